@@ -1,0 +1,3 @@
+"""A cross-language serialization benchmark."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,148 @@
+"""Dataset folders, and the payloads that a run makes of them."""
+
+import hashlib
+import json
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from serdemark import paths
+from serdemark.datasets import avsc, tokens
+from serdemark.datasets.schema import Array, Field, Ref, Schema
+from serdemark.datasets.values import Value, from_json
+from serdemark.errors import UserError, explain, unknown
+from serdemark.model import Mode
+
+
+class _Manifest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    description: str
+    main_list: str | None = None
+
+
+@dataclass(frozen=True)
+class Payload:
+    """The values that a worker is given, one a call, in turn."""
+
+    schema: Schema
+    values: tuple[Value, ...]
+
+    @cached_property
+    def tokens(self) -> str:
+        return tokens.write(self.schema, self.values)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    description: str
+    avsc: str
+    schema: Schema
+    values: tuple[Value, ...]
+    main_list: Field | None
+
+    @property
+    def digest(self) -> str:
+        """A hash that changes with the schema and with any value."""
+        text = repr(self.schema) + Payload(self.schema, self.values).tokens
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def obstacle(self, scale: int, mode: Mode) -> str | None:
+        """Say why there is no payload of this scale and mode, if so."""
+        if self.main_list is None and (scale > 1 or mode == "each"):
+            return f"{self.name} names no main_list in its dataset.toml"
+        return None
+
+    def payload(self, scale: int = 1, mode: Mode = "whole") -> Payload:
+        """Repeat the main list `scale` times; in mode `each`, take its items as the values."""
+        match self.main_list:
+            case Field(wire=key, type=Array(Ref(item))) if mode == "each":
+                return Payload(self.schema.rooted_at(item), tuple(self.values[0][key]) * scale)
+            case Field(wire=key):
+                scaled = ({**value, key: value[key] * scale} for value in self.values)
+                return Payload(self.schema, tuple(scaled))
+        return Payload(self.schema, self.values)
+
+
+def built_in() -> dict[str, Path]:
+    """Return the folders of the datasets that ship with serdemark, by name."""
+    found = sorted((paths.SCHEMA / "datasets").glob("*/dataset.toml"))
+    return {path.parent.name: path.parent for path in found}
+
+
+def find(name: str) -> Dataset:
+    """Load a built-in dataset by its name, or any other by the path of its folder."""
+    known = built_in()
+    if name in known:
+        return load(known[name])
+    if Path(name).is_dir():
+        return load(Path(name))
+    raise unknown("dataset", name, known)
+
+
+def load(folder: Path) -> Dataset:
+    """Read and check a dataset folder."""
+    with _reading(folder / "dataset.toml") as text:
+        manifest = _Manifest.model_validate(tomllib.loads(text))
+    with _reading(folder / "schema.avsc") as source:
+        schema = avsc.parse(json.loads(source))
+    with _reading(folder / "values.jsonl") as text:
+        values = tuple(_values(schema, text))
+        if not values:
+            raise UserError("it is empty. Write one JSON value a line.")
+    main_list = None
+    if manifest.main_list is not None:
+        lists = {
+            field.wire: field
+            for field in schema.records[schema.root]
+            if isinstance(field.type, Array)
+            and isinstance(field.type.inner, Ref)
+            and values[0][field.wire]
+        }
+        if manifest.main_list not in lists:
+            raise UserError(
+                f"{folder / 'dataset.toml'}: main_list must name an array of records in "
+                f"{schema.root} that is not empty. There are: {', '.join(lists) or 'none'}."
+            )
+        main_list = lists[manifest.main_list]
+    return Dataset(folder.resolve().name, manifest.description, source, schema, values, main_list)
+
+
+def _values(schema: Schema, text: str) -> Iterator[Value]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                yield from_json(schema, json.loads(line))
+            except json.JSONDecodeError as error:
+                raise UserError(
+                    f"line {number}, column {error.colno}: {error.msg}. "
+                    "Write one whole JSON value a line."
+                ) from error
+            except UserError as error:
+                raise UserError(f"line {number}: {error}") from error
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[str]:
+    """Yield a file's text, and put its path before any complaint about it."""
+    try:
+        yield path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise UserError(
+            f"{path}: {error.strerror}. A dataset folder holds dataset.toml, schema.avsc and "
+            "values.jsonl."
+        ) from error
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path}: it is not UTF-8. Save it as UTF-8.") from error
+    except ValidationError as error:
+        raise UserError(f"{path}: {explain(error)}") from error
+    except RecursionError as error:
+        raise UserError(f"{path}: it is nested too deeply. Flatten it.") from error
+    except (UserError, ValueError) as error:
+        raise UserError(f"{path}: {error}") from error

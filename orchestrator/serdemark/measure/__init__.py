@@ -1,0 +1,1 @@
+"""Launching workers, checking their round trips and timing them."""

@@ -1,0 +1,1 @@
+"""Finding, generating and building workers."""

@@ -1,0 +1,100 @@
+"""Run the commands of a fetch or a build."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import psutil
+
+_STALL_SECONDS = 12
+_PROGRESS_BYTES = 16_384
+
+
+class CommandError(Exception):
+    """A command failed. The message is its output."""
+
+
+class NotFoundError(CommandError):
+    """The program is not installed."""
+
+
+class StalledError(CommandError):
+    """A download neither ended nor advanced."""
+
+
+def run(
+    command: Sequence[str], folder: Path, env: Mapping[str, str], *, download: bool = False
+) -> None:
+    """Run a command to its end, and leave none of its processes behind."""
+    log = folder / "serdemark.log"
+    with log.open("ab") as output:
+        start = output.tell()
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                process_group=0,
+            )
+        except OSError as error:
+            raise NotFoundError(f"could not start {command[0]}: {error.strerror}") from error
+        try:
+            code = _wait_while_advancing(process) if download else process.wait()
+        finally:
+            kill_group(process)
+    if code != 0:
+        text = log.read_bytes()[start:].decode(errors="replace")
+        raise CommandError(text or f"{command[0]} ended with status {code}")
+
+
+def kill_group(process: subprocess.Popen[bytes]) -> None:
+    """End a process that leads its own group, and all the others in that group."""
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def excerpt(output: str, lines: int = 4) -> str:
+    """Cut a program's output to its first errors or its end, with no address or folder."""
+    every = list(dict.fromkeys(line.strip() for line in output.splitlines() if line.strip()))
+    errors = [line for line in every if re.search(r"\berror\b", line, re.IGNORECASE)]
+    return anonymous(" | ".join(line[:400] for line in errors[:lines] or every[-lines:]))
+
+
+def anonymous(text: str) -> str:
+    """Remove what would tell a reader of a published run whose machine made it."""
+    text = text.replace(f"{Path.home()}/", "/home/")
+    text = re.sub(r"file://", "", text)
+    text = re.sub(r"\b[a-z][a-z+]*://[^\s'\"]+", "<address>", text)
+    return re.sub(r"(?<![\w.…])(?:/[^\s/:'\"]+)+/", "…/", text)
+
+
+def _wait_while_advancing(process: subprocess.Popen[bytes]) -> int:
+    """Wait for a download. A silent registry is found out long before the client's time-out."""
+    mark, since = (0, 0.0), time.monotonic()
+    while True:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.wait(0.25)
+        written, cpu = _work_done(process.pid)
+        if abs(written - mark[0]) > _PROGRESS_BYTES or abs(cpu - mark[1]) > 0.5:
+            mark, since = (written, cpu), time.monotonic()
+        elif time.monotonic() - since > _STALL_SECONDS:
+            raise StalledError(f"the registry sent nothing for {_STALL_SECONDS} seconds")
+
+
+def _work_done(pid: int) -> tuple[int, float]:
+    written, cpu = 0, 0.0
+    with contextlib.suppress(psutil.Error):
+        leader = psutil.Process(pid)
+        for member in (leader, *leader.children(recursive=True)):
+            written += member.io_counters().write_chars
+            cpu += member.cpu_times().user
+    return written, cpu

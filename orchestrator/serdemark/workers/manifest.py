@@ -1,0 +1,188 @@
+"""Read `worker.toml`. docs/workers.md describes every key."""
+
+import platform
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from serdemark import paths
+from serdemark.datasets.schema import FEATURES, Schema
+from serdemark.errors import UserError, explain
+from serdemark.model import Api, Operation
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
+Purpose = Literal["excluded", "included", "counting", "cold"]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Step(_Table):
+    """A command of the fetch or the build, for all libraries or only for some."""
+
+    run: list[str] = Field(min_length=1)
+    only: list[str] = ["*"]
+
+
+class Launch(_Table):
+    """Runtime settings for the processes of one purpose."""
+
+    args: list[str] = []
+    env: dict[str, str] = {}
+
+
+class Runtime(_Table):
+    """One of the runtimes that a worker's libraries can run on."""
+
+    label: str
+    architecture: str = platform.machine()
+    platforms: list[str] | None = None
+    conda: list[str] = []
+    env: dict[str, str] = {}
+    toolchain_env: dict[str, str] = {}
+    vars: dict[str, Any] = {}
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} {self.architecture}"
+
+
+class Refusal(_Table):
+    """An error by which a library says that it cannot carry a value."""
+
+    error: re.Pattern[str]
+    reason: str
+
+
+class Library(_Table):
+    name: Name
+    title: str
+    format: Name
+    sources: list[str] = Field(min_length=1)
+    guide: str
+    timestamps: Literal["native", "text", "integer"]
+    needs_schema: bool = False
+    apis: list[Api] = ["bytes"]
+    operations: list[Operation] = ["serialize", "deserialize"]
+    partner: str | None = None
+    packages: dict[str, str] = {}
+    conda: list[str] = []
+    runtimes: list[str] | None = None
+    platforms: list[str] | None = None
+    cannot: dict[str, str] = {}
+    refuses: list[Refusal] = []
+    note: str = ""
+    vars: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if strange := self.cannot.keys() - FEATURES.keys():
+            raise ValueError(f"cannot.{min(strange)} is not one of {', '.join(FEATURES)}")
+        if {"serialize", "deserialize"} - set(self.operations) and self.partner is None:
+            raise ValueError("a library that only reads or only writes must name its partner")
+        return self
+
+    @property
+    def version(self) -> str | None:
+        """The version of its first package; None for a part of the runtime."""
+        versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
+        return versions[0].removeprefix("v") if versions else None
+
+    def operations_through(self, api: Api) -> list[Operation]:
+        """Opening and converting do not depend on the API, so only `bytes` has them."""
+        both = ("serialize", "deserialize")
+        return [name for name in self.operations if api == "bytes" or name in both]
+
+    def refusal(self, error: str) -> str | None:
+        """Return the reason that this library's manifest gives for an error, if any."""
+        return next((known.reason for known in self.refuses if known.error.search(error)), None)
+
+    def obstacle(self, schema: Schema) -> str | None:
+        """Say why this library cannot run here or cannot express a schema, if so."""
+        if self.platforms is not None and platform.machine() not in self.platforms:
+            return f"it runs only on {', '.join(self.platforms)}"
+        for feature, field in schema.features().items():
+            if feature in self.cannot:
+                return f"{self.cannot[feature]} ({field})"
+        return None
+
+
+class Worker(_Table):
+    folder: Path
+    language: Name
+    title: str
+    toolchain: list[str] = []
+    toolchain_env: dict[str, str] = {}
+    env: dict[str, str] = {}
+    unset_env: list[str] = []
+    reserved: str = ""
+    flags: list[str] = []
+    offline: re.Pattern[str] | None = None
+    fetch: list[Step] = []
+    build: list[Step] = []
+    run: list[str] = Field(min_length=1)
+    launch: dict[Purpose, Launch] = {}
+    warmup_seconds: float = Field(ge=0)
+    warmup_calls: int = Field(default=0, ge=0)
+    runtimes: dict[Name, Runtime] = Field(min_length=1)
+    libraries: dict[Name, Library] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for library in self.libraries.values():
+            for source in library.sources:
+                if not (self.folder / source).is_file():
+                    raise ValueError(f"{library.name}: there is no file {source}")
+            if strange := set(library.runtimes or ()) - self.runtimes.keys():
+                raise ValueError(f"{library.name}: there is no runtime {min(strange)}")
+        return self
+
+    def id_of(self, library: Library) -> str:
+        return f"{self.language}/{library.name}"
+
+    def runtimes_of(self, library: Library) -> list[str]:
+        """Return the runtimes that a library works on, its default first."""
+        return library.runtimes or list(self.runtimes)
+
+
+def load(folder: Path) -> Worker:
+    """Read the manifest in a worker's folder."""
+    path = folder / "worker.toml"
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        libraries = _inherit(document.get("libraries", {}))
+        return Worker.model_validate(
+            {**document, "folder": folder.resolve(), "libraries": libraries}
+        )
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}. Give the folder of a worker.") from error
+    except ValidationError as error:
+        raise UserError(f"{path}: {explain(error)}. See docs/workers.md.") from error
+    except ValueError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def discover(extra: Iterable[Path] = ()) -> list[Worker]:
+    """Return the shipped workers and those in the extra folders, which replace their namesakes."""
+    shipped = [path.parent for path in sorted(paths.WORKERS.glob("*/worker.toml"))]
+    workers = [load(folder) for folder in (*shipped, *extra)]
+    return list({worker.language: worker for worker in workers}.values())
+
+
+def _inherit(libraries: object) -> dict[str, dict[str, Any]]:
+    """Fill in each library's name, and the keys of the one that it extends."""
+    if not isinstance(libraries, dict) or not all(isinstance(t, dict) for t in libraries.values()):
+        raise ValueError("write each library as a table, [libraries.NAME]")
+    resolved: dict[str, dict[str, Any]] = {}
+    for name, table in libraries.items():
+        own = dict(table)
+        parent = own.pop("extends", None)
+        if parent is not None and str(parent) not in resolved:
+            raise ValueError(f"{name} extends {parent}, which must stand above it")
+        resolved[name] = {**resolved.get(parent, {}), **own, "name": name}
+    return resolved

@@ -1,0 +1,70 @@
+"""Install conda-forge packages into the cache."""
+
+import asyncio
+import hashlib
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from serdemark import paths
+
+
+class ToolchainError(Exception):
+    """The packages could not be had."""
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """A finished installation, and the version of everything in it."""
+
+    path: Path
+    versions: dict[str, str]
+
+
+def is_installed(specs: Sequence[str]) -> bool:
+    """Tell whether `install` would find its work done."""
+    return _receipt(specs).exists()
+
+
+def install(specs: Sequence[str]) -> Prefix:
+    """Return a prefix that holds these packages. Only the first call needs the network."""
+    receipt = _receipt(specs)
+    prefix = receipt.parent
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{prefix}.lock"):
+        if not receipt.exists():
+            shutil.rmtree(prefix, ignore_errors=True)
+            try:
+                versions = asyncio.run(_install(specs, prefix))
+            except Exception as error:  # rattler's errors share no base class
+                cause = " ".join(str(error).split())
+                raise ToolchainError(
+                    f"could not install {', '.join(specs)} from conda-forge: {cause}"
+                ) from error
+            draft = receipt.with_suffix(".draft")
+            draft.write_text(json.dumps(versions))
+            draft.replace(receipt)
+    return Prefix(prefix, json.loads(receipt.read_text()))
+
+
+def _receipt(specs: Sequence[str]) -> Path:
+    key = hashlib.sha256("\n".join(sorted(specs)).encode()).hexdigest()[:12]
+    return paths.cache() / "toolchains" / key / "serdemark-receipt.json"
+
+
+async def _install(specs: Sequence[str], prefix: Path) -> dict[str, str]:
+    import rattler  # Slow to import, and only needed on a cache miss.
+
+    downloads = paths.cache() / "conda"
+    records = await rattler.solve(
+        ["conda-forge"],
+        specs,
+        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)
+    return {record.name.normalized: str(record.version) for record in records}

@@ -1,0 +1,77 @@
+"""Build and start real workers for tests."""
+
+import functools
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from serdemark.datasets import dataset
+from serdemark.measure import proof
+from serdemark.measure.channel import Channel
+from serdemark.workers import manifest
+from serdemark.workers.build import Builder, NotBuilt
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parents[1]
+ALLTYPES = dataset.load(TESTS / "data" / "alltypes")
+PERSON = dataset.find("person")
+
+# Published, but not in the registries that CI reaches. Any other library must build.
+MAY_BE_UNAVAILABLE = (
+    "csharp/jil",
+    "csharp/netjson",
+    "csharp/zeroformatter",
+    "csharp/msgpack-cli",
+    "csharp/chr-avro",
+    "go/gencode",
+)
+
+
+@functools.cache
+def workers():
+    return {worker.language: worker for worker in manifest.discover()}
+
+
+def library_ids():
+    return [w.id_of(library) for w in workers().values() for library in w.libraries.values()]
+
+
+def lookup(library_id):
+    language, name = library_id.split("/")
+    return workers()[language], workers()[language].libraries[name]
+
+
+@functools.cache
+def _builder(language, runtime):
+    return Builder(workers()[language], runtime)
+
+
+def build(library_id, schema, together=lambda library: True, runtime=None):
+    """Build a library, in one program with the others that can share it."""
+    worker, library = lookup(library_id)
+    runtime = runtime or worker.runtimes_of(library)[0]
+    group = [
+        other
+        for other in worker.libraries.values()
+        if worker.runtimes_of(other)[0] == runtime
+        and not other.obstacle(schema)
+        and together(other)
+    ]
+    group = group if library in group else [library]
+    outcome = _builder(worker.language, runtime).build(schema, group)[library.name]
+    if isinstance(outcome, NotBuilt):
+        if outcome.status == "unavailable" and library_id.split("+")[0] in MAY_BE_UNAVAILABLE:
+            pytest.skip(outcome.reason)
+        pytest.fail(f"{outcome.status}: {outcome.reason}")
+    return outcome
+
+
+@contextmanager
+def start(program, library, payload, api="bytes", purpose="excluded"):
+    """Start a worker outside UTC, so that a lost zone shows, and load it."""
+    command, env = program.launch(library, purpose)
+    with Channel(command, {**env, "TZ": "Asia/Kathmandu"}, program.folder) as channel:
+        gc = "included" if purpose == "included" else "excluded"
+        proof.load(channel, library.name, api, gc, payload)
+        yield channel
