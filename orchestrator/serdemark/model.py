@@ -1,7 +1,202 @@
-from typing import Literal
+"""The records that a run is made of. docs/runs.md describes the folder that holds them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+FORMAT_VERSION = 1
 
 Api = Literal["bytes", "text", "stream"]
 Mode = Literal["whole", "each"]
+Gc = Literal["excluded", "included"]
 Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"]
 Status = Literal["ok", "lossy", "unsupported", "unavailable", "failed"]
-Gc = Literal["excluded", "included"]
+Codec = Literal["zlib", "zstd"]
+Probes = tuple[int, int]
+"""The nanoseconds that the probe took before something, and after it."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Subject(Record):
+    """What one process measures. With an operation and the library's version, it is a case."""
+
+    dataset: str
+    scale: int
+    library: str
+    runtime: str
+    api: Api
+    mode: Mode
+    gc: Gc
+
+    @property
+    def language(self) -> str:
+        return self.library.partition("/")[0]
+
+
+class Planned(Record):
+    """A subject, its operations, and how many values its calls take in turn."""
+
+    subject: Subject
+    operations: list[Operation]
+    values: int
+
+
+class Machine(Record):
+    cpu_model: str
+    architecture: str
+    logical_cpus: int
+    memory_bytes: int
+    system: str
+    kernel: str
+    governor: str | None
+
+
+class Controls(Record):
+    """The controls that took effect."""
+
+    cpu: int
+    nice: int
+    priority_raised: bool
+
+
+class Profile(Record):
+    name: str
+    rounds: int
+    extra_rounds: int
+    samples_per_process: int
+    seconds_per_process: float
+    cold_rounds: int
+
+
+class WorkerInfo(Record):
+    title: str
+    default_runtime: str
+    toolchain: dict[str, str]
+    flags: list[str]
+    settings: dict[str, list[str]]
+    warmup_seconds: float
+    warmup_calls: int
+
+
+class LibraryInfo(Record):
+    title: str
+    version: str | None
+    format: str
+    timestamps: str
+    needs_schema: bool
+    partner: str | None
+    guide: str
+    note: str
+    adapter: str
+
+
+class DatasetInfo(Record):
+    description: str
+    digest: str
+
+
+class Manifest(Record):
+    """`run.json`. Events name a subject by its place in `plan`."""
+
+    format_version: Literal[1] = 1
+    serdemark: str
+    started: str
+    seed: int
+    profile: Profile
+    system_toolchains: bool
+    machine: Machine
+    controls: Controls
+    workers: dict[str, WorkerInfo]
+    libraries: dict[str, LibraryInfo]
+    datasets: dict[str, DatasetInfo]
+    plan: list[Planned]
+    studies: list[str] = []
+
+
+class Block(Record):
+    """Samples of `batch` calls each, taken in one go after `lead_in` more that warm the caches."""
+
+    ns: list[int]
+    batch: int
+    probes: Probes
+    lead_in: int = 0
+    collections: int | None = None
+    faults: int | None = None
+
+
+class WarmupBlock(Record):
+    """`jit_ns` is the time that the runtime compiled or worked in the background."""
+
+    calls: int
+    total_ns: int
+    call_ns: float
+    jit_ns: int
+    probes: Probes
+
+
+class Series(Record):
+    """One operation in one process. The allocation figures are for all `counted_calls`."""
+
+    warmup: list[WarmupBlock]
+    settled: bool
+    blocks: list[Block]
+    out_of_time: bool
+    counted_calls: int = 0
+    allocated_bytes: int | None = None
+    allocations: int | None = None
+
+
+class Compression(Record):
+    size: int
+    compress: list[Block]
+    decompress: list[Block]
+
+
+class Process(Record):
+    """A fresh process whose round trips all passed. Sizes are sums over the values."""
+
+    event: Literal["process"] = "process"
+    subject: int
+    round: int
+    runtime_version: str
+    clock_cost_ns: float
+    clock_resolution_ns: float
+    seconds: float
+    steal_seconds: float
+    involuntary_switches: int
+    size: int
+    characters: int | None
+    compression: dict[Codec, Compression]
+    series: dict[Operation, Series]
+
+
+class ColdCall(Record):
+    """The set-up and first call of a fresh process."""
+
+    event: Literal["cold"] = "cold"
+    subject: int
+    operation: Operation
+    ns: int
+    probes: Probes
+
+
+class Problem(Record):
+    """Why a subject has no figures."""
+
+    event: Literal["problem"] = "problem"
+    subject: int
+    status: Status
+    reason: str
+
+
+class End(Record):
+    """The last event of a run that was not cut short."""
+
+    event: Literal["end"] = "end"
+    seconds: float
+
+
+Event = Annotated[Process | ColdCall | Problem | End, Field(discriminator="event")]

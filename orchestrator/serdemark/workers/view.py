@@ -77,6 +77,18 @@ class TypeView:
     def leaf(self) -> "TypeView":
         return self if self.inner is None else self.inner.leaf
 
+    def holds(self, traits: Iterable[str]) -> bool:
+        """Whether a value can hold, at any depth, one of these kinds, `big`, `ms` or `us`."""
+        wanted, seen, waiting = set(traits), {self.leaf}, [self.leaf]
+        while waiting:
+            view = waiting.pop()
+            unit = view.unit if view.kind == "timestamp" else ""
+            if wanted & {view.kind, unit, "big" if view.big else ""}:
+                return True
+            waiting += {member.type.leaf for member in view.fields} - seen
+            seen.update(waiting)
+        return False
+
 
 class SchemaView:
     """A schema's distinct types, named so that they are safe beside the reserved words."""

@@ -1,0 +1,22 @@
+"""The five marks of a candle."""
+
+from collections.abc import Iterable
+from statistics import median
+from typing import NamedTuple
+
+
+class Ohlc(NamedTuple):
+    low: float
+    open: float
+    median: float
+    close: float
+    high: float
+
+
+def ohlc(samples: Iterable[float]) -> Ohlc:
+    """Open and close stand at indices floor(0.2 n) and floor(0.8 n): the middle 60%."""
+    ordered = sorted(samples)
+    count = len(ordered)
+    return Ohlc(
+        ordered[0], ordered[count // 5], median(ordered), ordered[4 * count // 5], ordered[-1]
+    )

@@ -1,0 +1,40 @@
+"""The quiet-core gate: which blocks count. It judges probes and counters, never samples."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from serdemark.model import Block, Gc, Probes, Process
+
+TOLERANCE = 1.12
+FLOOR_QUANTILE = 0.05
+LEAST_BLOCKS = 5
+
+
+def floor_of(probes: Iterable[int]) -> int:
+    """Return the probe's time on a quiet core: a low quantile, which a brief turbo cannot set."""
+    ordered = sorted(probes)
+    return ordered[int(FLOOR_QUANTILE * len(ordered))] if ordered else 0
+
+
+def probes_of(process: Process) -> Iterator[int]:
+    for series in process.series.values():
+        for probes in [b.probes for b in series.warmup] + [b.probes for b in series.blocks]:
+            yield from probes
+
+
+def is_quiet(probes: Probes, floor: int) -> bool:
+    return floor / TOLERANCE <= min(probes) and max(probes) <= floor * TOLERANCE
+
+
+def without_collections(blocks: Sequence[Block], gc: Gc) -> list[Block]:
+    """Drop the blocks that a collection spoiled, unless it is too common to keep out."""
+    clean = [block for block in blocks if gc == "included" or not block.collections]
+    return clean if 2 * len(clean) > len(blocks) else list(blocks)
+
+
+def usable(blocks: Sequence[Block], gc: Gc, floor: int) -> list[Block]:
+    """Return the blocks of one series that statistics may use."""
+    return [block for block in without_collections(blocks, gc) if is_quiet(block.probes, floor)]
+
+
+def suffice(blocks: Sequence[Block], samples: int) -> bool:
+    return len(blocks) >= LEAST_BLOCKS and sum(len(block.ns) for block in blocks) >= samples

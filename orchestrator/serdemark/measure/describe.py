@@ -1,0 +1,82 @@
+"""Write down what a run measures, and with what, for its manifest."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from serdemark import __version__
+from serdemark.measure import host
+from serdemark.measure.plan import Job
+from serdemark.measure.prepare import Built
+from serdemark.model import Controls, DatasetInfo, LibraryInfo, Manifest, Profile, WorkerInfo
+from serdemark.workers.manifest import Library, Worker
+from serdemark.workers.program import Program
+
+
+def manifest(
+    jobs: Sequence[Job],
+    built: Sequence[Built],
+    profile: Profile,
+    controls: Controls,
+    seed: int,
+    system_toolchains: bool,
+) -> Manifest:
+    workers = {job.worker.language: job.worker for job in jobs}
+    datasets = {job.dataset.name: job.dataset for job in jobs}
+    programs = list({p.folder: p for p in built if isinstance(p, Program)}.values())
+    return Manifest(
+        serdemark=__version__,
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        seed=seed,
+        profile=profile,
+        system_toolchains=system_toolchains,
+        machine=host.describe(controls.cpu),
+        controls=controls,
+        workers={language: _worker(worker, programs) for language, worker in workers.items()},
+        libraries={job.planned.subject.library: _library(job.worker, job.library) for job in jobs},
+        datasets={
+            name: DatasetInfo(description=dataset.description, digest=dataset.digest)
+            for name, dataset in datasets.items()
+        },
+        plan=[job.planned for job in jobs],
+    )
+
+
+def sources(jobs: Sequence[Job]) -> dict[str, bytes]:
+    """Return the adapters and schemas that a run keeps, by their paths in its folder."""
+    kept = {f"datasets/{job.dataset.name}.avsc": job.dataset.avsc.encode() for job in jobs}
+    for job in jobs:
+        adapter = job.worker.folder / job.library.sources[0]
+        kept[_adapter_path(job.worker, job.library)] = adapter.read_bytes()
+    return kept
+
+
+def _adapter_path(worker: Worker, library: Library) -> str:
+    return f"workers/{worker.language}/{library.sources[0]}"
+
+
+def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
+    """Settings are kept as the manifest spells them, so they hold no path of this machine."""
+    own = [program for program in programs if program.worker.language == worker.language]
+    specs = [spec for program in own for specs in program.prefixes() for spec in specs]
+    installed = own[0].prefixes().get(tuple(worker.toolchain)) if own else None
+    return WorkerInfo(
+        title=worker.title,
+        default_runtime=next(iter(worker.runtimes.values())).title,
+        toolchain=(installed.versions if installed else {})
+        | {name: version for name, _, version in (spec.partition("==") for spec in specs)},
+        flags=worker.flags,
+        settings={
+            purpose: [*launch.args, *(f"{name}={value}" for name, value in launch.env.items())]
+            for purpose, launch in worker.launch.items()
+        },
+        warmup_seconds=worker.warmup_seconds,
+        warmup_calls=worker.warmup_calls,
+    )
+
+
+def _library(worker: Worker, library: Library) -> LibraryInfo:
+    return LibraryInfo(
+        **library.model_dump(include=set(LibraryInfo.model_fields)),
+        version=library.version,
+        adapter=_adapter_path(worker, library),
+    )

@@ -1,0 +1,100 @@
+"""The machine: describe it, choose a CPU, and move onto it."""
+
+import os
+import platform
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from serdemark.errors import UserError
+from serdemark.model import Controls, Machine
+
+_NICE = -10
+_CPUS = Path("/sys/devices/system/cpu")
+
+
+def describe(cpu: int) -> Machine:
+    model = re.search(r"^(?:model name|Model)\s*:\s*(.+)$", _read(Path("/proc/cpuinfo")), re.M)
+    system = "Linux"
+    with suppress(OSError):
+        system = platform.freedesktop_os_release()["PRETTY_NAME"]
+    return Machine(
+        cpu_model=model[1] if model else platform.machine(),
+        architecture=platform.machine(),
+        logical_cpus=os.cpu_count() or 1,
+        memory_bytes=psutil.virtual_memory().total,
+        system=system,
+        kernel=re.split(r"[^\d.]", platform.release())[0],
+        governor=_read(_CPUS / f"cpu{cpu}/cpufreq/scaling_governor") or None,
+    )
+
+
+def choose_cpu(wanted: int | None) -> int:
+    """Prefer a performance core, then one with no sibling thread, then one that is not core 0."""
+    allowed = sorted(os.sched_getaffinity(0))
+    if wanted is None:
+        return max(allowed, key=_merit)
+    if wanted not in allowed:
+        raise UserError(
+            f"this process may not use CPU {wanted}. "
+            f"Give --cpu one of {', '.join(map(str, allowed))}, or leave it out."
+        )
+    return wanted
+
+
+@contextmanager
+def pinned(cpu: int) -> Iterator[Controls]:
+    """Move the driver onto a CPU and raise its priority, so that its workers start with both.
+
+    The driver sleeps while a worker runs. Sharing the CPU lets it probe that very core, and
+    keeps it off the core's sibling.
+    """
+    allowed, nice = os.sched_getaffinity(0), os.getpriority(os.PRIO_PROCESS, 0)
+    os.sched_setaffinity(0, {cpu})
+    with suppress(PermissionError):
+        os.setpriority(os.PRIO_PROCESS, 0, min(nice, _NICE))
+    reached = os.getpriority(os.PRIO_PROCESS, 0)
+    try:
+        yield Controls(cpu=cpu, nice=reached, priority_raised=reached < 0)
+    finally:
+        os.setpriority(os.PRIO_PROCESS, 0, nice)
+        os.sched_setaffinity(0, allowed)
+
+
+def steal_seconds() -> float:
+    """Return the time that a hypervisor has taken from the CPU that the driver is pinned to."""
+    cpu = min(os.sched_getaffinity(0))
+    row = re.search(rf"^cpu{cpu} (?:\d+ ){{7}}(\d+)", _read(Path("/proc/stat")), re.M)
+    return int(row[1]) / os.sysconf("SC_CLK_TCK") if row else 0.0
+
+
+def page_faults(pid: int) -> int | None:
+    fields = _read(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
+    return int(fields[7]) + int(fields[9]) if fields else None
+
+
+def involuntary_switches(pid: int) -> int:
+    statuses = "".join(map(_read, Path(f"/proc/{pid}/task").glob("*/status")))
+    return sum(map(int, re.findall(r"nonvoluntary_ctxt_switches:\s*(\d+)", statuses)))
+
+
+def _merit(cpu: int) -> tuple[bool, int, bool, bool, int]:
+    efficient = cpu in _cpu_list(Path("/sys/devices/cpu_atom/cpus"))
+    capacity = int(_read(_CPUS / f"cpu{cpu}/cpu_capacity") or 0)
+    siblings = _cpu_list(_CPUS / f"cpu{cpu}/topology/thread_siblings_list") | {cpu}
+    return not efficient, capacity, len(siblings) == 1, 0 not in siblings, cpu
+
+
+def _cpu_list(path: Path) -> set[int]:
+    spans = re.findall(r"(\d+)(?:-(\d+))?", _read(path))
+    return {cpu for first, last in spans for cpu in range(int(first), int(last or first) + 1)}
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text().strip()
+    except OSError:
+        return ""

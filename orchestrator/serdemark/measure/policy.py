@@ -1,0 +1,97 @@
+"""The method's decisions, as pure functions: block sizes, the end of warm-up, the profiles."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mean, median, stdev
+
+from serdemark import gate
+from serdemark.model import Profile, WarmupBlock
+
+BLOCK_NS = 10_000_000
+MOST_SAMPLES = 50
+CLOCK_FACTOR = 100
+LEAD_IN_NS = 500_000
+WARMUP_CAP_SECONDS = 10.0
+WAIT_SECONDS = 4.0
+WIDE_SPREAD = 0.04
+
+_STILL_FALLING = 0.97
+_JIT_AT_REST = 0.04
+_LEAST_WINDOW = 3
+
+PROFILES = {
+    name: Profile(
+        name=name,
+        rounds=rounds,
+        extra_rounds=extra,
+        samples_per_process=samples,
+        seconds_per_process=seconds,
+        cold_rounds=cold,
+    )
+    for name, rounds, extra, samples, seconds, cold in (
+        ("quick", 1, 0, 250, 2.5, 0),
+        ("default", 5, 2, 50, 1.0, 3),
+        ("thorough", 15, 0, 50, 3.0, 9),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A block: `lead_in` samples that warm the caches, then `samples` that count."""
+
+    batch: int
+    samples: int
+    lead_in: int = 0
+
+    @property
+    def calls(self) -> int:
+        return self.batch * (self.lead_in + self.samples)
+
+
+def shape_block(
+    call_ns: float, clock_ns: float, values: int, most_samples: int, most_calls: float
+) -> Shape:
+    """Fit a block to about 10 ms. A sample is one pass over the values, if the clock allows."""
+    pass_ns = max(call_ns, 1) * values
+    passes = 1
+    if pass_ns < CLOCK_FACTOR * clock_ns:
+        roomy = min(BLOCK_NS / MOST_SAMPLES / pass_ns, most_calls / values / (MOST_SAMPLES + 1))
+        passes = math.ceil(max(CLOCK_FACTOR * clock_ns / pass_ns, roomy))
+    batch, sample_ns = passes * values, passes * pass_ns
+    room = max(1, int(min(most_calls / batch, 1e9)))
+    samples = max(1, min(most_samples, round(BLOCK_NS / sample_ns), room))
+    lead_in = math.ceil(LEAD_IN_NS / sample_ns) if sample_ns < 4 * LEAD_IN_NS else 0
+    lead_in = min(lead_in, room // 2)
+    return Shape(batch, min(samples, room - lead_in), lead_in)
+
+
+def has_had_least(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:
+    """Tell whether an operation has had the warm-up that its manifest asks for."""
+    return (
+        sum(block.total_ns for block in history) >= seconds * 1e9
+        and sum(block.calls for block in history) >= calls
+    )
+
+
+def is_steady(history: Sequence[WarmupBlock], floor: int | None) -> bool:
+    """Tell whether the timings have stopped falling and the JIT rests.
+
+    It compares the last quarter of the blocks with the quarter before: of the quiet blocks, since
+    a core that speeds up looks just like a JIT finishing, or with no floor of all of them.
+    """
+    judged = [b for b in history if floor is None or gate.is_quiet(b.probes, floor)]
+    width = max(_LEAST_WINDOW, len(judged) // 4)
+    if len(judged) < 2 * width:
+        return False
+    earlier, later = judged[-2 * width : -width], judged[-width:]
+    if median(b.call_ns for b in later) < _STILL_FALLING * median(b.call_ns for b in earlier):
+        return False
+    recent = history[-max(_LEAST_WINDOW, len(history) // 4) :]
+    return sum(b.jit_ns for b in recent) <= _JIT_AT_REST * sum(b.total_ns for b in recent)
+
+
+def is_wide(process_medians: Sequence[float]) -> bool:
+    """Tell whether a case's processes disagree enough to be worth the second stage."""
+    return len(process_medians) > 1 and stdev(process_medians) > WIDE_SPREAD * mean(process_medians)

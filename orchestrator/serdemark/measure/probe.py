@@ -1,0 +1,53 @@
+"""Time a small fixed loop on the worker's core, to tell whether the core is at full speed."""
+
+import time
+
+from serdemark import gate
+from serdemark.measure.channel import Channel
+from serdemark.model import Probes
+
+_IDLE_NS = 20_000
+_LONGEST_WAIT_SECONDS = 2.0
+
+
+def probe_ns() -> int:
+    """The interpreter's dispatch keeps the execution units busy, as real work does."""
+    times = []
+    for _ in range(3):  # The first pass loads the caches, and an interrupt may strike another.
+        start = time.perf_counter_ns()
+        total = 0
+        for number in range(1_000):
+            total += number ^ 0x55
+        times.append(time.perf_counter_ns() - start)
+    return min(times)
+
+
+def probe_when_idle(channel: Channel) -> tuple[int, int]:
+    """Let a worker's compiler and collector threads finish, then probe.
+
+    Returns the probe's time, and the CPU time that the worker used meanwhile.
+    """
+    deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+    first = used = channel.cpu_ns()
+    while True:
+        time.sleep(0.0001 if used - first < 1_000_000 else 0.001)
+        result = probe_ns()
+        before, used = used, channel.cpu_ns()
+        if used - before < _IDLE_NS or time.monotonic() > deadline:
+            return result, used - first
+
+
+class Floor:
+    """The floor of all the probes that a run has taken so far."""
+
+    def __init__(self) -> None:
+        self._probes: list[int] = []
+        self._next_update = 0
+        self.ns = 0
+
+    def add(self, probes: Probes) -> None:
+        self._probes += probes
+        if len(self._probes) >= self._next_update:
+            self._probes.sort()
+            self.ns = gate.floor_of(self._probes)
+            self._next_update = int(len(self._probes) * 1.02)

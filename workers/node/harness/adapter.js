@@ -1,0 +1,67 @@
+// What a file in adapters/ exports: `default(library)` sets the library up and returns a Codec.
+
+/**
+ * @typedef {object} Api
+ * @property {(value: any) => any} encode
+ * @property {(data: any) => any} decode
+ *
+ * @typedef {object} Codec
+ * @property {Api} bytes Buffers.
+ * @property {Api} [text] Strings.
+ * @property {Api} [stream] Buffers, through promises.
+ * @property {(plain: any) => any} [fromPlain] For a library with classes of its own.
+ * @property {(own: any) => any} [toPlain]
+ */
+
+/** Both APIs of a library that only knows strings: its bytes pay for UTF-8.
+ * @param {Api} text @returns {Codec} */
+export function overText(text) {
+  return {
+    text,
+    bytes: {
+      encode: (value) => Buffer.from(text.encode(value)),
+      decode: (data) => text.decode(data.toString()),
+    },
+  };
+}
+
+/** The stream API, from a library's encoding and decoding Duplex streams.
+ * @param {() => import("node:stream").Duplex} encoder
+ * @param {() => import("node:stream").Duplex} decoder
+ * @returns {Api} */
+export function overStreams(encoder, decoder) {
+  return {
+    async encode(value) {
+      const chunks = await pump(encoder(), value);
+      return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+    },
+    decode: async (data) => (await pump(decoder(), data))[0],
+  };
+}
+
+/** Applies a change before every encoding and another after every decoding.
+ * @param {(value: any) => any} before @param {(value: any) => any} after
+ * @param {{ bytes: Api, stream: Api }} codec @returns {Codec} */
+export function converting(before, after, { bytes, stream }) {
+  return {
+    bytes: {
+      encode: (value) => bytes.encode(before(value)),
+      decode: (data) => after(bytes.decode(data)),
+    },
+    stream: {
+      encode: (value) => stream.encode(before(value)),
+      decode: async (data) => after(await stream.decode(data)),
+    },
+  };
+}
+
+/** @param {import("node:stream").Duplex} stream @param {unknown} input @returns {Promise<any[]>} */
+function pump(stream, input) {
+  return new Promise((resolve, reject) => {
+    /** @type {unknown[]} */
+    const outputs = [];
+    stream.on("data", (output) => outputs.push(output));
+    stream.on("end", () => resolve(outputs)).on("error", reject);
+    stream.end(input);
+  });
+}

@@ -1,0 +1,148 @@
+// One library, its values, and the answer to each request.
+import { readRoot, spellRoot } from "../model/plain.js";
+import { HEADROOM_BYTES, collect, touchNursery, watch } from "./heap.js";
+import { measureClock, nanoseconds, now, timeBlock } from "./timing.js";
+import { Reader } from "./words.js";
+
+/** @typedef {import("./protocol.js").Request} Request */
+/** @typedef {import("./protocol.js").Reply} Reply */
+/** @typedef {import("./timing.js").Operation} Operation */
+
+const same = (/** @type {unknown} */ value) => value;
+const spellData = (/** @type {string | Uint8Array} */ data) =>
+  `x${Buffer.from(data).toString("hex")}`;
+
+/** V8 may return a string as a rope, whose pieces it joins at the first read.
+ * @param {(value: any) => string} encode */
+function flattening(encode) {
+  return (/** @type {unknown} */ value) => {
+    const text = encode(value);
+    return text.charCodeAt(text.length >> 1) < 0 ? "" : text;
+  };
+}
+
+export class Session {
+  #adapter;
+  #library;
+  /** @type {"bytes" | "text" | "stream"} */
+  #api = "bytes";
+  /** @type {Record<string, Operation>} */
+  #operations = {};
+  /** @type {unknown[]} */
+  #plain = [];
+
+  /** @param {URL} adapter @param {string} library */
+  constructor(adapter, library) {
+    this.#adapter = adapter;
+    this.#library = library;
+  }
+
+  /** @param {Request} request @returns {Promise<Reply>} */
+  async answer(request) {
+    switch (request.request) {
+      case "hello":
+        return this.#hello();
+      case "load":
+        return this.#load(request);
+      case "encode":
+        return this.#encode();
+      case "decode":
+        return this.#decode(request.data);
+      case "time":
+        return this.#time(request.operation, Number(request.samples), Number(request.batch));
+      case "last":
+        return this.#last(request.operation);
+      case "collect":
+        collect();
+        return {};
+      case "count":
+        return this.#count(request.operation, Number(request.calls));
+      default:
+        throw new Error(`unknown request ${request.request}`);
+    }
+  }
+
+  #hello() {
+    const runtime = process.versions.node;
+    return { protocol: 1, runtime, ...measureClock(), headroom_bytes: HEADROOM_BYTES };
+  }
+
+  /** @param {Request} request */
+  #load({ api, gc, count, values }) {
+    const reader = new Reader(values);
+    this.#api = /** @type {"bytes" | "text" | "stream"} */ (api);
+    this.#plain = Array.from({ length: Number(count) }, () => readRoot(reader));
+    if (gc === "excluded") touchNursery();
+    return {};
+  }
+
+  async #setUp() {
+    if (this.#operations.serialize) return this.#operations;
+    /** @type {import("./adapter.js").Codec} */
+    const codec = (await import(this.#adapter.href)).default(this.#library);
+    const api = codec[this.#api];
+    if (!api) throw new Error(`no ${this.#api} API`);
+    return (this.#operations = {
+      serialize: { call: this.#api === "text" ? flattening(api.encode) : api.encode, inputs: [] },
+      deserialize: { call: api.decode, inputs: [] },
+      from_plain: { call: codec.fromPlain ?? same, inputs: this.#plain },
+      to_plain: { call: codec.toPlain ?? same, inputs: [] },
+    });
+  }
+
+  async #encode() {
+    const start = now();
+    const { from_plain, serialize } = await this.#setUp();
+    const outputs = [];
+    let first_ns;
+    for (const [index, plain] of this.#plain.entries()) {
+      serialize.inputs[index] = from_plain.call(plain);
+      outputs.push(await serialize.call(serialize.inputs[index]));
+      first_ns ??= nanoseconds(now() - start);
+    }
+    return { data: outputs.map(spellData).join(" "), first_ns };
+  }
+
+  /** @param {string} data */
+  async #decode(data) {
+    const buffers = data.split(" ").map((word) => Buffer.from(word.slice(1), "hex"));
+    const inputs = this.#api === "text" ? buffers.map(String) : buffers;
+    const start = now();
+    const { deserialize, to_plain } = await this.#setUp();
+    const results = [];
+    let first_ns;
+    for (const [index, input] of inputs.entries()) {
+      to_plain.inputs[index] = await deserialize.call(input);
+      results.push(to_plain.call(to_plain.inputs[index]));
+      first_ns ??= nanoseconds(now() - start);
+    }
+    deserialize.inputs = inputs;
+    return { values: results.map(spellRoot).join(" "), first_ns };
+  }
+
+  /** @param {string} name @param {number} samples @param {number} batch */
+  async #time(name, samples, batch) {
+    const { result, collections, allocated } = await watch(() =>
+      timeBlock(this.#operations[name], samples, batch, this.#api === "stream"),
+    );
+    return { ns: Array.from(result, nanoseconds), collections, allocated_bytes: allocated };
+  }
+
+  /** Reading the counters allocates too, which an empty block shows.
+   * @param {string} name @param {number} calls */
+  async #count(name, calls) {
+    collect();
+    const idle = (await this.#time(name, 1, 0)).allocated_bytes;
+    const busy = (await this.#time(name, 1, calls)).allocated_bytes;
+    return { bytes: idle === undefined || busy === undefined ? undefined : Math.max(0, busy - idle) };
+  }
+
+  /** @param {string} name */
+  #last(name) {
+    const { last } = this.#operations[name];
+    const index = this.#plain.length - 1;
+    if (name === "serialize") return { index, data: spellData(/** @type {Buffer} */ (last)) };
+    const plain = name === "to_plain" ? last : this.#operations.to_plain.call(last);
+    return { index, values: spellRoot(plain) };
+  }
+}
