@@ -1,0 +1,121 @@
+package harness
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"syscall"
+)
+
+type server struct {
+	adapters map[string]Adapter
+	session  session
+	prepared map[string]operation // since the inputs last changed
+	lastRun  map[string]operation
+}
+
+// Serve answers requests until stdin closes.
+func Serve(adapters map[string]Adapter) error {
+	output, err := claimStdout()
+	if err != nil {
+		return err
+	}
+	s := server{adapters: adapters, prepared: map[string]operation{}, lastRun: map[string]operation{}}
+	input := bufio.NewReaderSize(pipe(syscall.Stdin), 64<<10)
+	for {
+		line, err := input.ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := output.writeAll(s.answer(parseRequest(line)).line()); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *server) answer(r request) (answer reply) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			answer = failure(cause)
+		}
+	}()
+	answer, err := s.dispatch(r)
+	if err != nil {
+		return failure(err)
+	}
+	return answer
+}
+
+func (s *server) dispatch(r request) (reply, error) {
+	switch r["request"] {
+	case "hello":
+		return hello(), nil
+	case "load":
+		return nil, s.load(r)
+	case "encode":
+		clear(s.prepared)
+		return s.session.encode()
+	case "decode":
+		clear(s.prepared)
+		return s.session.decode(r["data"])
+	case "time", "count":
+		return s.measure(r)
+	case "last":
+		timed, found := s.lastRun[r["operation"]]
+		if !found {
+			return nil, fmt.Errorf("%q has not been timed", r["operation"])
+		}
+		return reply{number("index", timed.inputs-1), timed.last()}, nil
+	case "collect":
+		collect()
+		return nil, nil
+	}
+	return nil, fmt.Errorf("there is no request %q", r["request"])
+}
+
+func hello() reply {
+	cost, resolution := measureClock()
+	return reply{
+		number("protocol", 1),
+		text("runtime", strings.TrimPrefix(runtime.Version(), "go")),
+		number("clock_cost_ns", cost),
+		number("clock_resolution_ns", resolution),
+		number("headroom_bytes", headroom),
+	}
+}
+
+func (s *server) load(r request) error {
+	adapter, found := s.adapters[r["library"]]
+	if !found {
+		return fmt.Errorf("there is no library %q in this build", r["library"])
+	}
+	if r["gc"] == "excluded" {
+		suspendCollector()
+	}
+	// A slice of the request would keep all of it alive, and so change the collector's pace.
+	s.session = adapter.session(strings.Clone(r["api"]), r["values"])
+	return nil
+}
+
+func (s *server) measure(r request) (reply, error) {
+	name := r["operation"]
+	op, found := s.prepared[name]
+	if !found {
+		var err error
+		if op, err = s.session.operation(name); err != nil {
+			return nil, err
+		}
+		s.prepared[name] = op
+	}
+	if r["request"] == "count" {
+		return op.count(r.count("calls"))
+	}
+	s.lastRun[name] = op
+	return op.time(r.count("samples"), r.count("batch"))
+}

@@ -1,0 +1,62 @@
+// Package words reads and writes the plain form in which values cross the line protocol.
+package words
+
+import (
+	"encoding/hex"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Value is the root record of a model.
+type Value interface {
+	ReadWords(*Reader)
+	WriteWords(*Writer)
+}
+
+// A Reader takes values from words. It panics on a word that does not fit, which only a broken
+// driver can send.
+type Reader struct{ rest string }
+
+// NewReader starts at the first word of text.
+func NewReader(text string) *Reader { return &Reader{text} }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (r *Reader) next() (word string) {
+	word, r.rest, _ = strings.Cut(r.rest, " ")
+	return word
+}
+
+// More tells whether any word is left.
+func (r *Reader) More() bool { return r.rest != "" }
+
+// Null takes the next word only if it is null.
+func (r *Reader) Null() bool {
+	null := strings.HasPrefix(r.rest, "null")
+	if null {
+		r.next()
+	}
+	return null
+}
+
+func (r *Reader) Record()          { r.next() }
+func (r *Reader) Count() int       { return int(r.Int32()) }
+func (r *Reader) Bool() bool       { return r.next() == "1" }
+func (r *Reader) Int32() int32     { return int32(r.Int64()) }
+func (r *Reader) Uint32() uint32   { return uint32(r.Uint64()) }
+func (r *Reader) Int64() int64     { return must(strconv.ParseInt(r.next(), 10, 64)) }
+func (r *Reader) Uint64() uint64   { return must(strconv.ParseUint(r.next(), 10, 64)) }
+func (r *Reader) Float32() float32 { return math.Float32frombits(uint32(r.bits())) }
+func (r *Reader) Float64() float64 { return math.Float64frombits(r.bits()) }
+func (r *Reader) Text() string     { return string(r.Bytes()) }
+func (r *Reader) Bytes() []byte    { return must(hex.DecodeString(r.next()[1:])) }
+func (r *Reader) Milli() time.Time { return time.UnixMilli(r.Int64()).UTC() }
+func (r *Reader) Micro() time.Time { return time.UnixMicro(r.Int64()).UTC() }
+func (r *Reader) bits() uint64     { return must(strconv.ParseUint(r.next(), 16, 64)) }
