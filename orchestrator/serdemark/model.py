@@ -10,6 +10,7 @@ Api = Literal["bytes", "text", "stream"]
 Mode = Literal["whole", "each"]
 Gc = Literal["excluded", "included"]
 Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"]
+BOTH_WAYS: tuple[Operation, Operation] = ("serialize", "deserialize")
 Status = Literal["ok", "lossy", "unsupported", "unavailable", "failed"]
 Codec = Literal["zlib", "zstd"]
 Probes = tuple[int, int]
@@ -17,7 +18,7 @@ Probes = tuple[int, int]
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Subject(Record):
@@ -72,8 +73,11 @@ class Profile(Record):
 
 
 class WorkerInfo(Record):
+    """`runtimes` maps each runtime's name to its title, the default first."""
+
     title: str
-    default_runtime: str
+    colour: str
+    runtimes: dict[str, str]
     toolchain: dict[str, str]
     flags: list[str]
     settings: dict[str, list[str]]
@@ -98,6 +102,65 @@ class DatasetInfo(Record):
     digest: str
 
 
+class Scenario(Record):
+    """What a study measured on one dataset."""
+
+    dataset: str
+    libraries: list[str]
+    apis: list[Api] = ["bytes"]
+    modes: list[Mode] = ["whole"]
+    runtimes: list[str] = []
+
+
+Metric = Literal[
+    "serialize",
+    "deserialize",
+    "open",
+    "round_trip",
+    "cold_serialize",
+    "serialize_spread",
+    "deserialize_spread",
+    "size",
+    "characters",
+    "zlib",
+    "serialize_bytes",
+    "deserialize_bytes",
+    "serialize_allocations",
+    "deserialize_allocations",
+]
+
+
+class Published(Record):
+    """A study's own figures for one metric, by the selector of today's case."""
+
+    metric: Metric
+    unit: str
+    figures: dict[str, float]
+
+
+class Claim(Record):
+    """For every metric, each of `these` divided by each of `those` lies within the bounds.
+
+    With no `those`, the bounds are on the figure itself. docs/studies.md has the details.
+    """
+
+    text: str
+    metrics: list[Metric]
+    these: list[str]
+    those: list[str] = []
+    above: float = 0
+    below: float | None = None
+
+
+class Study(Record):
+    title: str
+    credit: str
+    note: str = ""
+    scenarios: list[Scenario] = Field(min_length=1)
+    published: list[Published] = []
+    claims: list[Claim]
+
+
 class Manifest(Record):
     """`run.json`. Events name a subject by its place in `plan`."""
 
@@ -113,7 +176,7 @@ class Manifest(Record):
     libraries: dict[str, LibraryInfo]
     datasets: dict[str, DatasetInfo]
     plan: list[Planned]
-    studies: list[str] = []
+    studies: dict[str, Study] = {}
 
 
 class Block(Record):

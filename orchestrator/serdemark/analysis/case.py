@@ -43,6 +43,7 @@ class Case:
     mean_ns: float | None = None
     size_bytes: float | None = None
     process_medians_ns: list[float] = field(default_factory=list)
+    process_spreads: list[float] = field(default_factory=list)
     quiet_share: float | None = None
     collections: int | None = None
     items: int | None = None
@@ -52,7 +53,7 @@ class Case:
     allocated_bytes: float | None = None
     allocations: float | None = None
     cold_ns: float | None = None
-    cold_processes: int | None = None
+    cold_calls_ns: list[int] = field(default_factory=list)
     characters: float | None = None
     zlib_bytes: float | None = None
     zlib_compress_ns: float | None = None

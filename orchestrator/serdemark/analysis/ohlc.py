@@ -12,6 +12,11 @@ class Ohlc(NamedTuple):
     close: float
     high: float
 
+    @property
+    def spread(self) -> float:
+        """The width of the body, as a share of the median."""
+        return (self.close - self.open) / self.median if self.median else 0.0
+
 
 def ohlc(samples: Iterable[float]) -> Ohlc:
     """Open and close stand at indices floor(0.2 n) and floor(0.8 n): the middle 60%."""

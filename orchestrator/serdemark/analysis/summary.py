@@ -9,7 +9,17 @@ from typing import Any
 from serdemark import gate
 from serdemark.analysis.case import Case
 from serdemark.analysis.ohlc import ohlc
-from serdemark.model import Block, ColdCall, Manifest, Operation, Planned, Problem, Process, Series
+from serdemark.model import (
+    BOTH_WAYS,
+    Block,
+    ColdCall,
+    Manifest,
+    Operation,
+    Planned,
+    Problem,
+    Process,
+    Series,
+)
 from serdemark.store.reader import Run
 
 _LONG_CALL_NS = 1e9
@@ -77,11 +87,15 @@ class _Subject:
         writing, reading = medians.get("serialize"), medians.get("deserialize")
         if writing is None or reading is None:
             return cases
-        total, both = round(writing + reading, 2), ("serialize", "deserialize")
-        return [replace(c, round_trip_ns=total) if c.operation in both else c for c in cases]
+        total = round(writing + reading, 2)
+        return [replace(c, round_trip_ns=total) if c.operation in BOTH_WAYS else c for c in cases]
 
     def _case(self, operation: Operation) -> Case:
-        subject, processes, problem = self.planned.subject, self.results.processes, self.results.problem
+        subject, processes, problem = (
+            self.planned.subject,
+            self.results.processes,
+            self.results.problem,
+        )
         library = self.manifest.libraries[subject.library]
         case = Case(
             **subject.model_dump(),
@@ -95,7 +109,7 @@ class _Subject:
         if problem:
             return replace(case, status=problem.status, reason=problem.reason)
         case = replace(case, **self._times(operation), **self._memory(operation), **self._sizes())
-        if operation in ("serialize", "deserialize") and case.size_bytes and case.median_ns:
+        if operation in BOTH_WAYS and case.size_bytes and case.median_ns:
             throughput = round(1e3 * case.size_bytes / case.median_ns, 2)
             case = replace(case, megabytes_per_second=throughput, **self._cold(operation))
         return case
@@ -130,6 +144,7 @@ class _Subject:
             "samples": len(samples),
             "batch": max(block.batch for block in used) // calls,
             "process_medians_ns": [round(median(process), 2) for process in by_process],
+            "process_spreads": [round(ohlc(process).spread, 4) for process in by_process],
             "quiet_share": _quiet_share([b for s in every for b in s.blocks], self.floor),
             "collections": sum(counters) if counters else None,
             "items": calls if each else None,
@@ -188,6 +203,6 @@ class _Subject:
 
     def _cold(self, operation: Operation) -> dict[str, Any]:
         calls = [call for call in self.results.cold if call.operation == operation]
-        if not calls:
-            return {}
-        return {"cold_ns": median(call.ns for call in calls), "cold_processes": len(calls)}
+        quiet = [call for call in calls if self.gated and gate.is_quiet(call.probes, self.floor)]
+        times = [call.ns for call in (quiet if len(quiet) > 1 else calls)]
+        return {"cold_ns": median(times), "cold_calls_ns": times} if times else {}

@@ -43,7 +43,7 @@ class _Parser:
         self.records: dict[str, tuple[Field, ...]] = {}
         self._named: dict[str, Type] = {}
 
-    def type(self, node: object, where: str) -> Type:
+    def type(self, node: Any, where: str) -> Type:
         match node:
             case ["null", inner] | [inner, "null"] if not isinstance(inner, list):
                 return Optional(self.type(inner, where))
@@ -54,15 +54,15 @@ class _Parser:
             case str():
                 return self.type({"type": node}, where)
             case {"type": "record", "fields": [_, *_]}:
-                return self._record(dict(node), where)
+                return self._record(node, where)
             case {"type": "enum", "symbols": [_, *_]}:
-                return self._enum(dict(node), where)
+                return self._enum(node, where)
             case {"type": "array", "items": items}:
                 return Array(self.type(items, where))
             case {"type": "map", "values": values}:
                 return Map(self.type(values, where))
             case {"type": "int" | "long"}:
-                return _integer(dict(node), where)
+                return _integer(node, where)
             case {"type": str(name)} if name in _PLAIN:
                 return Scalar(_PLAIN[name])
             case {"type": str(name)} if name.rpartition(".")[2] in self._named:

@@ -57,6 +57,9 @@ class Dataset:
         """Say why there is no payload of this scale and mode, if so."""
         if self.main_list is None and (scale > 1 or mode == "each"):
             return f"{self.name} names no main_list in its dataset.toml"
+        match self.main_list:
+            case Field(wire=key, type=Array(item)) if mode == "each" and not isinstance(item, Ref):
+                return f"mode each needs a list of records, and {self.name}'s {key} is not one"
         return None
 
     def payload(self, scale: int = 1, mode: Mode = "whole") -> Payload:
@@ -101,13 +104,11 @@ def load(folder: Path) -> Dataset:
         lists = {
             field.wire: field
             for field in schema.records[schema.root]
-            if isinstance(field.type, Array)
-            and isinstance(field.type.inner, Ref)
-            and values[0][field.wire]
+            if isinstance(field.type, Array) and values[0][field.wire]
         }
         if manifest.main_list not in lists:
             raise UserError(
-                f"{folder / 'dataset.toml'}: main_list must name an array of records in "
+                f"{folder / 'dataset.toml'}: main_list must name an array in "
                 f"{schema.root} that is not empty. There are: {', '.join(lists) or 'none'}."
             )
         main_list = lists[manifest.main_list]

@@ -61,7 +61,8 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
     installed = own[0].prefixes().get(tuple(worker.toolchain)) if own else None
     return WorkerInfo(
         title=worker.title,
-        default_runtime=next(iter(worker.runtimes.values())).title,
+        colour=worker.colour,
+        runtimes={name: runtime.title for name, runtime in worker.runtimes.items()},
         toolchain=(installed.versions if installed else {})
         | {name: version for name, _, version in (spec.partition("==") for spec in specs)},
         flags=worker.flags,

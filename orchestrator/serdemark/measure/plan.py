@@ -70,6 +70,10 @@ def choose(workers: Sequence[Worker], selection: Selection) -> list[tuple[Worker
 
 def plan(workers: Sequence[Worker], selections: Sequence[Selection]) -> list[Job]:
     """Return one job for each distinct subject of these selections."""
+    digests: dict[str, str] = {}
+    for dataset in (dataset for selection in selections for dataset in selection.datasets):
+        if digests.setdefault(dataset.name, dataset.digest) != dataset.digest:
+            raise UserError(f"two datasets are named {dataset.name}. Rename the folder of one.")
     jobs = {job.planned.subject: job for each in selections for job in _jobs(workers, each)}
     if not jobs:
         raise UserError("no library passes all the filters. `serdemark list` shows what there is.")
@@ -99,7 +103,9 @@ def _jobs(workers: Sequence[Worker], selection: Selection) -> Iterator[Job]:
                     or _obstacle(worker, library, runtime, api)
                     or library.obstacle(payload.schema)
                 )
-                planned = Planned(subject=subject, operations=operations, values=len(payload.values))
+                planned = Planned(
+                    subject=subject, operations=operations, values=len(payload.values)
+                )
                 yield Job(planned, worker, library, runtime, dataset, payload, obstacle)
 
 

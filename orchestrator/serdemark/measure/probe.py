@@ -51,3 +51,11 @@ class Floor:
             self._probes.sort()
             self.ns = gate.floor_of(self._probes)
             self._next_update = int(len(self._probes) * 1.02)
+
+    def await_quiet(self, channel: Channel, seconds: float) -> int:
+        """Probe until the core is quiet or the time is up, and return the last probe."""
+        deadline = time.monotonic() + seconds
+        while True:
+            result, _ = probe_when_idle(channel)
+            if gate.is_quiet((result, result), self.ns) or time.monotonic() > deadline:
+                return result

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from serdemark.measure import compression, host, proof
+from serdemark.measure import compression, host, policy, proof
 from serdemark.measure.channel import Channel
 from serdemark.measure.plan import Job
 from serdemark.measure.probe import Floor, probe_when_idle
@@ -63,23 +63,25 @@ class Runnable:
             steal_seconds=round(host.steal_seconds() - stolen, 2),
             involuntary_switches=switches,
             size=sum(map(len, outputs)),
-            characters=_characters(outputs) if job.library.format in _TEXT_FORMATS else None,
+            characters=_characters(outputs) if subject.api == "text" else None,
             compression=compressed,
             series=series,
         )
 
-    def cold_calls(self) -> list[ColdCall]:
+    def cold_calls(self, floor: Floor) -> list[ColdCall]:
         """Time the first encoding in one fresh process, and the first decoding in another."""
         payload = self.job.payload
         with self._start("cold") as (channel, _):
-            before, _ = probe_when_idle(channel)
+            before = floor.await_quiet(channel, policy.COLD_WAIT_SECONDS)
             encoded = proof.encode(channel, payload)
             writing = self._cold("serialize", encoded.first_ns, before, channel)
         with self._start("cold") as (channel, _):
-            before, _ = probe_when_idle(channel)
+            before = floor.await_quiet(channel, policy.COLD_WAIT_SECONDS)
             decoded = proof.decode(channel, payload, encoded.data)
             reading = self._cold("deserialize", decoded.first_ns, before, channel)
-        return [call for call in (writing, reading) if call.operation in self.job.planned.operations]
+        return [
+            call for call in (writing, reading) if call.operation in self.job.planned.operations
+        ]
 
     def _cold(self, operation: Operation, ns: int, before: int, channel: Channel) -> ColdCall:
         probes = (before, probe_when_idle(channel)[0])
@@ -115,9 +117,6 @@ class Runnable:
         with self._start("counting") as (channel, _):
             proof.encode(channel, self.job.payload)
             return count(channel)
-
-
-_TEXT_FORMATS = ("json", "xml", "text")
 
 
 def _characters(outputs: list[bytes]) -> int:

@@ -135,7 +135,9 @@ class Sampler:
             self._allocated = 0
             self._probe, _ = probe_when_idle(channel)
         faults, before, start = host.page_faults(channel.pid), self._probe, time.perf_counter_ns()
-        timed = channel.ask(Timed, "time", operation=track.operation, samples=count, batch=shape.batch)
+        timed = channel.ask(
+            Timed, "time", operation=track.operation, samples=count, batch=shape.batch
+        )
         elapsed = time.perf_counter_ns() - start
         self._probe, background_ns = probe_when_idle(channel)
         if len(timed.ns) != count:

@@ -56,8 +56,10 @@ class Schedule:
         for left in range(profile.cold_rounds, 0, -1):
             order = self._shuffled(list(self._alive))
             for place, runnable in enumerate(order):
-                self._observer("cold calls", runnable.job, (left * len(order) - place) * _START_SECONDS)
-                yield from self._attempt(runnable, Runnable.cold_calls)
+                self._observer(
+                    "cold calls", runnable.job, (left * len(order) - place) * _START_SECONDS
+                )
+                yield from self._attempt(runnable, lambda own: own.cold_calls(self._floor))
 
     def _round(
         self, stage: str, indices: list[int], later: int
@@ -101,7 +103,9 @@ class Schedule:
     def _quiet_samples(self, index: int, series: Series) -> list[float]:
         gc = self._alive[index].job.planned.subject.gc
         blocks = gate.usable(series.blocks, gc, self._floor.ns)
-        enough = gate.suffice(blocks, 1 if series.out_of_time else self._profile.samples_per_process)
+        enough = gate.suffice(
+            blocks, 1 if series.out_of_time else self._profile.samples_per_process
+        )
         return [ns / block.batch for block in blocks for ns in block.ns] if enough else []
 
     def _medians(self, index: int) -> list[list[float]]:

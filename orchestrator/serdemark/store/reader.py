@@ -66,6 +66,8 @@ def open_run(folder: Path | None) -> Run:
 
 def _events(folder: Path) -> list[Event]:
     packed = folder / PACKED_EVENTS
-    raw = lzma.decompress(packed.read_bytes()) if packed.exists() else (folder / EVENTS).read_bytes()
+    raw = (
+        lzma.decompress(packed.read_bytes()) if packed.exists() else (folder / EVENTS).read_bytes()
+    )
     *lines, _torn = raw.split(b"\n")
     return [_EVENT.validate_json(line) for line in lines]

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from serdemark import paths
 from serdemark.datasets.schema import FEATURES, Schema
 from serdemark.errors import UserError, explain
-from serdemark.model import Api, Operation
+from serdemark.model import BOTH_WAYS, Api, Operation
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
 Purpose = Literal["excluded", "included", "counting", "cold"]
@@ -83,7 +83,7 @@ class Library(_Table):
     def _check(self) -> Self:
         if strange := self.cannot.keys() - FEATURES.keys():
             raise ValueError(f"cannot.{min(strange)} is not one of {', '.join(FEATURES)}")
-        if {"serialize", "deserialize"} - set(self.operations) and self.partner is None:
+        if set(BOTH_WAYS) - set(self.operations) and self.partner is None:
             raise ValueError("a library that only reads or only writes must name its partner")
         return self
 
@@ -95,8 +95,7 @@ class Library(_Table):
 
     def operations_through(self, api: Api) -> list[Operation]:
         """Opening and converting do not depend on the API, so only `bytes` has them."""
-        both = ("serialize", "deserialize")
-        return [name for name in self.operations if api == "bytes" or name in both]
+        return [name for name in self.operations if api == "bytes" or name in BOTH_WAYS]
 
     def refusal(self, error: str) -> str | None:
         """Return the reason that this library's manifest gives for an error, if any."""
@@ -116,6 +115,7 @@ class Worker(_Table):
     folder: Path
     language: Name
     title: str
+    colour: str = Field(default="#999999", pattern=r"^#[0-9A-Fa-f]{6}$")
     toolchain: list[str] = []
     toolchain_env: dict[str, str] = {}
     env: dict[str, str] = {}

@@ -1,0 +1,63 @@
+"""Usage: lint.py [LANGUAGE]... Runs the linters and type checkers, by default all of them.
+
+A worker's sources import generated code, so `.ci/lint-LANGUAGE` gets a finished build, and
+runs with that worker's toolchain.
+"""
+
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from serdemark.datasets import dataset
+from serdemark.workers import manifest, toolchain
+from serdemark.workers.build import Builder
+from serdemark.workers.program import Program
+
+Check = tuple[list[str], Mapping[str, str] | None]
+
+
+def python_checks() -> Iterator[Check]:
+    for words in ("ruff format --check . .ci", "ruff check . .ci", "mypy"):
+        yield [sys.executable, "-m", *words.split()], None
+    tools = toolchain.install(["hadolint==2.14.0", "shellcheck==0.11.0"]).path / "bin"
+    scripts = [".ci/run", *Path(".ci").glob("lint-*"), *Path("scripts").glob("*.sh")]
+    yield [str(tools / "hadolint"), "Dockerfile"], None
+    yield [str(tools / "shellcheck"), *map(str, scripts)], None
+
+
+def worker_check(worker: manifest.Worker) -> Check:
+    """Use a dataset that nearly every library can express, so that the linter sees them all."""
+    schema = dataset.find("northwind").schema
+    runtime = next(iter(worker.runtimes))
+    libraries = [
+        library
+        for library in worker.libraries.values()
+        if worker.runtimes_of(library)[0] == runtime and not library.obstacle(schema)
+    ]
+    built = Builder(worker, runtime).build(schema, libraries).values()
+    programs = [program for program in built if isinstance(program, Program)]
+    program = max(programs, key=lambda program: len(program.libraries))
+    return ["bash", f".ci/lint-{worker.language}", str(program.folder)], program.environment()
+
+
+def checks(wanted: list[str]) -> Iterator[Check]:
+    if "python" in wanted or not wanted:
+        yield from python_checks()
+    for worker in manifest.discover():
+        if worker.language in wanted or not wanted:
+            yield worker_check(worker)
+
+
+def main() -> int:
+    failed = []
+    for command, env in checks(sys.argv[1:]):
+        print("$", *command, flush=True)
+        if subprocess.run(command, env=env, check=False).returncode:
+            failed.append(" ".join(command))
+    print("\n".join(f"Failed: {command}" for command in failed) or "The linters found nothing.")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,41 @@
+# `make run ARGS="-l node"` passes flags to `serdemark run`; `make test ARGS=...` to pytest.
+PYTHON ?= python3
+export PYTHON
+
+ifneq ($(wildcard ../shared/nuget),)
+SERDEMARK_NUGET_SOURCE ?= $(abspath ../shared/nuget)
+export SERDEMARK_NUGET_SOURCE
+endif
+
+.PHONY: run test lint matrix docs setup docker-run
+
+run: setup
+	.venv/bin/serdemark run --profile quick $(ARGS)
+
+test: .venv/dev.done
+	.venv/bin/pytest $(ARGS)
+
+lint: .venv/dev.done
+	.venv/bin/python .ci/lint.py $(ARGS)
+
+matrix: setup
+	.venv/bin/serdemark run --profile quick -d all --runtime all --api bytes --api text --api stream $(ARGS)
+
+docs: setup
+	.venv/bin/python scripts/write_docs.py
+
+setup: .venv/run.done
+
+docker-run:
+	docker build --tag serdemark .
+	docker run --rm --init --user "$$(id -u):$$(id -g)" --ulimit nice=30 \
+		--volume "$(CURDIR)/results:/serdemark/results" --volume serdemark-cache:/cache \
+		serdemark run --profile quick $(ARGS)
+
+.venv/run.done: pyproject.toml
+	@scripts/setup.sh
+	@touch $@
+
+.venv/dev.done: pyproject.toml
+	@scripts/setup.sh dev
+	@touch .venv/run.done $@

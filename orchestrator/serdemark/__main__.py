@@ -1,0 +1,5 @@
+"""`python -m serdemark`."""
+
+from serdemark.cli import main
+
+main(prog_name="serdemark")

@@ -1,0 +1,88 @@
+"""`serdemark list`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from serdemark.cli import options
+
+
+@click.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with more detail.")
+@options.workers
+def list_(as_json: bool, worker_folders: tuple[Path, ...]) -> None:
+    """Show the workers, libraries, datasets and studies."""
+    from serdemark.report import layout
+
+    found = catalogue(worker_folders)
+    if as_json:
+        click.echo(json.dumps(found, indent=2))
+        return
+    columns = {
+        "workers": ["language", "title", "runtimes"],
+        "libraries": ["library", "format", "version", "apis", "needs_schema"],
+        "datasets": ["dataset", "description"],
+        "studies": ["study", "title"],
+    }
+    tables = [
+        layout.plain(
+            [key.upper().replace("_", " ") for key in keys],
+            [[_cell(entry[key]) for key in keys] for entry in found[kind]],
+            left=range(len(keys)),
+        )
+        for kind, keys in columns.items()
+    ]
+    click.echo("\n\n".join(tables))
+
+
+def catalogue(worker_folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
+    """Describe all that can be measured, from the manifests alone."""
+    from serdemark.datasets import dataset, studies
+    from serdemark.workers import manifest
+
+    workers = manifest.discover(worker_folders)
+    shown = {"title", "format", "apis", "operations", "needs_schema", "timestamps", "partner"}
+    return {
+        "workers": [
+            {
+                "language": worker.language,
+                "title": worker.title,
+                "toolchain": worker.toolchain,
+                "runtimes": {name: runtime.title for name, runtime in worker.runtimes.items()},
+            }
+            for worker in workers
+        ],
+        "libraries": [
+            {
+                "library": worker.id_of(library),
+                "language": worker.language,
+                "version": library.version,
+                "runtimes": worker.runtimes_of(library),
+                **library.model_dump(include=shown | {"cannot", "guide", "note"}),
+            }
+            for worker in workers
+            for library in worker.libraries.values()
+        ],
+        "datasets": [
+            {"dataset": name, "description": dataset.load(folder).description}
+            for name, folder in dataset.built_in().items()
+        ],
+        "studies": [
+            {"study": name, "title": study.title} for name, study in studies.find(["all"]).items()
+        ],
+    }
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return "built in"
+        case bool():
+            return "yes" if value else "no"
+        case dict():
+            return ", ".join(f"{name} ({title})" for name, title in value.items())
+        case list():
+            return ", ".join(value)
+    return str(value)

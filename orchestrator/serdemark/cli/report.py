@@ -1,0 +1,62 @@
+"""`serdemark report`."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from serdemark.cli import options
+
+if TYPE_CHECKING:
+    from serdemark.analysis.summary import Summary
+
+
+@click.command()
+@options.run_folder
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the charts go.  [default: RUN/charts]",
+)
+@options.all_samples
+def report(run: Path | None, out: Path | None, all_samples: bool) -> None:
+    """Print a run's table and redraw its charts. RUN is by default the newest in results/."""
+    from serdemark.analysis.summary import summarize
+    from serdemark.store.reader import open_run
+
+    present(summarize(open_run(run), gated=not all_samples), out)
+
+
+def present(summary: "Summary", out: Path | None) -> None:
+    """Print the tables, write the charts, and say what to do next."""
+    from serdemark.report import charts, drawing, studies, terminal, words
+
+    folder = out or summary.run.folder / ("charts" if summary.gated else "charts-all-samples")
+    click.echo(terminal.render(summary))
+    planned = charts.plan(summary)
+    drawing.save_all(planned, folder)
+    for name, study in summary.run.manifest.studies.items():
+        click.echo(f"\n{studies.text(summary, study)}")
+        page = folder / f"{words.file_name('study', name)}.md"
+        page.write_text(studies.markdown(summary, study), encoding="utf-8")
+    if planned:
+        click.echo(f"\n{len(planned)} charts, as PNG and SVG, are in {folder}")
+        click.echo(f"Start with {folder / planned[0].name}.png")
+    else:
+        click.echo("\nNothing was measured, so there are no charts.")
+    click.echo(f"Next: {command_line('export', str(summary.run.folder), '--format', 'csv')}")
+
+
+def command_line(*arguments: str) -> str:
+    """Spell a command so that it works as pasted, also where serdemark is not on PATH."""
+    own = Path(sys.argv[0])
+    found = shutil.which("serdemark")
+    if own.name != "serdemark":
+        start = [sys.executable, "-m", "serdemark"]
+    else:
+        start = ["serdemark" if found and Path(found).samefile(own) else sys.argv[0]]
+    return shlex.join([*start, *arguments])

@@ -1,0 +1,171 @@
+"""One run from start to end: plan, build, measure, save, report."""
+
+import random
+import signal
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from serdemark import paths
+from serdemark.analysis.summary import Summary, summarize
+from serdemark.cli.progress import Display, about, say
+from serdemark.cli.report import command_line, present
+from serdemark.datasets import dataset, studies
+from serdemark.errors import UserError
+from serdemark.measure import describe, host
+from serdemark.measure.plan import Job, Selection, choose, plan
+from serdemark.measure.policy import PROFILES
+from serdemark.measure.prepare import Built, Preparation
+from serdemark.measure.process import Runnable
+from serdemark.measure.schedule import Schedule, estimate_seconds
+from serdemark.model import Api, End, Mode, Problem, Profile, Study
+from serdemark.store.reader import open_run
+from serdemark.store.writer import RunWriter, check_free
+from serdemark.workers import manifest
+from serdemark.workers.build import NotBuilt
+
+_INTERRUPTED = 130
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `serdemark run`."""
+
+    languages: Sequence[str]
+    libraries: Sequence[str]
+    formats: Sequence[str]
+    datasets: Sequence[str]
+    studies: Sequence[str]
+    apis: Sequence[Api]
+    modes: Sequence[Mode]
+    scales: Sequence[int]
+    runtimes: Sequence[str]
+    profile: str
+    cold: int | None
+    cpu: int | None
+    worker_folders: Sequence[Path]
+    system_toolchains: bool
+    timeout: float
+    strict: bool
+    out: Path | None
+
+
+def execute(request: Request) -> int:
+    """Carry out a run, and return the exit status."""
+    chosen_studies = studies.find(request.studies)
+    jobs = _jobs(request, chosen_studies)
+    profile = _profile(request, chosen_studies)
+    cpu = host.choose_cpu(request.cpu)
+    check_free(request.out)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    preparation = Preparation(jobs, request.system_toolchains, say)
+    seconds = estimate_seconds([job for job in jobs if job.obstacle is None], profile)
+    say(
+        f"{len({job.planned.subject.library for job in jobs})} libraries, {profile.name} profile, "
+        f"CPU {cpu}. After any builds, measuring takes about {about(seconds)}."
+    )
+    if downloads := preparation.downloads():
+        say(f"To download into {paths.cache()}: {', '.join(downloads)}")
+    try:
+        built = preparation.build()
+    except KeyboardInterrupt:
+        say("Interrupted. The finished builds are kept.")
+        return _INTERRUPTED
+
+    run = open_run(_measure(request, jobs, built, profile, cpu, chosen_studies))
+    if not run.is_complete:
+        say(f"Interrupted. What was measured is kept: {command_line('report', str(run.folder))}")
+        return _INTERRUPTED
+    summary = summarize(run)
+    present(summary, None)
+    return _exit_status(summary, request.strict)
+
+
+def _jobs(request: Request, chosen_studies: dict[str, Study]) -> list[Job]:
+    """A study brings its own datasets and libraries; the user's filters narrow them."""
+    workers = manifest.discover(request.worker_folders)
+    asked = Selection(
+        datasets=_datasets(request.datasets or ([] if chosen_studies else ["person"])),
+        languages=request.languages,
+        libraries=request.libraries,
+        formats=request.formats,
+        runtimes=request.runtimes,
+        apis=request.apis or ("bytes",),
+        modes=request.modes or ("whole",),
+        scales=request.scales or (1,),
+    )
+    if not asked.datasets and (request.apis or request.modes or request.scales or request.runtimes):
+        raise UserError(
+            "a study sets its own APIs, modes, scale and runtimes. Leave those options out, or "
+            "add -d DATASET to measure that as well."
+        )
+    allowed = {worker.id_of(library) for worker, library in choose(workers, asked)}
+    selections = [asked]
+    for scenario in (each for study in chosen_studies.values() for each in study.scenarios):
+        own = Selection(
+            datasets=_datasets([scenario.dataset]),
+            libraries=scenario.libraries,
+            runtimes=scenario.runtimes,
+            apis=scenario.apis,
+            modes=scenario.modes,
+        )
+        ids = [worker.id_of(library) for worker, library in choose(workers, own)]
+        if kept := [name for name in ids if name in allowed]:
+            selections.append(replace(own, libraries=kept))
+    return plan(workers, selections)
+
+
+def _datasets(names: Sequence[str]) -> list[dataset.Dataset]:
+    every = (each for name in names for each in (dataset.built_in() if name == "all" else [name]))
+    return [dataset.find(name) for name in dict.fromkeys(every)]
+
+
+def _profile(request: Request, chosen_studies: dict[str, Study]) -> Profile:
+    profile, cold = PROFILES[request.profile], request.cold
+    claims = [claim for study in chosen_studies.values() for claim in study.claims]
+    if cold is None and any("cold_serialize" in claim.metrics for claim in claims):
+        cold = max(profile.cold_rounds, PROFILES["default"].cold_rounds)
+    return profile if cold is None else profile.model_copy(update={"cold_rounds": cold})
+
+
+def _measure(
+    request: Request,
+    jobs: Sequence[Job],
+    built: Sequence[Built],
+    profile: Profile,
+    cpu: int,
+    chosen_studies: dict[str, Study],
+) -> Path:
+    """Measure and save, up to the end or an interrupt. Returns the run's folder."""
+    seed, start = random.randrange(2**32), time.monotonic()
+    with host.pinned(cpu) as controls:
+        if not controls.priority_raised:
+            say("No right to raise the priority (that takes root or CAP_SYS_NICE). Going on.")
+        head = describe.manifest(jobs, built, profile, controls, seed, request.system_toolchains)
+        head = head.model_copy(update={"studies": chosen_studies})
+        with RunWriter(request.out, head, describe.sources(jobs)) as writer, Display() as display:
+            runnables = []
+            for index, (job, program) in enumerate(zip(jobs, built, strict=True)):
+                if isinstance(program, NotBuilt):
+                    writer.append(
+                        Problem(subject=index, status=program.status, reason=program.reason)
+                    )
+                else:
+                    runnables.append(Runnable(index, job, program, request.timeout))
+            try:
+                for event in Schedule(runnables, profile, seed, display).events():
+                    writer.append(event)
+                writer.append(End(seconds=round(time.monotonic() - start, 1)))
+            except KeyboardInterrupt:
+                signal.signal(
+                    signal.SIGINT, signal.SIG_IGN
+                )  # A second one must not stop the saving.
+    return writer.folder
+
+
+def _exit_status(summary: Summary, strict: bool) -> int:
+    statuses = {case.status for case in summary.cases}
+    fatal = {"failed", "unavailable", "lossy"} if strict else {"failed"}
+    return 1 if statuses & fatal or "ok" not in statuses else 0

@@ -1,0 +1,210 @@
+"""Draw charts as PNG and SVG. The layout is worked out in inches, which is much the fastest."""
+
+import math
+import multiprocessing
+import os
+import sys
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from serdemark.report import words
+from serdemark.report.shapes import Bar, Candle, Chart, CurveChart, Panel, Row, RowChart
+
+LOG_SPAN = 20
+"""An axis is logarithmic when its largest figure is this many times its smallest."""
+
+_ROW, _CHARACTER, _TEXT_COLUMN, _NOTE = 0.19, 0.066, 0.85, 0.16
+_GREY = "#555555"
+
+
+def save_all(charts: Sequence[Chart], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    save = partial(_save, folder=folder)
+    if sys.platform != "linux" or not charts:
+        list(map(save, charts))
+        return
+    workers = min(len(charts), len(os.sched_getaffinity(0)), 8)
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        list(pool.map(save, charts))
+
+
+def draw(chart: Chart) -> Figure:
+    mpl.rcParams.update(
+        {
+            "font.size": 8.5,
+            "text.parse_math": False,
+            "svg.fonttype": "none",
+            "svg.hashsalt": "serdemark",
+            "axes.axisbelow": True,
+            "grid.color": "#dddddd",
+        }
+    )
+    return _draw_rows(chart) if isinstance(chart, RowChart) else _draw_curves(chart)
+
+
+def _save(chart: Chart, folder: Path) -> None:
+    figure = draw(chart)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(folder / f"{chart.name}.png", dpi=110, pil_kwargs={"compress_level": 3})
+        figure.savefig(folder / f"{chart.name}.svg", metadata={"Date": None, "Creator": None})
+
+
+def _frame(chart: Chart, width: float, plot_height: float, top: float) -> tuple[Figure, float]:
+    """Return a figure with its title and notes, and the height at which the plots start."""
+    notes = textwrap.wrap("  ".join(chart.notes[:-1]), int(width / 0.058)) + chart.notes[-1:]
+    bottom = 0.62 + _NOTE * len(notes)
+    figure = Figure(figsize=(width, bottom + plot_height + top))
+    write = partial(figure.text, transform=figure.dpi_scale_trans)
+    write(0.15, bottom + plot_height + top - 0.32, chart.title, fontsize=13, fontweight="bold")
+    write(0.15, 0.1, "\n".join(notes), fontsize=7.5, color=_GREY, va="bottom", linespacing=1.5)
+    return figure, bottom
+
+
+def _axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    across, up = figure.get_size_inches()
+    return figure.add_axes((left / across, bottom / up, width / across, height / up))
+
+
+def _draw_rows(chart: RowChart) -> Figure:
+    count = len(chart.panels)
+    labels = 0.3 + _CHARACTER * max(len(row.label) for row in chart.rows)
+    panel_width = {1: 6.6, 2: 3.6}.get(count, 2.7)
+    height, is_tall = _ROW * (len(chart.rows) + 0.4), len(chart.rows) > 25
+    top = 0.75 + (0.2 if is_tall else 0) + (0.2 if count > 1 else 0)
+    width = max(8.0, labels + count * (panel_width + _TEXT_COLUMN))
+    figure, bottom = _frame(chart, width, height, top)
+    low, high = _extent(chart.panels)
+    is_log = high > LOG_SPAN * low
+    for place, panel in enumerate(chart.panels):
+        left = labels + place * (panel_width + _TEXT_COLUMN)
+        axes = _axes(figure, left, bottom, panel_width, height)
+        start = low / 1.5 if is_log else 0
+        axes.set_xscale("log" if is_log else "linear")
+        axes.set(xlim=(start, high * (1.2 if is_log else 1.03)), yticks=[])
+        axes.set_ylim(len(chart.rows) - 0.3, -0.7)
+        wording = words.round_duration if chart.quantity == "time" else words.round_size
+        _ticks(axes.xaxis, wording, math.log10(high / low) if is_log else None, panel_width)
+        axes.tick_params(top=is_tall, labeltop=is_tall, length=2, labelsize=8)
+        axes.set_xlabel(
+            f"{chart.quantity}{', logarithmic' if is_log else ''} (less is better)", color=_GREY
+        )
+        axes.set_title(panel.title, fontsize=9.5, y=1, pad=18 if is_tall else 5)
+        _draw_marks(axes, chart.rows, panel, start, panel_width, labelled=place == 0)
+    languages = dict(sorted((row.language, row.colour) for row in chart.rows))
+    figure.legend(
+        handles=[Patch(color=colour, label=name) for name, colour in languages.items()],
+        loc="upper left",
+        bbox_to_anchor=(0.06, bottom + height + top - 0.36),
+        bbox_transform=figure.dpi_scale_trans,
+        ncols=len(languages),
+        frameon=False,
+    )
+    return figure
+
+
+def _extent(panels: Sequence[Panel]) -> tuple[float, float]:
+    values = [
+        value
+        for panel in panels
+        for mark in panel.marks
+        if mark is not None
+        for value in (mark.marks if isinstance(mark, Candle) else [mark.value])
+        if value > 0
+    ]
+    return min(values, default=1), max(values, default=1)
+
+
+def _ticks(
+    axis: Axis, wording: Callable[[float], str], decades: float | None, inches: float
+) -> None:
+    if decades is None:
+        axis.set_major_locator(MaxNLocator(int(inches / 0.65), steps=[1, 2, 2.5, 5, 10]))
+    else:
+        room = inches / max(decades, 0.1)
+        subs = (1, 2, 5) if room > 1.9 else (1, 3) if room > 1.1 else (1,)
+        axis.set_major_locator(
+            LogLocator(subs=subs, numticks=99 if room > 0.5 else int(inches * 2))
+        )
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: wording(value)))
+    axis.grid(True)
+
+
+def _draw_marks(
+    axes: Axes, rows: Sequence[Row], panel: Panel, start: float, inches: float, *, labelled: bool
+) -> None:
+    beside = axes.get_yaxis_transform()
+    stripes = [_box(0, 1, place, 0.5) for place in range(0, len(rows), 2)]
+    axes.add_collection(PolyCollection(stripes, color="#f3f3f3", lw=0, transform=beside, zorder=0))
+    boxes, colours, candles = [], [], []
+    for place, (row, mark) in enumerate(zip(rows, panel.marks, strict=True)):
+        if labelled:
+            axes.text(-0.06 / inches, place, row.label, transform=beside, ha="right", va="center")
+        if mark is None:
+            continue
+        axes.text(1 + 0.06 / inches, place, mark.text, transform=beside, va="center", fontsize=8)
+        colours.append(row.colour)
+        if isinstance(mark, Bar):
+            boxes.append(_box(start, max(start, mark.value), place, 0.33))
+        else:
+            boxes.append(_box(mark.marks.open, mark.marks.close, place, 0.33))
+            candles.append((place, mark.marks))
+    # The edge keeps a narrow body's colour in sight beside its median mark.
+    edge = 1.8 if candles else 0.0
+    axes.add_collection(PolyCollection(boxes, color=colours, lw=edge, joinstyle="miter", zorder=2))
+    if candles:
+        places = [place for place, _ in candles]
+        lows, _, medians, _, highs = zip(*(marks for _, marks in candles), strict=True)
+        axes.hlines(places, lows, highs, colors=colours, lw=1.4)
+        axes.plot(medians, places, "|", color="black", markersize=6, markeredgewidth=0.8, zorder=3)
+
+
+def _box(left: float, right: float, place: float, half: float) -> list[tuple[float, float]]:
+    return [
+        (left, place - half),
+        (right, place - half),
+        (right, place + half),
+        (left, place + half),
+    ]
+
+
+def _draw_curves(chart: CurveChart) -> Figure:
+    labels = list(dict.fromkeys(curve.label for curve in chart.curves))
+    panels = list(dict.fromkeys(curve.panel for curve in chart.curves))
+    palette, markers = mpl.colormaps["tab10"], "osD^v<>PX*"
+    styles = {
+        label: Line2D(
+            [], [], color=palette(place % 10), marker=markers[place // 10 % 10], label=label
+        )
+        for place, label in enumerate(labels)
+    }
+    height = max(4.5, 0.19 * len(labels))
+    width = 0.8 + 5 * len(panels) + _CHARACTER * max(map(len, labels))
+    figure, bottom = _frame(chart, max(8.0, width), height, 0.8)
+    sizes, times = zip(*(point for curve in chart.curves for point in curve.points), strict=True)
+    for place, panel in enumerate(panels):
+        axes = _axes(figure, 0.9 + 5 * place, bottom, 4.1, height)
+        axes.set(xscale="log", yscale="log", title=panel, ylim=(min(times) / 1.5, max(times) * 1.5))
+        axes.set(xlabel="size of the output, logarithmic", ylabel="median time, logarithmic")
+        for curve in (curve for curve in chart.curves if curve.panel == panel):
+            style = styles[curve.label]
+            across, up = zip(*curve.points, strict=True)
+            axes.plot(across, up, color=style.get_color(), marker=style.get_marker(), ms=4, lw=1)
+        _ticks(axes.xaxis, words.round_size, math.log10(max(sizes) / min(sizes)), 4.1)
+        _ticks(axes.yaxis, words.round_duration, math.log10(max(times) / min(times)), height)
+    figure.legend(handles=list(styles.values()), loc="center right", frameon=False)
+    return figure

@@ -1,0 +1,66 @@
+"""A chart as plain data, between deciding what it shows and drawing it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from serdemark.analysis.ohlc import Ohlc
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    language: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class Candle:
+    marks: Ohlc
+    text: str
+
+
+@dataclass(frozen=True)
+class Bar:
+    value: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A mark, or none, for each row."""
+
+    title: str
+    marks: Sequence[Candle | Bar | None]
+
+
+@dataclass(frozen=True)
+class RowChart:
+    """Panels side by side, which share their rows and their axis."""
+
+    name: str
+    title: str
+    notes: list[str]
+    rows: list[Row]
+    panels: list[Panel]
+    quantity: Literal["time", "size"]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Points of size and time."""
+
+    label: str
+    panel: str
+    points: list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class CurveChart:
+    name: str
+    title: str
+    notes: list[str]
+    curves: list[Curve]
+
+
+Chart = RowChart | CurveChart

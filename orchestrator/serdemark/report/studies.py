@@ -1,0 +1,66 @@
+"""A study's published figures beside a run's, and the verdict on each of its claims."""
+
+from collections.abc import Iterator
+
+from serdemark.analysis import verdicts
+from serdemark.analysis.summary import Summary
+from serdemark.analysis.verdicts import Finding
+from serdemark.model import Claim, Metric, Study
+from serdemark.report import layout, words
+
+_TIMES = ("serialize", "deserialize", "open", "round_trip", "cold_serialize")
+
+
+def markdown(summary: Summary, study: Study, heading: str = "#") -> str:
+    parts = [f"{heading} {layout.escape(study.title)}", layout.escape(study.credit)]
+    parts += [layout.escape(study.note)] if study.note else []
+    for header, rows, left in _tables(summary, study):
+        parts.append(layout.markdown(header, [list(map(layout.escape, row)) for row in rows], left))
+    return "\n\n".join(parts) + "\n"
+
+
+def text(summary: Summary, study: Study) -> str:
+    claims, *published = _tables(summary, study)
+    lines = [f"{verdict:>17}  {claim}\n{'':19}{evidence}" for claim, verdict, evidence in claims[1]]
+    tables = [layout.plain(*table) for table in published]
+    return "\n\n".join([f"{study.title}\n{study.credit}", "\n".join(lines), *tables])
+
+
+def _tables(
+    summary: Summary, study: Study
+) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
+    findings = [(claim, verdicts.judge(summary, study, claim)) for claim in study.claims]
+    rows = [[claim.text, found.verdict, _evidence(claim, found)] for claim, found in findings]
+    yield ["Claim", "Verdict", "The comparison that is worst for it"], rows, [0, 1, 2]
+    rows = [
+        [
+            _metric(published.metric),
+            selector,
+            f"{words.count(value)} {published.unit}".rstrip(),
+            _today(summary, study, selector, published.metric),
+        ]
+        for published in study.published
+        for selector, value in published.figures.items()
+    ]
+    if rows:
+        yield ["Figure", "Case", "Published", "Today"], rows, [0, 1]
+
+
+def _today(summary: Summary, study: Study, selector: str, metric: Metric) -> str:
+    found = verdicts.figure(summary, study, selector, metric)
+    if isinstance(found, str):
+        return found
+    return words.duration(found.value) if metric in _TIMES else words.count(found.value)
+
+
+def _evidence(claim: Claim, finding: Finding) -> str:
+    if finding.ratio is None:
+        return f"{finding.this}: {finding.reason}"
+    bounds = f"{claim.above:g} to {claim.below:g}" if claim.below else f"over {claim.above:g}"
+    bounds = bounds.replace("0 to", "under", 1) if not claim.above else bounds
+    pair = f"{finding.this} ÷ {finding.that}" if finding.that else finding.this
+    return f"{_metric(finding.metric)}: {pair} = {finding.ratio:.3g} (claimed: {bounds})"
+
+
+def _metric(metric: Metric) -> str:
+    return metric.replace("_bytes", ", bytes allocated").replace("_", " ")

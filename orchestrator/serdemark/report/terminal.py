@@ -1,0 +1,114 @@
+"""The results as text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from serdemark.analysis import conversion
+from serdemark.analysis.case import FLAGS, Case
+from serdemark.analysis.conversion import Row
+from serdemark.analysis.summary import Summary
+from serdemark.model import BOTH_WAYS, Manifest, Operation
+from serdemark.report import layout, words
+
+_HEADER = (
+    "library",
+    "serialize",
+    "deserialize",
+    "round trip",
+    "per item",
+    "+ copy",
+    "open",
+    "bytes",
+    "zstd",
+    "cold write",
+    "cold read",
+    "flags",
+)
+
+
+def render(summary: Summary) -> str:
+    manifest = summary.run.manifest
+    measured = [case for case in summary.cases if case.status == "ok"]
+    measured.sort(key=lambda case: (case.scenario, case.api))
+    sections = [
+        _table(list(cases), manifest)
+        for _, cases in groupby(measured, key=lambda case: (case.scenario, case.api))
+    ]
+    sections += [*_problems(summary), "\n".join(_notes(summary, measured))]
+    return "\n\n".join(sections)
+
+
+def _table(cases: Sequence[Case], manifest: Manifest) -> str:
+    rows = conversion.rows_of(cases)
+    both = BOTH_WAYS
+    rows.sort(key=lambda row: (not set(both) <= row.keys(), conversion.median_ns(row, *both)))
+    lines = [
+        words.printable(f"{words.scenario(cases[0])}, {cases[0].api} API: median times"),
+        layout.plain(_HEADER, [_cells(row, manifest) for row in rows], left=(0, len(_HEADER) - 1)),
+    ]
+    lines += [
+        f"With the copy added, {words.label(upset.with_copy, manifest)} overtakes "
+        f"{words.label(upset.alone, manifest)} at {upset.alone.operation}."
+        for upset in conversion.upsets(rows)
+    ]
+    return "\n".join(lines)
+
+
+def _cells(row: Row, manifest: Manifest) -> list[str]:
+    def time(*operations: Operation) -> str:
+        return words.duration(conversion.median_ns(row, *operations) or None)
+
+    def cold(operation: Operation) -> str:
+        return words.duration(row[operation].cold_ns if operation in row else None)
+
+    first = next(iter(row.values()))
+    total = first.round_trip_ns
+    return [
+        words.label(first, manifest),
+        time("serialize"),
+        time("deserialize"),
+        words.duration(total),
+        words.duration(total / first.items if total and first.items else None),
+        time("from_plain", "to_plain"),
+        time("open"),
+        words.count(first.size_bytes),
+        words.count(first.zstd_bytes),
+        cold("serialize"),
+        cold("deserialize"),
+        ", ".join(sorted({flag for case in row.values() for flag in case.flags})),
+    ]
+
+
+def _problems(summary: Summary) -> Iterator[str]:
+    for status in ("failed", "lossy", "unavailable", "unsupported"):
+        places: dict[tuple[str, str], dict[str, None]] = {}
+        for case in summary.cases:
+            if case.status == status:
+                key = (words.label(case, summary.run.manifest), case.reason or "")
+                api = "" if case.api == "bytes" else f", {case.api}"
+                places.setdefault(key, {})[words.scenario(case) + api] = None
+        lines = [
+            words.printable(f"  {name} on {'; '.join(where)}: {reason}")
+            for (name, reason), where in places.items()
+        ]
+        if lines:
+            yield "\n".join([f"{status.capitalize()}, so not ranked:", *lines])
+
+
+def _notes(summary: Summary, measured: Sequence[Case]) -> Iterator[str]:
+    manifest = summary.run.manifest
+    yield words.provenance(manifest)
+    if not summary.run.is_complete:
+        yield "This run is partial: it was stopped before its end."
+    if not manifest.controls.priority_raised:
+        yield "The run had no right to raise its priority, so other programs could disturb it more."
+    if summary.quiet_share is not None:
+        used = "The figures use those." if summary.gated else "The figures use all blocks."
+        yield f"The core was quiet during {summary.quiet_share:.0%} of the blocks. {used}"
+        yield "Garbage collections are kept out of the times."
+        if manifest.profile.rounds == 1:
+            yield "One process a case is a first look. For a ranking, use --profile default."
+    if any(case.operation == "from_plain" for case in measured):
+        yield "+ copy: from and to plain types, for a library that has classes of its own."
+    for flag in sorted({flag for case in measured for flag in case.flags}):
+        yield f"{flag}: {FLAGS[flag]}."
