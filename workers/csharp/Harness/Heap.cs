@@ -1,0 +1,35 @@
+namespace Serdemark;
+
+/// <summary>
+/// The young heap. Where collections are excluded, the manifest gives it a budget of 48 MB and puts
+/// large objects in it too. A no-GC region would give its pages back each time, and fault them in again.
+/// </summary>
+internal sealed class Heap
+{
+    /// <summary>Well under the budget, since the protocol allocates between blocks too.</summary>
+    public const long Headroom = 32 << 20;
+
+    private const int TouchedBytes = 40 << 20;
+    private const int PieceBytes = 64 << 10;
+
+    private bool touched;
+
+    public void Collect()
+    {
+        GC.Collect(0);
+        if (!touched)
+        {
+            Touch();
+            touched = true;
+        }
+    }
+
+    private static void Touch()
+    {
+        for (int left = TouchedBytes; left > 0; left -= PieceBytes)
+        {
+            Array.Fill(new byte[PieceBytes], (byte)1);
+        }
+        GC.Collect(0);
+    }
+}

@@ -1,0 +1,41 @@
+namespace Serdemark;
+
+/// <summary>A library's <c>bytes</c> API. An adapter's constructor is the library's set-up.</summary>
+internal interface IAdapter<T>
+{
+    byte[] Encode(T value);
+
+    T Decode(byte[] data);
+}
+
+/// <summary>The <c>text</c> API.</summary>
+internal interface ITextAdapter<T> : IAdapter<T>
+{
+    string EncodeText(T value);
+
+    T DecodeText(string text);
+}
+
+/// <summary>The <c>stream</c> API. Each call gets a new stream.</summary>
+internal interface IStreamAdapter<T> : IAdapter<T>
+{
+    void Write(T value, Stream stream);
+
+    T Read(Stream stream);
+}
+
+/// <summary>For a library with classes of its own: the copies from and to the application's.</summary>
+internal interface IConverter<TPlain, TOwn>
+{
+    TOwn FromPlain(TPlain value);
+
+    TPlain ToPlain(TOwn value);
+}
+
+/// <summary>For a lazy format: the two halves of decoding.</summary>
+internal interface ILazyAdapter<T, TView> : IAdapter<T>
+{
+    TView Open(byte[] data);
+
+    T ReadAll(TView view);
+}

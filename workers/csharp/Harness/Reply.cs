@@ -1,0 +1,57 @@
+using System.Globalization;
+using System.Text;
+
+namespace Serdemark;
+
+/// <summary>A flat JSON object, written without a JSON library.</summary>
+internal sealed class Reply
+{
+    private readonly StringBuilder members = new();
+
+    public Reply Add(string key, long number)
+    {
+        Start(key).Append(number);
+        return this;
+    }
+
+    public Reply Add(string key, long[] numbers)
+    {
+        Start(key).Append('[').AppendJoin(',', numbers).Append(']');
+        return this;
+    }
+
+    public Reply Add(string key, WordWriter words)
+    {
+        Start(key).Append('"').Append(words.ToString()).Append('"');
+        return this;
+    }
+
+    public Reply Add(string key, string text)
+    {
+        Start(key).Append('"');
+        foreach (char letter in text)
+        {
+            if (letter is < ' ' or '"' or '\\')
+            {
+                members.Append(CultureInfo.InvariantCulture, $"\\u{(int)letter:x4}");
+            }
+            else
+            {
+                members.Append(letter);
+            }
+        }
+        members.Append('"');
+        return this;
+    }
+
+    public void WriteTo(TextWriter output)
+    {
+        output.Write('{');
+        output.Write(members);
+        output.Write("}\n");
+        output.Flush();
+    }
+
+    private StringBuilder Start(string key) =>
+        members.Append(members.Length == 0 ? "\"" : ",\"").Append(key).Append("\":");
+}

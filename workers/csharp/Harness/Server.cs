@@ -1,0 +1,91 @@
+using System.Runtime;
+using System.Runtime.InteropServices;
+
+namespace Serdemark;
+
+/// <summary>Answers the driver's requests. docs/protocol.md describes them.</summary>
+internal sealed class Server
+{
+    private readonly Heap heap = new();
+    private ISession? session;
+
+    private ISession Session => session ?? throw new InvalidOperationException("load must come first");
+
+    public Reply Answer(Request request)
+    {
+        try
+        {
+            return request.Text("request") switch
+            {
+                "hello" => Hello(),
+                "load" => Load(request),
+                "encode" => Session.Encode(),
+                "decode" => Session.Decode(new WordReader(request.Text("data"))),
+                "time" => Time(OperationOf(request), request.Number("samples"), request.Number("batch")),
+                "last" => OperationOf(request).Last(),
+                "count" => Count(OperationOf(request), request.Number("calls")),
+                "collect" => Collect(),
+                var other => throw new NotSupportedException($"there is no request {other}"),
+            };
+        }
+        catch (Exception error)
+        {
+            Console.Error.WriteLine(error);
+            return new Reply().Add("error", Describe(error));
+        }
+    }
+
+    private static string Describe(Exception error) =>
+        $"{error.GetType().Name}: {error.Message}"
+        + (error.InnerException is { } cause ? $" Caused by {Describe(cause)}" : "");
+
+    private static Reply Hello()
+    {
+        var (cost, resolution) = Clock.Measure();
+        return new Reply()
+            .Add("protocol", 1)
+            .Add("runtime", RuntimeInformation.FrameworkDescription.Replace(".NET ", ""))
+            .Add("clock_cost_ns", cost)
+            .Add("clock_resolution_ns", resolution)
+            .Add("headroom_bytes", Heap.Headroom);
+    }
+
+    private static Reply Time(IOperation operation, int samples, int batch)
+    {
+        var times = new long[samples];
+        int collections = GC.CollectionCount(0);
+        long allocated = GC.GetAllocatedBytesForCurrentThread();
+        operation.Time(times, batch);
+        allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
+        collections = GC.CollectionCount(0) - collections;
+        return new Reply()
+            .Add("ns", times)
+            .Add("collections", collections)
+            .Add("allocated_bytes", allocated)
+            .Add("jit_ns", JitInfo.GetCompilationTime().Ticks * TimeSpan.NanosecondsPerTick);
+    }
+
+    private static Reply Count(IOperation operation, int calls)
+    {
+        var times = new long[1];
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        operation.Time(times, calls);
+        long bytes = GC.GetAllocatedBytesForCurrentThread() - before;
+        return new Reply().Add("bytes", bytes);
+    }
+
+    private IOperation OperationOf(Request request) => Session.Operation(request.Text("operation"));
+
+    private Reply Load(Request request)
+    {
+        session = Libraries.Start(request.Text("library"));
+        session.Load(request.Text("api"), request.Number("count"), new WordReader(request.Text("values")));
+        return new Reply();
+    }
+
+    private Reply Collect()
+    {
+        heap.Collect();
+        return new Reply();
+    }
+}

@@ -1,0 +1,81 @@
+using System.Globalization;
+using System.Text;
+
+namespace Serdemark;
+
+/// <summary>Spells values as the protocol's words, just as they are held.</summary>
+internal sealed class WordWriter
+{
+    private static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
+    private readonly StringBuilder text = new();
+
+    public void Write(bool value) => Word(value ? "1" : "0");
+
+    public void Write(int value) => Write((long)value);
+
+    public void Write(uint value) => Write((long)value);
+
+    public void Write(long value) => Word(value.ToString(Invariant));
+
+    public void Write(ulong value) => Word(value.ToString(Invariant));
+
+    public void Write(float value) => Word(BitConverter.SingleToUInt32Bits(value).ToString("x8", Invariant));
+
+    public void Write(double value) => Word(BitConverter.DoubleToUInt64Bits(value).ToString("x16", Invariant));
+
+    public void Write(byte[]? value) => Word(value is null ? "null" : "x" + Hex(value));
+
+    public void Write(string? value) => Write(value is null ? null : Encoding.UTF8.GetBytes(value));
+
+    public void Write(DateTime value, long ticksPerUnit)
+    {
+        if (value.Kind == DateTimeKind.Unspecified)
+        {
+            Word("!" + Hex(Encoding.UTF8.GetBytes(value.ToString("O", Invariant) + " with no zone")));
+            return;
+        }
+        Write((value.ToUniversalTime().Ticks / ticksPerUnit) - (DateTime.UnixEpoch.Ticks / ticksPerUnit));
+    }
+
+    public void WriteOptional<T>(T? value, Action<T> write)
+        where T : struct
+    {
+        if (value is { } present)
+        {
+            write(present);
+        }
+        else
+        {
+            Word("null");
+        }
+    }
+
+    public void WriteList<T>(ICollection<T>? items, Action<T> writeItem)
+    {
+        Word(items?.Count.ToString(Invariant) ?? "null");
+        foreach (var item in items ?? [])
+        {
+            writeItem(item);
+        }
+    }
+
+    public void WriteMap<T>(IDictionary<string, T>? entries, Action<T> writeValue) => WriteList(entries, entry =>
+    {
+        Write(entry.Key);
+        writeValue(entry.Value);
+    });
+
+    /// <summary>Opens a record, and tells whether its fields should follow.</summary>
+    public bool StartRecord(object? record)
+    {
+        Word(record is null ? "null" : "r");
+        return record is not null;
+    }
+
+    public override string ToString() => text.ToString();
+
+    // Convert.ToHexStringLower is missing from .NET 8.
+    private static string Hex(byte[] bytes) => Convert.ToHexString(bytes).ToLower(Invariant);
+
+    private void Word(string word) => text.Append(text.Length == 0 ? "" : " ").Append(word);
+}

@@ -1,0 +1,33 @@
+package dataset.mapping;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Copies collections into new ones of the right size, for the generated conversions. */
+final class Copies {
+  private Copies() {}
+
+  static <A, B> List<B> list(List<A> items, Function<A, B> convert) {
+    var copy = new ArrayList<B>(items.size());
+    for (A item : items) {
+      copy.add(convert.apply(item));
+    }
+    return copy;
+  }
+
+  static <A, B> Map<String, B> map(Map<String, A> entries, Function<A, B> convert) {
+    Map<String, B> copy = HashMap.newHashMap(entries.size());
+    entries.forEach((key, value) -> copy.put(key, convert.apply(value)));
+    return copy;
+  }
+
+  static byte[] bytes(ByteBuffer buffer) {
+    byte[] copy = new byte[buffer.remaining()];
+    buffer.get(buffer.position(), copy);
+    return copy;
+  }
+}

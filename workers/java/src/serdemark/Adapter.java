@@ -1,0 +1,38 @@
+package serdemark;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/** A library's {@code bytes} API. An adapter's constructor is the library's set-up. */
+public interface Adapter<T> {
+  byte[] encode(T value) throws IOException;
+
+  T decode(byte[] data) throws IOException, ClassNotFoundException;
+
+  /** The {@code text} API. */
+  interface Text<T> extends Adapter<T> {
+    String encodeText(T value) throws IOException;
+
+    T decodeText(String text) throws IOException;
+  }
+
+  /** The {@code stream} API. Each call gets a new stream. */
+  interface Streaming<T> extends Adapter<T> {
+    void write(T value, OutputStream stream) throws IOException;
+
+    T read(InputStream stream) throws IOException, ClassNotFoundException;
+  }
+
+  /** For a library with classes of its own: the copies from and to the application's. */
+  interface Converting<P, T> extends Adapter<T> {
+    T fromPlain(P value);
+
+    P toPlain(T value);
+
+    /** Whether an object keeps work from one encoding, so that each timed call needs a new one. */
+    default boolean remembersEncoding() {
+      return false;
+    }
+  }
+}

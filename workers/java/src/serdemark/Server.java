@@ -1,0 +1,80 @@
+package serdemark;
+
+/** Answers the driver's requests. docs/protocol.md describes them. */
+final class Server {
+  private final Jvm jvm = new Jvm();
+  private Session<?> session;
+
+  Reply answer(Request request) {
+    try {
+      return switch (request.text("request")) {
+        case "hello" -> hello();
+        case "load" -> load(request);
+        case "encode" -> session.encode();
+        case "decode" -> session.decode(new WordReader(request.text("data")));
+        case "time" -> time(operationOf(request), request.number("samples"), request.number("batch"));
+        case "last" -> operationOf(request).last();
+        case "count" -> count(operationOf(request), request.number("calls"));
+        case "collect" -> collect();
+        default -> throw new UnsupportedOperationException("there is no request " + request.text("request"));
+      };
+    } catch (Exception | LinkageError | StackOverflowError error) {
+      error.printStackTrace();
+      return new Reply().add("error", describe(error));
+    }
+  }
+
+  private static String describe(Throwable error) {
+    String cause = error.getCause() == null ? "" : " Caused by " + describe(error.getCause());
+    return error.getClass().getSimpleName() + ": " + error.getMessage() + cause;
+  }
+
+  private static Reply hello() {
+    return new Reply()
+        .add("protocol", 1)
+        .add("runtime", System.getProperty("java.version"))
+        .add("clock_cost_ns", Clock.cost())
+        .add("clock_resolution_ns", Clock.resolution())
+        .add("headroom_bytes", Jvm.HEADROOM);
+  }
+
+  private Reply load(Request request) {
+    session = Libraries.start(request.text("library"));
+    session.load(request.text("api"), request.number("count"), new WordReader(request.text("values")));
+    return new Reply();
+  }
+
+  private Reply time(Operation<?, ?> operation, int samples, int batch) throws Exception {
+    long[] times = new long[samples];
+    long collections = jvm.collections();
+    long allocated = jvm.allocatedBytes();
+    for (int sample = 0; sample < samples; sample++) {
+      operation.prepare(batch);
+      times[sample] = operation.time(batch);
+    }
+    allocated = jvm.allocatedBytes() - allocated;
+    collections = jvm.collections() - collections;
+    return new Reply()
+        .add("ns", times)
+        .add("collections", collections)
+        .add("allocated_bytes", allocated)
+        .add("jit_ns", jvm.compileNanos());
+  }
+
+  private Reply count(Operation<?, ?> operation, int calls) throws Exception {
+    operation.prepare(calls);
+    long before = jvm.allocatedBytes();
+    operation.time(calls);
+    long bytes = jvm.allocatedBytes() - before;
+    return new Reply().add("bytes", bytes);
+  }
+
+  private Reply collect() {
+    jvm.collectYoung();
+    return new Reply();
+  }
+
+  private Operation<?, ?> operationOf(Request request) throws Exception {
+    return session.operation(request.text("operation"));
+  }
+}

@@ -1,0 +1,121 @@
+package serdemark;
+
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Date;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Spells values as the protocol's words, just as they are held. Generics are erased, so a library
+ * can put anything in a collection: each method checks the class of what it is given.
+ */
+public final class WordWriter {
+  private static final HexFormat HEX = HexFormat.of();
+
+  private final StringBuilder text = new StringBuilder();
+
+  public WordWriter writeBool(Object value) {
+    return write(value, Boolean.class, flag -> flag ? "1" : "0");
+  }
+
+  public WordWriter writeInt32(Object value) {
+    return write(value, Integer.class, Object::toString);
+  }
+
+  public WordWriter writeUint32(Object value) {
+    return writeInt64(value);
+  }
+
+  public WordWriter writeInt64(Object value) {
+    return write(value, Long.class, Object::toString);
+  }
+
+  public WordWriter writeUint64(Object value) {
+    return write(value, Long.class, Long::toUnsignedString);
+  }
+
+  public WordWriter writeBigUint64(Object value) {
+    return write(value, BigInteger.class, Object::toString);
+  }
+
+  public WordWriter writeFloat32(Object value) {
+    return write(value, Float.class, number -> HEX.toHexDigits(Float.floatToRawIntBits(number)));
+  }
+
+  public WordWriter writeFloat64(Object value) {
+    return write(value, Double.class, number -> HEX.toHexDigits(Double.doubleToRawLongBits(number)));
+  }
+
+  public WordWriter writeBytes(Object value) {
+    return write(value, byte[].class, bytes -> "x".concat(HEX.formatHex(bytes)));
+  }
+
+  public WordWriter writeString(Object value) {
+    return write(value, String.class, string -> "x".concat(hex(string)));
+  }
+
+  public WordWriter writeMillis(Object value) {
+    return write(value, Instant.class, time -> Long.toString(time.toEpochMilli()));
+  }
+
+  public WordWriter writeMicros(Object value) {
+    return write(value, Instant.class, time -> Long.toString(time.getEpochSecond() * 1_000_000 + time.getNano() / 1000));
+  }
+
+  public WordWriter writeDate(Object value) {
+    return write(value, Date.class, date -> Long.toString(date.getTime()));
+  }
+
+  public <E extends Enum<E>> WordWriter writeEnum(Object value, Class<E> type) {
+    return write(value, type, symbol -> Integer.toString(symbol.ordinal()));
+  }
+
+  public void writeArray(Object value, Consumer<Object> writeItem) {
+    write(value, Collection.class, items -> Integer.toString(items.size()));
+    if (value instanceof Collection<?> items) {
+      items.forEach(writeItem);
+    }
+  }
+
+  public void writeMap(Object value, Consumer<Object> writeValue) {
+    write(value, Map.class, entries -> Integer.toString(entries.size()));
+    if (value instanceof Map<?, ?> entries) {
+      entries.forEach((key, item) -> {
+        writeString(key);
+        writeValue.accept(item);
+      });
+    }
+  }
+
+  /** Opens a record, and tells whether its fields should follow. */
+  public boolean startRecord(Object value, Class<?> type) {
+    write(value, type, present -> "r");
+    return type.isInstance(value);
+  }
+
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+
+  private <T> WordWriter write(Object value, Class<T> type, Function<T, String> spell) {
+    text.append(text.isEmpty() ? "" : " ");
+    if (value == null) {
+      text.append("null");
+    } else if (type.isInstance(value)) {
+      text.append(spell.apply(type.cast(value)));
+    } else {
+      text.append('!').append(hex(value.getClass().getSimpleName() + " " + value));
+    }
+    return this;
+  }
+
+  private static String hex(String string) {
+    return HEX.formatHex(string.getBytes(StandardCharsets.UTF_8));
+  }
+}
