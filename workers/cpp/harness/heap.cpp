@@ -1,0 +1,25 @@
+#include "harness/heap.hpp"
+
+#include <dlfcn.h>
+#include <malloc.h>
+
+#include <cstdlib>
+
+namespace harness {
+
+void retain_heap() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+}
+
+void settle_heap() {
+  void* volatile large = std::malloc(4096);
+  std::free(large);
+}
+
+std::optional<Tally> allocated() {
+  static const auto* tally = static_cast<const Tally*>(dlsym(RTLD_DEFAULT, "serdemark_tally"));
+  return tally != nullptr ? std::optional(*tally) : std::nullopt;
+}
+
+}  // namespace harness

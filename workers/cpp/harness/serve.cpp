@@ -1,0 +1,151 @@
+#include "harness/serve.hpp"
+
+#include <cxxabi.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <limits>
+#include <map>
+#include <stdexcept>
+#include <vector>
+
+#include "harness/clock.hpp"
+#include "harness/heap.hpp"
+#include "harness/message.hpp"
+
+namespace harness {
+namespace {
+
+Reply hello() {
+  constexpr int kReadings = 500;
+  constexpr auto kUnknown = std::numeric_limits<std::int64_t>::max();
+  std::int64_t fastest_round = kUnknown;
+  std::int64_t resolution = kUnknown;
+  for (int round = 0; round < 10 || resolution == kUnknown; ++round) {
+    const std::int64_t start = now_ns();
+    std::int64_t previous = start;
+    for (int i = 0; i < kReadings; ++i) {
+      const std::int64_t current = now_ns();
+      if (current > previous) resolution = std::min(resolution, current - previous);
+      previous = current;
+    }
+    fastest_round = std::min(fastest_round, previous - start);
+  }
+  return Reply()
+      .number("protocol", 1)
+      .text("runtime", __VERSION__)
+      .number("clock_cost_ns", static_cast<double>(fastest_round) / kReadings)
+      .number("clock_resolution_ns", resolution);
+}
+
+// Describes the exception that is being handled.
+Reply failure(const char* message) {
+  const char* mangled = abi::__cxa_current_exception_type()->name();
+  const std::unique_ptr<char, void (*)(void*)> type(
+      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
+  return Reply().text("error", std::string(type ? type.get() : mangled) + ": " + message);
+}
+
+class Server {
+ public:
+  explicit Server(std::initializer_list<Library> libraries) : libraries_(libraries) {}
+
+  Reply answer(const Request& request) try {
+    const std::string_view name = request.text("request");
+    if (name == "hello") return hello();
+    if (name == "load") return load(request);
+    if (!session_) throw std::logic_error("no library is loaded");
+    if (name == "encode") return passed("data", session_->encode());
+    if (name == "decode") return passed("values", session_->decode(request.text("data")));
+    if (name == "time") return time(request);
+    if (name == "last") return last(request);
+    if (name == "count") return count(request);
+    throw std::invalid_argument("there is no request " + std::string(name));
+  } catch (const std::exception& error) {
+    return failure(error.what());
+  }
+
+ private:
+  Reply load(const Request& request) {
+    const auto library = std::ranges::find(libraries_, request.text("library"), &Library::name);
+    if (library == libraries_.end()) throw std::invalid_argument("there is no such library");
+    operations_.clear();
+    session_ = library->load(request.text("api"), request.text("values"));
+    times_freeing_ = request.text("gc") == "included";
+    return {};
+  }
+
+  Reply passed(std::string_view key, const Pass& pass) {
+    operations_.clear();
+    return Reply().text(key, pass.words).number("first_ns", pass.first_ns);
+  }
+
+  Operation& operation(const Request& request) {
+    const std::string name(request.text("operation"));
+    auto& found = operations_[name];
+    if (!found) found = session_->operation(name);
+    if (!found) throw std::invalid_argument("there is no operation " + name);
+    return *found;
+  }
+
+  Reply time(const Request& request) {
+    Operation& timed = operation(request);
+    const std::size_t batch = request.count("batch");
+    std::vector<std::int64_t> samples(request.count("samples"));
+    std::ranges::generate(samples, [&] {
+      return times_freeing_ ? timed.sample_freeing(batch) : timed.sample_keeping(batch);
+    });
+    std::string list;
+    for (const std::int64_t ns : samples) list += (list.empty() ? "" : ",") + std::to_string(ns);
+    return Reply().json("ns", "[" + list + "]");
+  }
+
+  Reply last(const Request& request) {
+    Operation& timed = operation(request);
+    const bool writes = request.text("operation") == "serialize";
+    return Reply()
+        .number("index", timed.last_index())
+        .text(writes ? "data" : "values", timed.last_words());
+  }
+
+  Reply count(const Request& request) {
+    Operation& counted = operation(request);
+    const std::size_t calls = request.count("calls");
+    counted.sample_freeing(counted.last_index() + 1);  // Lets reusable buffers grow.
+    const auto before = allocated();
+    counted.sample_freeing(calls);
+    const auto after = allocated();
+    if (!before || !after) return {};
+    return Reply()
+        .number("bytes", after->bytes - before->bytes)
+        .number("allocations", after->allocations - before->allocations);
+  }
+
+  std::vector<Library> libraries_;
+  std::unique_ptr<Session> session_;
+  std::map<std::string, std::unique_ptr<Operation>> operations_;
+  bool times_freeing_ = false;
+};
+
+}  // namespace
+
+int serve(std::initializer_list<Library> libraries) {
+  std::FILE* replies = fdopen(dup(STDOUT_FILENO), "w");
+  if (replies == nullptr || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    std::perror("could not claim stdout");
+    return EXIT_FAILURE;
+  }
+  retain_heap();
+  std::ios::sync_with_stdio(false);
+  Server server(libraries);
+  for (std::string line; std::getline(std::cin, line);) {
+    std::fputs(server.answer(Request(line)).line().c_str(), replies);
+    std::fflush(replies);
+  }
+  return EXIT_SUCCESS;
+}
+
+}  // namespace harness

@@ -1,0 +1,163 @@
+// Turns an adapter into a session. An adapter is a class whose constructor is the set-up, with:
+//
+//   Output encode(const Object&)          Output has data() and size(), or the adapter has bytes()
+//   Object decode(const std::string&)
+//
+// Object is plain::RootRecord, unless it has from_plain and to_plain. It may also have:
+//
+//   write(std::ostream&, const Object&) and Object read(std::istream&), for the stream API
+//   View open(const std::string&) and Object read_all(View&), for a lazy format
+//   Input prepare(const std::string&), which is not timed, if decode and open take an Input
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <spanstream>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "harness/hex.hpp"
+#include "harness/loop.hpp"
+#include "harness/serve.hpp"
+#include "model/plain.hpp"
+
+namespace harness {
+
+using Plain = plain::RootRecord;
+
+std::vector<std::shared_ptr<Plain>> read_values(std::string_view text);
+std::string spell(const Plain& value);
+
+// Presents an adapter's stream API as encode and decode, on a fresh stream for each call.
+template <class Adapter>
+struct Streamed : Adapter {
+  std::string encode(const auto& object) {
+    std::ostringstream stream;
+    this->write(stream, object);
+    return std::move(stream).str();
+  }
+
+  auto decode(const std::string& data) {
+    std::ispanstream stream(data);
+    return this->read(stream);
+  }
+};
+
+// Its functions are cold only to shorten the build: the calls are not inlined into them again.
+template <class Adapter>
+class TypedSession final : public Session {
+ public:
+  explicit TypedSession(std::string_view values) : plain_(read_values(values)) {}
+
+  [[gnu::cold]] Pass encode() override {
+    Pass pass;
+    objects_.clear();
+    const std::int64_t start = now_ns();
+    if (!adapter_) adapter_.emplace();
+    for (const auto& value : plain_) {
+      objects_.push_back(object_for(value));
+      const auto output = adapter_->encode(*objects_.back());
+      if (pass.words.empty()) pass.first_ns = now_ns() - start;
+      add_word(pass.words, spell_output(output));
+    }
+    return pass;
+  }
+
+  [[gnu::cold]] Pass decode(std::string_view data) override {
+    Pass pass;
+    inputs_.clear();
+    while (!data.empty()) inputs_.push_back(input_for(from_hex(take_word(data))));
+    const std::int64_t start = now_ns();
+    if (!adapter_) adapter_.emplace();
+    for (const auto& input : inputs_) {
+      const auto object = adapter_->decode(*input);
+      const Plain& value = plain_for(object);
+      if (pass.words.empty()) pass.first_ns = now_ns() - start;
+      add_word(pass.words, spell(value));
+    }
+    return pass;
+  }
+
+  [[gnu::cold]] std::unique_ptr<Operation> operation(std::string_view name) override {
+    Adapter* adapter = &adapter_.value();
+    const auto spell_object = [](const Object& object) { return spell(plain_for(object)); };
+    if (name == "serialize") {
+      const auto call = [adapter](const Object& object) { return adapter->encode(object); };
+      return loop(objects_, call, [](const auto& output) { return spell_output(output); });
+    }
+    if (name == "deserialize") {
+      const auto call = [adapter](const Input& input) { return adapter->decode(input); };
+      return loop(inputs_, call, spell_object);
+    }
+    if constexpr (kConverts) {
+      const auto from_plain = [](const Plain& value) { return Adapter::from_plain(value); };
+      const auto to_plain = [](const Object& object) { return Adapter::to_plain(object); };
+      if (name == "from_plain") return loop(plain_, from_plain, spell_object);
+      if (name == "to_plain") return loop(objects_, to_plain, &spell);
+    }
+    if constexpr (requires { &Adapter::open; }) {
+      const auto open = [adapter](const Input& input) { return adapter->open(input); };
+      const auto spell_view = [](auto& view) { return spell(Adapter::read_all(view)); };
+      if (name == "open") return loop(inputs_, open, spell_view);
+    }
+    return nullptr;
+  }
+
+ private:
+  static constexpr bool kConverts = requires { &Adapter::from_plain; };
+
+  static auto object_for(const std::shared_ptr<Plain>& value) {
+    if constexpr (kConverts) {
+      return std::shared_ptr<decltype(Adapter::from_plain(*value))>(
+          new auto(Adapter::from_plain(*value)));
+    } else {
+      return value;
+    }
+  }
+
+  static auto input_for(const std::string& data) {
+    if constexpr (requires { Adapter::prepare(data); }) {
+      return std::make_shared<decltype(Adapter::prepare(data))>(Adapter::prepare(data));
+    } else {
+      return std::make_shared<std::string>(data);
+    }
+  }
+
+  using Object = decltype(object_for({}))::element_type;
+  using Input = decltype(input_for({}))::element_type;
+
+  static decltype(auto) plain_for(const Object& object) {
+    if constexpr (kConverts) {
+      return Adapter::to_plain(object);
+    } else {
+      return object;
+    }
+  }
+
+  static std::string spell_output(const auto& output) {
+    if constexpr (requires { Adapter::bytes(output); }) {
+      return to_hex(Adapter::bytes(output));
+    } else {
+      return to_hex({reinterpret_cast<const char*>(output.data()), output.size()});
+    }
+  }
+
+  std::optional<Adapter> adapter_;
+  std::vector<std::shared_ptr<Plain>> plain_;
+  std::vector<std::shared_ptr<Object>> objects_;
+  std::vector<std::shared_ptr<Input>> inputs_;
+};
+
+// The loader of an adapter, for `serve`. A std::string is both bytes and text.
+template <class Adapter>
+std::unique_ptr<Session> load([[maybe_unused]] std::string_view api, std::string_view values) {
+  if constexpr (requires { &Adapter::write; }) {
+    if (api == "stream") return std::make_unique<TypedSession<Streamed<Adapter>>>(values);
+  }
+  return std::make_unique<TypedSession<Adapter>>(values);
+}
+
+}  // namespace harness
