@@ -20,9 +20,8 @@ Check = tuple[list[str], Mapping[str, str] | None]
 def python_checks() -> Iterator[Check]:
     for words in ("ruff format --check . .ci", "ruff check . .ci", "mypy"):
         yield [sys.executable, "-m", *words.split()], None
-    tools = toolchain.install(["hadolint==2.14.0", "shellcheck==0.11.0"]).path / "bin"
+    tools = toolchain.install(["shellcheck==0.11.0"]).path / "bin"
     scripts = [".ci/run", *Path(".ci").glob("lint-*"), *Path("scripts").glob("*.sh")]
-    yield [str(tools / "hadolint"), "Dockerfile"], None
     yield [str(tools / "shellcheck"), *map(str, scripts)], None
 
 

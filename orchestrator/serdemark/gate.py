@@ -1,8 +1,9 @@
 """The quiet-core gate: which blocks count. It judges probes and counters, never samples."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
 
-from serdemark.model import Block, Gc, Probes, Process
+from serdemark.model import Block, Gc, Probes, Process, Profile, Series
 
 TOLERANCE = 1.12
 FLOOR_QUANTILE = 0.05
@@ -38,3 +39,22 @@ def usable(blocks: Sequence[Block], gc: Gc, floor: int) -> list[Block]:
 
 def suffice(blocks: Sequence[Block], samples: int) -> bool:
     return len(blocks) >= LEAST_BLOCKS and sum(len(block.ns) for block in blocks) >= samples
+
+
+def counted(series: Series, gc: Gc, floor: int, profile: Profile) -> list[Block]:
+    """Return the usable blocks of one process, or none if it had too few."""
+    blocks = usable(series.blocks, gc, floor)
+    return (
+        blocks if suffice(blocks, 1 if series.out_of_time else profile.samples_per_process) else []
+    )
+
+
+def call_ns(blocks: Sequence[Block], gc: Gc) -> float:
+    """Return the time of a call that ranks: the median, or with collections included the mean.
+
+    The mean also counts the work that a concurrent collector finishes after a block.
+    """
+    if gc == "excluded":
+        return median(ns / block.batch for block in blocks for ns in block.ns)
+    total = sum(sum(block.ns) + block.background_ns for block in blocks)
+    return total / sum(len(block.ns) * block.batch for block in blocks)

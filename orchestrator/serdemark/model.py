@@ -44,6 +44,11 @@ class Planned(Record):
     operations: list[Operation]
     values: int
 
+    @property
+    def calls_per_operation(self) -> int:
+        """In mode `each`, one operation is a pass over all the items."""
+        return self.values if self.subject.mode == "each" else 1
+
 
 class Machine(Record):
     cpu_model: str
@@ -180,7 +185,10 @@ class Manifest(Record):
 
 
 class Block(Record):
-    """Samples of `batch` calls each, taken in one go after `lead_in` more that warm the caches."""
+    """Samples of `batch` calls each, taken in one go after `lead_in` more that warm the caches.
+
+    `background_ns` is the CPU time that the worker went on to use after its reply.
+    """
 
     ns: list[int]
     batch: int
@@ -188,6 +196,7 @@ class Block(Record):
     lead_in: int = 0
     collections: int | None = None
     faults: int | None = None
+    background_ns: int = 0
 
 
 class WarmupBlock(Record):

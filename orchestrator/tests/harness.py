@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from serdemark.datasets import dataset
+from serdemark.datasets.dataset import Payload
+from serdemark.datasets.schema import Array, Map, Optional, Ref, Schema
 from serdemark.measure import proof
 from serdemark.measure.channel import Channel
 from serdemark.workers import manifest
@@ -40,6 +42,42 @@ def library_ids():
 def lookup(library_id):
     language, name = library_id.split("/")
     return workers()[language], workers()[language].libraries[name]
+
+
+def _without(features):
+    records = {
+        record: tuple(
+            f for f in fields if not ALLTYPES.schema.field_features(record, f) & set(features)
+        )
+        for record, fields in ALLTYPES.schema.records.items()
+    }
+    return Schema(ALLTYPES.schema.root, records).rooted_at(ALLTYPES.schema.root)
+
+
+def _trim(schema, type_, value):
+    match type_:
+        case _ if value is None:
+            return None
+        case Ref(name):
+            return {f.wire: _trim(schema, f.type, value[f.wire]) for f in schema.records[name]}
+        case Optional(inner):
+            return _trim(schema, inner, value)
+        case Array(inner):
+            return [_trim(schema, inner, item) for item in value]
+        case Map(inner):
+            return {key: _trim(schema, inner, item) for key, item in value.items()}
+    return value
+
+
+def all_types_for(library, which=slice(None)):
+    """Return the all-types values, less the fields that a library cannot express."""
+    schema = _without(library.cannot)
+    values = ALLTYPES.values[which]
+    return Payload(schema, tuple(_trim(schema, Ref(schema.root), value) for value in values))
+
+
+def shares_build_with(library):
+    return lambda other: _without(other.cannot) == _without(library.cannot)
 
 
 @functools.cache

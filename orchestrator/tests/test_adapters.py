@@ -11,36 +11,11 @@ import pytest
 
 import harness
 from serdemark.datasets.dataset import Payload
-from serdemark.datasets.schema import Array, Map, Optional, Ref, Schema
 from serdemark.measure import proof
 from serdemark.measure.channel import LibraryError
 from serdemark.measure.protocol import Timed
 
-FULL = harness.ALLTYPES.schema
 CASES = [(name, api) for name in harness.library_ids() for api in harness.lookup(name)[1].apis]
-
-
-def without(features):
-    records = {
-        record: tuple(f for f in fields if not FULL.field_features(record, f) & set(features))
-        for record, fields in FULL.records.items()
-    }
-    return Schema(FULL.root, records).rooted_at(FULL.root)
-
-
-def trim(schema, type_, value):
-    match type_:
-        case _ if value is None:
-            return None
-        case Ref(name):
-            return {f.wire: trim(schema, f.type, value[f.wire]) for f in schema.records[name]}
-        case Optional(inner):
-            return trim(schema, inner, value)
-        case Array(inner):
-            return [trim(schema, inner, item) for item in value]
-        case Map(inner):
-            return {key: trim(schema, inner, item) for key, item in value.items()}
-    return value
 
 
 def round_trip(program, library, api, payload):
@@ -76,12 +51,11 @@ def find_limits(program, library, api, payload, found):
 @pytest.mark.parametrize(("library_id", "api"), CASES)
 def test_round_trip_of_every_type(library_id, api):
     worker, library = harness.lookup(library_id)
-    schema = without(library.cannot)
-    values = tuple(trim(schema, Ref(schema.root), value) for value in harness.ALLTYPES.values)
-    program = harness.build(library_id, schema, lambda other: without(other.cannot) == schema)
+    payload = harness.all_types_for(library)
+    program = harness.build(library_id, payload.schema, harness.shares_build_with(library))
 
     found = {"cannot": sorted(library.cannot)} if library.cannot else {}
-    find_limits(program, library, api, Payload(schema, values), found)
+    find_limits(program, library, api, payload, found)
 
     limits = tomllib.loads((harness.TESTS / "limits" / f"{worker.language}.toml").read_text())
     names = (f"{library.name}:{api}", library.name, library.name.split("+")[0])

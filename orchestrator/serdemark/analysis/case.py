@@ -42,7 +42,10 @@ class Case:
     high_ns: float | None = None
     mean_ns: float | None = None
     size_bytes: float | None = None
-    process_medians_ns: list[float] = field(default_factory=list)
+    interval_low_ns: float | None = None
+    interval_high_ns: float | None = None
+    rank: int | None = None
+    process_ns: list[float] = field(default_factory=list)
     process_spreads: list[float] = field(default_factory=list)
     quiet_share: float | None = None
     collections: int | None = None
@@ -61,6 +64,18 @@ class Case:
     zstd_bytes: float | None = None
     zstd_compress_ns: float | None = None
     zstd_decompress_ns: float | None = None
+
+    @property
+    def ranked_ns(self) -> float | None:
+        """The time that ranks. A median would hide collections that are meant to count."""
+        return self.mean_ns if self.gc == "included" else self.median_ns
+
+    @property
+    def margin(self) -> float | None:
+        """Half the width of the interval, as a share of the time."""
+        if not (self.interval_low_ns and self.interval_high_ns and self.ranked_ns):
+            return None
+        return (self.interval_high_ns - self.interval_low_ns) / 2 / self.ranked_ns
 
     @property
     def scenario(self) -> tuple[str, int, Mode, Gc]:

@@ -28,9 +28,9 @@ def rows_of(cases: Sequence[Case]) -> list[Row]:
     return list(rows.values())
 
 
-def median_ns(row: Row, *operations: Operation) -> float:
-    """Add up the medians of those of these operations that a row has."""
-    return sum(row[operation].median_ns or 0 for operation in operations if operation in row)
+def total_ns(row: Row, *operations: Operation) -> float:
+    """Add up the times of those of these operations that a row has."""
+    return sum(row[operation].ranked_ns or 0 for operation in operations if operation in row)
 
 
 def upsets(rows: Sequence[Row]) -> Iterator[Upset]:
@@ -38,7 +38,7 @@ def upsets(rows: Sequence[Row]) -> Iterator[Upset]:
         able = [row for row in rows if operation in row]
         for language in sorted({row[operation].language for row in able}):
             own = [row for row in able if row[operation].language == language]
-            alone = min(own, key=lambda row: median_ns(row, operation))
-            with_copy = min(own, key=lambda row: median_ns(row, operation, copy))
+            alone = min(own, key=lambda row: total_ns(row, operation))
+            with_copy = min(own, key=lambda row: total_ns(row, operation, copy))
             if alone is not with_copy:
                 yield Upset(alone[operation], with_copy[operation])

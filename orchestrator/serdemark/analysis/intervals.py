@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, variance
+from statistics import fmean
 from typing import NamedTuple
 
 from scipy.special import stdtrit
@@ -26,12 +26,19 @@ def ratio_interval(
     """
     if min(len(above), len(below)) < 2 or min(*above, *below) <= 0:
         return None
-    terms = [(variance(map(math.log, side)) / len(side), len(side) - 1) for side in (above, below)]
+    logs = [[math.log(figure) for figure in side] for side in (above, below)]
+    terms = [(_variance(side) / len(side), len(side) - 1) for side in logs]
     total = sum(term for term, _ in terms)
-    if total == 0:
+    if total < 1e-18:
         return Interval(ratio, ratio)
     freedom = total**2 / sum(term**2 / degrees for term, degrees in terms)
     margin = float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) * math.sqrt(total)
     # Skewed processes pull the mean from the median. The interval must still hold the median.
-    centre = fmean(map(math.log, above)) - fmean(map(math.log, below))
+    centre = fmean(logs[0]) - fmean(logs[1])
     return Interval(min(ratio, math.exp(centre - margin)), max(ratio, math.exp(centre + margin)))
+
+
+def _variance(values: Sequence[float]) -> float:
+    """In floats: `statistics.variance` uses fractions, too slow for every pair of a ranking."""
+    centre = fmean(values)
+    return math.fsum((value - centre) ** 2 for value in values) / (len(values) - 1)

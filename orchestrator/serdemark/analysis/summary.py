@@ -1,17 +1,17 @@
 """Derive every figure of a run from its raw events."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import fmean, median
+from statistics import median
 from typing import Any
 
 from serdemark import gate
 from serdemark.analysis.case import Case
-from serdemark.analysis.ohlc import ohlc
+from serdemark.analysis.ranks import ranked
+from serdemark.analysis.timing import Timing, quiet_share
 from serdemark.model import (
     BOTH_WAYS,
-    Block,
     ColdCall,
     Manifest,
     Operation,
@@ -21,8 +21,6 @@ from serdemark.model import (
     Series,
 )
 from serdemark.store.reader import Run
-
-_LONG_CALL_NS = 1e9
 
 
 @dataclass(frozen=True)
@@ -61,16 +59,7 @@ def summarize(run: Run, *, gated: bool = True) -> Summary:
         for case in _Subject(run.manifest, planned, results[index], floor, gated).cases()
     ]
     blocks = [b for process in processes for s in process.series.values() for b in s.blocks]
-    return Summary(run, cases, floor, _quiet_share(blocks, floor) if blocks else None, gated)
-
-
-def calls_per_operation(planned: Planned) -> int:
-    """In mode `each`, one operation is a pass over all the items."""
-    return planned.values if planned.subject.mode == "each" else 1
-
-
-def _quiet_share(blocks: Sequence[Block], floor: int) -> float:
-    return round(fmean(gate.is_quiet(block.probes, floor) for block in blocks), 3)
+    return Summary(run, ranked(cases), floor, quiet_share(blocks, floor) if blocks else None, gated)
 
 
 @dataclass(frozen=True)
@@ -83,8 +72,8 @@ class _Subject:
 
     def cases(self) -> list[Case]:
         cases = [self._case(operation) for operation in self.planned.operations]
-        medians = {case.operation: case.median_ns for case in cases}
-        writing, reading = medians.get("serialize"), medians.get("deserialize")
+        times = {case.operation: case.ranked_ns for case in cases}
+        writing, reading = times.get("serialize"), times.get("deserialize")
         if writing is None or reading is None:
             return cases
         total = round(writing + reading, 2)
@@ -108,75 +97,27 @@ class _Subject:
         )
         if problem:
             return replace(case, status=problem.status, reason=problem.reason)
-        case = replace(case, **self._times(operation), **self._memory(operation), **self._sizes())
-        if operation in BOTH_WAYS and case.size_bytes and case.median_ns:
-            throughput = round(1e3 * case.size_bytes / case.median_ns, 2)
+        every = [process.series[operation] for process in processes]
+        case = replace(case, **self._timing.figures(every), **self._memory(every), **self._sizes())
+        if operation in BOTH_WAYS and case.size_bytes and case.ranked_ns:
+            throughput = round(1e3 * case.size_bytes / case.ranked_ns, 2)
             case = replace(case, megabytes_per_second=throughput, **self._cold(operation))
         return case
 
-    def _times(self, operation: Operation) -> dict[str, Any]:
-        every = [process.series[operation] for process in self.results.processes]
-        chosen = [(series, blocks) for series in every if (blocks := self._enough_quiet(series))]
-        flags = set()
-        wanted = min(self.manifest.profile.rounds, len(every))
-        if 2 * len(chosen) <= wanted:
-            flags.add("noisy")
-        if not chosen or not self.gated:
-            chosen = [(series, self._best_available(series.blocks)) for series in every]
-        by_process = [list(self._samples(blocks)) for _, blocks in chosen]
-        samples = [sample for process in by_process for sample in process]
-        used = [block for _, blocks in chosen for block in blocks]
-        counters = [block.collections for block in used if block.collections is not None]
-        marks, calls = ohlc(samples), calls_per_operation(self.planned)
-        doubts = {
-            "unsettled": not all(series.settled for series, _ in chosen),
-            "collection": self.planned.subject.gc == "excluded" and any(counters),
-            "time-budget": any(series.out_of_time for series, _ in chosen),
-            "long-call": marks.median > _LONG_CALL_NS,
-            "partial": len(every) < self.manifest.profile.rounds,
-        }
-        each = self.planned.subject.mode == "each"
-        return {
-            **{f"{mark}_ns": round(ns, 2) for mark, ns in marks._asdict().items()},
-            "mean_ns": round(fmean(samples), 2),
-            "flags": sorted(flags | {flag for flag, applies in doubts.items() if applies}),
-            "processes": len(chosen),
-            "samples": len(samples),
-            "batch": max(block.batch for block in used) // calls,
-            "process_medians_ns": [round(median(process), 2) for process in by_process],
-            "process_spreads": [round(ohlc(process).spread, 4) for process in by_process],
-            "quiet_share": _quiet_share([b for s in every for b in s.blocks], self.floor),
-            "collections": sum(counters) if counters else None,
-            "items": calls if each else None,
-            "per_item_ns": round(marks.median / calls, 2) if each else None,
-        }
-
-    def _enough_quiet(self, series: Series) -> list[Block]:
-        blocks = gate.usable(series.blocks, self.planned.subject.gc, self.floor)
-        samples = 1 if series.out_of_time else self.manifest.profile.samples_per_process
-        return blocks if gate.suffice(blocks, samples) else []
-
-    def _best_available(self, blocks: Sequence[Block]) -> list[Block]:
-        """The quiet blocks, if there are a few; otherwise all of them."""
-        quiet = gate.usable(blocks, self.planned.subject.gc, self.floor) if self.gated else []
-        enough = len(quiet) >= min(gate.LEAST_BLOCKS, len(blocks) / 2)
-        return quiet if enough else gate.without_collections(blocks, self.planned.subject.gc)
-
-    def _samples(self, blocks: Iterable[Block]) -> Iterator[float]:
-        calls = calls_per_operation(self.planned)
-        return (ns * calls / block.batch for block in blocks for ns in block.ns)
+    @property
+    def _timing(self) -> Timing:
+        return Timing(self.planned, self.manifest.profile, self.floor, self.gated)
 
     def _per_operation(self, totals: Iterable[tuple[int | None, int]]) -> float | None:
         """Take the median of totals, each with the number of calls that it covers."""
-        calls = calls_per_operation(self.planned)
+        calls = self.planned.calls_per_operation
         known = [total * calls / covered for total, covered in totals if total is not None]
         if not known:
             return None
         middle = round(median(known), 2)
         return int(middle) if middle.is_integer() else middle
 
-    def _memory(self, operation: Operation) -> dict[str, Any]:
-        every = [process.series[operation] for process in self.results.processes]
+    def _memory(self, every: Sequence[Series]) -> dict[str, Any]:
         return {
             "allocated_bytes": self._per_operation(
                 (series.allocated_bytes, series.counted_calls) for series in every
@@ -197,7 +138,7 @@ class _Subject:
                 ("compress", [block for run in runs for block in run.compress]),
                 ("decompress", [block for run in runs for block in run.decompress]),
             ):
-                samples = self._samples(self._best_available(blocks))
+                samples = self._timing.samples(self._timing.best_available(blocks))
                 figures[f"{codec}_{step}_ns"] = round(median(samples), 2)
         return figures
 

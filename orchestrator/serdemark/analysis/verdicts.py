@@ -51,15 +51,15 @@ def figure(summary: Summary, study: Study, selector: str, metric: Metric) -> Fig
     if first.status != "ok":
         return first.status
     if metric == "round_trip" and first.round_trip_ns is not None:
-        pairs = zip(*(cases[op].process_medians_ns for op in BOTH_WAYS), strict=False)
+        pairs = zip(*(cases[op].process_ns for op in BOTH_WAYS), strict=False)
         noisy = any("noisy" in case.flags for case in cases.values())
         return Figure(first.round_trip_ns, [sum(pair) for pair in pairs], noisy)
     case = next((c for name, c in cases.items() if name in metric.split("_")), None)
     value = {"size": first.size_bytes, "characters": first.characters, "zlib": first.zlib_bytes}
-    if case is not None and case.median_ns is not None:
+    if case is not None and case.ranked_ns is not None:
         noisy = "noisy" in case.flags
         if metric == case.operation:
-            return Figure(case.median_ns, case.process_medians_ns, noisy)
+            return Figure(case.ranked_ns, case.process_ns, noisy)
         if metric.endswith("_spread"):
             return Figure(median(case.process_spreads), case.process_spreads, noisy)
         if metric.startswith("cold_") and case.cold_ns is not None:

@@ -5,6 +5,7 @@ import sys
 import click
 
 from serdemark import __version__
+from serdemark.cli.doctor import doctor
 from serdemark.cli.export import export
 from serdemark.cli.listing import list_
 from serdemark.cli.report import report
@@ -39,5 +40,5 @@ def main() -> None:
     """Measure serialization libraries across languages. Start with `serdemark run`."""
 
 
-for command in (run, report, export, list_):
+for command in (run, report, export, list_, doctor):
     main.add_command(command)

@@ -1,8 +1,11 @@
-"""The arguments that several commands share."""
+"""The arguments and checks that several commands share."""
 
+import sys
 from pathlib import Path
 
 import click
+
+from serdemark.errors import UserError
 
 run_folder = click.argument("run", required=False, type=click.Path(path_type=Path))
 all_samples = click.option(
@@ -16,3 +19,9 @@ workers = click.option(
     type=click.Path(path_type=Path),
     help="Add the worker in this folder.",
 )
+cpu = click.option("--cpu", type=int, metavar="N", help="The CPU to measure on.")
+
+
+def require_linux() -> None:
+    if sys.platform != "linux":
+        raise UserError("measuring needs Linux or WSL. From a checkout, use `make docker-run`.")

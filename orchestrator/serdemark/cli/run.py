@@ -8,8 +8,7 @@ from typing import Any, get_args
 import click
 
 from serdemark.cli import options
-from serdemark.errors import UserError
-from serdemark.model import Api, Mode
+from serdemark.model import Api, Gc, Mode
 
 _several = partial(click.option, multiple=True)
 
@@ -54,7 +53,14 @@ _several = partial(click.option, multiple=True)
     metavar="N",
     help="Time the cold first call in N fresh processes.  [default: 0, 3 or 9 by profile]",
 )
-@click.option("--cpu", type=int, metavar="N", help="The CPU to measure on.")
+@click.option(
+    "--gc",
+    type=click.Choice(get_args(Gc)),
+    default="excluded",
+    show_default=True,
+    help="Keep garbage collection out of the times, or count it and rank by the mean.",
+)
+@options.cpu
 @options.workers
 @click.option("--system-toolchains", is_flag=True, help="Use the toolchains on PATH.")
 @click.option(
@@ -77,8 +83,7 @@ def run(**chosen: Any) -> None:
 
     Options that choose what to measure can be given several times.
     """
-    if sys.platform != "linux":
-        raise UserError("measuring needs Linux or WSL. From a checkout, use `make docker-run`.")
+    options.require_linux()
     from serdemark.cli.session import Request, execute
 
     sys.exit(execute(Request(**chosen)))

@@ -19,7 +19,7 @@ from serdemark.measure.policy import PROFILES
 from serdemark.measure.prepare import Built, Preparation
 from serdemark.measure.process import Runnable
 from serdemark.measure.schedule import Schedule, estimate_seconds
-from serdemark.model import Api, End, Mode, Problem, Profile, Study
+from serdemark.model import Api, End, Gc, Mode, Problem, Profile, Study
 from serdemark.store.reader import open_run
 from serdemark.store.writer import RunWriter, check_free
 from serdemark.workers import manifest
@@ -43,6 +43,7 @@ class Request:
     runtimes: Sequence[str]
     profile: str
     cold: int | None
+    gc: Gc
     cpu: int | None
     worker_folders: Sequence[Path]
     system_toolchains: bool
@@ -95,6 +96,7 @@ def _jobs(request: Request, chosen_studies: dict[str, Study]) -> list[Job]:
         apis=request.apis or ("bytes",),
         modes=request.modes or ("whole",),
         scales=request.scales or (1,),
+        gc=request.gc,
     )
     if not asked.datasets and (request.apis or request.modes or request.scales or request.runtimes):
         raise UserError(
@@ -110,6 +112,7 @@ def _jobs(request: Request, chosen_studies: dict[str, Study]) -> list[Job]:
             runtimes=scenario.runtimes,
             apis=scenario.apis,
             modes=scenario.modes,
+            gc=request.gc,
         )
         ids = [worker.id_of(library) for worker, library in choose(workers, own)]
         if kept := [name for name in ids if name in allowed]:

@@ -17,7 +17,7 @@ _CPUS = Path("/sys/devices/system/cpu")
 
 
 def describe(cpu: int) -> Machine:
-    model = re.search(r"^(?:model name|Model)\s*:\s*(.+)$", _read(Path("/proc/cpuinfo")), re.M)
+    model = re.search(r"^(?:model name|Model)\s*:\s*(.+)$", read(Path("/proc/cpuinfo")), re.M)
     system = "Linux"
     with suppress(OSError):
         system = platform.freedesktop_os_release()["PRETTY_NAME"]
@@ -28,7 +28,7 @@ def describe(cpu: int) -> Machine:
         memory_bytes=psutil.virtual_memory().total,
         system=system,
         kernel=re.split(r"[^\d.]", platform.release())[0],
-        governor=_read(_CPUS / f"cpu{cpu}/cpufreq/scaling_governor") or None,
+        governor=read(_CPUS / f"cpu{cpu}/cpufreq/scaling_governor") or None,
     )
 
 
@@ -67,33 +67,34 @@ def pinned(cpu: int) -> Iterator[Controls]:
 def steal_seconds() -> float:
     """Return the time that a hypervisor has taken from the CPU that the driver is pinned to."""
     cpu = min(os.sched_getaffinity(0))
-    row = re.search(rf"^cpu{cpu} (?:\d+ ){{7}}(\d+)", _read(Path("/proc/stat")), re.M)
+    row = re.search(rf"^cpu{cpu} (?:\d+ ){{7}}(\d+)", read(Path("/proc/stat")), re.M)
     return int(row[1]) / os.sysconf("SC_CLK_TCK") if row else 0.0
 
 
 def page_faults(pid: int) -> int | None:
-    fields = _read(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
+    fields = read(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
     return int(fields[7]) + int(fields[9]) if fields else None
 
 
 def involuntary_switches(pid: int) -> int:
-    statuses = "".join(map(_read, Path(f"/proc/{pid}/task").glob("*/status")))
+    statuses = "".join(map(read, Path(f"/proc/{pid}/task").glob("*/status")))
     return sum(map(int, re.findall(r"nonvoluntary_ctxt_switches:\s*(\d+)", statuses)))
 
 
 def _merit(cpu: int) -> tuple[bool, int, bool, bool, int]:
-    efficient = cpu in _cpu_list(Path("/sys/devices/cpu_atom/cpus"))
-    capacity = int(_read(_CPUS / f"cpu{cpu}/cpu_capacity") or 0)
-    siblings = _cpu_list(_CPUS / f"cpu{cpu}/topology/thread_siblings_list") | {cpu}
+    efficient = cpu in cpu_list(Path("/sys/devices/cpu_atom/cpus"))
+    capacity = int(read(_CPUS / f"cpu{cpu}/cpu_capacity") or 0)
+    siblings = cpu_list(_CPUS / f"cpu{cpu}/topology/thread_siblings_list") | {cpu}
     return not efficient, capacity, len(siblings) == 1, 0 not in siblings, cpu
 
 
-def _cpu_list(path: Path) -> set[int]:
-    spans = re.findall(r"(\d+)(?:-(\d+))?", _read(path))
+def cpu_list(path: Path) -> set[int]:
+    spans = re.findall(r"(\d+)(?:-(\d+))?", read(path))
     return {cpu for first, last in spans for cpu in range(int(first), int(last or first) + 1)}
 
 
-def _read(path: Path) -> str:
+def read(path: Path) -> str:
+    """Return what the kernel tells in a file, or nothing where it has no such file."""
     try:
         return path.read_text().strip()
     except OSError:

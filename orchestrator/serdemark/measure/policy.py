@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from statistics import mean, median, stdev
 
 from serdemark import gate
-from serdemark.model import Profile, WarmupBlock
+from serdemark.model import Block, Profile, WarmupBlock
 
 BLOCK_NS = 10_000_000
 MOST_SAMPLES = 50
 CLOCK_FACTOR = 100
 LEAD_IN_NS = 500_000
-WARMUP_CAP_SECONDS = 10.0
+WARMUP_CAP_SECONDS = 8.0
 WAIT_SECONDS = 4.0
 COLD_WAIT_SECONDS = 0.5
+LEAST_COLLECTIONS = 8
+COLLECTION_SPAN_NS = 1_000_000_000
 WIDE_SPREAD = 0.04
 
 _STILL_FALLING = 0.97
@@ -68,6 +70,20 @@ def shape_block(
     return Shape(batch, min(samples, room - lead_in), lead_in)
 
 
+def shape_block_with_collections(call_ns: float, values: int) -> Shape:
+    """Fill the block, and count all of it: a collection must not fall into a lead-in."""
+    pass_ns = max(call_ns, 1) * values
+    passes = math.ceil(BLOCK_NS / MOST_SAMPLES / pass_ns)
+    return Shape(passes * values, max(1, round(BLOCK_NS / (passes * pass_ns))))
+
+
+def spans_collections(blocks: Sequence[Block]) -> bool:
+    """Tell whether blocks hold several collections, or are so long that one would not matter."""
+    counts = [block.collections for block in blocks if block.collections is not None]
+    total_ns = sum(sum(block.ns) for block in blocks)
+    return not counts or sum(counts) >= LEAST_COLLECTIONS or total_ns >= COLLECTION_SPAN_NS
+
+
 def has_had_least(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:
     """Tell whether an operation has had the warm-up that its manifest asks for."""
     return (
@@ -93,6 +109,6 @@ def is_steady(history: Sequence[WarmupBlock], floor: int | None) -> bool:
     return sum(b.jit_ns for b in recent) <= _JIT_AT_REST * sum(b.total_ns for b in recent)
 
 
-def is_wide(process_medians: Sequence[float]) -> bool:
+def is_wide(processes: Sequence[float]) -> bool:
     """Tell whether a case's processes disagree enough to be worth the second stage."""
-    return len(process_medians) > 1 and stdev(process_medians) > WIDE_SPREAD * mean(process_medians)
+    return len(processes) > 1 and stdev(processes) > WIDE_SPREAD * mean(processes)

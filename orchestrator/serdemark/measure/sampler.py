@@ -28,6 +28,10 @@ class _Track:
     out_of_time: bool = False
 
 
+def _seconds(blocks: Sequence[Block]) -> float:
+    return sum(sum(block.ns) for block in blocks) / 1e9
+
+
 class Sampler:
     """The operations take turns, block by block, so that all meet the same JIT and machine."""
 
@@ -76,17 +80,13 @@ class Sampler:
                 shape = self._shape(track, min(per_block, policy.MOST_SAMPLES))
                 track.blocks.append(self._block(track, shape)[0])
             usable = [gate.usable(t.blocks, self._gc, self._floor.ns) for t in self._tracks]
-            seconds = [sum(sum(block.ns) for block in blocks) / 1e9 for blocks in usable]
-            lost = time.monotonic() - start - sum(seconds)
-            waiting = []
-            for track, blocks, timed in zip(self._tracks, usable, seconds, strict=True):
-                enough = gate.suffice(blocks, profile.samples_per_process)
-                track.out_of_time = (
-                    not enough and timed >= profile.seconds_per_process and gate.suffice(blocks, 1)
-                )
-                gave_up = lost > policy.WAIT_SECONDS and len(track.blocks) >= gate.LEAST_BLOCKS
-                if not (enough or track.out_of_time or gave_up):
-                    waiting.append(track)
+            lost = time.monotonic() - start - sum(map(_seconds, usable))
+            waiting = [
+                track
+                for track, blocks in zip(self._tracks, usable, strict=True)
+                if self._wants_more(track, blocks, profile)
+                and (lost < policy.WAIT_SECONDS or len(track.blocks) < gate.LEAST_BLOCKS)
+            ]
 
     def series(self) -> dict[Operation, Series]:
         return {
@@ -105,12 +105,21 @@ class Sampler:
         fit = min(2 * policy.BLOCK_NS / max(track.call_ns, 1), self._most_calls(track) / 2, 1_000)
         return max(1, int(fit) // self._values) * self._values
 
+    def _wants_more(self, track: _Track, usable: list[Block], profile: Profile) -> bool:
+        if gate.suffice(usable, profile.samples_per_process):
+            return self._gc == "included" and not policy.spans_collections(usable)
+        is_spent = _seconds(usable) >= profile.seconds_per_process
+        track.out_of_time = is_spent and gate.suffice(usable, 1)
+        return not track.out_of_time
+
     def _most_calls(self, track: _Track) -> float:
         return 0.9 * self._headroom / max(track.call_bytes, 1)
 
     def _shape(self, track: _Track, most_samples: int) -> Shape:
         if not track.warmup:
             return Shape(self._values, 1)
+        if self._gc == "included":
+            return policy.shape_block_with_collections(track.call_ns, self._values)
         return policy.shape_block(
             track.call_ns, self._clock_ns, self._values, most_samples, self._most_calls(track)
         )
@@ -152,12 +161,13 @@ class Sampler:
             lead_in=shape.lead_in,
             collections=timed.collections,
             faults=None if faults is None or faults_after is None else faults_after - faults,
+            background_ns=background_ns,
         )
         self._floor.add(block.probes)
         track.call_ns = median(block.ns) / shape.batch
         self._account(track, shape, timed)
         compiled_ns, self._jit_ns = (timed.jit_ns or 0) - self._jit_ns, timed.jit_ns or 0
-        return block, max(compiled_ns, background_ns)
+        return block, max(compiled_ns, 0 if timed.collections else background_ns)
 
     def _account(self, track: _Track, shape: Shape, timed: Timed) -> None:
         """Learn what a call allocates, to collect only when the next block would not fit."""

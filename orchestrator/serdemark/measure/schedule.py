@@ -11,7 +11,7 @@ from serdemark.measure.plan import Job
 from serdemark.measure.probe import Floor
 from serdemark.measure.process import Runnable
 from serdemark.measure.proof import LossyError
-from serdemark.model import ColdCall, Problem, Process, Profile, Series
+from serdemark.model import ColdCall, Problem, Process, Profile, Subject
 
 Observer = Callable[[str, Job, float], None]
 """Told, before each process: the stage, the job, and the estimated seconds left."""
@@ -22,8 +22,16 @@ _SAMPLING_SECONDS = 0.2
 
 def estimate_seconds(jobs: Sequence[Job], profile: Profile) -> float:
     """Guess how long measuring will take, before anything is known of the libraries."""
-    cold = profile.cold_rounds * _START_SECONDS * len(jobs)
+    cold = profile.cold_rounds * _START_SECONDS * len(_first_apis(jobs))
     return cold + profile.rounds * sum(map(_round_seconds, jobs))
+
+
+def _first_apis(jobs: Sequence[Job]) -> list[int]:
+    """A cold call is nearly all set-up, so it is timed through one API only."""
+    firsts: dict[Subject, int] = {}
+    for place, job in enumerate(jobs):
+        firsts.setdefault(job.planned.subject.model_copy(update={"api": "bytes"}), place)
+    return list(firsts.values())
 
 
 def _round_seconds(job: Job) -> float:
@@ -41,6 +49,8 @@ class Schedule:
         self._random = random.Random(seed)
         self._observer = observer
         self._floor = Floor()
+        jobs = [runnable.job for runnable in runnables]
+        self._cold = [runnables[place].index for place in _first_apis(jobs)]
 
     def events(self) -> Iterator[Process | ColdCall | Problem]:
         """Measure everything, and yield each result as soon as it is proved."""
@@ -54,7 +64,7 @@ class Schedule:
         # The floor is only now known: some processes may have taken a slow spell for quiet.
         yield from self._round("revisit", [i for i in self._alive if self._lacks_quiet(i)], later=0)
         for left in range(profile.cold_rounds, 0, -1):
-            order = self._shuffled(list(self._alive))
+            order = self._shuffled(self._cold)
             for place, runnable in enumerate(order):
                 self._observer(
                     "cold calls", runnable.job, (left * len(order) - place) * _START_SECONDS
@@ -65,7 +75,7 @@ class Schedule:
         self, stage: str, indices: list[int], later: int
     ) -> Iterator[Process | ColdCall | Problem]:
         order = self._shuffled(indices)
-        cold = self._profile.cold_rounds * _START_SECONDS * len(self._alive)
+        cold = self._profile.cold_rounds * _START_SECONDS * len(self._cold)
         for place, runnable in enumerate(order):
             seconds = [self._seconds(other) for other in order]
             self._observer(stage, runnable.job, sum(seconds[place:]) + later * sum(seconds) + cold)
@@ -100,27 +110,21 @@ class Schedule:
         del self._alive[index]
         return [problem]
 
-    def _quiet_samples(self, index: int, series: Series) -> list[float]:
-        gc = self._alive[index].job.planned.subject.gc
-        blocks = gate.usable(series.blocks, gc, self._floor.ns)
-        enough = gate.suffice(
-            blocks, 1 if series.out_of_time else self._profile.samples_per_process
-        )
-        return [ns / block.batch for block in blocks for ns in block.ns] if enough else []
-
-    def _medians(self, index: int) -> list[list[float]]:
-        """Return, for each operation, the medians of the processes that had enough quiet."""
+    def _figures(self, index: int) -> list[list[float]]:
+        """Return, for each operation, the figures of the processes that had enough quiet."""
+        planned = self._alive[index].job.planned
+        gc, floor = planned.subject.gc, self._floor.ns
         return [
             [
-                median(samples)
+                gate.call_ns(blocks, gc)
                 for process in self._done[index]
-                if (samples := self._quiet_samples(index, process.series[operation]))
+                if (blocks := gate.counted(process.series[operation], gc, floor, self._profile))
             ]
-            for operation in self._alive[index].job.planned.operations
+            for operation in planned.operations
         ]
 
     def _is_wide(self, index: int) -> bool:
-        return any(map(policy.is_wide, self._medians(index)))
+        return any(map(policy.is_wide, self._figures(index)))
 
     def _lacks_quiet(self, index: int) -> bool:
-        return min(map(len, self._medians(index))) < self._profile.rounds
+        return min(map(len, self._figures(index))) < self._profile.rounds

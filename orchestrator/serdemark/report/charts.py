@@ -45,7 +45,7 @@ def _api(case: Case) -> str:
 def _candle(case: Case) -> Candle:
     marks = Ohlc(*(getattr(case, f"{mark}_ns") for mark in Ohlc._fields))
     signs = ("†" if case.batch != 1 else "") + ("*" if case.flags else "")
-    return Candle(marks, f"{words.duration(marks.median)} {signs}".rstrip())
+    return Candle(marks, f"{words.duration(case.ranked_ns)} {signs}".rstrip())
 
 
 class _Planner:
@@ -56,7 +56,7 @@ class _Planner:
     def operation(self, cases: Sequence[Case]) -> RowChart:
         """All languages together."""
         first = cases[0]
-        cases = sorted(cases, key=lambda case: case.median_ns or 0)
+        cases = sorted(cases, key=lambda case: case.ranked_ns or 0)
         return RowChart(
             name=words.slug(first, first.operation, _api(first)),
             title=f"{words.OPERATIONS[first.operation]}: {words.scenario(first)}, {first.api} API",
@@ -72,7 +72,7 @@ class _Planner:
         cells = {(case.contestant, case.api, case.operation): case for case in cases}
         contestants = _grouped(cases, lambda case: case.contestant)
         contestants.sort(
-            key=lambda own: (own[0].round_trip_ns is None, own[0].round_trip_ns or own[0].median_ns)
+            key=lambda own: (own[0].round_trip_ns is None, own[0].round_trip_ns or own[0].ranked_ns)
         )
         panels = []
         for api, operation in product(_APIS, BOTH_WAYS):
@@ -142,7 +142,7 @@ class _Planner:
             Curve(
                 words.label(own[0], self._manifest),
                 own[0].operation,
-                sorted((case.size_bytes or 0, case.median_ns or 0) for case in own),
+                sorted((case.size_bytes or 0, case.ranked_ns or 0) for case in own),
             )
             for own in _grouped(cases, lambda case: (case.contestant, case.operation))
         ]
@@ -162,6 +162,8 @@ class _Planner:
     def _time_notes(self, cases: Sequence[Case]) -> list[str]:
         blocks = "Quiet blocks only" if self._summary.gated else "All blocks, quiet or not"
         notes = [_CANDLES, f"{blocks}; garbage collections {cases[0].gc}."]
+        if cases[0].gc == "included":
+            notes.append("The figures and the order are those of the means.")
         if any(case.batch != 1 for case in cases):
             notes.append("† A sample is the mean of a batch of calls, so its candle is narrower.")
         if flags := sorted({flag for case in cases for flag in case.flags}):

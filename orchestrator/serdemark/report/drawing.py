@@ -199,7 +199,7 @@ def _draw_curves(chart: CurveChart) -> Figure:
     for place, panel in enumerate(panels):
         axes = _axes(figure, 0.9 + 5 * place, bottom, 4.1, height)
         axes.set(xscale="log", yscale="log", title=panel, ylim=(min(times) / 1.5, max(times) * 1.5))
-        axes.set(xlabel="size of the output, logarithmic", ylabel="median time, logarithmic")
+        axes.set(xlabel="size of the output, logarithmic", ylabel="time, logarithmic")
         for curve in (curve for curve in chart.curves if curve.panel == panel):
             style = styles[curve.label]
             across, up = zip(*curve.points, strict=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from serdemark import gate
 from serdemark.analysis.case import Case
-from serdemark.analysis.summary import Summary, calls_per_operation
+from serdemark.analysis.summary import Summary
 from serdemark.model import Problem, Process
 from serdemark.report import layout
 
@@ -22,7 +22,18 @@ SAMPLE_KEYS = (
 )
 _MARKDOWN_KEYS = (
     *("library", "version", "runtime", "dataset", "scale", "operation", "api", "mode", "status"),
-    *("low_ns", "open_ns", "median_ns", "close_ns", "high_ns", "size_bytes", "flags", "reason"),
+    *(
+        "low_ns",
+        "open_ns",
+        "median_ns",
+        "close_ns",
+        "high_ns",
+        "mean_ns",
+        "rank",
+        "size_bytes",
+        "flags",
+        "reason",
+    ),
 )
 
 
@@ -41,7 +52,7 @@ def _samples(summary: Summary) -> Iterator[dict[str, Any]]:
         if not isinstance(process, Process) or process.subject in spoiled:
             continue
         planned = summary.run.manifest.plan[process.subject]
-        calls = calls_per_operation(planned)
+        calls = planned.calls_per_operation
         for operation, series in process.series.items():
             for number, block in enumerate(series.blocks):
                 shared = planned.subject.model_dump() | {

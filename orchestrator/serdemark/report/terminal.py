@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from serdemark.analysis import conversion
+from serdemark.analysis import conversion, quality
 from serdemark.analysis.case import FLAGS, Case
 from serdemark.analysis.conversion import Row
 from serdemark.analysis.summary import Summary
@@ -12,8 +12,8 @@ from serdemark.report import layout, words
 
 _HEADER = (
     "library",
-    "serialize",
-    "deserialize",
+    *("serialize", "±", "place"),
+    *("deserialize", "±", "place"),
     "round trip",
     "per item",
     "+ copy",
@@ -41,9 +41,10 @@ def render(summary: Summary) -> str:
 def _table(cases: Sequence[Case], manifest: Manifest) -> str:
     rows = conversion.rows_of(cases)
     both = BOTH_WAYS
-    rows.sort(key=lambda row: (not set(both) <= row.keys(), conversion.median_ns(row, *both)))
+    rows.sort(key=lambda row: (not set(both) <= row.keys(), conversion.total_ns(row, *both)))
+    figure = "mean" if cases[0].gc == "included" else "median"
     lines = [
-        words.printable(f"{words.scenario(cases[0])}, {cases[0].api} API: median times"),
+        words.printable(f"{words.scenario(cases[0])}, {cases[0].api} API: {figure} times"),
         layout.plain(_HEADER, [_cells(row, manifest) for row in rows], left=(0, len(_HEADER) - 1)),
     ]
     lines += [
@@ -56,7 +57,13 @@ def _table(cases: Sequence[Case], manifest: Manifest) -> str:
 
 def _cells(row: Row, manifest: Manifest) -> list[str]:
     def time(*operations: Operation) -> str:
-        return words.duration(conversion.median_ns(row, *operations) or None)
+        return words.duration(conversion.total_ns(row, *operations) or None)
+
+    def ranked(operation: Operation) -> tuple[str, str, str]:
+        case = row.get(operation)
+        if case is None or case.margin is None:
+            return time(operation), "", ""
+        return time(operation), f"{case.margin:.0%}", str(case.rank)
 
     def cold(operation: Operation) -> str:
         return words.duration(row[operation].cold_ns if operation in row else None)
@@ -65,8 +72,8 @@ def _cells(row: Row, manifest: Manifest) -> list[str]:
     total = first.round_trip_ns
     return [
         words.label(first, manifest),
-        time("serialize"),
-        time("deserialize"),
+        *ranked("serialize"),
+        *ranked("deserialize"),
         words.duration(total),
         words.duration(total / first.items if total and first.items else None),
         time("from_plain", "to_plain"),
@@ -105,10 +112,13 @@ def _notes(summary: Summary, measured: Sequence[Case]) -> Iterator[str]:
     if summary.quiet_share is not None:
         used = "The figures use those." if summary.gated else "The figures use all blocks."
         yield f"The core was quiet during {summary.quiet_share:.0%} of the blocks. {used}"
-        yield "Garbage collections are kept out of the times."
-        if manifest.profile.rounds == 1:
-            yield "One process a case is a first look. For a ranking, use --profile default."
+    if measured:
+        yield f"Garbage collections are {measured[0].gc}."
+    if any(case.rank for case in measured):
+        yield "±: the 95% interval, from the spread between processes. Equal places are ties."
     if any(case.operation == "from_plain" for case in measured):
         yield "+ copy: from and to plain types, for a library that has classes of its own."
     for flag in sorted({flag for case in measured for flag in case.flags}):
         yield f"{flag}: {FLAGS[flag]}."
+    if judged := quality.verdict(summary):
+        yield judged

@@ -91,7 +91,7 @@ class Library(_Table):
     def version(self) -> str | None:
         """The version of its first package; None for a part of the runtime."""
         versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
-        return versions[0].removeprefix("v") if versions else None
+        return versions[0].removeprefix("v").partition("+")[0] if versions else None
 
     def operations_through(self, api: Api) -> list[Operation]:
         """Opening and converting do not depend on the API, so only `bytes` has them."""

@@ -1,0 +1,97 @@
+"""Names, manifests and the build cache."""
+
+import json
+import random
+import re
+import shutil
+
+import pytest
+
+import commands
+import harness
+from serdemark import paths
+from serdemark.datasets import dataset
+from serdemark.errors import UserError
+from serdemark.workers import command, manifest
+from serdemark.workers.build import Builder
+from serdemark.workers.naming import Scope
+
+
+def test_names_are_words_and_dodge_reserved_ones():
+    scope = Scope(["class", "to_string"], "field")
+    texts = [
+        "ExpirationDate",
+        "HTTPStatus",
+        "class",
+        "ToString",
+        "3d.größe",
+        "id",
+        "ID",
+        "漢",
+        "a_1b",
+    ]
+    assert [scope.claim(text).snake for text in texts] == [
+        *("expiration_date", "http_status", "class_field", "to_string_field", "n3_d_groe"),
+        *("id", "id_field", "field", "a1_b"),
+    ]
+
+
+def test_any_text_gives_distinct_identifiers():
+    chance, scope = random.Random(2), Scope([], "field")
+    texts = ["".join(chance.choices('aAbB01_ ."*/{é漢', k=chance.randrange(5))) for _ in range(500)]
+    names = [scope.claim(text) for text in texts]
+    assert all(re.fullmatch(r"[a-z]+\d*(_[a-z]+\d*)*", name.snake) for name in names)
+    assert len({name.pascal.lower() for name in names}) == len(texts)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("cannot.map", "cannot.maps", "cannot.maps is not one of"),
+        ('partner = "JSON.parse"', "", "must name its partner"),
+        ("adapters/v8.js", "adapters/v9.js", "there is no file adapters/v9.js"),
+        ('extends = "cbor-x"', 'extends = "v8"', "extends v8, which must stand above it"),
+        ("warmup_calls", "warm_calls", "warm_calls: Extra inputs"),
+    ],
+)
+def test_a_bad_manifest_is_refused_with_the_key(tmp_path, old, new, message):
+    path = shutil.copytree(paths.WORKERS / "node", tmp_path / "node") / "worker.toml"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(UserError, match=message):
+        manifest.load(path.parent)
+
+
+def test_the_versions_in_manifests_are_the_locked_ones():
+    npm = json.loads((paths.WORKERS / "node" / "package-lock.json").read_text())["packages"]
+    go = dict(re.findall(r"(\S+) (v\S+)", (paths.WORKERS / "go" / "go.mod").read_text()))
+    locked = {
+        "node": {name.removeprefix("node_modules/"): npm[name].get("version") for name in npm},
+        "go": go,
+    }
+    for language, versions in locked.items():
+        for library in harness.workers()[language].libraries.values():
+            assert library.packages.items() <= versions.items(), library.name
+
+
+def test_changing_an_adapter_rebuilds_its_language_and_no_other(tmp_path):
+    schema = dataset.load(commands.NOTE).schema
+    copies = [shutil.copytree(paths.WORKERS / name, tmp_path / name) for name in ("node", "go")]
+
+    def folders():
+        workers = [manifest.load(copy) for copy in copies]
+        return [
+            Builder(w, next(iter(w.runtimes))).build(schema, [w.libraries["json"]])["json"].folder
+            for w in workers
+        ]
+
+    node, go = folders()
+    with (copies[0] / "adapters" / "json.js").open("a") as adapter:
+        adapter.write("// changed\n")
+    changed_node, same_go = folders()
+    assert (changed_node != node, same_go) == (True, go)
+    assert (changed_node / "adapters" / "json.js").read_text().endswith("// changed\n")
+
+
+def test_a_reason_names_no_folder_and_no_address():
+    output = "ok\n/home/ann/my/a.cs(3): error X: no feed at https://feed.example/v3 for go/json\n"
+    assert command.excerpt(output) == "…/a.cs(3): error X: no feed at <address> for go/json"

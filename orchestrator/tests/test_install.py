@@ -1,0 +1,47 @@
+"""Setting up, and running from outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+import commands
+import harness
+
+
+def test_a_wheel_runs_from_any_folder_and_finds_a_new_dataset_folder(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, harness.ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    site = tmp_path / "site"
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    shutil.copytree(commands.NOTE, site / "serdemark/shipped/schema/datasets/added")
+
+    arguments = ("--library", "node/json", "-d", "added")
+    done = commands.quick("run", *arguments, cwd=tmp_path, env={"PYTHONPATH": str(site)})
+
+    assert done.returncode == 0, done.stderr
+    cases = commands.exported(tmp_path / "run")
+    assert {(case["dataset"], case["status"]) for case in cases} == {("added", "ok")}
+
+
+@pytest.mark.parametrize(
+    ("fails_on", "remedy"),
+    [("version_info", "needs Python 3.11 or later"), ("ensurepip", "apt install python3-venv")],
+)
+def test_an_unfit_python_gets_the_remedy(tmp_path, fails_on, remedy):
+    python = tmp_path / "python"
+    python.write_text(f'#!/bin/sh\ncase "$*" in *{fails_on}*) exit 1;; esac\n')
+    python.chmod(0o755)
+    done = subprocess.run(
+        [harness.ROOT / "scripts" / "setup.sh"],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHON": str(python)},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 2
+    assert remedy in done.stderr

@@ -1,0 +1,96 @@
+"""The method's decisions, on made-up timings."""
+
+import math
+
+import pytest
+
+import harness
+from serdemark import gate
+from serdemark.analysis.intervals import ratio_interval
+from serdemark.analysis.ohlc import ohlc
+from serdemark.measure import policy
+from serdemark.model import Block, WarmupBlock
+
+QUIET, SLOW = (100, 104), (100, 190)
+
+
+def history(*call_ns, jit_ns=0, probes=QUIET):
+    return [
+        WarmupBlock(calls=10, total_ns=10**7, call_ns=ns, jit_ns=jit_ns, probes=probes)
+        for ns in call_ns
+    ]
+
+
+def test_the_worked_example_of_study_1():
+    path = harness.ROOT.parent / "shared" / "data" / "ohlc-example-microseconds.txt"
+    if not path.exists():
+        pytest.skip("the study's samples are not beside the checkout")
+    marks = ohlc(map(int, path.read_text().split()))
+    assert (marks.low, marks.open, marks.close, marks.high) == (2068, 2117, 2302, 2888)
+
+
+def test_open_and_close_stand_at_a_fifth_and_four_fifths():
+    assert ohlc(reversed(range(14))) == (0, 2, 6.5, 11, 13)
+    assert ohlc([7]) == (7, 7, 7, 7, 7)
+
+
+def test_a_brief_turbo_sets_no_floor_and_is_not_quiet():
+    floor = gate.floor_of([70] * 3 + [100] * 40 + [200] * 57)
+    assert floor == 100
+    verdicts = [gate.is_quiet(probes, floor) for probes in (QUIET, SLOW, (113, 100), (70, 70))]
+    assert verdicts == [True, False, False, False]
+
+
+def test_the_gate_keeps_outliers_and_drops_slow_spells_and_collections():
+    outlier = Block(ns=[5, 9000], batch=1, probes=QUIET, collections=0)
+    slow = Block(ns=[5], batch=1, probes=SLOW, collections=0)
+    collected = Block(ns=[5], batch=1, probes=QUIET, collections=1)
+    assert gate.usable([outlier, slow, collected], "excluded", 100) == [outlier]
+    assert gate.usable([collected, collected, outlier], "excluded", 100)[0] == collected
+
+
+def test_warm_up_goes_on_while_timings_fall_or_the_jit_works():
+    assert policy.is_steady(history(900, 700, *[500] * 10), 100)
+    assert not policy.is_steady(history(*range(1200, 0, -100)), 100)
+    assert not policy.is_steady(history(*[500] * 12, jit_ns=10**6), 100)
+
+
+def test_a_slow_spell_does_not_pass_for_a_steady_state():
+    falling = history(900, 800, 700, 600, 500, 400) + history(*[800] * 12, probes=SLOW)
+    assert not policy.is_steady(falling, 100)
+
+
+def test_flat_timings_do_not_cut_the_least_warm_up_short():
+    flat = history(*[3000] * 50)
+    assert policy.has_had_least(flat, 0.5, 500)
+    assert not policy.has_had_least(flat, 0.6, 500)
+    assert not policy.has_had_least(flat, 0.5, 501)
+
+
+@pytest.mark.parametrize(
+    ("call_ns", "values", "most_calls", "expected"),
+    [
+        (3_000, 1, math.inf, (1, 50, 167)),
+        (50, 4, math.inf, (4_000, 50, 3)),
+        (1_000_000, 1, math.inf, (1, 10, 1)),
+        (10**9, 1, math.inf, (1, 1, 0)),
+        (100_000, 1, 8, (1, 4, 4)),
+        (100_000, 1, 0.5, (1, 1, 0)),
+    ],
+)
+def test_the_shape_of_a_block(call_ns, values, most_calls, expected):
+    assert policy.shape_block(call_ns, 25, values, 50, most_calls) == policy.Shape(*expected)
+
+
+def test_an_interval_is_students_on_the_logarithms():
+    processes = [math.exp(x) for x in (-0.2, -0.1, 0, 0.1, 0.2)]
+    margin = 2.7764 * math.sqrt(0.025 / 5)
+    assert ratio_interval(1, processes) == pytest.approx(
+        (math.exp(-margin), math.exp(margin)), 1e-4
+    )
+    assert ratio_interval(1, [1]) is None
+
+
+def test_with_collections_included_the_mean_ranks_and_background_work_counts():
+    block = Block(ns=[200, 200, 200, 1000], batch=2, probes=QUIET, background_ns=400)
+    assert (gate.call_ns([block], "excluded"), gate.call_ns([block], "included")) == (100, 250)

@@ -1,0 +1,207 @@
+"""What every real worker must do, and what its bytes must be."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import fastavro
+import jsonschema
+import pytest
+from google.protobuf import descriptor_pb2, message_factory
+
+import harness
+from serdemark import paths
+from serdemark.datasets import dataset
+from serdemark.datasets.compare import differences
+from serdemark.datasets.values import EPOCH, TICK
+from serdemark.measure import host, proof
+from serdemark.measure.channel import Channel
+from serdemark.measure.policy import PROFILES
+from serdemark.measure.probe import Floor
+from serdemark.measure.protocol import Counted, Hello, Reply
+from serdemark.measure.sampler import Sampler
+from serdemark.workers import generate
+
+PROTOCOL = json.loads((paths.SCHEMA / "protocol.schema.json").read_text())
+RUNTIMES = [(w.language, name) for w in harness.workers().values() for name in w.runtimes]
+
+
+def of_format(name):
+    return [each for each in harness.library_ids() if harness.lookup(each)[1].format == name]
+
+
+def conforms(document, definition):
+    jsonschema.validate(document, {"$defs": PROTOCOL["$defs"], "$ref": f"#/$defs/{definition}"})
+
+
+@pytest.fixture
+def checked_lines(monkeypatch):
+    """Check every line in both directions against the protocol's JSON Schema."""
+    exchange, seen = Channel._exchange, set()
+
+    def checking(channel, request, line):
+        answer = exchange(channel, request, line)
+        if request not in seen:
+            conforms(json.loads(line), "request")
+            conforms(json.loads(answer), f"{request}-reply")
+            seen.add(request)
+        return answer
+
+    monkeypatch.setattr(Channel, "_exchange", checking)
+    return seen
+
+
+@pytest.mark.parametrize(("language", "runtime"), RUNTIMES)
+def test_a_worker_is_pinned_speaks_the_protocol_and_keeps_collections_out(
+    language, runtime, checked_lines
+):
+    worker = harness.workers()[language]
+    if os.uname().machine not in (worker.runtimes[runtime].platforms or [os.uname().machine]):
+        pytest.skip(f"{runtime} does not run on this platform")
+    library = next(iter(worker.libraries.values()))
+    payload = harness.PERSON.payload()
+    program = harness.build(worker.id_of(library), payload.schema, lambda _: False, runtime)
+    cpu = host.choose_cpu(None)
+
+    with host.pinned(cpu), harness.start(program, library, payload) as channel:
+        proof.decode(channel, payload, proof.encode(channel, payload).data)
+        hello = channel.ask(Hello, "hello")
+        sampler = Sampler(channel, hello, library.operations, 1, "excluded", Floor())
+        sampler.warm_up(worker.warmup_seconds, worker.warmup_calls)
+        sampler.sample(PROFILES["quick"])
+        statuses = [path.read_text() for path in Path(f"/proc/{channel.pid}/task").glob("*/status")]
+        proof.check_last(channel, payload, library.operations)
+
+    assert statuses and all(f"Cpus_allowed_list:\t{cpu}\n" in status for status in statuses)
+    assert checked_lines >= {"hello", "load", "encode", "decode", "time", "last"}
+    for series in sampler.series().values():
+        assert sum(block.total_ns for block in series.warmup) >= worker.warmup_seconds * 1e9
+        spoiled = [block for block in series.blocks if block.collections]
+        assert len(spoiled) <= len(series.blocks) / 5
+
+
+@pytest.mark.parametrize("language", harness.workers())
+def test_decoding_person_allocates_at_least_its_strings(language, checked_lines):
+    worker = harness.workers()[language]
+    library, payload = next(iter(worker.libraries.values())), harness.PERSON.payload()
+    program = harness.build(worker.id_of(library), payload.schema, lambda _: False)
+    purpose = "counting" if "counting" in worker.launch else "excluded"
+    with harness.start(program, library, payload, purpose=purpose) as channel:
+        proof.decode(channel, payload, proof.encode(channel, payload).data)
+        if channel.ask(Hello, "hello").headroom_bytes:
+            channel.ask(Reply, "collect")
+        counted = channel.ask(Counted, "count", operation="deserialize", calls=4)
+    assert 32 * 1000 < counted.bytes / 4 < 5_000_000
+    assert counted.allocations is None or counted.allocations / 4 >= 1000
+
+
+def written(library_id, payload, api="bytes", together=lambda _: False):
+    program = harness.build(library_id, payload.schema, together)
+    with harness.start(program, harness.lookup(library_id)[1], payload, api) as channel:
+        return program, proof.to_bytes(proof.encode(channel, payload).data)
+
+
+def test_newtonsoft_writes_person_in_the_published_size():
+    _, (data,) = written("csharp/newtonsoft", harness.PERSON.payload())
+    assert len(data) == 124_860
+
+
+def test_avro_holds_person_in_the_published_size():
+    _, (data,) = written("node/avsc", harness.PERSON.payload())
+    assert len(data) == 57_846
+
+
+@pytest.mark.parametrize(
+    ("name", "published"), [("newtonsoft", 24_988), ("semicolon-text", 11_428)]
+)
+def test_northwind_has_the_published_characters(name, published):
+    _, (data,) = written(
+        f"csharp/{name}",
+        dataset.find("northwind").payload(),
+        "text",
+        lambda other: other.name in ("newtonsoft", "semicolon-text"),
+    )
+    assert len(data.decode()) == pytest.approx(published, rel=0.01)
+
+
+def ordinary_output(library_id):
+    """Return the all-types schema as a library gets it, its first values, and what it writes."""
+    worker, library = harness.lookup(library_id)
+    payload = harness.all_types_for(library, slice(3))
+    program, outputs = written(library_id, payload, together=harness.shares_build_with(library))
+    return generate.view(worker, payload.schema).root, payload, program, outputs
+
+
+def assert_same(payload, returned):
+    for given, back in zip(payload.values, returned, strict=True):
+        assert [str(change) for change in differences(payload.schema, given, back)] == []
+
+
+def from_avro(type_, value):
+    if value is None:
+        return None
+    match type_.kind:
+        case "record":
+            return {f.wire: from_avro(f.type, value[f.avro]) for f in type_.fields}
+        case "optional":
+            return from_avro(type_.inner, value)
+        case "array":
+            return [from_avro(type_.inner, item) for item in value]
+        case "map":
+            return {key: from_avro(type_.inner, item) for key, item in value.items()}
+        case "timestamp":
+            return (value - EPOCH) // TICK[type_.unit]
+    return value
+
+
+@pytest.mark.parametrize("library_id", of_format("avro"))
+def test_python_reads_the_avro_back(library_id):
+    root, payload, program, outputs = ordinary_output(library_id)
+    schema = json.loads((program.folder / "formats" / "dataset.avsc").read_text())
+    read = [fastavro.schemaless_reader(io.BytesIO(data), schema) for data in outputs]
+    assert_same(payload, [from_avro(root, value) for value in read])
+
+
+def field_of(message, name, type_):
+    if type_.kind == "optional" and not message.HasField(name):
+        return None
+    return from_protobuf(type_, getattr(message, name))
+
+
+def from_protobuf(type_, value):
+    def inner(item):
+        if type_.boxes_inner:
+            return field_of(item, "value", type_.inner)
+        return from_protobuf(type_.inner, item)
+
+    match type_.kind:
+        case "record":
+            return {f.wire: field_of(value, f.snake, f.type) for f in type_.fields}
+        case "optional":
+            return inner(value)
+        case "array":
+            return [inner(item) for item in value]
+        case "map":
+            return {key: inner(value[key]) for key in value}
+        case "enum":
+            return type_.symbols[value].wire
+        case "timestamp":
+            return value.ToMilliseconds() if type_.unit == "ms" else value.ToMicroseconds()
+    return value
+
+
+@pytest.mark.parametrize("library_id", of_format("protobuf"))
+def test_python_reads_the_protobuf_back(library_id, tmp_path):
+    root, payload, program, outputs = ordinary_output(library_id)
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", "-I.", "--include_imports"]
+    subprocess.run(
+        [*protoc, f"--descriptor_set_out={tmp_path / 'set'}", "dataset.proto"],
+        cwd=program.folder / "formats",
+        check=True,
+    )
+    files = descriptor_pb2.FileDescriptorSet.FromString((tmp_path / "set").read_bytes()).file
+    message = message_factory.GetMessages(files)[f"dataset.pb.{root.name}"]
+    assert_same(payload, [from_protobuf(root, message.FromString(data)) for data in outputs])
