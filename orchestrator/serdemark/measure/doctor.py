@@ -63,7 +63,7 @@ def inspect(cpu: int, root: Path = Path("/")) -> Iterator[Check]:
         "sibling threads",
         f"CPU {', '.join(map(str, siblings))}" if siblings else "none in sight",
         bool(siblings),
-        "Work there halves this core's speed, and the gate then waits. Keep it idle, or turn SMT off.",
+        "Work there slows this core, and the gate then waits. Keep it idle, or turn SMT off.",
     )
     quota = _quota(root)
     yield _check(

@@ -111,7 +111,10 @@ def _notes(summary: Summary, measured: Sequence[Case]) -> Iterator[str]:
         yield "The run had no right to raise its priority, so other programs could disturb it more."
     if summary.quiet_share is not None:
         used = "The figures use those." if summary.gated else "The figures use all blocks."
-        yield f"The core was quiet during {summary.quiet_share:.0%} of the blocks. {used}"
+        yield (
+            f"The core was quiet during {summary.quiet_share:.0%} of the blocks, by a floor of "
+            f"{words.duration(summary.floor_ns)}. {used}"
+        )
     if measured:
         yield f"Garbage collections are {measured[0].gc}."
     if any(case.rank for case in measured):
