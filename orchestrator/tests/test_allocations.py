@@ -1,0 +1,34 @@
+"""Go's allocation figures, against its own harness."""
+
+import re
+import shutil
+import subprocess
+
+import commands
+import harness
+from serdemark.datasets import dataset
+
+NAMES = ("json", "xml", "msgp")
+
+
+def test_colorgroup_allocates_what_go_test_says(tmp_path):
+    commands.quick(tmp_path / "run", "-d", "colorgroup", *(f"--library=go/{n}" for n in NAMES))
+    ours = {
+        (case["library"], case["operation"]): (int(case["allocated_bytes"]), case["allocations"])
+        for case in commands.exported(tmp_path / "run")
+    }
+
+    schema = dataset.find("colorgroup").schema
+    program = harness.build("go/msgp", schema, lambda library: library.name in NAMES)
+    folder = shutil.copytree(program.folder, tmp_path / "build")
+    shutil.copy(harness.TESTS / "data" / "plain_test.go", folder)
+    printed = subprocess.check_output(
+        ["go", "test", "-bench=.", "-benchmem", "-benchtime=20000x", "-cpu=1"],
+        cwd=folder,
+        env=program.environment(),
+        text=True,
+    )
+    rows = re.findall(r"Benchmark_(\w+)/(\w+) .* (\d+) B/op\s+(\d+) allocs/op", printed.expandtabs())
+
+    assert len(rows) == 6
+    assert ours == {(f"go/{name}", op): (int(size), int(count)) for name, op, size, count in rows}
