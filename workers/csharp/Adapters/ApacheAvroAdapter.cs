@@ -1,6 +1,6 @@
 using Avro.IO;
 using Avro.Specific;
-using Dataset.ApacheAvro;
+using Mapping = Dataset.ApacheAvro.Mapping;
 
 namespace Serdemark.Adapters;
 

@@ -11,7 +11,8 @@ internal sealed class NetJsonAdapter : ITextAdapter<NetJsonRoot>
     {
         DateFormat = NetJSONDateFormat.ISO,
         TimeZoneFormat = NetJSONTimeZoneFormat.Utc,
-        UseEnumString = true,
+        // It cannot read an optional enum by name.
+        UseEnumString = !Features.OptionalEnum,
         SkipDefaultValue = false,
     };
 

@@ -1,7 +1,7 @@
 using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Serialization.Metadata;
-using Dataset.SystemTextJson;
+using GeneratedContext = Dataset.SystemTextJson.GeneratedContext;
 
 namespace Serdemark.Adapters;
 

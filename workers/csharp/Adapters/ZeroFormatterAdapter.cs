@@ -1,5 +1,5 @@
-using Dataset.ZeroFormatter;
 using ZeroFormatter;
+using Mapping = Dataset.ZeroFormatter.Mapping;
 
 namespace Serdemark.Adapters;
 

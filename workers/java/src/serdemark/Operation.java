@@ -1,5 +1,6 @@
 package serdemark;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** One of a library's calls, with its inputs. */
@@ -48,6 +49,9 @@ final class Operation<I, R> {
     }
     long elapsed = System.nanoTime() - start;
     last = result;
+    if (renew != null) {
+      Arrays.fill(values, null); // Or the next collection would move them to the old heap.
+    }
     return elapsed;
   }
 

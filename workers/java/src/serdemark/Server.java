@@ -32,7 +32,7 @@ final class Server {
   private static Reply hello() {
     return new Reply()
         .add("protocol", 1)
-        .add("runtime", System.getProperty("java.version"))
+        .add("runtime", System.getProperty("java.version").split("-")[0])
         .add("clock_cost_ns", Clock.cost())
         .add("clock_resolution_ns", Clock.resolution())
         .add("headroom_bytes", Jvm.HEADROOM);
