@@ -64,7 +64,8 @@ public final class WordWriter {
   }
 
   public WordWriter writeMicros(Object value) {
-    return write(value, Instant.class, time -> Long.toString(time.getEpochSecond() * 1_000_000 + time.getNano() / 1000));
+    return write(
+        value, Instant.class, time -> Long.toString(time.getEpochSecond() * 1_000_000 + time.getNano() / 1000));
   }
 
   public WordWriter writeDate(Object value) {
