@@ -78,7 +78,7 @@ def test_misspelled_values_are_refused(text):
     ("file", "old", "new", "message"),
     [
         ("values.jsonl", ".590Z", ".590", "line 1: written is .* with a zone"),
-        ("values.jsonl", '"two"', "2", r"lines\[1\].text is '2', but the schema asks for a string"),
+        ("values.jsonl", '"two"', "2", r"lines\[1\].text is 2, but the schema asks for a string"),
         ("values.jsonl", '"text":"one"', '"txet":"one"', r"lines\[0\].txet is not in record Line"),
         ("values.jsonl", "]}", "]", "line 1, column 95"),
         ("schema.avsc", '"string"', '["int", "string"]', "Line.text: the only union supported"),

@@ -5,6 +5,7 @@ symbol; a timestamp counts its unit from 1970; and a float is rounded to its dec
 """
 
 import base64
+import json
 import struct
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -66,8 +67,9 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
                 return _scalar(scalar, node)
             except (ValueError, OverflowError):
                 pass
+    found = "null or absent" if node is None else json.dumps(node)[:60]
     raise UserError(
-        f"{path or 'the value'} is {str(node)[:60]!r}, but the schema asks for "
+        f"{path or 'the value'} is {found}, but the schema asks for "
         f"{_expected(type_)}. Correct the value or the schema."
     )
 

@@ -1,6 +1,7 @@
 """Build workers in the cache, so that one library's trouble costs only its own rows."""
 
 import hashlib
+import inspect
 import json
 import platform
 import re
@@ -13,10 +14,10 @@ from pathlib import Path
 import jinja2
 from filelock import FileLock
 
-from serdemark import __version__, paths
+from serdemark import paths
 from serdemark.datasets.schema import Schema
 from serdemark.model import Status
-from serdemark.workers import command, generate, toolchain
+from serdemark.workers import command, generate, naming, toolchain, view
 from serdemark.workers.manifest import Library, Step, Worker
 from serdemark.workers.program import Program
 
@@ -84,8 +85,10 @@ class Builder:
     def _home(self, schema: Schema) -> Path:
         """The folder of all builds of these sources for this schema, runtime and processor."""
         digest = hashlib.sha256(
-            repr((__version__, schema, self._runtime, self._system, _instruction_set())).encode()
+            repr((schema, self._runtime, self._system, _instruction_set())).encode()
         )
+        for module in (generate, naming, view):
+            digest.update(inspect.getsource(module).encode())
         for folder in (self._worker.folder, generate.FORMATS):
             for source in generate.files(folder):
                 digest.update(repr((source.as_posix(), (folder / source).read_bytes())).encode())

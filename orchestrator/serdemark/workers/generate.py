@@ -28,7 +28,7 @@ def files(folder: Path) -> Iterator[Path]:
 
 def expand(text: str, context: Mapping[str, Any]) -> str:
     """Fill in the placeholders of a string from a manifest."""
-    return _environment().from_string(text).render(context)
+    return _environment().from_string(text).render(context) if "{" in text else text
 
 
 def view(worker: Worker, schema: Schema) -> SchemaView:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ class Program:
     folder: Path
     system_toolchains: bool
 
+    @cached_property
     def prefixes(self) -> dict[tuple[str, ...], toolchain.Prefix]:
         """Return the conda-forge installations that it uses, the most specific first."""
         wanted = [library.conda for library in self.libraries]
@@ -33,7 +35,7 @@ class Program:
     def context(self) -> dict[str, Any]:
         """Return what a template or a placeholder can name."""
         runtime = self.worker.runtimes[self.runtime]
-        found = {specs: str(prefix.path) for specs, prefix in self.prefixes().items()}
+        found = {specs: str(prefix.path) for specs, prefix in self.prefixes.items()}
         prefix = found.get(tuple(self.worker.toolchain), "")
         return {
             "build": str(self.folder),
@@ -55,7 +57,7 @@ class Program:
             for name, value in os.environ.items()
             if not any(fnmatchcase(name, pattern) for pattern in worker.unset_env)
         }
-        folders = [str(prefix.path / "bin") for prefix in self.prefixes().values()]
+        folders = [str(prefix.path / "bin") for prefix in self.prefixes.values()]
         env["PATH"] = os.pathsep.join([*folders, env.get("PATH", os.defpath)])
         managed = {} if self.system_toolchains else worker.toolchain_env | runtime.toolchain_env
         declared = {**worker.env, **runtime.env, **managed, **(launch or {})}
