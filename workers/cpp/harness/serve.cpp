@@ -94,6 +94,9 @@ class Server {
   Reply time(const Request& request) {
     Operation& timed = operation(request);
     const std::size_t batch = request.count("batch");
+    if (batch % (timed.last_index() + 1) != 0) {
+      throw std::invalid_argument("the batch is not a multiple of the count of values");
+    }
     std::vector<std::int64_t> samples(request.count("samples"));
     std::ranges::generate(samples, [&] {
       return times_freeing_ ? timed.sample_freeing(batch) : timed.sample_keeping(batch);
