@@ -26,7 +26,6 @@ MAY_BE_UNAVAILABLE = (
     "csharp/zeroformatter",
     "csharp/msgpack-cli",
     "csharp/chr-avro",
-    "go/gencode",
 )
 
 

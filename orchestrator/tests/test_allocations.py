@@ -28,7 +28,9 @@ def test_colorgroup_allocates_what_go_test_says(tmp_path):
         env=program.environment(),
         text=True,
     )
-    rows = re.findall(r"Benchmark_(\w+)/(\w+) .* (\d+) B/op\s+(\d+) allocs/op", printed.expandtabs())
+    rows = re.findall(
+        r"Benchmark_(\w+)/(\w+) .* (\d+) B/op\s+(\d+) allocs/op", printed.expandtabs()
+    )
 
     assert len(rows) == 6
     assert ours == {(f"go/{name}", op): (int(size), int(count)) for name, op, size, count in rows}

@@ -36,6 +36,12 @@ def test_names_are_words_and_dodge_reserved_ones():
     ]
 
 
+def test_no_name_is_the_accessor_of_another():
+    scope = Scope([], "field")
+    names = [scope.claim(text).snake for text in ("x", "get_x", "has_y", "y")]
+    assert names == ["x", "get_x_field", "has_y", "y_field"]
+
+
 def test_any_text_gives_distinct_identifiers():
     chance, scope = random.Random(2), Scope([], "field")
     texts = ["".join(chance.choices('aAbB01_ ."*/{é漢', k=chance.randrange(5))) for _ in range(500)]

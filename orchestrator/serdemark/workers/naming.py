@@ -8,6 +8,8 @@ from dataclasses import dataclass
 # Each word is letters, then digits: compilers disagree on how to case anything else.
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*")
 _LONGEST = 60
+# Schema compilers put these before a field's name to make its accessors.
+_ACCESSORS = ("get", "set", "has", "clear", "add", "mutable", "isset")
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,22 @@ class Scope:
 
     def __init__(self, reserved: Iterable[str], suffix: str) -> None:
         self._taken = {word.replace("_", "").lower() for word in reserved}
+        self._claimed: set[str] = set()
         self._suffix = suffix
 
     def claim(self, text: str) -> Identifier:
         words = _words(text) or (self._suffix,)
         candidate, attempt = words, 0
-        while "".join(candidate) in self._taken:
+        while not self._is_free("".join(candidate)):
             attempt += 1
             candidate = (*words, f"{self._suffix}{attempt if attempt > 1 else ''}")
-        self._taken.add("".join(candidate))
+        name = "".join(candidate)
+        self._claimed.add(name)
+        self._taken.update(prefix + name for prefix in ("", *_ACCESSORS))
         return Identifier(candidate)
+
+    def _is_free(self, name: str) -> bool:
+        return name not in self._taken and self._claimed.isdisjoint(p + name for p in _ACCESSORS)
 
 
 def _words(text: str) -> tuple[str, ...]:
