@@ -10,6 +10,8 @@ from scipy.special import stdtrit
 CONFIDENCE = 0.95
 TIE = 1.03
 """Times within this factor of each other are a tie, however sure they are."""
+UNSURE = 1.25
+"""Stands in for the interval of a time that rests on a single process."""
 
 
 class Interval(NamedTuple):

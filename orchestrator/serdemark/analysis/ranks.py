@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from serdemark.analysis.case import Case
-from serdemark.analysis.intervals import TIE, ratio_interval
+from serdemark.analysis.intervals import TIE, UNSURE, ratio_interval
 
 
 def is_slower(case: Case, other: Case) -> bool:
     """Tell whether a case is slower by more than a tie, and by more than its processes vary."""
     if not case.ranked_ns or not other.ranked_ns or case.ranked_ns <= TIE * other.ranked_ns:
         return False
-    interval = ratio_interval(case.ranked_ns / other.ranked_ns, case.process_ns, other.process_ns)
-    return interval is not None and interval.low > 1
+    ratio = case.ranked_ns / other.ranked_ns
+    interval = ratio_interval(ratio, case.process_ns, other.process_ns)
+    return interval.low > 1 if interval else ratio > UNSURE
 
 
 def ranked(cases: Sequence[Case]) -> list[Case]:

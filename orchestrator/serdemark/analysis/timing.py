@@ -36,7 +36,7 @@ class Timing:
         samples = self.samples(used)
         marks, ranked = ohlc(samples), calls * gate.call_ns(used, gc)
         processes = [calls * gate.call_ns(blocks, gc) for _, blocks in chosen]
-        interval = ratio_interval(ranked, processes)
+        interval = ratio_interval(ranked, processes) if self.profile.rounds > 1 else None
         counters = [block.collections for block in used if block.collections is not None]
         doubts = {
             "noisy": is_noisy,

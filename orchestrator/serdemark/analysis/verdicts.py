@@ -8,15 +8,13 @@ from statistics import median
 from typing import Literal, cast
 
 from serdemark.analysis.case import Case
-from serdemark.analysis.intervals import TIE, Interval, ratio_interval
+from serdemark.analysis.intervals import TIE, UNSURE, Interval, ratio_interval
 from serdemark.analysis.summary import Summary
 from serdemark.model import BOTH_WAYS, Claim, Metric, Study
 
 Verdict = Literal["does not hold", "not measured", "too close to call", "holds"]
 _WORST_FIRST: tuple[Verdict, ...] = ("does not hold", "not measured", "too close to call", "holds")
 
-UNSURE = 1.25
-"""Stands in for the interval of a time that has a single process, or is marked noisy."""
 
 
 @dataclass(frozen=True)

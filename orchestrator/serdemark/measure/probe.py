@@ -1,23 +1,27 @@
-"""Time a small fixed loop on the worker's core, to tell whether the core is at full speed."""
+"""Time a small fixed task on the worker's core, to tell whether the core is at full speed."""
 
+import hashlib
 import time
 
 from serdemark import gate
 from serdemark.measure.channel import Channel
 from serdemark.model import Probes
 
+_INPUT = bytes(16_384)
 _IDLE_NS = 20_000
 _LONGEST_WAIT_SECONDS = 2.0
 
 
 def probe_ns() -> int:
-    """The interpreter's dispatch keeps the execution units busy, as real work does."""
+    """BLAKE2 keeps the execution units busy, so work on a sibling thread slows it.
+
+    It has few branches. A loop in Python has many, and its time depends on what the worker left
+    in the branch predictor, by as much as the gate's tolerance.
+    """
     times = []
     for _ in range(3):  # The first pass loads the caches, and an interrupt may strike another.
         start = time.perf_counter_ns()
-        total = 0
-        for number in range(1_000):
-            total += number ^ 0x55
+        hashlib.blake2b(_INPUT)
         times.append(time.perf_counter_ns() - start)
     return min(times)
 
