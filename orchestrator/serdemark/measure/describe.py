@@ -8,7 +8,7 @@ from serdemark.measure import host
 from serdemark.measure.plan import Job
 from serdemark.measure.prepare import Built
 from serdemark.model import Controls, DatasetInfo, LibraryInfo, Manifest, Profile, WorkerInfo
-from serdemark.workers.manifest import Library, Worker
+from serdemark.workers.manifest import Launch, Library, Worker
 from serdemark.workers.program import Program
 
 
@@ -59,6 +59,7 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
     own = [program for program in programs if program.worker.language == worker.language]
     specs = [spec for program in own for specs in program.prefixes for spec in specs]
     installed = own[0].prefixes.get(tuple(worker.toolchain)) if own else None
+    always = Launch(args=worker.run, env=worker.env)
     return WorkerInfo(
         title=worker.title,
         colour=worker.colour,
@@ -68,7 +69,7 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
         flags=worker.flags,
         settings={
             purpose: [*launch.args, *(f"{name}={value}" for name, value in launch.env.items())]
-            for purpose, launch in worker.launch.items()
+            for purpose, launch in [("always", always), *worker.launch.items()]
         },
         warmup_seconds=worker.warmup_seconds,
         warmup_calls=worker.warmup_calls,

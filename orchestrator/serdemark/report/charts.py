@@ -111,6 +111,7 @@ class _Planner:
             rows=[self._row(case) for case in firsts],
             panels=[panel for panel in panels if any(panel.marks)],
             quantity="size",
+            shares_axis=False,
         )
         for name, title, key, wording in (
             ("memory", "Bytes allocated", "allocated_bytes", words.count),

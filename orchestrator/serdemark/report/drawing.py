@@ -87,9 +87,9 @@ def _draw_rows(chart: RowChart) -> Figure:
     top = 0.75 + (0.2 if is_tall else 0) + (0.2 if count > 1 else 0)
     width = max(8.0, labels + count * (panel_width + _TEXT_COLUMN))
     figure, bottom = _frame(chart, width, height, top)
-    low, high = _extent(chart.panels)
-    is_log = high > LOG_SPAN * low
     for place, panel in enumerate(chart.panels):
+        low, high = _extent(chart.panels if chart.shares_axis else [panel])
+        is_log = high > LOG_SPAN * low
         left = labels + place * (panel_width + _TEXT_COLUMN)
         axes = _axes(figure, left, bottom, panel_width, height)
         start = low / 1.5 if is_log else 0
@@ -159,7 +159,9 @@ def _draw_marks(
         axes.text(1 + 0.06 / inches, place, mark.text, transform=beside, va="center", fontsize=8)
         colours.append(row.colour)
         if isinstance(mark, Bar):
-            boxes.append(_box(start, max(start, mark.value), place, 0.33))
+            # A bar's length means nothing on a logarithmic axis, so there only its end is drawn.
+            left = max(start, mark.value / 1.15) if start else 0
+            boxes.append(_box(left, max(start, mark.value), place, 0.33))
         else:
             boxes.append(_box(mark.marks.open, mark.marks.close, place, 0.33))
             candles.append((place, mark.marks))

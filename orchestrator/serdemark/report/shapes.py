@@ -36,7 +36,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class RowChart:
-    """Panels side by side, which share their rows and their axis."""
+    """Panels side by side, which share their rows and, as a rule, their axis."""
 
     name: str
     title: str
@@ -44,6 +44,7 @@ class RowChart:
     rows: list[Row]
     panels: list[Panel]
     quantity: Literal["time", "size"]
+    shares_axis: bool = True
 
 
 @dataclass(frozen=True)
