@@ -16,7 +16,6 @@ Verdict = Literal["does not hold", "not measured", "too close to call", "holds"]
 _WORST_FIRST: tuple[Verdict, ...] = ("does not hold", "not measured", "too close to call", "holds")
 
 
-
 @dataclass(frozen=True)
 class Figure:
     """`processes` holds its value in each process; a figure without them is exact."""
