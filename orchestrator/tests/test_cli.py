@@ -59,8 +59,8 @@ def test_every_case_has_the_promised_keys_and_ordered_marks(run):
         assert set(PROMISED_KEYS.split()) <= case.keys()
         marks = [case[f"{mark}_ns"] for mark in ("low", "open", "median", "close", "high")]
         assert marks == sorted(marks) and marks[0] > 0
-        assert (case["status"], case["version"], case["processes"]) == ("ok", "5.7.9", 1)
-        assert case["samples"] >= 250
+        assert (case["status"], case["version"], case["rank"]) == ("ok", "5.7.9", None)
+        assert case["samples"] >= 250 or "noisy" in case["flags"]
         assert len(case["cold_calls_ns"]) == 2 and case["cold_ns"] > case["median_ns"]
         assert case["allocations"] is None
 

@@ -89,7 +89,10 @@ class Channel:
 
     def cpu_ns(self) -> int:
         """Return the CPU time that all the worker's threads have used."""
-        return time.clock_gettime_ns((~self.pid << 3) | 2)  # As clock_getcpuclockid(3) makes it.
+        try:
+            return time.clock_gettime_ns((~self.pid << 3) | 2)  # The id of clock_getcpuclockid(3).
+        except OSError as error:
+            raise self.fault("crashed between two requests") from error
 
     def fault(self, what: str) -> WorkerError:
         """Return an error that ends with the last of the worker's stderr."""

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from jinja2 import TemplateError
+
 from serdemark.measure import compression, host, policy, proof
-from serdemark.measure.channel import Channel
+from serdemark.measure.channel import Channel, WorkerError
 from serdemark.measure.plan import Job
 from serdemark.measure.probe import Floor, probe_when_idle
 from serdemark.measure.protocol import Counted, Hello
@@ -90,7 +92,10 @@ class Runnable:
     @contextmanager
     def _start(self, purpose: Purpose) -> Iterator[tuple[Channel, Hello]]:
         job, subject = self.job, self.job.planned.subject
-        command, env = self.program.launch(job.library, purpose)
+        try:
+            command, env = self.program.launch(job.library, purpose)
+        except TemplateError as error:
+            raise WorkerError(f"a placeholder in worker.toml is wrong: {error}") from error
         gc = "included" if purpose == "cold" else subject.gc
         with Channel(command, env, self.program.folder, self.timeout) as channel:
             yield channel, proof.load(channel, job.library.name, subject.api, gc, job.payload)

@@ -22,6 +22,8 @@ from serdemark.workers.manifest import Library, Step, Worker
 from serdemark.workers.program import Program
 
 _RECEIPT = "serdemark-receipt.json"
+# Jinja lets the errors of a template's expressions through as they are.
+_TEMPLATE_ERRORS = (jinja2.TemplateError, ArithmeticError, AttributeError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,7 @@ class Builder:
             blamed = self._blame(error, libraries) or blamed
             outcomes: Outcomes = {lib.name: _unfetched(lib, error.output) for lib in blamed}
             return outcomes | self._build_rest(schema, libraries, blamed, home)
-        except (command.CommandError, jinja2.TemplateError) as error:
+        except (command.CommandError, *_TEMPLATE_ERRORS) as error:
             failure = NotBuilt("failed", f"the build failed: {command.excerpt(str(error))}")
             if blamed:
                 self._announce(f"{failure.reason}\nThe build is in {program.folder}")
