@@ -1,0 +1,34 @@
+#include <msgpack.hpp>
+
+#include "harness/session.hpp"
+#include "mappings/msgpack.hpp"
+
+// Records are arrays, or maps where MSGPACK_USE_DEFINE_MAP is defined.
+class Msgpack {
+ public:
+  static msgpack::sbuffer encode(const plain::RootRecord& value) {
+    msgpack::sbuffer output;
+    msgpack::pack(output, value);
+    return output;
+  }
+
+  // The tree in between points into the input. The structs get copies of their own.
+  plain::RootRecord decode(const std::string& data) {
+    const auto by_reference = [](msgpack::type::object_type, std::size_t, void*) { return true; };
+    plain::RootRecord value{};
+    msgpack::unpack(zone_, data.data(), data.size(), by_reference).convert(value);
+    zone_.clear();
+    return value;
+  }
+
+ private:
+  msgpack::zone zone_;
+};
+
+int main() {
+#ifdef MSGPACK_USE_DEFINE_MAP
+  return harness::serve({{"msgpack+map", harness::load<Msgpack>}});
+#else
+  return harness::serve({{"msgpack", harness::load<Msgpack>}});
+#endif
+}

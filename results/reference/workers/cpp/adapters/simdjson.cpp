@@ -1,0 +1,44 @@
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+#include <simdjson.h>
+
+#include "harness/session.hpp"
+#include "mappings/rapidjson_write.hpp"
+#include "mappings/simdjson.hpp"
+
+class Simdjson {
+ public:
+  // It needs spare bytes after its input, which an application leaves when it reads that input.
+  static simdjson::padded_string prepare(const std::string& data) { return data; }
+
+  plain::RootRecord decode(const simdjson::padded_string& data) {
+    simdjson::ondemand::document document = parser_.iterate(data);
+    return read_all(document);
+  }
+
+  // A document lives in its parser, so one that outlasts a call to decode needs another.
+  simdjson::ondemand::document open(const simdjson::padded_string& data) {
+    return opener_.iterate(data);
+  }
+
+  static plain::RootRecord read_all(simdjson::ondemand::document& document) {
+    document.rewind();
+    plain::RootRecord value{};
+    mapping::read(document.get_value(), value);
+    return value;
+  }
+
+  // RapidJSON writes the input. This is never timed.
+  static std::string encode(const plain::RootRecord& value) {
+    rapidjson::StringBuffer output;
+    rapidjson::Writer<rapidjson::StringBuffer> writer(output);
+    mapping::write(writer, value);
+    return {output.GetString(), output.GetSize()};
+  }
+
+ private:
+  simdjson::ondemand::parser parser_;
+  simdjson::ondemand::parser opener_;
+};
+
+int main() { return harness::serve({{"simdjson", harness::load<Simdjson>}}); }

@@ -1,0 +1,20 @@
+using Dataset.GoogleProtobuf;
+using Google.Protobuf;
+
+namespace Serdemark.Adapters;
+
+// C# messages do not keep their size, so each call computes it anew.
+internal sealed class GoogleProtobufAdapter : IStreamAdapter<GoogleProtobufRoot>, IConverter<PlainRoot, GoogleProtobufRoot>
+{
+    public byte[] Encode(GoogleProtobufRoot value) => value.ToByteArray();
+
+    public GoogleProtobufRoot Decode(byte[] data) => GoogleProtobufRoot.Parser.ParseFrom(data);
+
+    public void Write(GoogleProtobufRoot value, Stream stream) => value.WriteTo(stream);
+
+    public GoogleProtobufRoot Read(Stream stream) => GoogleProtobufRoot.Parser.ParseFrom(stream);
+
+    public GoogleProtobufRoot FromPlain(PlainRoot value) => Mapping.FromPlain(value);
+
+    public PlainRoot ToPlain(GoogleProtobufRoot value) => Mapping.ToPlain(value);
+}

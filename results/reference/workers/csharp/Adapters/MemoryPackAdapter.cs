@@ -1,0 +1,20 @@
+using MemoryPack;
+
+namespace Serdemark.Adapters;
+
+internal sealed class MemoryPackAdapter : IStreamAdapter<MemoryPackRoot>
+{
+    public byte[] Encode(MemoryPackRoot value) => MemoryPackSerializer.Serialize(value);
+
+    public MemoryPackRoot Decode(byte[] data) => MemoryPackSerializer.Deserialize<MemoryPackRoot>(data)!;
+
+    // The stream API is asynchronous only. On a stream in memory it ends before it returns.
+    public void Write(MemoryPackRoot value, Stream stream) =>
+        MemoryPackSerializer.SerializeAsync(stream, value).AsTask().GetAwaiter().GetResult();
+
+    public MemoryPackRoot Read(Stream stream)
+    {
+        var reading = MemoryPackSerializer.DeserializeAsync<MemoryPackRoot>(stream);
+        return (reading.IsCompleted ? reading.Result : reading.AsTask().GetAwaiter().GetResult())!;
+    }
+}

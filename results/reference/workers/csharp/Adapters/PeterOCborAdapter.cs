@@ -1,0 +1,16 @@
+using Dataset.PeterOCbor;
+using PeterO.Cbor;
+
+namespace Serdemark.Adapters;
+
+// A CBORObject is an untyped tree, so the calls start from plain types and end in them.
+internal sealed class PeterOCborAdapter : IStreamAdapter<PlainRoot>
+{
+    public byte[] Encode(PlainRoot value) => Mapping.ToTree(value).EncodeToBytes();
+
+    public PlainRoot Decode(byte[] data) => Mapping.FromTree(CBORObject.DecodeFromBytes(data));
+
+    public void Write(PlainRoot value, Stream stream) => Mapping.ToTree(value).WriteTo(stream);
+
+    public PlainRoot Read(Stream stream) => Mapping.FromTree(CBORObject.Read(stream));
+}

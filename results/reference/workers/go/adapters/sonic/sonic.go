@@ -1,0 +1,41 @@
+// Package sonic adapts bytedance/sonic.
+package sonic
+
+import (
+	"errors"
+	"io"
+	"reflect"
+
+	"github.com/bytedance/sonic"
+
+	"worker/harness"
+	model "worker/model/jsonmodel"
+)
+
+// Unmarshal copies its input once, and its strings point into that copy. UnmarshalString would
+// point into the caller's text, unless it is told to copy.
+var copying = sonic.Config{CopyString: true}.Froze()
+
+var Adapter = harness.Codec[model.RootRecord]{
+	SetUp: func() error {
+		if sonic.APIKind != sonic.UseSonicJSON {
+			return errors.New("sonic fell back to encoding/json")
+		}
+		return sonic.Pretouch(reflect.TypeFor[model.RootRecord]())
+	},
+	Encode: func(v *model.RootRecord) ([]byte, error) { return sonic.Marshal(v) },
+	Decode: func(data []byte) (*model.RootRecord, error) {
+		v := new(model.RootRecord)
+		return v, sonic.Unmarshal(data, v)
+	},
+	EncodeText: func(v *model.RootRecord) (string, error) { return sonic.MarshalString(v) },
+	DecodeText: func(text string) (*model.RootRecord, error) {
+		v := new(model.RootRecord)
+		return v, copying.UnmarshalFromString(text, v)
+	},
+	EncodeStream: func(w io.Writer, v *model.RootRecord) error { return sonic.ConfigDefault.NewEncoder(w).Encode(v) },
+	DecodeStream: func(r io.Reader) (*model.RootRecord, error) {
+		v := new(model.RootRecord)
+		return v, sonic.ConfigDefault.NewDecoder(r).Decode(v)
+	},
+}
