@@ -1,0 +1,16 @@
+package serdemark.adapters;
+
+import io.protostuff.runtime.DefaultIdStrategy;
+import io.protostuff.runtime.IdStrategy;
+import io.protostuff.runtime.RuntimeSchema;
+
+/** Makes the schema from the class, by reflection. */
+public final class ProtostuffRuntimeAdapter<T> extends ProtostuffAdapter<T> {
+  // By default an empty list comes back as null, and a null item is dropped.
+  private static final int FLAGS =
+      IdStrategy.DEFAULT_FLAGS | IdStrategy.COLLECTION_SCHEMA_ON_REPEATED_FIELDS | IdStrategy.PRESERVE_NULL_ELEMENTS;
+
+  public ProtostuffRuntimeAdapter(Class<T> type) {
+    super(RuntimeSchema.getSchema(type, new DefaultIdStrategy(FLAGS)));
+  }
+}

@@ -1,0 +1,44 @@
+package serdemark.adapters;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import serdemark.Adapter;
+
+public final class SerializableAdapter<T> implements Adapter.Streaming<T> {
+  private final Class<T> type;
+
+  public SerializableAdapter(Class<T> type) {
+    this.type = type;
+  }
+
+  @Override
+  public byte[] encode(T value) throws IOException {
+    var stream = new ByteArrayOutputStream();
+    write(value, stream);
+    return stream.toByteArray();
+  }
+
+  @Override
+  public T decode(byte[] data) throws IOException, ClassNotFoundException {
+    return read(new ByteArrayInputStream(data));
+  }
+
+  @Override
+  public void write(T value, OutputStream stream) throws IOException {
+    try (var output = new ObjectOutputStream(stream)) {
+      output.writeObject(value);
+    }
+  }
+
+  @Override
+  public T read(InputStream stream) throws IOException, ClassNotFoundException {
+    try (var input = new ObjectInputStream(stream)) {
+      return type.cast(input.readObject());
+    }
+  }
+}
