@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from statistics import median
 from typing import Any
 
@@ -98,13 +99,13 @@ class _Subject:
         if problem:
             return replace(case, status=problem.status, reason=problem.reason)
         every = [process.series[operation] for process in processes]
-        case = replace(case, **self._timing.figures(every), **self._memory(every), **self._sizes())
+        case = replace(case, **self._timing.figures(every), **self._memory(every), **self._sizes)
         if operation in BOTH_WAYS and case.size_bytes and case.ranked_ns:
             throughput = round(1e3 * case.size_bytes / case.ranked_ns, 2)
             case = replace(case, megabytes_per_second=throughput, **self._cold(operation))
         return case
 
-    @property
+    @cached_property
     def _timing(self) -> Timing:
         return Timing(self.planned, self.manifest.profile, self.floor, self.gated)
 
@@ -125,6 +126,7 @@ class _Subject:
             "allocations": self._per_operation((s.allocations, s.counted_calls) for s in every),
         }
 
+    @cached_property
     def _sizes(self) -> dict[str, Any]:
         processes, values = self.results.processes, self.planned.values
         figures = {
