@@ -5,6 +5,7 @@ import sys
 import click
 
 from serdemark import __version__
+from serdemark.cli.compare import compare
 from serdemark.cli.doctor import doctor
 from serdemark.cli.export import export
 from serdemark.cli.listing import list_
@@ -40,5 +41,5 @@ def main() -> None:
     """Measure serialization libraries across languages. Start with `serdemark run`."""
 
 
-for command in (run, report, export, list_, doctor):
+for command in (run, report, compare, export, list_, doctor):
     main.add_command(command)
