@@ -1,13 +1,32 @@
 """Errors that the user can act on, shown without a traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from pydantic import ValidationError
 
 
 class UserError(Exception):
     """Bad input. The message names the cause and the remedy."""
+
+
+class FileError(UserError):
+    """Bad input in a file, which the message starts with."""
+
+
+@contextmanager
+def about_file(path: Path) -> Iterator[None]:
+    """Put a file's path before any complaint that does not yet name a file."""
+    try:
+        yield
+    except FileError:
+        raise
+    except UserError as error:
+        raise FileError(f"{path}: {error}") from error
+    except RecursionError as error:
+        raise FileError(f"{path}: it is nested too deeply. Flatten it.") from error
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> UserError:

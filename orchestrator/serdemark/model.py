@@ -43,11 +43,16 @@ class Planned(Record):
     subject: Subject
     operations: list[Operation]
     values: int
+    messages: bool = False
+
+    @property
+    def is_a_pass(self) -> bool:
+        """In mode `each`, one operation is a pass over all the items, unless they are messages."""
+        return self.subject.mode == "each" and not self.messages
 
     @property
     def calls_per_operation(self) -> int:
-        """In mode `each`, one operation is a pass over all the items."""
-        return self.values if self.subject.mode == "each" else 1
+        return self.values if self.is_a_pass else 1
 
 
 class Machine(Record):

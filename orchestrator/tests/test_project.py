@@ -10,7 +10,7 @@ import harness
 from serdemark.analysis.summary import summarize
 from serdemark.store.reader import open_run
 
-STAGES = ["datasets", "workers", "measure", "store", "analysis", "report", "cli"]
+STAGES = ["datasets", "intake", "workers", "measure", "store", "analysis", "report", "cli"]
 PACKAGE = harness.ROOT / "orchestrator" / "serdemark"
 PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"))]
 
@@ -19,7 +19,7 @@ PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"
 def test_a_stage_imports_no_later_one_and_reports_need_no_worker(stage):
     barred = set(STAGES[STAGES.index(stage) + 1 :])
     if stage in ("store", "analysis", "report"):
-        barred |= {"datasets", "workers", "measure"}
+        barred |= {"datasets", "intake", "workers", "measure"}
     imported = {
         f"{node.module}.{alias.name}".split(".")[1]
         for path in (PACKAGE / stage).glob("*.py")

@@ -60,7 +60,7 @@ class Timing:
             "process_spreads": [round(ohlc(self.samples(own)).spread, 4) for _, own in chosen],
             "quiet_share": quiet_share([b for series in every for b in series.blocks], self.floor),
             "collections": sum(counters) if counters else None,
-            "items": calls if each else None,
+            "items": calls if self.planned.is_a_pass else None,
             "per_item_ns": round(ranked / calls, 2) if each else None,
         }
 

@@ -8,9 +8,11 @@ from serdemark import __version__
 from serdemark.cli.compare import compare
 from serdemark.cli.doctor import doctor
 from serdemark.cli.export import export
+from serdemark.cli.infer import infer
 from serdemark.cli.listing import list_
 from serdemark.cli.report import report
 from serdemark.cli.run import run
+from serdemark.cli.source import source
 from serdemark.errors import UserError
 
 
@@ -41,5 +43,5 @@ def main() -> None:
     """Measure serialization libraries across languages. Start with `serdemark run`."""
 
 
-for command in (run, report, compare, export, list_, doctor):
+for command in (run, infer, source, report, compare, export, list_, doctor):
     main.add_command(command)

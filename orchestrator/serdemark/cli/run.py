@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import click
 
-from serdemark.cli import options
+from serdemark.cli import options, reading
 from serdemark.model import Api, Gc, Mode
 
 _several = partial(click.option, multiple=True)
@@ -24,13 +24,19 @@ _several = partial(click.option, multiple=True)
     metavar="NAME",
     help="A dataset's name or folder, or all.  [default: person]",
 )
+@_several(
+    "--data",
+    metavar="PATH",
+    type=click.Path(path_type=Path),
+    help="Your own JSON, JSON Lines, CSV, TSV or Avro file, or a folder of JSON files.",
+)
 @_several("--study", "studies", metavar="NAME", help="Repeat a published study, or all of them.")
 @_several("--api", "apis", type=click.Choice(get_args(Api)), help="[default: bytes]")
 @_several(
     "--mode",
     "modes",
     type=click.Choice(get_args(Mode)),
-    help="The main list in one call, or item by item.  [default: whole]",
+    help="The main list in one call, or item by item.  [default: whole; each for messages]",
 )
 @_several(
     "--scale",
@@ -56,9 +62,8 @@ _several = partial(click.option, multiple=True)
 @click.option(
     "--gc",
     type=click.Choice(get_args(Gc)),
-    default="excluded",
-    show_default=True,
-    help="Keep garbage collection out of the times, or count it and rank by the mean.",
+    help="Keep garbage collection out of the times, or count it and rank by the mean.  "
+    "[default: excluded; included with --data]",
 )
 @options.cpu
 @options.workers
@@ -78,6 +83,7 @@ _several = partial(click.option, multiple=True)
     type=click.Path(path_type=Path),
     help="A new folder for the run.  [default: results/DATE-TIME]",
 )
+@reading.options
 def run(**chosen: Any) -> None:
     """Build the workers, measure, save the run and draw its charts.
 

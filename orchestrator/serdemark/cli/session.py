@@ -9,10 +9,12 @@ from pathlib import Path
 
 from serdemark import paths
 from serdemark.analysis.summary import Summary, summarize
+from serdemark.cli import reading
 from serdemark.cli.progress import Display, about, say
 from serdemark.cli.report import command_line, present
 from serdemark.datasets import dataset, studies
 from serdemark.errors import UserError
+from serdemark.intake.settings import Settings
 from serdemark.measure import describe, host
 from serdemark.measure.plan import Job, Selection, choose, plan
 from serdemark.measure.policy import PROFILES
@@ -36,6 +38,8 @@ class Request:
     libraries: Sequence[str]
     formats: Sequence[str]
     datasets: Sequence[str]
+    data: Sequence[Path]
+    settings: Settings
     studies: Sequence[str]
     apis: Sequence[Api]
     modes: Sequence[Mode]
@@ -43,7 +47,7 @@ class Request:
     runtimes: Sequence[str]
     profile: str
     cold: int | None
-    gc: Gc
+    gc: Gc | None
     cpu: int | None
     worker_folders: Sequence[Path]
     system_toolchains: bool
@@ -87,16 +91,21 @@ def execute(request: Request) -> int:
 def _jobs(request: Request, chosen_studies: dict[str, Study]) -> list[Job]:
     """A study brings its own datasets and libraries; the user's filters narrow them."""
     workers = manifest.discover(request.worker_folders)
+    own_data = [imported.dataset for imported in reading.read(request.data, request.settings)]
+    gc = request.gc or ("included" if own_data else "excluded")
+    if own_data and request.gc is None:
+        say("A service pays for its garbage, so collections count. --gc excluded keeps them out.")
+    usual = [] if chosen_studies or own_data else ["person"]
     asked = Selection(
-        datasets=_datasets(request.datasets or ([] if chosen_studies else ["person"])),
+        datasets=[*own_data, *_datasets(request.datasets or usual)],
         languages=request.languages,
         libraries=request.libraries,
         formats=request.formats,
         runtimes=request.runtimes,
         apis=request.apis or ("bytes",),
-        modes=request.modes or ("whole",),
+        modes=request.modes,
         scales=request.scales or (1,),
-        gc=request.gc,
+        gc=gc,
     )
     if not asked.datasets and (request.apis or request.modes or request.scales or request.runtimes):
         raise UserError(
@@ -112,7 +121,7 @@ def _jobs(request: Request, chosen_studies: dict[str, Study]) -> list[Job]:
             runtimes=scenario.runtimes,
             apis=scenario.apis,
             modes=scenario.modes,
-            gc=request.gc,
+            gc=gc,
         )
         ids = [worker.id_of(library) for worker, library in choose(workers, own)]
         if kept := [name for name in ids if name in allowed]:

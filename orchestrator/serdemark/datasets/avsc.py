@@ -1,5 +1,7 @@
-"""Read an Avro schema, with serdemark's annotations."""
+"""Read and write an Avro schema, with serdemark's annotations."""
 
+import re
+import unicodedata
 from typing import Any, Literal
 
 from serdemark.datasets.schema import (
@@ -15,7 +17,7 @@ from serdemark.datasets.schema import (
     Schema,
     Type,
 )
-from serdemark.errors import UserError
+from serdemark.errors import UserError, unknown
 
 _PLAIN: dict[str, ScalarKind] = {
     "boolean": "bool",
@@ -28,19 +30,94 @@ _UNITS: dict[str, Literal["ms", "us"]] = {"timestamp-millis": "ms", "timestamp-m
 _PROTO_NUMBERS = range(1, 2**29)
 _PROTO_RESERVED = range(19_000, 20_000)
 
+Defaults = dict[tuple[str, str], Any]
+"""The default of each field that has one, by the names of its record and of itself."""
+
 
 def parse(document: object) -> Schema:
     """Return the schema that a parsed `.avsc` file describes."""
+    return parse_with_defaults(document)[0]
+
+
+def parse_with_defaults(document: object, root: str | None = None) -> tuple[Schema, Defaults]:
+    """Of a list of types the last is the root, unless another record is named."""
     parser = _Parser()
-    root = parser.type(document, "the top level")
-    if not isinstance(root, Ref):
+    nodes = document if isinstance(document, list) and document else [document]
+    *_, last = (parser.type(node, "the top level") for node in nodes)
+    if root is not None:
+        last = Ref(root.rpartition(".")[2])
+        if last.name not in parser.records:
+            raise unknown("record", root, parser.records)
+    if not isinstance(last, Ref):
         raise UserError("the top level must be a record. Wrap it in a record with one field.")
-    return Schema(root.name, parser.records)
+    return Schema(last.name, parser.records).rooted_at(last.name), parser.defaults
+
+
+def identifier(text: str, taken: set[str]) -> str:
+    """Return an Avro name that resembles a text, and add it to those that are taken."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    stem = plain if IDENTIFIER.fullmatch(plain) else re.sub(r"\W+", "_", plain).strip("_")
+    name = stem = f"_{stem}" if stem[:1].isdigit() else stem or "field"
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{stem}{number}"
+    taken.add(name)
+    return name
+
+
+def render(schema: Schema) -> Any:
+    """Return the document that `parse` reads as this schema."""
+    defined: set[str] = set()
+
+    def spell(type_: Type) -> Any:
+        match type_:
+            case Optional(inner):
+                return ["null", spell(inner)]
+            case Array(inner):
+                return {"type": "array", "items": spell(inner)}
+            case Map(inner):
+                return {"type": "map", "values": spell(inner)}
+            case Scalar():
+                return _spell_scalar(type_)
+        if type_.name in defined:
+            return type_.name
+        defined.add(type_.name)
+        if isinstance(type_, Enum):
+            return {"type": "enum", "name": type_.name, "symbols": list(type_.symbols)}
+        fields = [
+            {"name": field.name}
+            | ({"wireName": field.wire} if field.wire != field.name else {})
+            | ({"protoNumber": field.number} if field.number != place else {})
+            | ({"omitNull": True} if field.omit_null else {})
+            | {"type": spell(field.type)}
+            for place, field in enumerate(schema.records[type_.name], 1)
+        ]
+        return {"type": "record", "name": type_.name, "fields": fields}
+
+    return spell(Ref(schema.root))
+
+
+def _spell_scalar(scalar: Scalar) -> Any:
+    if plain := [name for name, kind in _PLAIN.items() if kind == scalar.kind]:
+        return plain[0]
+    if scalar.kind == "timestamp":
+        [logical] = (name for name, unit in _UNITS.items() if unit == scalar.unit)
+        return {"type": "long", "logicalType": logical}
+    name = "long" if scalar.kind.endswith("64") else "int"
+    annotations = {
+        "unsigned": scalar.kind.startswith("u"),
+        "big": scalar.big and scalar.kind == "int64",
+        "protoKind": scalar.proto_kind != "varint" and scalar.proto_kind,
+    }
+    used = {key: value for key, value in annotations.items() if value}
+    return {"type": name, **used} if used else name
 
 
 class _Parser:
     def __init__(self) -> None:
         self.records: dict[str, tuple[Field, ...]] = {}
+        self.defaults: Defaults = {}
         self._named: dict[str, Type] = {}
 
     def type(self, node: Any, where: str) -> Type:
@@ -57,6 +134,8 @@ class _Parser:
                 return self._record(node, where)
             case {"type": "enum", "symbols": [_, *_]}:
                 return self._enum(node, where)
+            case {"type": "fixed"}:
+                return self._named.setdefault(self._new_name(node, where), Scalar("bytes"))
             case {"type": "array", "items": items}:
                 return Array(self.type(items, where))
             case {"type": "map", "values": values}:
@@ -112,6 +191,8 @@ class _Parser:
         number = node.get("protoNumber", place)
         if type(number) is not int or number not in _PROTO_NUMBERS or number in _PROTO_RESERVED:
             raise UserError(f"{where}: protoNumber must be 1 to 2^29-1, and not 19000 to 19999.")
+        if "default" in node:
+            self.defaults[record, node["name"]] = node["default"]
         omit_null = bool(node.get("omitNull")) and isinstance(type_, Optional)
         return Field(
             node["name"], str(node.get("wireName", node["name"])), type_, number, omit_null

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+import tomli_w
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from serdemark import paths
@@ -24,6 +26,7 @@ class _Manifest(BaseModel):
 
     description: str
     main_list: str | None = None
+    messages: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,14 +43,21 @@ class Payload:
 
 @dataclass(frozen=True)
 class Dataset:
+    """With `messages`, the values themselves are what `--mode` and `--scale` act on."""
+
     name: str
     description: str
     avsc: str
     schema: Schema
     values: tuple[Value, ...]
     main_list: Field | None
+    messages: bool = False
 
     @property
+    def usual_mode(self) -> Mode:
+        return "each" if self.messages else "whole"
+
+    @cached_property
     def digest(self) -> str:
         """A hash that changes with the schema and with any value."""
         text = repr(self.schema) + Payload(self.schema, self.values).tokens
@@ -55,7 +65,7 @@ class Dataset:
 
     def obstacle(self, scale: int, mode: Mode) -> str | None:
         """Say why there is no payload of this scale and mode, if so."""
-        if self.main_list is None and (scale > 1 or mode == "each"):
+        if self.main_list is None and not self.messages and (scale > 1 or mode == "each"):
             return f"{self.name} names no main_list in its dataset.toml"
         match self.main_list:
             case Field(wire=key, type=Array(item)) if mode == "each" and not isinstance(item, Ref):
@@ -64,6 +74,11 @@ class Dataset:
 
     def payload(self, scale: int = 1, mode: Mode = "whole") -> Payload:
         """Repeat the main list `scale` times; in mode `each`, take its items as the values."""
+        if self.messages and mode == "each":
+            return Payload(self.schema, self.values * scale)
+        if self.messages:
+            whole = {"messages": list(self.values * scale)}
+            return Payload(listed(self.schema, "messages"), (whole,))
         match self.main_list:
             case Field(wire=key, type=Array(Ref(item))) if mode == "each":
                 return Payload(self.schema.rooted_at(item), tuple(self.values[0][key]) * scale)
@@ -71,6 +86,12 @@ class Dataset:
                 scaled = ({**value, key: value[key] * scale} for value in self.values)
                 return Payload(self.schema, tuple(scaled))
         return Payload(self.schema, self.values)
+
+
+def listed(schema: Schema, key: str) -> Schema:
+    """Return the schema of a record that holds a list of this schema's root."""
+    name = avsc.identifier(f"{schema.root}List", {*schema.records})
+    return Schema(name, {**schema.records, name: (Field(key, key, Array(Ref(schema.root)), 1),)})
 
 
 def built_in() -> dict[str, Path]:
@@ -86,6 +107,8 @@ def find(name: str) -> Dataset:
         return load(known[name])
     if Path(name).is_dir():
         return load(Path(name))
+    if Path(name).is_file():
+        raise UserError(f"{name} is a file, not a dataset folder. Give it with --data.")
     raise unknown("dataset", name, known)
 
 
@@ -112,7 +135,24 @@ def load(folder: Path) -> Dataset:
                 f"{schema.root} that is not empty. There are: {', '.join(lists) or 'none'}."
             )
         main_list = lists[manifest.main_list]
-    return Dataset(folder.resolve().name, manifest.description, source, schema, values, main_list)
+    name, messages = folder.resolve().name, manifest.messages
+    return Dataset(name, manifest.description, source, schema, values, main_list, messages)
+
+
+def save(dataset: Dataset, lines: Iterable[Any], folder: Path) -> None:
+    """Write the folder that `load` reads. `lines` are the values in their JSON form."""
+    manifest = _Manifest(
+        description=dataset.description,
+        main_list=dataset.main_list.wire if dataset.main_list else None,
+        messages=dataset.messages,
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in (
+        ("dataset.toml", tomli_w.dumps(manifest.model_dump(exclude_defaults=True))),
+        ("schema.avsc", dataset.avsc),
+        ("values.jsonl", "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)),
+    ):
+        (folder / name).write_text(text, encoding="utf-8")
 
 
 def _values(schema: Schema, text: str) -> Iterator[Value]:

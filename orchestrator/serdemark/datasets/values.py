@@ -67,7 +67,7 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
                 return _scalar(scalar, node)
             except (ValueError, OverflowError):
                 pass
-    found = "null or absent" if node is None else json.dumps(node)[:60]
+    found = "null or absent" if node is None else json.dumps(node, default=repr)[:60]
     raise UserError(
         f"{path or 'the value'} is {found}, but the schema asks for "
         f"{_expected(type_)}. Correct the value or the schema."
@@ -111,6 +111,8 @@ def _expected(type_: Type) -> str:
             return "Base64 text"
         case Scalar(kind="int64", big=False):
             return 'a long within ±2^53 (mark it "big" to go further)'
+        case Scalar(kind="string"):
+            return "a string of whole Unicode characters"
         case Scalar(kind=kind):
             return f"a {kind}"
         case Array():

@@ -14,7 +14,7 @@ from serdemark.workers.manifest import Library, Worker
 
 @dataclass(frozen=True)
 class Selection:
-    """Every combination of these. An empty filter lets everything through."""
+    """Every combination of these. An empty filter lets everything through, in its usual mode."""
 
     datasets: Sequence[Dataset]
     languages: Sequence[str] = ()
@@ -22,7 +22,7 @@ class Selection:
     formats: Sequence[str] = ()
     runtimes: Sequence[str] = ()
     apis: Sequence[Api] = ("bytes",)
-    modes: Sequence[Mode] = ("whole",)
+    modes: Sequence[Mode] = ()
     scales: Sequence[int] = (1,)
     gc: Gc = "excluded"
 
@@ -73,7 +73,7 @@ def plan(workers: Sequence[Worker], selections: Sequence[Selection]) -> list[Job
     digests: dict[str, str] = {}
     for dataset in (dataset for selection in selections for dataset in selection.datasets):
         if digests.setdefault(dataset.name, dataset.digest) != dataset.digest:
-            raise UserError(f"two datasets are named {dataset.name}. Rename the folder of one.")
+            raise UserError(f"two datasets are named {dataset.name}. Rename one.")
     jobs = {job.planned.subject: job for each in selections for job in _jobs(workers, each)}
     if not jobs:
         raise UserError("no library passes all the filters. `serdemark list` shows what there is.")
@@ -82,7 +82,12 @@ def plan(workers: Sequence[Worker], selections: Sequence[Selection]) -> list[Job
 
 def _jobs(workers: Sequence[Worker], selection: Selection) -> Iterator[Job]:
     chosen = choose(workers, selection)
-    for dataset, scale, mode in product(selection.datasets, selection.scales, selection.modes):
+    scenarios = (
+        (dataset, scale, mode)
+        for dataset, scale in product(selection.datasets, selection.scales)
+        for mode in selection.modes or [dataset.usual_mode]
+    )
+    for dataset, scale, mode in scenarios:
         payload = dataset.payload(scale, mode)
         for worker, library in chosen:
             # A library without one of the APIs has no such row, unless that would leave it none.
@@ -104,7 +109,10 @@ def _jobs(workers: Sequence[Worker], selection: Selection) -> Iterator[Job]:
                     or library.obstacle(payload.schema)
                 )
                 planned = Planned(
-                    subject=subject, operations=operations, values=len(payload.values)
+                    subject=subject,
+                    operations=operations,
+                    values=len(payload.values),
+                    messages=dataset.messages and mode == "each",
                 )
                 yield Job(planned, worker, library, runtime, dataset, payload, obstacle)
 

@@ -16,7 +16,7 @@ def check_free(out: Path | None) -> None:
     """Refuse a folder that a run could not have to itself, before any time is spent."""
     if out is not None and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(
-            f"{out} already exists, and a run never overwrites anything. "
+            f"{out} already exists, and serdemark never overwrites anything. "
             "Give --out a new or empty folder."
         )
 

@@ -1,0 +1,62 @@
+"""`run --data`, `infer` and `source`, as a user runs them."""
+
+import json
+import shlex
+
+from commands import exported, quick, serdemark
+
+SECRET = "a value that must not be saved"
+ORDERS = [{"id": 2**60 + n, "first name": SECRET, "tags": ["x"] * n} for n in range(1, 4)]
+COMPACT = {"separators": (",", ":")}
+
+
+def orders(folder):
+    path = folder / "orders.jsonl"
+    path.write_text("".join(json.dumps(order) + "\n" for order in ORDERS))
+    return path
+
+
+def test_messages_are_measured_one_by_one_with_their_collections(tmp_path):
+    libraries = ["--library", "go/json", "--library", "node/json"]
+    done = quick(tmp_path / "run", "--data", orders(tmp_path), *libraries)
+    assert done.returncode == 0, done.stderr
+    assert "3 messages from orders.jsonl" in done.stderr and "collections count" in done.stderr
+    assert "node/json changes id" in "\n".join(done.stdout.splitlines()[:12])
+    go = next(case for case in exported(tmp_path / "run") if case["library"] == "go/json")
+    assert (go["dataset"], go["status"], go["mode"], go["gc"]) == (
+        "orders",
+        "ok",
+        "each",
+        "included",
+    )
+    assert go["size_bytes"] == len(json.dumps(ORDERS[1], **COMPACT))
+    assert go["per_item_ns"] == go["mean_ns"]
+    saved = [path.read_bytes() for path in (tmp_path / "run").rglob("*") if path.is_file()]
+    assert not any(word.encode() in data for data in saved for word in (SECRET, str(tmp_path)))
+
+
+def test_an_inferred_folder_can_be_edited_and_run_whole(tmp_path):
+    done = serdemark("infer", orders(tmp_path), cwd=tmp_path)
+    words = shlex.split(done.stdout.partition("Next: ")[2])
+    schema = tmp_path / "orders-dataset" / "schema.avsc"
+    schema.write_text(schema.read_text().replace('"Root"', '"Order"'))
+    more = ["--library", "go/json", "--mode", "whole", "--out", "run"]
+    assert serdemark(*words[words.index("run") :], *more, cwd=tmp_path).returncode == 0
+    sizes = {case["size_bytes"] for case in exported(tmp_path / "run")}
+    assert sizes == {len(json.dumps({"messages": ORDERS}, **COMPACT))}
+    again = serdemark("infer", orders(tmp_path), cwd=tmp_path)
+    assert again.returncode == 2 and '"Order"' in schema.read_text()
+
+
+def test_source_writes_the_adapter_the_types_and_the_proto(tmp_path):
+    done = serdemark("source", "go/json", "--data", orders(tmp_path), cwd=tmp_path)
+    out = tmp_path / "go-json-source"
+    assert "json.Marshal" in (tmp_path / done.stdout.split(" (the adapter)")[0]).read_text()
+    assert 'json:"first name"' in (out / "model/jsonmodel/model.go").read_text()
+    assert "string first_name = 2;" in (out / "formats/dataset.proto").read_text()
+    assert not (out / "harness").exists()
+
+
+def test_a_reading_flag_without_a_file_is_refused():
+    done = serdemark("run", "--decimal", "comma")
+    assert done.returncode == 2 and "--decimal goes with a file" in done.stderr
