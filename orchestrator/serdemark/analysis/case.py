@@ -49,6 +49,7 @@ class Case:
     process_spreads: list[float] = field(default_factory=list)
     quiet_share: float | None = None
     collections: int | None = None
+    messages: int | None = None
     items: int | None = None
     per_item_ns: float | None = None
     round_trip_ns: float | None = None

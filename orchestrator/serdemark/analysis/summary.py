@@ -100,6 +100,8 @@ class _Subject:
             return replace(case, status=problem.status, reason=problem.reason)
         every = [process.series[operation] for process in processes]
         case = replace(case, **self._timing.figures(every), **self._memory(every), **self._sizes)
+        if not self.planned.is_a_pass:
+            case = replace(case, messages=self.planned.values)
         if operation in BOTH_WAYS and case.size_bytes and case.ranked_ns:
             throughput = round(1e3 * case.size_bytes / case.ranked_ns, 2)
             case = replace(case, megabytes_per_second=throughput, **self._cold(operation))

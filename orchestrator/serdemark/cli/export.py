@@ -1,10 +1,13 @@
 """`serdemark export`."""
 
+import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from serdemark.cli import options
+from serdemark.cli.filters import filters
 
 
 @click.command()
@@ -12,19 +15,22 @@ from serdemark.cli import options
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(["json", "csv", "markdown"]),
+    type=click.Choice(["json", "csv", "markdown", "benchstat"]),
     default="json",
     show_default=True,
 )
 @click.option("--raw", is_flag=True, help="A row for each sample instead.")
 @options.all_samples
-def export(run: Path | None, format_name: str, raw: bool, all_samples: bool) -> None:
+@filters
+def export(run: Path | None, format_name: str, raw: bool, all_samples: bool, **chosen: Any) -> None:
     """Print a row for each case of a run. RUN is by default the newest in results/."""
+    from serdemark.analysis.narrowing import Filters, narrow
     from serdemark.analysis.summary import summarize
     from serdemark.report import export as formats
     from serdemark.store.reader import open_run
 
-    summary = summarize(open_run(run), gated=not all_samples)
+    summary = narrow(summarize(open_run(run), gated=not all_samples), Filters(**chosen))
     if not summary.run.is_complete:
         click.echo("This run is partial: it was stopped before its end.", err=True)
-    click.echo(formats.export(summary, format_name, raw=raw).encode(), nl=False)
+    sys.stdout.buffer.writelines(map(str.encode, formats.export(summary, format_name, raw=raw)))
+    sys.stdout.flush()

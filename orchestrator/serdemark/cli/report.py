@@ -4,11 +4,12 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from serdemark.cli import options
+from serdemark.cli.filters import filters
 
 if TYPE_CHECKING:
     from serdemark.analysis.summary import Summary
@@ -20,34 +21,44 @@ if TYPE_CHECKING:
     "--out",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Where the charts go.  [default: RUN/charts]",
+    help="Where the page and the charts go.  [default: RUN/charts]",
 )
 @options.all_samples
-def report(run: Path | None, out: Path | None, all_samples: bool) -> None:
-    """Print a run's table and redraw its charts. RUN is by default the newest in results/."""
+@filters
+def report(run: Path | None, out: Path | None, all_samples: bool, **chosen: Any) -> None:
+    """Print a run's table, and write its page and charts.
+
+    RUN is by default the newest in results/. The filters are those of `run`; with any, the output
+    goes to RUN/charts-filtered.
+    """
+    from serdemark.analysis.narrowing import Filters, narrow
     from serdemark.analysis.summary import summarize
     from serdemark.store.reader import open_run
 
-    present(summarize(open_run(run), gated=not all_samples), out)
+    summary = narrow(summarize(open_run(run), gated=not all_samples), Filters(**chosen))
+    if out is None and any(chosen.values()):
+        out = summary.run.folder / "charts-filtered"
+    present(summary, out)
 
 
 def present(summary: "Summary", out: Path | None) -> None:
-    """Print the tables, write the charts, and say what to do next."""
-    from serdemark.report import charts, drawing, studies, terminal, words
+    """Print the tables, write the page and the charts, and say what to do next."""
+    from serdemark.report import charts, drawing, page, studies, terminal, words
 
     folder = out or summary.run.folder / ("charts" if summary.gated else "charts-all-samples")
     click.echo(terminal.render(summary))
     planned = charts.plan(summary)
     drawing.save_all(planned, folder)
+    (folder / page.NAME).write_text(page.render(summary), encoding="utf-8")
     for name, study in summary.run.manifest.studies.items():
         click.echo(f"\n{studies.text(summary, study)}")
-        page = folder / f"{words.file_name('study', name)}.md"
-        page.write_text(studies.markdown(summary, study), encoding="utf-8")
+        verdicts = folder / f"{words.file_name('study', name)}.md"
+        verdicts.write_text(studies.markdown(summary, study), encoding="utf-8")
     if planned:
         click.echo(f"\n{len(planned)} charts, as PNG and SVG, are in {folder}")
-        click.echo(f"Start with {folder / planned[0].name}.png")
     else:
         click.echo("\nNothing was measured, so there are no charts.")
+    click.echo(f"Start with the page: {(folder / page.NAME).absolute().as_uri()}")
     click.echo(f"Next: {command_line('export', str(summary.run.folder), '--format', 'csv')}")
 
 

@@ -59,7 +59,7 @@ class _Planner:
         cases = sorted(cases, key=lambda case: case.ranked_ns or 0)
         return RowChart(
             name=words.slug(first, first.operation, _api(first)),
-            title=f"{words.OPERATIONS[first.operation]}: {words.scenario(first)}, {first.api} API",
+            title=f"{words.OPERATIONS[first.operation]}: {words.job(first)}, {first.api} API",
             notes=self._time_notes(cases),
             rows=[self._row(case) for case in cases],
             panels=[Panel("", [_candle(case) for case in cases])],
@@ -82,7 +82,7 @@ class _Planner:
                 panels.append(Panel(f"{operation}, {api}", marks))
         return RowChart(
             name=words.slug(first, first.language),
-            title=f"{self._manifest.workers[first.language].title}: {words.scenario(first)}",
+            title=f"{self._manifest.workers[first.language].title}: {words.job(first)}",
             notes=["Sorted by round trip.", *self._time_notes(cases)],
             rows=[self._row(own[0]) for own in contestants],
             panels=panels,
@@ -98,7 +98,7 @@ class _Planner:
         firsts = sorted(
             (next(iter(own.values())) for own in owners), key=lambda c: c.size_bytes or 0
         )
-        scenario, provenance = words.scenario(cases[0]), words.provenance(self._manifest)
+        scenario, provenance = words.job(cases[0]), words.provenance(self._manifest)
         sizes = (("as written", "size"), ("after zlib 6", "zlib"), ("after zstd 3", "zstd"))
         panels = [
             Panel(title, [_bar(getattr(case, f"{key}_bytes"), words.count) for case in firsts])

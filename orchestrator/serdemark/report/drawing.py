@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -21,12 +22,15 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from serdemark.report import words
-from serdemark.report.shapes import Bar, Candle, Chart, CurveChart, Panel, Row, RowChart
+from serdemark.report.lettering import Label
+from serdemark.report.shapes import Bar, Candle, Chart, CurveChart, Panel, Ratio, Row, RowChart
 
 LOG_SPAN = 20
 """An axis is logarithmic when its largest figure is this many times its smallest."""
 
 _ROW, _CHARACTER, _TEXT_COLUMN, _NOTE = 0.19, 0.066, 0.85, 0.16
+_TITLE_CHARACTER = 0.115
+_RATIO_TICKS = (1.02, 1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10, 30, 100, 1000)
 _GREY = "#555555"
 
 
@@ -46,6 +50,7 @@ def draw(chart: Chart) -> Figure:
         {
             "font.size": 8.5,
             "text.parse_math": False,
+            "text.hinting": "none",
             "svg.fonttype": "none",
             "svg.hashsalt": "serdemark",
             "axes.axisbelow": True,
@@ -65,7 +70,8 @@ def _save(chart: Chart, folder: Path) -> None:
 
 def _frame(chart: Chart, width: float, plot_height: float, top: float) -> tuple[Figure, float]:
     """Return a figure with its title and notes, and the height at which the plots start."""
-    notes = textwrap.wrap("  ".join(chart.notes[:-1]), int(width / 0.058)) + chart.notes[-1:]
+    notes = textwrap.wrap("  ".join(chart.notes[:-1]), int(width / 0.058))
+    notes += chart.notes[-1].splitlines()
     bottom = 0.62 + _NOTE * len(notes)
     figure = Figure(figsize=(width, bottom + plot_height + top))
     write = partial(figure.text, transform=figure.dpi_scale_trans)
@@ -85,25 +91,23 @@ def _draw_rows(chart: RowChart) -> Figure:
     panel_width = {1: 6.6, 2: 3.6}.get(count, 2.7)
     height, is_tall = _ROW * (len(chart.rows) + 0.4), len(chart.rows) > 25
     top = 0.75 + (0.2 if is_tall else 0) + (0.2 if count > 1 else 0)
-    width = max(8.0, labels + count * (panel_width + _TEXT_COLUMN))
+    width = max(
+        8.0,
+        0.3 + _TITLE_CHARACTER * len(chart.title),
+        labels + count * (panel_width + _TEXT_COLUMN),
+    )
     figure, bottom = _frame(chart, width, height, top)
     for place, panel in enumerate(chart.panels):
-        low, high = _extent(chart.panels if chart.shares_axis else [panel])
-        is_log = high > LOG_SPAN * low
         left = labels + place * (panel_width + _TEXT_COLUMN)
         axes = _axes(figure, left, bottom, panel_width, height)
-        start = low / 1.5 if is_log else 0
-        axes.set_xscale("log" if is_log else "linear")
-        axes.set(xlim=(start, high * (1.2 if is_log else 1.03)), yticks=[])
-        axes.set_ylim(len(chart.rows) - 0.3, -0.7)
-        wording = words.round_duration if chart.quantity == "time" else words.round_size
-        _ticks(axes.xaxis, wording, math.log10(high / low) if is_log else None, panel_width)
+        axes.set(ylim=(len(chart.rows) - 0.3, -0.7), yticks=[])
         axes.tick_params(top=is_tall, labeltop=is_tall, length=2, labelsize=8)
-        axes.set_xlabel(
-            f"{chart.quantity}{', logarithmic' if is_log else ''} (less is better)", color=_GREY
-        )
+        if chart.quantity == "ratio":
+            _ratio_axis(axes, panel)
+        else:
+            _amount_axis(axes, chart, panel, panel_width)
         axes.set_title(panel.title, fontsize=9.5, y=1, pad=18 if is_tall else 5)
-        _draw_marks(axes, chart.rows, panel, start, panel_width, labelled=place == 0)
+        _draw_marks(axes, chart.rows, panel, panel_width, labelled=place == 0)
     languages = dict(sorted((row.language, row.colour) for row in chart.rows))
     figure.legend(
         handles=[Patch(color=colour, label=name) for name, colour in languages.items()],
@@ -114,6 +118,33 @@ def _draw_rows(chart: RowChart) -> Figure:
         frameon=False,
     )
     return figure
+
+
+def _amount_axis(axes: Axes, chart: RowChart, panel: Panel, inches: float) -> None:
+    low, high = _extent(chart.panels if chart.shares_axis else [panel])
+    is_log = high > LOG_SPAN * low
+    axes.set_xscale("log" if is_log else "linear")
+    axes.set_xlim((low / 1.5, high * 1.2) if is_log else (0, high * 1.03))
+    wording = words.round_duration if chart.quantity == "time" else words.round_size
+    _ticks(axes.xaxis, wording, math.log10(high / low) if is_log else None, inches)
+    scale = ", logarithmic" if is_log else ""
+    axes.set_xlabel(f"{chart.quantity}{scale} (less is better)", color=_GREY)
+
+
+def _ratio_axis(axes: Axes, panel: Panel) -> None:
+    """No change is in the middle. A very wide interval runs off the edge."""
+    ratios = [mark for mark in panel.marks if isinstance(mark, Ratio)]
+    furthest = max(max(mark.value, 1 / mark.value) for mark in ratios)
+    widest = max(max(mark.high, 1 / mark.low) for mark in ratios)
+    reach = max(1.12, min(widest, 1.5 * furthest) ** 1.08)
+    above = [tick for tick in _RATIO_TICKS if reach**0.14 < tick < reach]
+    ticks = [1, *above, *(1 / tick for tick in above)]
+    axes.set(xscale="log", xlim=(1 / reach, reach))
+    axes.set_xticks(ticks, [f"{tick:.3g}×" if tick >= 1 else f"{tick:.2g}×" for tick in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.grid(True)
+    axes.axvline(1, color=_GREY, lw=1)
+    axes.set_xlabel("new time over old, logarithmic (less is better)", color=_GREY)
 
 
 def _extent(panels: Sequence[Panel]) -> tuple[float, float]:
@@ -145,18 +176,26 @@ def _ticks(
 
 
 def _draw_marks(
-    axes: Axes, rows: Sequence[Row], panel: Panel, start: float, inches: float, *, labelled: bool
+    axes: Axes, rows: Sequence[Row], panel: Panel, inches: float, *, labelled: bool
 ) -> None:
-    beside = axes.get_yaxis_transform()
+    figure, beside, start = axes.figure, axes.get_yaxis_transform(), axes.get_xlim()[0]
+
+    def write(x: float, place: int, text: str, **style: Any) -> None:
+        figure.add_artist(Label(x, place, text, transform=beside, va="center", **style))
+
     stripes = [_box(0, 1, place, 0.5) for place in range(0, len(rows), 2)]
     axes.add_collection(PolyCollection(stripes, color="#f3f3f3", lw=0, transform=beside, zorder=0))
     boxes, colours, candles = [], [], []
     for place, (row, mark) in enumerate(zip(rows, panel.marks, strict=True)):
         if labelled:
-            axes.text(-0.06 / inches, place, row.label, transform=beside, ha="right", va="center")
+            write(-0.06 / inches, place, row.label, ha="right")
         if mark is None:
             continue
-        axes.text(1 + 0.06 / inches, place, mark.text, transform=beside, va="center", fontsize=8)
+        write(1 + 0.06 / inches, place, mark.text, fontsize=8)
+        if isinstance(mark, Ratio):
+            ends = [mark.low, mark.value, mark.high]
+            axes.plot(ends, [place] * 3, "-o", markevery=[1], color=row.colour, ms=5, lw=1.4)
+            continue
         colours.append(row.colour)
         if isinstance(mark, Bar):
             # A bar's length means nothing on a logarithmic axis, so there only its end is drawn.

@@ -1,25 +1,29 @@
-"""The results as JSON, CSV or Markdown."""
+"""The results as JSON, CSV or Markdown, in pieces, since raw samples run to millions."""
 
 import csv
 import io
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
+from itertools import chain
 from typing import Any
 
-from serdemark import gate
 from serdemark.analysis.case import Case
+from serdemark.analysis.samples import traces
 from serdemark.analysis.summary import Summary
-from serdemark.model import Problem, Process
-from serdemark.report import layout
+from serdemark.errors import UserError
+from serdemark.model import Subject
+from serdemark.report import benchstat, layout
 
-Table = Sequence[dict[str, Any]]
+Table = Iterable[dict[str, Any]]
 
 CASE_KEYS = [field.name for field in fields(Case)]
+OPTIONAL_NUMBERS = [f.name for f in fields(Case) if f.type in (int | None, float | None)]
 SAMPLE_KEYS = (
     *("library", "runtime", "dataset", "scale", "api", "mode", "gc", "operation"),
-    *("process", "block", "quiet", "collections", "batch", "ns"),
+    *("process", "block", "quiet", "counted", "collections", "batch", "ns"),
 )
+_FORMULA_STARTS = tuple("=+-@\t\r")
 _MARKDOWN_KEYS = (
     *("library", "version", "runtime", "dataset", "scale", "operation", "api", "mode", "status"),
     *(
@@ -37,56 +41,62 @@ _MARKDOWN_KEYS = (
 )
 
 
-def export(summary: Summary, format_name: str, *, raw: bool) -> str:
-    """Return one row for each case, or with `raw` for each sample."""
+def export(summary: Summary, format_name: str, *, raw: bool) -> Iterator[str]:
+    """Give one row for each case, or with `raw` for each sample."""
+    if format_name == "benchstat":
+        if raw:
+            raise UserError(
+                "benchstat would take the samples of one process to be independent, and they are "
+                "not. Leave out --raw, or choose another format."
+            )
+        return benchstat.lines(summary)
     if raw:
-        return FORMATS[format_name](SAMPLE_KEYS, list(_samples(summary)))
+        return FORMATS[format_name](SAMPLE_KEYS, samples(summary))
     keys = _MARKDOWN_KEYS if format_name == "markdown" else CASE_KEYS
-    return FORMATS[format_name](keys, [asdict(case) for case in summary.cases])
+    return FORMATS[format_name](keys, cases(summary))
 
 
-def _samples(summary: Summary) -> Iterator[dict[str, Any]]:
-    """A subject that went wrong in a later process shows no number from an earlier one."""
-    spoiled = {event.subject for event in summary.run.events if isinstance(event, Problem)}
-    for process in summary.run.events:
-        if not isinstance(process, Process) or process.subject in spoiled:
-            continue
-        planned = summary.run.manifest.plan[process.subject]
-        calls = planned.calls_per_operation
-        for operation, series in process.series.items():
-            for number, block in enumerate(series.blocks):
-                shared = planned.subject.model_dump() | {
-                    "operation": operation,
-                    "process": process.round,
+def cases(summary: Summary) -> list[dict[str, Any]]:
+    return [asdict(case) for case in summary.cases]
+
+
+def samples(summary: Summary) -> Iterator[dict[str, Any]]:
+    for case, own in traces(summary):
+        names = {key: getattr(case, key) for key in (*Subject.model_fields, "operation")}
+        for trace in own:
+            for number, block in enumerate(trace.blocks):
+                shared = names | {
+                    "process": trace.round,
                     "block": number,
-                    "quiet": gate.is_quiet(block.probes, summary.floor_ns),
+                    "quiet": block.quiet,
+                    "counted": block.use == "counted",
                     "collections": block.collections,
-                    "batch": block.batch // calls,
+                    "batch": block.batch,
                 }
-                yield from (shared | {"ns": ns * calls / block.batch} for ns in block.ns)
+                yield from (shared | {"ns": ns} for ns in block.ns)
 
 
-def _json(_: Sequence[str], table: Table) -> str:
-    return "[\n" + ",\n".join(json.dumps(row) for row in table) + "\n]\n"
+def _json(_: Sequence[str], table: Table) -> Iterator[str]:
+    yield "["
+    yield from (f"{',' if at else ''}\n{json.dumps(row)}" for at, row in enumerate(table))
+    yield "\n]\n"
 
 
-def _csv(keys: Sequence[str], table: Table) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(keys)
-    for row in table:
-        cells = (_text(row[key]) for key in keys)
+def _csv(keys: Sequence[str], table: Table) -> Iterator[str]:
+    for cells in chain([keys], ([_text(row[key]) for key in keys] for row in table)):
+        line = io.StringIO()
         # A spreadsheet would run a cell that starts like a formula.
-        writer.writerow(
-            f"'{cell}" if cell.startswith(tuple("=+-@\t\r")) else cell for cell in cells
+        csv.writer(line, lineterminator="\n").writerow(
+            f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell for cell in cells
         )
-    return text.getvalue()
+        yield line.getvalue()
 
 
-def _markdown(keys: Sequence[str], table: Table) -> str:
-    rows = [[layout.escape(_text(row[key])) for key in keys] for row in table]
+def _markdown(keys: Sequence[str], table: Table) -> Iterator[str]:
     left = [at for at, key in enumerate(keys) if not key.endswith(("ns", "bytes"))]
-    return layout.markdown(keys, rows, left) + "\n"
+    yield layout.markdown(keys, [], left) + "\n"
+    for row in table:
+        yield layout.markdown_row([layout.escape(_text(row[key])) for key in keys]) + "\n"
 
 
 def _text(value: object) -> str:
@@ -95,7 +105,7 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-FORMATS: dict[str, Callable[[Sequence[str], Table], str]] = {
+FORMATS: dict[str, Callable[[Sequence[str], Table], Iterator[str]]] = {
     "json": _json,
     "csv": _csv,
     "markdown": _markdown,

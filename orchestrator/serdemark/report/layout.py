@@ -21,7 +21,11 @@ def plain(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
 def markdown(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
     """The cells are Markdown already: pass text through `escape`."""
     rule = ["---" if at in left else "--:" for at in range(len(header))]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+    return "\n".join(map(markdown_row, (header, rule, *rows)))
+
+
+def markdown_row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 def escape(text: str) -> str:

@@ -27,11 +27,24 @@ class Bar:
 
 
 @dataclass(frozen=True)
+class Ratio:
+    """A ratio, and the ends of its interval."""
+
+    value: float
+    low: float
+    high: float
+    text: str
+
+
+Mark = Candle | Bar | Ratio
+
+
+@dataclass(frozen=True)
 class Panel:
     """A mark, or none, for each row."""
 
     title: str
-    marks: Sequence[Candle | Bar | None]
+    marks: Sequence[Mark | None]
 
 
 @dataclass(frozen=True)
@@ -43,7 +56,7 @@ class RowChart:
     notes: list[str]
     rows: list[Row]
     panels: list[Panel]
-    quantity: Literal["time", "size"]
+    quantity: Literal["time", "size", "ratio"]
     shares_axis: bool = True
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from serdemark.analysis import conversion, quality
-from serdemark.analysis.case import FLAGS, Case
+from serdemark.analysis.case import Case
 from serdemark.analysis.conversion import Row
 from serdemark.analysis.summary import Summary
 from serdemark.model import BOTH_WAYS, Manifest, Operation
-from serdemark.report import layout, words
+from serdemark.report import findings, layout, words
 
 _HEADER = (
     "library",
@@ -30,12 +30,19 @@ def render(summary: Summary) -> str:
     manifest = summary.run.manifest
     measured = [case for case in summary.cases if case.status == "ok"]
     measured.sort(key=lambda case: (case.scenario, case.api))
-    sections = [
+    sections = [*_listed("These cannot carry this data:", findings.lossy(summary))]
+    sections += [
         _table(list(cases), manifest)
         for _, cases in groupby(measured, key=lambda case: (case.scenario, case.api))
     ]
-    sections += [*_problems(summary), "\n".join(_notes(summary, measured))]
-    return "\n\n".join(sections)
+    sections += _problems(summary)
+    sections += _listed("These took fewer samples:", list(findings.shortened(summary)))
+    return "\n\n".join([*sections, "\n".join(_notes(summary, measured))])
+
+
+def _listed(heading: str, lines: Sequence[str]) -> Iterator[str]:
+    if lines:
+        yield "\n  ".join([heading, *map(words.printable, lines)])
 
 
 def _table(cases: Sequence[Case], manifest: Manifest) -> str:
@@ -44,7 +51,7 @@ def _table(cases: Sequence[Case], manifest: Manifest) -> str:
     rows.sort(key=lambda row: (not set(both) <= row.keys(), conversion.total_ns(row, *both)))
     figure = "mean" if cases[0].gc == "included" else "median"
     lines = [
-        words.printable(f"{words.scenario(cases[0])}, {cases[0].api} API: {figure} times"),
+        words.printable(f"{words.job(cases[0])}, {cases[0].api} API: {figure} times"),
         layout.plain(_HEADER, [_cells(row, manifest) for row in rows], left=(0, len(_HEADER) - 1)),
     ]
     lines += [
@@ -94,34 +101,17 @@ def _problems(summary: Summary) -> Iterator[str]:
                 key = (words.label(case, summary.run.manifest), case.reason or "")
                 api = "" if case.api == "bytes" else f", {case.api}"
                 places.setdefault(key, {})[words.scenario(case) + api] = None
-        lines = [
-            words.printable(f"  {name} on {'; '.join(where)}: {reason}")
-            for (name, reason), where in places.items()
-        ]
-        if lines:
-            yield "\n".join([f"{status.capitalize()}, so not ranked:", *lines])
+        lines = [f"{name} on {'; '.join(at)}: {reason}" for (name, reason), at in places.items()]
+        yield from _listed(f"{status.capitalize()}, so not ranked:", lines)
 
 
 def _notes(summary: Summary, measured: Sequence[Case]) -> Iterator[str]:
-    manifest = summary.run.manifest
-    yield words.provenance(manifest)
-    if not summary.run.is_complete:
-        yield "This run is partial: it was stopped before its end."
-    if not manifest.controls.priority_raised:
-        yield "The run had no right to raise its priority, so other programs could disturb it more."
-    if summary.quiet_share is not None:
-        used = "The figures use those." if summary.gated else "The figures use all blocks."
-        yield (
-            f"The core was quiet during {summary.quiet_share:.0%} of the blocks, by a floor of "
-            f"{words.duration(summary.floor_ns)}. {used}"
-        )
-    if measured:
-        yield f"Garbage collections are {measured[0].gc}."
+    yield words.provenance(summary.run.manifest)
+    yield from findings.conditions(summary)
     if any(case.rank for case in measured):
         yield "±: the 95% interval, from the spread between processes. Equal places are ties."
     if any(case.operation == "from_plain" for case in measured):
         yield "+ copy: from and to plain types, for a library that has classes of its own."
-    for flag in sorted({flag for case in measured for flag in case.flags}):
-        yield f"{flag}: {FLAGS[flag]}."
+    yield from (f"{flag}: {meaning}." for flag, meaning in findings.doubts(summary).items())
     if judged := quality.verdict(summary):
         yield judged

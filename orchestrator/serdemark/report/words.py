@@ -3,7 +3,7 @@
 import re
 
 from serdemark.analysis.case import Case
-from serdemark.model import Manifest
+from serdemark.model import Gc, Manifest
 
 _TIME_UNITS = ((1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1.0, "ns"))
 OPERATIONS = {
@@ -56,6 +56,19 @@ def scenario(case: Case) -> str:
     if case.mode == "each":
         parts.append(f"{count(case.items)} items one by one" if case.items else "mode each")
     return ", ".join(parts)
+
+
+def job(case: Case) -> str:
+    """The scenario, and what one figure covers where that is not plain."""
+    if (case.messages or 1) == 1:
+        return scenario(case)
+    return f"{scenario(case)}, per message ({count(case.messages)} in turn)"
+
+
+def collections(gc: Gc) -> str:
+    if gc == "included":
+        return "Garbage collections are included: they are counted, and the mean time ranks."
+    return "Garbage collections are excluded: they are not counted, which favours heavy allocators."
 
 
 def slug(case: Case, *more: str) -> str:

@@ -28,6 +28,13 @@ class Run:
     def is_complete(self) -> bool:
         return any(isinstance(event, End) for event in self.events)
 
+    def adapter(self, library: str) -> str | None:
+        """Return a library's saved source. A run may be a stranger's, so it must lie inside."""
+        path = (self.folder / self.manifest.libraries[library].adapter).resolve()
+        if not (path.is_relative_to(self.folder.resolve()) and path.is_file()):
+            return None
+        return path.read_text(encoding="utf-8", errors="replace")
+
 
 def newest() -> Path:
     """Return the run in `results/` that started last."""

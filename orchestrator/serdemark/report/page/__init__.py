@@ -1,0 +1,46 @@
+"""A run as one HTML page that needs no network. `web/` holds the page's own sources."""
+
+import base64
+import json
+import re
+from importlib import resources
+
+from jinja2 import Environment, StrictUndefined
+
+from serdemark.analysis.summary import Summary
+from serdemark.report.page import content, samples
+
+NAME = "report.html"
+_WEB = resources.files(__name__) / "web"
+
+
+def render(summary: Summary) -> str:
+    templates = Environment(autoescape=True, undefined=StrictUndefined)
+    run = content.of(summary)
+    return templates.from_string(_source("page.html.j2")).render(
+        title=run["title"],
+        style="\n".join(map(_source, _named(".css"))),
+        imports=_embedded({"imports": {f"page/{name}": _module(name) for name in _named(".js")}}),
+        run=_embedded(run),
+        samples=_embedded(samples.packed(summary)),
+        plotly=(resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
+    )
+
+
+def _named(suffix: str) -> list[str]:
+    return sorted(entry.name for entry in _WEB.iterdir() if entry.name.endswith(suffix))
+
+
+def _source(name: str) -> str:
+    return (_WEB / name).read_text("utf-8")
+
+
+def _module(name: str) -> str:
+    """A module in a data URL has no folder, so it finds its neighbours through the import map."""
+    source = re.sub(r'\bfrom "\./', 'from "page/', _source(name)) + f"//# sourceURL={name}\n"
+    return f"data:text/javascript;charset=utf-8;base64,{base64.b64encode(source.encode()).decode()}"
+
+
+def _embedded(value: object) -> str:
+    """JSON in which no text can end its script element."""
+    return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

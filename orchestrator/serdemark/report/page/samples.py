@@ -1,0 +1,54 @@
+"""Every case's samples in order, packed so that the page's size has a bound."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from serdemark.analysis.samples import Trace, traces
+from serdemark.analysis.summary import Summary
+from serdemark.report.page.content import key_of
+
+MOST_POINTS = 700_000
+"""For the whole page. A point packs into under three bytes."""
+
+
+def packed(summary: Summary) -> dict[str, str]:
+    """For each case, the JSON of its `Stretch` list in `types.d.ts`, deflated, in base64."""
+    allowed = MOST_POINTS // max(1, sum(case.status == "ok" for case in summary.cases))
+    found = {}
+    for case, own in traces(summary):
+        stretches = list(_stretches(own))
+        total = sum(len(ns) for _, _, ns in stretches)
+        width = 1 if total <= allowed else 2 * total // allowed + 1
+        rows = [
+            [process, use, len(ns), [_rounded(each) for each in _thinned(ns, width)]]
+            for process, use, ns in stretches
+        ]
+        text = json.dumps(rows, separators=(",", ":"))
+        found[key_of(case)] = base64.b64encode(zlib.compress(text.encode())).decode()
+    return found
+
+
+def _stretches(own: Sequence[Trace]) -> Iterator[tuple[int, str, list[float]]]:
+    for process, trace in enumerate(own):
+        if trace.warmup_ns:
+            yield process, "warmup", trace.warmup_ns
+        for use, blocks in groupby(trace.blocks, lambda block: block.use):
+            yield process, use, [ns for block in blocks for ns in block.ns]
+
+
+def _thinned(ns: Sequence[float], width: int) -> Iterator[float]:
+    """Of every `width` samples keep the fastest and the slowest, in their order."""
+    if width <= 2:
+        yield from ns
+        return
+    for start in range(0, len(ns), width):
+        part = ns[start : start + width]
+        yield from (part[at] for at in sorted({part.index(min(part)), part.index(max(part))}))
+
+
+def _rounded(ns: float) -> float:
+    short = float(f"{ns:.4g}")
+    return int(short) if short.is_integer() else short

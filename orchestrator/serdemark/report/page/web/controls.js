@@ -1,0 +1,87 @@
+// The kinds of control, and the filters that several sections share.
+import { fill, make } from "./dom.js";
+import { swatch } from "./names.js";
+import { distinct, run, titleOf } from "./run.js";
+import { choose, formatsOf, languagesOf, operationsOf } from "./view.js";
+
+/**
+ * A menu for one parameter. It hides where there is nothing to choose.
+ * @param {string} title
+ * @param {string} name
+ * @param {(view: View) => [options: string[], value: string]} read
+ * @param {(option: string) => string} [word]
+ * @returns {Control}
+ */
+export function menu(title, name, read, word = (option) => option) {
+  const select = make("select", { name });
+  select.addEventListener("change", () => choose({ [name]: select.value }));
+  const element = make("label", { class: "control" }, make("span", {}, title), select);
+  return {
+    element,
+    sync(view) {
+      const [options, value] = read(view);
+      if (String(options) !== String([...select.options].map((option) => option.value))) {
+        fill(
+          select,
+          options.map((option) => make("option", { value: option }, word(option))),
+        );
+      }
+      select.value = value;
+      element.hidden = options.length < 2;
+    },
+  };
+}
+
+/**
+ * @param {string} title
+ * @returns {Control}
+ */
+export function languageTicks(title) {
+  const boxes = Object.keys(run.languages).map((value) =>
+    make("input", { type: "checkbox", name: "language", value }),
+  );
+  const chips = boxes.map((box) =>
+    make("label", { class: "chip" }, box, swatch(box.value), titleOf(box.value)),
+  );
+  const element = make("fieldset", { class: "control" }, make("legend", {}, title), ...chips);
+  element.addEventListener("change", () => {
+    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+    choose({ language: ticked.length ? ticked : "" });
+  });
+  return {
+    element,
+    sync(view) {
+      boxes.forEach((box, at) => {
+        box.checked = view.languages.includes(box.value);
+        chips[at].hidden = !languagesOf(view.contest).includes(box.value);
+      });
+    },
+  };
+}
+
+/** The menus for the dataset, the mode and the API. Each offers what the earlier ones allow. */
+export function contestMenus() {
+  const keys = /** @type {const} */ (["dataset", "mode", "api"]);
+  return keys.map((key, at) =>
+    menu(["Dataset", "Mode", "API"][at], key, ({ contest }) => {
+      const open = run.contests.filter((c) => keys.slice(0, at).every((k) => c[k] === contest[k]));
+      return [distinct(open.map((each) => each[key])), contest[key]];
+    }),
+  );
+}
+
+export const filters = () => [
+  languageTicks("Languages"),
+  ...contestMenus(),
+  menu(
+    "Format",
+    "format",
+    (v) => [["", ...formatsOf(v.spoken)], v.format],
+    (f) => f || "all",
+  ),
+  menu("Operation", "operation", (view) => [operationsOf(view.contest), view.operation]),
+  menu("Axis", "axis", (view) => [["logarithmic", "linear"], axisOf(view)]),
+];
+
+/** @param {View} view */
+const axisOf = (view) => (view.logarithmic ? "logarithmic" : "linear");

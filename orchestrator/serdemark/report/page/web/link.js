@@ -1,0 +1,105 @@
+// The libraries ranked by the whole cost of a message over the reader's link.
+import { menu } from "./controls.js";
+import { make, note, small, table } from "./dom.js";
+import { named } from "./names.js";
+import { isSlower } from "./places.js";
+import { distinct, run } from "./run.js";
+import { crossovers, parcels, totalOf, wireNs } from "./transfer.js";
+import { choose, chosen } from "./view.js";
+import { duration, size, speed } from "./words.js";
+
+/** @import { Parcel } from "./transfer.js" */
+
+const STEPS = ["serialize", "compress", "transfer", "decompress", "deserialize"];
+const DEFAULT_SPEED = "1000";
+const CODECS = distinct(
+  run.contests.flatMap(({ entries }) => entries.flatMap(({ codecs }) => Object.keys(codecs))),
+);
+
+/** @param {View} view */
+const codecOf = (view) => chosen(view.params, "codec", ["none", ...CODECS]);
+/** @param {View} view */
+const speedOf = (view) => view.params.get("speed") ?? DEFAULT_SPEED;
+
+/** @returns {Control} */
+function speedField() {
+  const input = make("input", { type: "number", name: "speed", min: "0", step: "any" });
+  input.addEventListener("input", () => choose({ speed: input.value }));
+  return {
+    element: make("label", { class: "control" }, make("span", {}, "Link speed, Mbit/s"), input),
+    sync(view) {
+      if (input.value !== speedOf(view)) input.value = speedOf(view);
+    },
+  };
+}
+
+/** @type {Section} */
+export const link = {
+  id: "link",
+  title: "Over a network",
+  reads: ["format", "speed", "codec"],
+  controls: [speedField(), menu("Compression", "codec", (v) => [["none", ...CODECS], codecOf(v)])],
+  draw(view) {
+    const [megabits, codec] = [Number(speedOf(view)), codecOf(view)];
+    if (!(megabits >= 1e-6 && megabits < Infinity)) return [note("Enter a link speed above zero.")];
+    const all = parcels(view.shown, codec);
+    if (!all.length) {
+      return [note("No library here has these figures. Scaled data is never compressed.")];
+    }
+    return [
+      note(
+        "Each library writes and reads, one step after another, with no latency and no copy to " +
+          `plain types. Equal places, of ${all.length}, are ties.`,
+        codec !== "none" && " Compression was timed in the driver, the same for every language.",
+      ),
+      leads(all, megabits),
+      make("p", { class: "legend" }, ...STEPS.map((step) => make("span", {}, piece(step), step))),
+      ranking(all, megabits),
+    ];
+  },
+};
+
+/** @param {string} step */
+const piece = (step) => make("span", { class: `step ${step}` });
+
+/** @type {(all: Parcel[], megabits: number) => HTMLElement} */
+function leads(all, megabits) {
+  const steps = crossovers(all).map(({ parcel, below }, at, every) => {
+    const above = every[at + 1]?.below ?? 0;
+    let span = `${speed(above)} to ${speed(below)}`;
+    if (!above) span = at ? `Below ${speed(below)}` : "At any speed";
+    else if (!at) span = `Above ${speed(above)}`;
+    const current = String(above < megabits && megabits <= below);
+    return make("li", { "aria-current": current }, small(span), named(parcel.entry));
+  });
+  return make("ol", { class: "leads", "aria-label": "The least total, by link speed" }, ...steps);
+}
+
+/** @type {(all: Parcel[], megabits: number) => HTMLElement} */
+function ranking(all, megabits) {
+  const ranked = all
+    .map((parcel) => ({ ...parcel, total: totalOf(parcel, megabits) }))
+    .sort((a, b) => a.total.ns - b.total.ns);
+  // The bars of the leaders must be readable, so those of the stragglers run off the end.
+  const full = Math.min(ranked[ranked.length - 1].total.ns, 5 * ranked[0].total.ns);
+  const rows = ranked.map(({ entry, bytes, compress, decompress, total }) => {
+    const { serialize, deserialize } = entry.times;
+    const times = [serialize.ns, compress, wireNs(bytes, megabits), decompress, deserialize.ns];
+    const told = STEPS.map((step, at) => `${step} ${duration(times[at])}`).join(", ");
+    const pieces = STEPS.map((step, at) => {
+      const element = piece(step);
+      element.style.width = `${(100 * times[at]) / full}%`;
+      return element;
+    });
+    const kind = total.ns > full ? "bar cut" : "bar";
+    const bar = make(
+      "div",
+      { class: kind, role: "img", "aria-label": told, title: told },
+      ...pieces,
+    );
+    const place = 1 + ranked.filter((other) => isSlower(total, other.total)).length;
+    return [named(entry), String(place), make("b", {}, duration(total.ns)), size(bytes), bar];
+  });
+  const headings = ["Library", "Place", "Total", "On the wire", "Where the time goes"];
+  return table("The libraries by their total", headings, rows, "ranking");
+}

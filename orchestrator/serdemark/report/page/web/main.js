@@ -1,0 +1,98 @@
+// Lays the page out, and keeps it in step with the URL. A new section joins one of the two lists.
+import { cold, memory } from "./amounts.js";
+import { answer } from "./answer.js";
+import { across, candles } from "./candles.js";
+import { filters } from "./controls.js";
+import { dialog, showCase } from "./detail.js";
+import { button, fill, make, note } from "./dom.js";
+import { figures } from "./figures.js";
+import { link } from "./link.js";
+import { machine } from "./machine.js";
+import { release } from "./plot.js";
+import { findings, quality } from "./quality.js";
+import { run } from "./run.js";
+import { tradeoff } from "./tradeoff.js";
+import { currentView } from "./view.js";
+
+const OPENING = [answer, quality];
+const BELOW = [candles, figures, tradeoff, link, across, memory, cold, machine];
+const READ_BY_ALL = ["dataset", "mode", "api", "language"];
+
+const shared = filters();
+const controls = [...shared, ...[...OPENING, ...BELOW].flatMap((each) => each.controls ?? [])];
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+
+/** @type {{ element: HTMLElement, reads: string[], draw: (view: View) => void, drawn?: string }[]} */
+const parts = [{ element: dialog, reads: ["case", "axis"], draw: showCase }];
+
+/** @param {Control[]} some */
+const bar = (some) => make("div", { class: "controls" }, ...some.map((each) => each.element));
+
+/** @param {Section} section */
+function mount({ id, title, reads, controls, draw }) {
+  const element = make("div");
+  const redraw = (/** @type {View} */ view) => {
+    release(element);
+    fill(element, draw(view));
+  };
+  parts.push({ element, reads, draw: redraw });
+  const heading = make("h2", { id: `${id}-title`, tabindex: "-1" }, title);
+  const attributes = { id, "aria-labelledby": heading.id };
+  return make("section", attributes, heading, controls && bar(controls), element);
+}
+
+/** @param {Section} section Not a link, since the fragment holds the filters. */
+const shortcut = ({ id, title }) =>
+  button(
+    {},
+    () => {
+      document.getElementById(id)?.scrollIntoView();
+      document.getElementById(`${id}-title`)?.focus({ preventScroll: true });
+    },
+    title,
+  );
+
+function update() {
+  const view = currentView();
+  for (const control of controls) control.sync(view);
+  for (const part of parts) {
+    const values = [...READ_BY_ALL, ...part.reads].map((name) => view.params.getAll(name));
+    const wanted = JSON.stringify([values, innerWidth, darkness.matches]);
+    if (part.drawn === wanted) continue;
+    part.drawn = wanted;
+    const focused = part.element.querySelector(":focus")?.getAttribute("data-focus");
+    part.draw(view);
+    const again = focused && part.element.querySelector(`[data-focus="${focused}"]`);
+    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+  }
+}
+
+const masthead = make(
+  "header",
+  { class: "masthead" },
+  make("h1", {}, "serdemark ", make("span", {}, run.title)),
+  note(run.provenance),
+);
+
+if (run.contests.length) {
+  const main = make(
+    "main",
+    {},
+    findings(),
+    make("div", { class: "opening" }, ...OPENING.map(mount)),
+    make("nav", { "aria-label": "Sections" }, ...BELOW.map(shortcut)),
+    make("div", { id: "filters", role: "group", "aria-label": "Filters" }, bar(shared)),
+    ...BELOW.map(mount),
+  );
+  document.body.append(masthead, main, dialog);
+  update();
+  let resizing = 0;
+  addEventListener("resize", () => {
+    clearTimeout(resizing);
+    resizing = setTimeout(update, 200);
+  });
+  addEventListener("hashchange", update);
+  darkness.addEventListener("change", update);
+} else {
+  document.body.append(masthead, make("main", {}, note("This run stopped before its first case.")));
+}

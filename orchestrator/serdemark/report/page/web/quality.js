@@ -1,0 +1,71 @@
+// How far the run can be trusted, and what it left out.
+import { folded, list, make, note } from "./dom.js";
+import { run } from "./run.js";
+import { count } from "./words.js";
+
+const STATUSES = {
+  lossy: "Changed the data",
+  failed: "Failed",
+  unavailable: "Could not be installed",
+  unsupported: "Unsupported",
+};
+
+/** Libraries that changed the data, for the top of the page. */
+export const findings = () =>
+  run.lossy.length > 0 &&
+  make(
+    "div",
+    { class: "findings" },
+    make("h2", {}, "These cannot carry this data"),
+    list(run.lossy),
+  );
+
+/** @type {Section} */
+export const quality = {
+  id: "quality",
+  title: "Can I trust it?",
+  reads: [],
+  draw({ contest, languages }) {
+    const [, grade, rest] = run.quality?.match(/^Quality: ([^;,]+)[;,] (.*)$/) ?? [];
+    const problems = contest.problems.filter(
+      ({ language }) =>
+        languages.includes(language) || !contest.entries.some((e) => e.language === language),
+    );
+    const entries = contest.entries.filter(({ language }) => languages.includes(language));
+    const unranked = Object.entries(STATUSES).map(([status, title]) => {
+      const own = problems.filter((problem) => problem.status === status);
+      return group(
+        title,
+        own.map(({ label, reason }) => `${label}: ${reason}`),
+      );
+    });
+    const doubted = Object.entries(run.doubts).map(([flag, meaning]) =>
+      group(
+        flag === "time-budget" ? "Took fewer samples" : `Flagged ${flag}`,
+        entries.flatMap(({ label, cases }) =>
+          Object.entries(cases)
+            .filter(([, figures]) => figures.flags.includes(flag))
+            .map(([name, figures]) => `${label}, ${name}: ${count(figures.samples)} samples`),
+        ),
+        `${flag}: ${meaning}.`,
+      ),
+    );
+    return [
+      grade && make("p", { class: "grade", "data-grade": grade }, grade),
+      make("p", {}, rest ? rest[0].toUpperCase() + rest.slice(1) : run.quality),
+      list(run.conditions),
+      make("h3", {}, "In your choice"),
+      note(`${entries.length} verified and measured, ${problems.length} not ranked`),
+      ...unranked,
+      ...doubted,
+    ];
+  },
+};
+
+/**
+ * @param {string} title
+ * @param {string[]} lines
+ * @param {string} [meaning]
+ */
+const group = (title, lines, meaning) =>
+  lines.length > 0 && folded(`${title} (${lines.length})`, meaning && note(meaning), list(lines));

@@ -1,0 +1,73 @@
+// One case's samples, in the order in which they were taken.
+import { note } from "./dom.js";
+import { axis, colour, plot } from "./plot.js";
+import { duration, roundDuration } from "./words.js";
+
+const USES = {
+  warmup: { name: "warm-up block", symbol: "triangle-up-open", tone: "muted" },
+  counted: { name: "counted", symbol: "circle", tone: "accent" },
+  noisy: { name: "noisy block", symbol: "x", tone: "warning" },
+  collection: { name: "with a collection", symbol: "diamond", tone: "violet" },
+  spare: { name: "quiet, in a noisy process", symbol: "square-open", tone: "ink" },
+};
+
+/**
+ * @param {Stretch[]} stretches
+ * @param {boolean} logarithmic
+ */
+export function samplesChart(stretches, logarithmic) {
+  /** @type {number[]} */
+  const borders = [];
+  let taken = 0;
+  const points = stretches.flatMap(([process, use, count, times], at) => {
+    if (at && process !== stretches[at - 1][0]) borders.push(taken + 0.5);
+    const start = taken + 1;
+    taken += count;
+    return times.map((ns, place) => ({ use, ns, x: start + (place * count) / times.length }));
+  });
+  const traces = Object.entries(USES).flatMap(([use, { name, symbol, tone }]) => {
+    const own = points.filter((point) => point.use === use);
+    if (!own.length) return [];
+    return {
+      name,
+      x: own.map((point) => point.x),
+      y: own.map((point) => point.ns),
+      mode: "markers",
+      marker: { symbol, color: colour(tone), size: 5 },
+      hovertext: own.map((point) => `${duration(point.ns)}, ${name}`),
+      hoverinfo: "text",
+    };
+  });
+  const line = { color: colour("muted"), width: 1, dash: "dot" };
+  const title = { text: "in order", font: { color: colour("muted") } };
+  return [
+    plot("The samples in order", 340, traces, {
+      showlegend: true,
+      margin: { l: 60, r: 10, t: 30, b: 44 },
+      xaxis: { title, showgrid: false, zeroline: false },
+      yaxis: axis(
+        "time",
+        points.map((point) => point.ns),
+        roundDuration,
+        logarithmic,
+        7,
+      ),
+      shapes: borders.map((x) => ({
+        type: "line",
+        x0: x,
+        x1: x,
+        yref: "paper",
+        y0: 0,
+        y1: 1,
+        line,
+      })),
+    }),
+    note(
+      "Only the counted samples make the figures. Warm-up has one point for each block.",
+      borders.length > 0 && " A dotted line starts a fresh process.",
+      points.length < taken &&
+        ` To keep the page small, this shows the extremes of each stretch: ${points.length} of ` +
+          `${taken} points. “serdemark export --raw” has every sample.`,
+    ),
+  ];
+}
