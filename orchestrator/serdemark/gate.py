@@ -8,6 +8,8 @@ from serdemark.model import Block, Gc, Probes, Process, Profile, Series
 TOLERANCE = 1.12
 FLOOR_QUANTILE = 0.05
 LEAST_BLOCKS = 5
+_OTHERS_SHARE = 0.02
+_OTHERS_NS = 50_000
 
 
 def floor_of(probes: Iterable[int]) -> int:
@@ -26,6 +28,15 @@ def is_quiet(probes: Probes, floor: int) -> bool:
     return floor / TOLERANCE <= min(probes) and max(probes) <= floor * TOLERANCE
 
 
+def passes(block: Block, floor: int) -> bool:
+    """Tell whether the core was quiet around a block, and ran nothing else during it.
+
+    The probe is too short to meet another process that takes turns on the same core.
+    """
+    is_alone = block.others_ns <= _OTHERS_NS + _OTHERS_SHARE * sum(block.ns)
+    return is_alone and is_quiet(block.probes, floor)
+
+
 def without_collections(blocks: Sequence[Block], gc: Gc) -> list[Block]:
     """Drop the blocks that a collection spoiled, unless it is too common to keep out."""
     clean = [block for block in blocks if gc == "included" or not block.collections]
@@ -34,7 +45,7 @@ def without_collections(blocks: Sequence[Block], gc: Gc) -> list[Block]:
 
 def usable(blocks: Sequence[Block], gc: Gc, floor: int) -> list[Block]:
     """Return the blocks of one series that statistics may use."""
-    return [block for block in without_collections(blocks, gc) if is_quiet(block.probes, floor)]
+    return [block for block in without_collections(blocks, gc) if passes(block, floor)]
 
 
 def suffice(blocks: Sequence[Block], samples: int) -> bool:

@@ -192,7 +192,8 @@ class Manifest(Record):
 class Block(Record):
     """Samples of `batch` calls each, taken in one go after `lead_in` more that warm the caches.
 
-    `background_ns` is the CPU time that the worker went on to use after its reply.
+    `background_ns` is the CPU time that the worker went on to use after its reply, and
+    `others_ns` the time during the block in which the core ran neither it nor the driver.
     """
 
     ns: list[int]
@@ -202,6 +203,7 @@ class Block(Record):
     collections: int | None = None
     faults: int | None = None
     background_ns: int = 0
+    others_ns: int = 0
 
 
 class WarmupBlock(Record):

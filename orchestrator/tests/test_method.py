@@ -49,6 +49,12 @@ def test_the_gate_keeps_outliers_and_drops_slow_spells_and_collections():
     assert gate.usable([collected, collected, outlier], "excluded", 100)[0] == collected
 
 
+def test_a_block_that_shared_its_core_does_not_count():
+    alone = Block(ns=[10**7], batch=1, probes=QUIET, others_ns=20_000)
+    shared = alone.model_copy(update={"others_ns": 3 * 10**6})
+    assert gate.usable([alone, shared], "included", 100) == [alone]
+
+
 def test_warm_up_goes_on_while_timings_fall_or_the_jit_works():
     assert policy.is_steady(history(900, 700, *[500] * 10), 100)
     assert not policy.is_steady(history(*range(1200, 0, -100)), 100)

@@ -14,7 +14,7 @@ _LONG_CALL_NS = 1e9
 
 
 def quiet_share(blocks: Sequence[Block], floor: int) -> float:
-    return round(fmean(gate.is_quiet(block.probes, floor) for block in blocks), 3)
+    return round(fmean(gate.passes(block, floor) for block in blocks), 3)
 
 
 @dataclass(frozen=True)

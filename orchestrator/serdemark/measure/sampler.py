@@ -143,11 +143,13 @@ class Sampler:
             channel.ask(Reply, "collect")
             self._allocated = 0
             self._probe, _ = probe_when_idle(channel)
-        faults, before, start = host.page_faults(channel.pid), self._probe, time.perf_counter_ns()
+        faults, before = host.page_faults(channel.pid), self._probe
+        used, start = channel.cpu_ns() + time.process_time_ns(), time.perf_counter_ns()
         timed = channel.ask(
             Timed, "time", operation=track.operation, samples=count, batch=shape.batch
         )
         elapsed = time.perf_counter_ns() - start
+        used = channel.cpu_ns() + time.process_time_ns() - used
         self._probe, background_ns = probe_when_idle(channel)
         if len(timed.ns) != count:
             raise channel.fault(f"broke the protocol on time: {len(timed.ns)} samples, not {count}")
@@ -162,6 +164,7 @@ class Sampler:
             collections=timed.collections,
             faults=None if faults is None or faults_after is None else faults_after - faults,
             background_ns=background_ns,
+            others_ns=max(0, elapsed - used),
         )
         self._floor.add(block.probes)
         track.call_ns = median(block.ns) / shape.batch
