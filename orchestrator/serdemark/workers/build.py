@@ -89,11 +89,13 @@ class Builder:
         digest = hashlib.sha256(
             repr((schema, self._runtime, self._system, _instruction_set())).encode()
         )
+        digest.update(self._worker.recipe.encode())
         for module in (generate, naming, view):
             digest.update(inspect.getsource(module).encode())
         for folder in (self._worker.folder, generate.FORMATS):
             for source in generate.files(folder):
-                digest.update(repr((source.as_posix(), (folder / source).read_bytes())).encode())
+                content = b"" if source.name == "worker.toml" else (folder / source).read_bytes()
+                digest.update(repr((source.as_posix(), content)).encode())
         return paths.cache() / "builds" / f"{self._worker.language}-{digest.hexdigest()[:16]}"
 
     def _program(self, home: Path, libraries: Sequence[Library]) -> Program:

@@ -142,6 +142,13 @@ class Worker(_Table):
                 raise ValueError(f"{library.name}: there is no runtime {min(strange)}")
         return self
 
+    @property
+    def recipe(self) -> str:
+        """The keys that a build depends on. A change to any other needs no new build."""
+        idle = {"folder", "colour", "run", "launch", "warmup_seconds", "warmup_calls", "counts"}
+        words = {"__all__": {"title", "guide", "note", "refuses"}}
+        return self.model_dump_json(exclude={**dict.fromkeys(idle, True), "libraries": words})
+
     def id_of(self, library: Library) -> str:
         return f"{self.language}/{library.name}"
 
