@@ -4,7 +4,7 @@ import random
 import signal
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from serdemark import paths
@@ -16,13 +16,14 @@ from serdemark.datasets import dataset, studies
 from serdemark.errors import UserError
 from serdemark.intake.settings import Settings
 from serdemark.measure import describe, host
+from serdemark.measure.channel import TIMEOUT_SECONDS
 from serdemark.measure.plan import Job, Selection, choose, plan
 from serdemark.measure.policy import PROFILES
 from serdemark.measure.prepare import Built, Preparation
 from serdemark.measure.process import Runnable
 from serdemark.measure.schedule import Schedule, estimate_seconds
 from serdemark.model import Api, End, Gc, Mode, Problem, Profile, Study
-from serdemark.store.reader import open_run
+from serdemark.store.reader import Run, open_run
 from serdemark.store.writer import RunWriter, check_free
 from serdemark.workers import manifest
 from serdemark.workers.build import NotBuilt
@@ -56,16 +57,41 @@ class Request:
     out: Path | None
 
 
+@dataclass(frozen=True)
+class Conduct:
+    """How to carry out a plan, and where to save it."""
+
+    out: Path | None = None
+    cpu: int | None = None
+    system_toolchains: bool = False
+    timeout: float = TIMEOUT_SECONDS
+    studies: dict[str, Study] = field(default_factory=dict)
+
+
 def execute(request: Request) -> int:
     """Carry out a run, and return the exit status."""
-    chosen_studies = studies.find(request.studies)
-    jobs = _jobs(request, chosen_studies)
-    profile = _profile(request, chosen_studies)
-    cpu = host.choose_cpu(request.cpu)
     check_free(request.out)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    chosen_studies = studies.find(request.studies)
+    conduct = Conduct(
+        request.out, request.cpu, request.system_toolchains, request.timeout, chosen_studies
+    )
+    run = record(_jobs(request, chosen_studies), _profile(request, chosen_studies), conduct)
+    if run is None:
+        say("Interrupted. The finished builds are kept.")
+        return _INTERRUPTED
+    if not run.is_complete:
+        say(f"Interrupted. What was measured is kept: {command_line('report', str(run.folder))}")
+        return _INTERRUPTED
+    summary = summarize(run)
+    present(summary, None)
+    return _exit_status(summary, request.strict)
 
-    preparation = Preparation(jobs, request.system_toolchains, say)
+
+def record(jobs: Sequence[Job], profile: Profile, conduct: Conduct) -> Run | None:
+    """Build, measure and save. An interrupt leaves a partial run, or during the builds none."""
+    cpu = host.choose_cpu(conduct.cpu)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    preparation = Preparation(jobs, conduct.system_toolchains, say)
     seconds = estimate_seconds([job for job in jobs if job.obstacle is None], profile)
     say(
         f"{len({job.planned.subject.library for job in jobs})} libraries, {profile.name} profile, "
@@ -76,16 +102,8 @@ def execute(request: Request) -> int:
     try:
         built = preparation.build()
     except KeyboardInterrupt:
-        say("Interrupted. The finished builds are kept.")
-        return _INTERRUPTED
-
-    run = open_run(_measure(request, jobs, built, profile, cpu, chosen_studies))
-    if not run.is_complete:
-        say(f"Interrupted. What was measured is kept: {command_line('report', str(run.folder))}")
-        return _INTERRUPTED
-    summary = summarize(run)
-    present(summary, None)
-    return _exit_status(summary, request.strict)
+        return None
+    return open_run(_measure(conduct, jobs, built, profile, cpu))
 
 
 def _jobs(request: Request, chosen_studies: dict[str, Study]) -> list[Job]:
@@ -143,21 +161,16 @@ def _profile(request: Request, chosen_studies: dict[str, Study]) -> Profile:
 
 
 def _measure(
-    request: Request,
-    jobs: Sequence[Job],
-    built: Sequence[Built],
-    profile: Profile,
-    cpu: int,
-    chosen_studies: dict[str, Study],
+    conduct: Conduct, jobs: Sequence[Job], built: Sequence[Built], profile: Profile, cpu: int
 ) -> Path:
     """Measure and save, up to the end or an interrupt. Returns the run's folder."""
     seed, start = random.randrange(2**32), time.monotonic()
     with host.pinned(cpu) as controls:
         if not controls.priority_raised:
             say("No right to raise the priority (that takes root or CAP_SYS_NICE). Going on.")
-        head = describe.manifest(jobs, built, profile, controls, seed, request.system_toolchains)
-        head = head.model_copy(update={"studies": chosen_studies})
-        with RunWriter(request.out, head, describe.sources(jobs)) as writer, Display() as display:
+        head = describe.manifest(jobs, built, profile, controls, seed, conduct.system_toolchains)
+        head = head.model_copy(update={"studies": conduct.studies})
+        with RunWriter(conduct.out, head, describe.sources(jobs)) as writer, Display() as display:
             runnables = []
             for index, (job, program) in enumerate(zip(jobs, built, strict=True)):
                 if isinstance(program, NotBuilt):
@@ -165,15 +178,14 @@ def _measure(
                         Problem(subject=index, status=program.status, reason=program.reason)
                     )
                 else:
-                    runnables.append(Runnable(index, job, program, request.timeout))
+                    runnables.append(Runnable(index, job, program, conduct.timeout))
             try:
                 for event in Schedule(runnables, profile, seed, display).events():
                     writer.append(event)
                 writer.append(End(seconds=round(time.monotonic() - start, 1)))
             except KeyboardInterrupt:
-                signal.signal(
-                    signal.SIGINT, signal.SIG_IGN
-                )  # A second one must not stop the saving.
+                # A second one must not stop the saving.
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
     return writer.folder
 
 

@@ -1,0 +1,27 @@
+package serdemark.adapters;
+
+import java.io.IOException;
+import serdemark.Adapter;
+
+/** Returns its first output again. */
+public final class EmptyAdapter<T> implements Adapter<T> {
+  private final Adapter<T> real;
+  private byte[] first;
+
+  public EmptyAdapter(Adapter<T> real) {
+    this.real = real;
+  }
+
+  @Override
+  public byte[] encode(T value) throws IOException {
+    if (first == null) {
+      first = real.encode(value);
+    }
+    return first;
+  }
+
+  @Override
+  public T decode(byte[] data) throws IOException, ClassNotFoundException {
+    return real.decode(data);
+  }
+}

@@ -1,0 +1,1 @@
+"""Measure the method itself. docs/method.md says what each part shows."""

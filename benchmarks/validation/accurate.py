@@ -1,0 +1,74 @@
+"""Do the figures agree with each language's own harness, and in how much of its time?"""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from benchmarks.validation.natives import DATASETS, Harness, Result
+from benchmarks.validation.sitting import EXTRAS, Sitting, label, table, time_of, widths
+from serdemark import gate
+from serdemark.analysis.case import Case
+from serdemark.analysis.summary import Summary
+from serdemark.measure.policy import PROFILES
+from serdemark.model import End
+
+REPEATS = 3
+
+
+def native_results(sitting: Sitting, harness: Harness, repeats: int = REPEATS) -> list[Result]:
+    paths = (sitting.out / f"native-{harness.language}-{n}.json" for n in range(1, repeats + 1))
+    return [harness.result(path, sitting.cpu) for path in paths]
+
+
+def fast_state(iterations: Sequence[float]) -> float:
+    """Apply the gate's rule to a harness's own iterations: the mean of those near their floor."""
+    floor = sorted(iterations)[int(gate.FLOOR_QUANTILE * len(iterations))]
+    return fmean(ns for ns in iterations if ns <= gate.TOLERANCE * floor)
+
+
+def report(sitting: Sitting) -> Iterator[str]:
+    pairs: list[tuple[Case, float]] = []
+    speeds = []
+    for harness in sitting.harnesses:
+        native_results(sitting, harness, repeats=1)  # Ours runs between the harness's repeats.
+        jobs = sitting.jobs(DATASETS, "included", harness.library_ids)
+        ours = sitting.run(f"included-{harness.language}", jobs, PROFILES["default"])
+        results = native_results(sitting, harness)
+        for case in ours.cases:
+            iterations = [ns for result in results for ns in result.iterations[label(case)]]
+            pairs.append((case, fast_state(iterations)))
+        speeds.append(_speed(harness, ours, results))
+    yield table(
+        ["Case", "Harness, ns", "serdemark, ns", "Off by", "Target"],
+        [_row(case, native) for case, native in pairs],
+    )
+    met = sum(_agrees(case, native) for case, native in pairs)
+    yield f"{met} of {len(pairs)} meet their target; {widths([case for case, _ in pairs])}."
+    yield table(["Harness", "Its seconds a case", "serdemark's", "Ratio"], speeds)
+    yield table(["Language", "An empty operation, ns"], list(_empty_operations(sitting)))
+
+
+def _agrees(case: Case, native: float) -> bool:
+    allowed = 0.05 * native if case.dataset == "person" else max(0.1 * native, 5)
+    return abs(time_of(case) - native) <= allowed
+
+
+def _row(case: Case, native: float) -> list[str]:
+    ours = time_of(case)
+    verdict = "met" if _agrees(case, native) else "missed"
+    return [label(case), f"{native:,.0f}", f"{ours:,.0f}", f"{ours / native - 1:+.1%}", verdict]
+
+
+def _speed(harness: Harness, ours: Summary, results: Sequence[Result]) -> list[str]:
+    [seconds] = (event.seconds for event in ours.run.events if isinstance(event, End))
+    own = seconds / len(ours.cases)
+    theirs = harness.default_seconds or fmean(r.seconds for r in results) / len(ours.cases)
+    note = " or more, by its default settings" if harness.default_seconds else ""
+    return [harness.title, f"{theirs:.1f}{note}", f"{own:.1f}", f"{own / theirs:.2f}"]
+
+
+def _empty_operations(sitting: Sitting) -> Iterator[list[str]]:
+    for language in (harness.language for harness in sitting.harnesses):
+        if "[libraries.empty]" in (EXTRAS / language / "libraries.toml").read_text():
+            jobs = sitting.extra_jobs(language, ["empty"])
+            [case] = sitting.run(f"empty-{language}", jobs).cases
+            yield [language, f"{time_of(case):.2f}"]

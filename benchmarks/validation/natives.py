@@ -1,0 +1,165 @@
+"""Build and run each language's own harness, with its worker's toolchain and package versions."""
+
+import json
+import re
+import shutil
+import subprocess
+import time
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from serdemark import paths
+from serdemark.cli.progress import say
+from serdemark.datasets import dataset
+from serdemark.errors import UserError
+from serdemark.measure import host
+from serdemark.workers import manifest
+from serdemark.workers.build import Builder, NotBuilt
+from serdemark.workers.manifest import Step, Worker
+from serdemark.workers.program import Program
+
+NATIVE = Path(__file__).parents[1] / "native"
+DATASETS = ("person", "colorgroup")
+_ARTIFACTS = "BenchmarkDotNet.Artifacts"
+
+Iterations = Iterator[tuple[str, float]]
+"""A case's name in its harness, and the mean nanoseconds of a call in one iteration."""
+
+
+class Result(BaseModel):
+    """One run of a harness: its wall time, and the iterations of each case."""
+
+    seconds: float
+    iterations: dict[str, list[float]]
+
+
+class Harness(BaseModel):
+    """A `harness.toml`. `libraries` maps a word in its cases' names to the worker's library."""
+
+    language: str
+    title: str
+    libraries: dict[str, str]
+    conda: list[str] = []
+    fetch: list[list[str]] = []
+    build: list[list[str]] = []
+    runs: list[list[str]]
+    default_seconds: float | None = None
+
+    @property
+    def library_ids(self) -> list[str]:
+        return [f"{self.language}/{name}" for name in self.libraries.values()]
+
+    def result(self, path: Path, cpu: int) -> Result:
+        """Run it once, unless the file holds that run."""
+        if not path.exists():
+            result = self._run(self.program(), cpu)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(result.model_dump_json())
+        return Result.model_validate_json(path.read_text())
+
+    def program(self) -> Program:
+        worker = worker_of(self.language)
+        own = [worker.libraries[name] for name in self.libraries.values()]
+        libraries = [
+            library.model_copy(update={"sources": [], "conda": library.conda + self.conda})
+            for library in own
+        ]
+        places = {"WORKER": str(worker.folder), "DATASETS": str(paths.SCHEMA / "datasets")}
+        native = worker.model_copy(
+            update={
+                "folder": NATIVE / self.language,
+                "env": worker.env | places,
+                "fetch": [Step(run=words) for words in self.fetch],
+                "build": [Step(run=words) for words in self.build],
+                "libraries": {library.name: library for library in libraries},
+            }
+        )
+        builder = Builder(native, next(iter(worker.runtimes)), announce=say)
+        built = builder.build(dataset.find(DATASETS[0]).schema, libraries)[libraries[0].name]
+        if isinstance(built, NotBuilt):
+            raise UserError(f"{self.title} could not be built: {built.reason}")
+        return built
+
+    def _run(self, program: Program, cpu: int) -> Result:
+        """It gets the core, the priority and the runtime settings of `--gc included`."""
+        say(f"running {self.title}")
+        shutil.rmtree(program.folder / _ARTIFACTS, ignore_errors=True)
+        start, output = time.monotonic(), ""
+        for words in self.runs:
+            worker = program.worker.model_copy(update={"run": words})
+            command, env = Program(
+                worker, program.runtime, program.libraries, program.folder, False
+            ).launch(program.libraries[0], "included")
+            with host.pinned(cpu):
+                done = subprocess.run(
+                    command,
+                    cwd=program.folder,
+                    env=env,
+                    capture_output=True,
+                    text=True,
+                    check=False,
+                )
+            output += done.stdout
+            if done.returncode:
+                raise UserError(f"{self.title} failed: {(done.stdout + done.stderr)[-2000:]}")
+        seconds = time.monotonic() - start
+        iterations = defaultdict(list)
+        for name, ns in _READERS[self.language](program.folder, output):
+            iterations[self._label(name.lower())].append(ns)
+        if len(iterations) != 2 * len(DATASETS) * len(self.libraries):
+            raise UserError(f"{self.title} left cases out: {output[-2000:]}")
+        return Result(seconds=seconds, iterations=iterations)
+
+    def _label(self, name: str) -> str:
+        [library] = (own for word, own in self.libraries.items() if word.lower() in name)
+        [data] = (own for own in DATASETS if own in name)
+        operation = "deserialize" if "deserialize" in name else "serialize"
+        return f"{self.language}/{library} {data} {operation}"
+
+
+def worker_of(language: str) -> Worker:
+    return manifest.load(paths.WORKERS / language)
+
+
+def discover() -> dict[str, Harness]:
+    return {
+        path.parent.name: Harness(language=path.parent.name, **tomllib.loads(path.read_text()))
+        for path in sorted(NATIVE.glob("*/harness.toml"))
+    }
+
+
+def _go_format(_: Path, output: str) -> Iterations:
+    for name, ns in re.findall(r"^(Benchmark\S+)\s+\d+\s+([\d.]+) ns/op", output, re.M):
+        yield name, float(ns)
+
+
+def _benchmark_dot_net(folder: Path, _: str) -> Iterations:
+    for path in (folder / _ARTIFACTS).glob("results/*-report-full.json"):
+        for case in json.loads(path.read_text(encoding="utf-8-sig"))["Benchmarks"]:
+            for ns in (case["Statistics"] or {}).get("OriginalValues", []):
+                yield case["FullName"], ns
+
+
+def _jmh(folder: Path, _: str) -> Iterations:
+    for case in json.loads((folder / "result.json").read_text()):
+        for ns in (ns for fork in case["primaryMetric"]["rawData"] for ns in fork):
+            yield f"{case['benchmark']} {case['params']['dataset']}", ns
+
+
+def _google_benchmark(folder: Path, _: str) -> Iterations:
+    for case in json.loads((folder / "result.json").read_text())["benchmarks"]:
+        if case["run_type"] == "iteration":
+            yield case["name"], case["real_time"]
+
+
+_READERS: dict[str, Callable[[Path, str], Iterations]] = {
+    "cpp": _google_benchmark,
+    "csharp": _benchmark_dot_net,
+    "go": _go_format,
+    "java": _jmh,
+    "node": _go_format,
+}
