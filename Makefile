@@ -7,13 +7,19 @@ SERDEMARK_NUGET_SOURCE ?= $(abspath ../shared/nuget)
 export SERDEMARK_NUGET_SOURCE
 endif
 
-.PHONY: run test lint matrix docs setup docker-run
+.PHONY: run test fuzz lint matrix docs setup docker-run
 
 run: setup
 	.venv/bin/serdemark run --profile quick $(ARGS)
 
 test: .venv/dev.done
 	.venv/bin/pytest $(ARGS)
+
+SEED ?= 2
+COUNT ?= 10
+fuzz: .venv/dev.done
+	SERDEMARK_FUZZ_SEED=$(SEED) SERDEMARK_FUZZ_COUNT=$(COUNT) \
+		.venv/bin/pytest orchestrator/tests/test_fuzz.py $(ARGS)
 
 lint: .venv/dev.done
 	.venv/bin/python .ci/lint.py $(ARGS)

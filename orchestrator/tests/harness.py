@@ -43,14 +43,12 @@ def lookup(library_id):
     return workers()[language], workers()[language].libraries[name]
 
 
-def _without(features):
+def _without(schema, features):
     records = {
-        record: tuple(
-            f for f in fields if not ALLTYPES.schema.field_features(record, f) & set(features)
-        )
-        for record, fields in ALLTYPES.schema.records.items()
+        record: tuple(f for f in fields if not schema.field_features(record, f) & set(features))
+        for record, fields in schema.records.items()
     }
-    return Schema(ALLTYPES.schema.root, records).rooted_at(ALLTYPES.schema.root)
+    return Schema(schema.root, records).rooted_at(schema.root)
 
 
 def _trim(schema, type_, value):
@@ -68,15 +66,19 @@ def _trim(schema, type_, value):
     return value
 
 
+def within_reach(library, payload):
+    """Return a payload less the fields that a library cannot express."""
+    schema = _without(payload.schema, library.cannot)
+    return Payload(schema, tuple(_trim(schema, Ref(schema.root), v) for v in payload.values))
+
+
 def all_types_for(library, which=slice(None)):
-    """Return the all-types values, less the fields that a library cannot express."""
-    schema = _without(library.cannot)
-    values = ALLTYPES.values[which]
-    return Payload(schema, tuple(_trim(schema, Ref(schema.root), value) for value in values))
+    return within_reach(library, Payload(ALLTYPES.schema, ALLTYPES.values[which]))
 
 
-def shares_build_with(library):
-    return lambda other: _without(other.cannot) == _without(library.cannot)
+def shares_build_with(library, payload=ALLTYPES):
+    schema = _without(payload.schema, library.cannot)
+    return lambda other: _without(payload.schema, other.cannot) == schema
 
 
 @functools.cache

@@ -32,14 +32,29 @@ FEATURES = {
     "optional-collection": "an optional array or map",
     "optional-item": "an optional item in an array or map",
     "nested-collection": "an array or map inside another",
+    "nested-map": "a map inside an array or map",
     "recursion": "a record that holds its own type",
+    "list-cycle": "two or more records that hold lists of each other",
     "odd-key": "a field whose name is not an ASCII identifier",
+    "empty-key": "a field whose name is empty",
+    "nul-key": "a field whose name holds a NUL",
+    "escaped-key": "a field whose name holds a quote, backslash or control, which JSON escapes",
+    "symbol-key": "a field whose name holds a quote, backslash, comma, control or non-ASCII symbol",
+    "astral-key": "a field whose name holds a character past U+FFFF, such as an emoji",
+    "star-key": "a field named *",
+    "proto-key": "a field named __proto__",
+    "inherited-key": "a field that may be left out, named as a member of every JavaScript object",
     "case-clash": "two fields whose names differ only in case",
     "not-table": "anything but one flat record or one list of them",
 }
 """What a schema may ask of a library. A manifest names those that a library lacks."""
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+INHERITED = {
+    *("__proto__", "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"),
+    *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString"),
+    *("toString", "valueOf"),
+}
 
 
 @dataclass(frozen=True)
@@ -90,11 +105,24 @@ class Field:
     omit_null: bool = False
 
 
+def has_symbol(key: str) -> bool:
+    """Whether a key holds more than letters, digits, spaces and harmless ASCII punctuation."""
+    return not all(c.isalpha() or c.isdecimal() or c in " !#$%&()*+-./:;<=>?@[]^_{|}~" for c in key)
+
+
 def layers(type_: Type) -> Iterator[Type]:
     """Yield a type and those it wraps, down to the scalar, enum or record."""
     yield type_
     if isinstance(type_, Array | Map | Optional):
         yield from layers(type_.inner)
+
+
+def _listed(field: Field) -> str | None:
+    match field.type:
+        case Array(item) | Optional(Array(item)):
+            item = item.inner if isinstance(item, Optional) else item
+            return item.name if isinstance(item, Ref) else None
+    return None
 
 
 @dataclass(frozen=True)
@@ -120,6 +148,16 @@ class Schema:
                     found.add(leaf.name)
                     waiting.append(leaf.name)
         return found
+
+    def _lists(self, field: Field, record: str) -> bool:
+        """Whether a field leads to a record through lists of records alone."""
+        found: set[str] = set()
+        waiting = [field]
+        while waiting:
+            if (item := _listed(waiting.pop())) is not None and item not in found:
+                found.add(item)
+                waiting += self.records[item]
+        return record in found
 
     def features(self) -> dict[str, str]:
         """Map each of the `FEATURES` that this schema uses to the first field that uses it."""
@@ -153,8 +191,18 @@ class Schema:
             "optional-collection": any(at + 1 in collections for at in optionals),
             "optional-item": any(at > 0 for at in optionals),
             "nested-collection": len(collections) > 1,
+            "nested-map": any(isinstance(stack[at], Map) for at in collections[1:]),
             "recursion": isinstance(leaf, Ref) and record in self.reach(leaf.name),
+            "list-cycle": _listed(field) not in (None, record) and self._lists(field, record),
             "odd-key": not IDENTIFIER.fullmatch(field.wire),
+            "empty-key": not field.wire,
+            "nul-key": "\0" in field.wire,
+            "escaped-key": any(c in '"\\' or c < " " for c in field.wire),
+            "symbol-key": has_symbol(field.wire),
+            "astral-key": any(c > "\uffff" for c in field.wire),
+            "star-key": field.wire == "*",
+            "proto-key": field.wire == "__proto__",
+            "inherited-key": field.omit_null and field.wire in INHERITED,
             "case-clash": siblings.count(field.wire.casefold()) > 1,
             "not-table": (bool(collections) or isinstance(leaf, Ref)) and not is_rows,
         }

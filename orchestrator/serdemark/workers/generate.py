@@ -81,6 +81,10 @@ def _quote_utf8(text: str) -> str:
     return '"' + "".join(chr(b) if b in plain else f"\\{b:03o}" for b in text.encode()) + '"'
 
 
+def _json_escape(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
 def _environment(folder: Path | None = None) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder or []),
@@ -89,5 +93,5 @@ def _environment(folder: Path | None = None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(quote=json.dumps, quote_utf8=_quote_utf8)
+    environment.filters.update(quote=json.dumps, quote_utf8=_quote_utf8, json_escape=_json_escape)
     return environment

@@ -4,12 +4,35 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from xml.parsers import expat
 
 # Each word is letters, then digits: compilers disagree on how to case anything else.
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*")
 _LONGEST = 60
-# Schema compilers put these before a field's name to make its accessors.
-_ACCESSORS = ("get", "set", "has", "clear", "add", "mutable", "isset")
+_XML_ESCAPE = re.compile(r"_[xX](?:[0-9A-Fa-f]{4}){1,2}_")
+
+
+@dataclass(frozen=True)
+class Affixes:
+    """What generated code puts before and after a name, to make other names beside it."""
+
+    before: str
+    after: str
+
+    def around(self, name: str) -> set[str]:
+        before, after = ["", *self.before.split()], ["", *self.after.split()]
+        return {start + name + end for start in before for end in after}
+
+
+OF_FIELDS = Affixes(
+    "get set has clear add all mutable mutate isset release allocated oneof create start",
+    "count list map size length bytes value valuelist valuemap builder builderlist orbuilder "
+    "orbuilderlist case fieldnumber array vector vectorblock",
+)
+OF_TYPES = Affixes(
+    "new create get getrootas finish verify list nullable dictionarystring",
+    "box entry builder orbuilder verify start end buffer formatter",
+)
 
 
 @dataclass(frozen=True)
@@ -36,10 +59,11 @@ class Identifier:
 class Scope:
     """Hands out identifiers that differ from each other and from reserved words in any casing."""
 
-    def __init__(self, reserved: Iterable[str], suffix: str) -> None:
+    def __init__(self, reserved: Iterable[str], suffix: str, affixes: Affixes = OF_FIELDS) -> None:
         self._taken = {word.replace("_", "").lower() for word in reserved}
         self._claimed: set[str] = set()
         self._suffix = suffix
+        self._affixes = affixes
 
     def claim(self, text: str) -> Identifier:
         words = _words(text) or (self._suffix,)
@@ -49,11 +73,32 @@ class Scope:
             candidate = (*words, f"{self._suffix}{attempt if attempt > 1 else ''}")
         name = "".join(candidate)
         self._claimed.add(name)
-        self._taken.update(prefix + name for prefix in ("", *_ACCESSORS))
+        self._taken.update(self._affixes.around(name))
         return Identifier(candidate)
 
     def _is_free(self, name: str) -> bool:
-        return name not in self._taken and self._claimed.isdisjoint(p + name for p in _ACCESSORS)
+        return name not in self._taken and self._claimed.isdisjoint(self._affixes.around(name))
+
+
+def xml_name(key: str) -> str:
+    """Return a key as an XML name, with `_xHHHH_` for what that cannot hold, as in SQL/XML."""
+
+    def spell(at: int, character: str) -> str:
+        if _fits_xml(character, first=at == 0) and not _XML_ESCAPE.match(key, at):
+            return character
+        return f"_x{ord(character):0{4 if ord(character) <= 0xFFFF else 8}X}_"
+
+    return "".join(spell(at, character) for at, character in enumerate(key))
+
+
+def _fits_xml(character: str, *, first: bool) -> bool:
+    if not (character.isalnum() or character in "_-."):
+        return False
+    try:
+        expat.ParserCreate().Parse(f"<{'' if first else 'a'}{character}/>", True)
+    except expat.ExpatError:
+        return False
+    return True
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from serdemark.datasets.schema import (
     IDENTIFIER,
+    INHERITED,
     Array,
     Enum,
     Field,
@@ -15,8 +16,9 @@ from serdemark.datasets.schema import (
     Scalar,
     Schema,
     Type,
+    has_symbol,
 )
-from serdemark.workers.naming import Identifier, Scope
+from serdemark.workers.naming import OF_TYPES, Identifier, Scope, xml_name
 
 _COMPOSITES = {Array: ("array", "ListOf"), Map: ("map", "MapOf"), Optional: ("optional", "Maybe")}
 _AVRO = {
@@ -43,6 +45,18 @@ class FieldView(Identifier):
     number: int
     omit_null: bool
     type: "TypeView"
+
+    @property
+    def xml(self) -> str:
+        return xml_name(self.wire)
+
+    @property
+    def has_symbol(self) -> bool:
+        return has_symbol(self.wire)
+
+    @property
+    def inherited(self) -> bool:
+        return self.wire in INHERITED
 
 
 @dataclass(eq=False)
@@ -78,12 +92,13 @@ class TypeView:
         return self if self.inner is None else self.inner.leaf
 
     def holds(self, traits: Iterable[str]) -> bool:
-        """Whether a value can hold, at any depth, one of these kinds, `big`, `ms` or `us`."""
+        """Whether a value can hold, at any depth, one of these kinds or traits."""
         wanted, seen, waiting = set(traits), {self.leaf}, [self.leaf]
         while waiting:
             view = waiting.pop()
             unit = view.unit if view.kind == "timestamp" else ""
-            if wanted & {view.kind, unit, "big" if view.big else ""}:
+            flags = {"big" if view.big else "", "recursive" if view.recursive else ""}
+            if wanted & {view.kind, unit, *flags}:
                 return True
             waiting += {member.type.leaf for member in view.fields} - seen
             seen.update(waiting)
@@ -95,7 +110,7 @@ class SchemaView:
 
     def __init__(self, schema: Schema, reserved: Iterable[str]) -> None:
         self._reserved = list(reserved)
-        self._type_names = Scope(self._reserved, "type")
+        self._type_names = Scope(self._reserved, "type", OF_TYPES)
         self._views: dict[Type, TypeView] = {}
         for name in schema.records:
             self._views[Ref(name)] = self._named("record", name)

@@ -1,0 +1,99 @@
+"""Random schemas and values, through the generators and every real worker.
+
+`make fuzz SEED=100 COUNT=20` tries more of them. A library that cannot express a feature is tried
+on the rest of the schema. `limits/fuzz.toml` pins the changes that a library is known to make.
+"""
+
+import json
+import os
+import re
+import tomllib
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+
+import fuzz
+import harness
+from serdemark.datasets.dataset import Payload
+from serdemark.datasets.schema import Array, Map, Optional, Ref
+from serdemark.measure import proof
+from serdemark.measure.channel import LibraryError
+from serdemark.measure.protocol import Timed
+
+FIRST = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
+LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
+
+
+def keys_given(schema, type_, value):
+    """Yield the key of each field that is not null or empty, which no format may leave out."""
+    match type_:
+        case _ if value is None:
+            pass
+        case Ref(name):
+            for field in schema.records[name]:
+                if value[field.wire] not in (None, [], {}, b"", ""):
+                    yield field.wire
+                yield from keys_given(schema, field.type, value[field.wire])
+        case Optional(inner):
+            yield from keys_given(schema, inner, value)
+        case Array(inner) | Map(inner):
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from keys_given(schema, inner, item)
+
+
+def json_keys(data):
+    keys = []
+    json.loads(data, object_pairs_hook=lambda pairs: keys.extend(key for key, _ in pairs))
+    return keys
+
+
+def xml_keys(data):
+    names = (node.tag.rpartition("}")[2] for node in ElementTree.fromstring(data).iter())
+    escape = re.compile(r"_x([0-9A-F]{8}|[0-9A-F]{4})_")
+    return [escape.sub(lambda found: chr(int(found[1], 16)), name) for name in names]
+
+
+def prove(program, library, api, payload):
+    """Raise unless the values come back whole, and a text format spells their keys."""
+    with harness.start(program, library, payload, api, "included") as channel:
+        data = proof.encode(channel, payload).data
+        if keys_written := {"json": json_keys, "xml": xml_keys}.get(library.format):
+            for value, output in zip(payload.values, proof.to_bytes(data), strict=True):
+                given = keys_given(payload.schema, Ref(payload.schema.root), value)
+                missing = Counter(given) - Counter(keys_written(output))
+                assert not missing, f"these keys are not on the wire: {list(missing)}"
+        proof.decode(channel, payload, data)
+        operations = library.operations_through(api)
+        for operation in operations:
+            channel.ask(Timed, "time", operation=operation, samples=1, batch=len(payload.values))
+        proof.check_last(channel, payload, operations)
+
+
+def findings(program, library, api, payload):
+    """Return what a library changed or refused. Any other error is raised."""
+    try:
+        prove(program, library, api, payload)
+    except proof.LossyError as error:
+        return [f"{api}: {change}" for change in error.changes]
+    except LibraryError as error:
+        if (reason := library.refusal(str(error))) is None:
+            raise
+        return [f"{api}: {reason}"]
+    return []
+
+
+@pytest.mark.parametrize("library_id", harness.library_ids())
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_schema_comes_back_whole(seed, library_id):
+    library = harness.lookup(library_id)[1]
+    whole = fuzz.payload(seed)
+    payload = harness.within_reach(library, whole)
+    if not payload.schema.records[payload.schema.root]:
+        pytest.skip("it can express no field of this schema")
+    program = harness.build(library_id, payload.schema, harness.shares_build_with(library, whole))
+    known = LIMITS.get(library_id, [])
+    for api in library.apis:
+        found = findings(program, library, api, payload)
+        assert [text for text in found if not any(re.search(k, text) for k in known)] == []
