@@ -120,7 +120,10 @@ def _pair(was: Case, now: Case, old: Summary, new: Summary) -> Change:
 
 
 def _judged(changes: Sequence[Change], tie: float) -> list[Change]:
-    """One interval in twenty misses by chance, so correct for how many cases there are."""
+    """A whole interval must lie beyond a tie.
+
+    One interval in twenty misses by chance, so this also corrects for how many cases there are.
+    """
     tested = [c for c in changes if c.verdict == "within noise" and c.interval]
     chances = [_chance(change) for change in tested]
     chances = list(false_discovery_control(chances)) if chances else []
@@ -130,10 +133,10 @@ def _judged(changes: Sequence[Change], tie: float) -> list[Change]:
         ratio, interval = change.ratio, change.interval
         if change.verdict != "within noise" or ratio is None:
             return change
-        if interval and (id(change) not in sure or interval.low <= 1 <= interval.high):
+        if interval and (id(change) not in sure or max(interval.low, 1 / interval.high) <= tie):
             return change
         is_lone = not interval or "unsettled" in change.old.flags + change.new.flags
-        if max(ratio, 1 / ratio) <= (LONE if is_lone else tie):
+        if is_lone and max(ratio, 1 / ratio) <= LONE:
             return change
         return replace(change, verdict="slower" if ratio > 1 else "faster")
 

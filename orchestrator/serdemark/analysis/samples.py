@@ -58,7 +58,7 @@ def _traces(case: Case, processes: list[Process], timing: Timing) -> list[Trace]
     counted, calls = set(map(id, used)), timing.planned.calls_per_operation
 
     def sampled(block: Block) -> Sampled:
-        quiet = gate.is_quiet(block.probes, timing.floor)
+        quiet = gate.passes(block, timing.floor)
         use: Use = "spare" if quiet else "noisy"
         if id(block) in counted:
             use = "counted"

@@ -24,8 +24,9 @@ def of(summary: Summary) -> Json:
     libraries = dict.fromkeys(case.library for case in cases)
     datasets = dict.fromkeys(case.dataset for case in cases)
     ordered = sorted(cases, key=lambda case: ([*datasets].index(case.dataset), _contest(case)))
+    subject = ", ".join(datasets) if 0 < len(datasets) <= 3 else f"{len(datasets)} datasets"
     return {
-        "title": f"{', '.join(datasets) or 'an empty run'} · {manifest.started[:10]}",
+        "title": f"{subject} · {manifest.started[:10]}",
         "provenance": words.provenance(manifest),
         "quality": quality.verdict(summary),
         "conditions": list(findings.conditions(summary)),

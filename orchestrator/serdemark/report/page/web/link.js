@@ -49,7 +49,7 @@ export const link = {
     return [
       note(
         "Each library writes and reads, one step after another, with no latency and no copy to " +
-          `plain types. Equal places, of ${all.length}, are ties.`,
+          "plain types. Equal places are ties.",
         codec !== "none" && " Compression was timed in the driver, the same for every language.",
       ),
       leads(all, megabits),

@@ -1,0 +1,211 @@
+"""The report's page, opened from disk in headless Chromium."""
+
+import base64
+import json
+import shutil
+import zlib
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import saved
+from commands import serdemark
+from saved import Library
+from serdemark.analysis.summary import summarize
+from serdemark.report import page as report_page
+from serdemark.report.page import samples
+from serdemark.store.reader import open_run
+
+LIBRARIES = [
+    Library("go/json", write=4000, read=6000, size=2000),
+    Library("go/sonic", write=1000, read=1500, size=2000),
+    Library("go/msgp", write=1010, read=1510, size=1500),
+    Library("go/msgp+array", write=1200, read=1800, size=900),
+    Library("go/hamba-avro", write=4000, read=4500, size=400, out_of_time=True),
+    Library("node/json", write=3000, read=8000, size=2000),
+    Library("node/msgpackr", write=2000, read=2990, size=1520),
+    Library("node/msgpackr+records", write=500, read=500, size=910),
+    Library("node/avsc", 1, 1, 1, problem=("lossy", "statuses[0].id: gave 1, got back 2")),
+]
+MARKUP = "=$a_b$ <i>x</i></script><img src=x onerror=alert(1)> &amp; %{y}"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        pytest.skip("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        )
+
+
+def page_of(run, folder):
+    path = folder / report_page.NAME
+    path.write_text(report_page.render(summarize(open_run(run))), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def known(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    return page_of(saved.write(folder / "run", LIBRARIES, values=3), folder)
+
+
+@contextmanager
+def opened(browser, path, fragment="", **options):
+    """Whatever a test does, the page must log no error and ask the network for nothing."""
+    faults, requests = [], []
+    with browser.new_context(**options) as context:
+        context.set_default_timeout(60_000)
+        page = context.new_page()
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(f"{path.as_uri()}#{fragment}")
+        yield page
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    assert faults == []
+    assert {url.partition("#")[0] for url in requests if url[:5] != "data:"} == {path.as_uri()}
+
+
+def names(page, section):
+    return page.locator(f"#{section} tbody .name")
+
+
+def test_the_answer_pairs_like_with_like_and_ranks_nothing_lossy(browser, known):
+    with opened(browser, known) as page:
+        expect(page.locator(".findings")).to_contain_text("node/avsc changes statuses[0].id")
+        expect(page.locator(".headline")).to_have_text(
+            "From Go to Node, msgpack is the fastest, and the smallest."
+        )
+        expect(names(page, "answer")).to_have_text(
+            ["go/msgp", "node/msgpackr", "go/sonic", "node/json"]
+        )
+        first = page.locator("#answer tbody tr").first
+        for figure in ("4.00 µs", "1.5 kB", "3.0× as fast", "75% of its size"):
+            expect(first).to_contain_text(figure)
+        page.get_by_label("Written by").select_option("node")
+        expect(first).to_contain_text("3.51 µs")
+        expect(page.locator("#answer")).to_contain_text("per message (3 in turn)")
+        for fact in ("they are not counted", "Changed the data (1)", "Took fewer samples (2)"):
+            expect(page.locator("#quality")).to_contain_text(fact)
+
+
+def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, known):
+    with opened(browser, known) as page:
+        page.locator("#answer").get_by_label("Node", exact=True).uncheck()
+        cards = page.locator(".winners article")
+        expect(cards.first.locator(".name")).to_have_text(["go/sonic", "go/msgp"])
+        expect(cards.last).to_contain_text("400 Bgo/hamba-avro")
+        expect(page.locator(".front .name")).to_contain_text(["avro", "array", "msgp", "sonic"])
+        page.locator("#answer").get_by_label("Go", exact=True).uncheck()
+        expect(page.locator(".headline")).to_contain_text("Tick the languages")
+
+
+def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, known):
+    with opened(browser, known) as page:
+        page.locator("#filters [name=format]").select_option("json")
+        page.locator("#filters [name=axis]").select_option("linear")
+        expect(names(page, "figures")).to_have_text(["go/sonic", "go/json", "node/json"])
+        page.locator("#figures").get_by_role("button", name="Serialize", exact=True).press("Enter")
+        expect(names(page, "figures")).to_have_text(["go/sonic", "node/json", "go/json"])
+        page.keyboard.press("Enter")
+        page.reload()
+        expect(names(page, "figures")).to_have_text(["go/json", "node/json", "go/sonic"])
+        expect(page.locator("#times .boxlayer path.box")).to_have_count(3)
+        expect(page.locator("#times .xtick").first).to_have_text("0")
+
+
+def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, known):
+    with opened(browser, known, "format=avro") as page:
+        page.locator("#times path.box").scroll_into_view_if_needed()
+        box = page.locator("#times path.box").bounding_box()
+        page.mouse.click(box["x"], box["y"] + box["height"] / 2)
+        dialog = page.get_by_role("dialog", name="go/hamba-avro")
+        expect(dialog.locator(".legendtext")).to_have_text(
+            ["warm-up block", "counted", "noisy block"]
+        )
+        traces = dialog.locator(".scatterlayer .trace").all()
+        assert [trace.locator(".point").count() for trace in traces] == [10, 250, 50]
+        expect(dialog.locator("pre")).to_have_text("// </script><b>go/hamba-avro</b>")
+        page.keyboard.press("Escape")
+        page.wait_for_url(lambda url: "case=" not in url)
+        expect(dialog).to_be_hidden()
+
+
+def test_a_slower_link_favours_the_smaller_format(browser, known):
+    with opened(browser, known, "language=go") as page:
+        leader, speed = page.locator("#link tbody tr").first, page.get_by_role("spinbutton")
+        # 500 bytes more take 5.5 µs, the gap between the two round trips, at 727 Mbit/s.
+        expect(page.locator(".leads li").last).to_contain_text("Below 727 Mbit/sgo/hamba-avro")
+        speed.fill("730")
+        expect(leader).to_contain_text("go/msgp+array")
+        speed.fill("100")
+        expect(leader.locator("td").nth(1)).to_have_text("40.5 µs")
+        page.get_by_label("Compression").select_option("zstd")
+        expect(leader.locator("td")).to_have_text(["1", "25.5 µs", "200 B", ""])
+        speed.fill("0")
+        expect(page.locator("#link")).to_contain_text("Enter a link speed above zero")
+
+
+def test_names_stay_text(browser, tmp_path):
+    traits = {"title": MARKUP, "note": MARKUP, "format": MARKUP, "guide": "javascript:alert(1)"}
+    odd = Library(f"go/{MARKUP}", like="go/json", traits=traits)
+    path = page_of(saved.write(tmp_path / "run", [odd], dataset=MARKUP), tmp_path)
+    with opened(browser, path) as page:
+        expect(page.locator("h1")).to_contain_text(MARKUP)
+        expect(page.locator("#times .textpoint").first).to_have_text(odd.name)
+        names(page, "figures").click()
+        expect(page.locator("dialog h2")).to_have_text(odd.name)
+        expect(page.locator("img, i, dialog a")).to_have_count(0)
+
+
+def test_the_reference_run_fits_a_phone_in_the_dark_and_survives_a_stale_link(browser, tmp_path):
+    phone = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"}
+    stale = "dataset=gone&sort=constructor&case=0&codec=toString&from=cobol"
+    with opened(browser, page_of(saved.REFERENCE, tmp_path), stale, **phone) as page:
+        expect(page.locator("#cold .main-svg").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        expect(page.locator("#answer tbody th")).to_contain_text(["protobuf", "json"])
+
+
+def test_a_run_with_nothing_measured_still_says_why(browser, tmp_path):
+    run = saved.write(tmp_path / "run", [Library("go/json", problem=("failed", "it threw"))])
+    with opened(browser, page_of(run, tmp_path)) as page:
+        expect(page.locator(".headline")).to_have_text("Nothing was measured here.")
+        expect(page.locator("#quality")).to_contain_text("go/json: it threw")
+
+
+def test_many_samples_are_thinned_but_keep_their_count(tmp_path, monkeypatch):
+    monkeypatch.setattr(samples, "MOST_POINTS", 2000)
+    run = saved.write(tmp_path / "run", [Library("go/json")], samples=1000)
+    for blob in samples.packed(summarize(open_run(run))).values():
+        stretches = json.loads(zlib.decompress(base64.b64decode(blob)))
+        assert sum(count for _, _, count, _ in stretches) == 5 * 6002
+        assert 0 < sum(len(ns) for *_, ns in stretches) <= 1000
+
+
+def test_a_run_cannot_put_a_file_from_outside_its_folder_in_the_page(tmp_path):
+    (tmp_path / "private").write_text("for my eyes only")
+    run = saved.write(tmp_path / "run", [Library("go/json", traits={"adapter": "../private"})])
+    assert "for my eyes only" not in page_of(run, tmp_path).read_text()
+
+
+def test_the_terminal_leads_with_what_is_lossy_and_says_what_a_figure_is(known):
+    done = serdemark("report", known.with_name("run"), "--wire-format", "avro")
+    assert done.stdout.splitlines()[1] == "  node/avsc changes statuses[0].id, in person"
+    for fact in (
+        "per message (3 in turn)",
+        "not counted",
+        "deserialize person, bytes: 250 samples",
+    ):
+        assert fact in done.stdout
+    folder = known.with_name("run") / "charts-filtered"
+    assert (folder / report_page.NAME).as_uri() in done.stdout
+    chart = (folder / "person-serialize.svg").read_text()
+    assert "go/hamba-avro" in chart and "go/json" not in chart
+    assert saved.HEAD.machine.cpu_model in chart and saved.HEAD.started[:10] in chart
