@@ -5,6 +5,7 @@ import sys
 import click
 
 from serdemark import __version__
+from serdemark.cli.check import check
 from serdemark.cli.compare import compare
 from serdemark.cli.doctor import doctor
 from serdemark.cli.export import export
@@ -43,5 +44,5 @@ def main() -> None:
     """Measure serialization libraries across languages. Start with `serdemark run`."""
 
 
-for command in (run, infer, source, report, compare, export, list_, doctor):
+for command in (run, infer, source, report, compare, export, list_, check, doctor):
     main.add_command(command)

@@ -19,6 +19,14 @@ workers = click.option(
     type=click.Path(path_type=Path),
     help="Add the worker in this folder.",
 )
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="A worker that takes longer to reply has hung.",
+)
 cpu = click.option("--cpu", type=int, metavar="N", help="The CPU to measure on.")
 
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from serdemark.cli import options, reading
-from serdemark.model import Api, Gc, Mode
+from serdemark.model import Api, Gc, Mode, Operation
 
 _several = partial(click.option, multiple=True)
 
@@ -46,12 +46,27 @@ _several = partial(click.option, multiple=True)
     help="Repeat the main list N times.  [default: 1]",
 )
 @_several("--runtime", "runtimes", metavar="NAME", help="A runtime from `list`, or all.")
+@_several(
+    "--with",
+    "others",
+    metavar="ID=VERSION|PATH",
+    help="Also measure a library at another version, or from a local checkout.",
+)
+@click.option(
+    "--like",
+    metavar="RUN",
+    type=click.Path(path_type=Path),
+    help="Repeat a saved run's cases, with their settings and profile.",
+)
+@click.option(
+    "--hold",
+    type=click.Choice(get_args(Operation)),
+    help="Measure nothing, but hold one case in a loop for a profiler.",
+)
 @click.option(
     "--profile",
     type=click.Choice(["quick", "default", "thorough"]),
-    default="default",
-    show_default=True,
-    help="1, 5 or 15 fresh processes a case.",
+    help="1, 5 or 15 fresh processes a case.  [default: default]",
 )
 @click.option(
     "--cold",
@@ -68,14 +83,7 @@ _several = partial(click.option, multiple=True)
 @options.cpu
 @options.workers
 @click.option("--system-toolchains", is_flag=True, help="Use the toolchains on PATH.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 86_400, min_open=True),
-    default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="A worker that takes longer to reply has hung.",
-)
+@options.timeout
 @click.option("--strict", is_flag=True, help="Also fail on an unavailable or lossy library.")
 @click.option(
     "--out",
@@ -84,12 +92,29 @@ _several = partial(click.option, multiple=True)
     help="A new folder for the run.  [default: results/DATE-TIME]",
 )
 @reading.options
-def run(**chosen: Any) -> None:
+def run(
+    *,
+    out: Path | None,
+    cpu: int | None,
+    system_toolchains: bool,
+    timeout: float,
+    strict: bool,
+    hold: Operation | None,
+    **chosen: Any,
+) -> None:
     """Build the workers, measure, save the run and draw its charts.
 
     Options that choose what to measure can be given several times.
     """
     options.require_linux()
-    from serdemark.cli.session import Request, execute
+    from serdemark.cli import holding, selecting, session
+    from serdemark.datasets import studies
+    from serdemark.store.writer import check_free
 
-    sys.exit(execute(Request(**chosen)))
+    check_free(out)
+    choice = selecting.Choice(**chosen)
+    conduct = session.Conduct(out, cpu, system_toolchains, timeout, studies.find(choice.studies))
+    jobs, profile = selecting.select(choice, conduct.studies)
+    if hold:
+        sys.exit(holding.hold(jobs, hold, conduct))
+    sys.exit(session.execute(jobs, profile, conduct, strict=strict))

@@ -9,7 +9,7 @@ import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from pydantic import ValidationError
 
@@ -20,6 +20,8 @@ from serdemark.workers.command import anonymous, kill_group
 TIMEOUT_SECONDS = 60.0
 _LONGEST_REPLY = 1 << 30
 _STDERR_KEPT = 2_000
+_SHOWN = 160
+_EXIT_SECONDS = 10
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 
@@ -32,6 +34,17 @@ class WorkerError(Exception):
 
 class LibraryError(WorkerError):
     """The library threw."""
+
+
+class Exchange(NamedTuple):
+    """The start of a request, and of its reply."""
+
+    sent: str
+    back: str
+
+
+def _start_of(line: bytes) -> str:
+    return line[:_SHOWN].decode(errors="replace").strip() + ("…" if line[_SHOWN:] else "")
 
 
 class Channel:
@@ -63,6 +76,7 @@ class Channel:
         self._timeout = timeout
         self._log = b""
         self.pid = self._process.pid
+        self.last: Exchange | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -73,8 +87,10 @@ class Channel:
 
     def ask(self, reply: type[R], request: str, **keys: str | int) -> R:
         """Send a request, and return its reply as that type."""
-        line = json.dumps({"request": request, **keys}, separators=(",", ":")) + "\n"
-        answer = self._exchange(request, line.encode())
+        line = json.dumps({"request": request, **keys}, separators=(",", ":")).encode() + b"\n"
+        self.last = Exchange(_start_of(line), "")
+        answer = self._exchange(request, line)
+        self.last = self.last._replace(back=_start_of(answer))
         try:
             document = json.loads(answer)
             if isinstance(document, dict) and "error" in document:
@@ -86,6 +102,16 @@ class Channel:
         except (ValueError, RecursionError) as error:
             seen = anonymous(answer[:80].decode(errors="replace").strip())
             raise self.fault(f"broke the protocol on {request}: it printed {seen!r}") from error
+
+    def exits_at_end_of_input(self) -> bool:
+        """Close the worker's stdin, and tell whether it then ends by itself."""
+        self.last = Exchange("the end of input", "")
+        os.set_blocking(self._stdin, True)
+        try:
+            self._process.communicate(timeout=min(self._timeout, _EXIT_SECONDS))
+        except subprocess.TimeoutExpired:
+            return False
+        return True
 
     def cpu_ns(self) -> int:
         """Return the CPU time that all the worker's threads have used."""

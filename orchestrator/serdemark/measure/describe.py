@@ -57,7 +57,8 @@ def _adapter_path(worker: Worker, library: Library) -> str:
 def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
     """Settings are kept as the manifest spells them, so they hold no path of this machine."""
     own = [program for program in programs if program.worker.language == worker.language]
-    specs = [spec for program in own for specs in program.prefixes for spec in specs]
+    pinned = [program for program in own if program.other is None]
+    specs = [spec for program in pinned for specs in program.prefixes for spec in specs]
     installed = own[0].prefixes.get(tuple(worker.toolchain)) if own else None
     always = Launch(args=worker.run, env=worker.env)
     return WorkerInfo(

@@ -81,6 +81,18 @@ def involuntary_switches(pid: int) -> int:
     return sum(map(int, re.findall(r"nonvoluntary_ctxt_switches:\s*(\d+)", statuses)))
 
 
+def threads_off(pid: int, cpu: int) -> int:
+    """Count the threads of a process and of its children that are not bound to this CPU."""
+    count = 0
+    with suppress(psutil.Error):
+        leader = psutil.Process(pid)
+        for member in (leader, *leader.children(recursive=True)):
+            for thread in member.threads():
+                with suppress(ProcessLookupError):
+                    count += os.sched_getaffinity(thread.id) != {cpu}
+    return count
+
+
 def _merit(cpu: int) -> tuple[bool, int, bool, bool, int]:
     efficient = cpu in cpu_list(Path("/sys/devices/cpu_atom/cpus"))
     capacity = int(read(_CPUS / f"cpu{cpu}/cpu_capacity") or 0)

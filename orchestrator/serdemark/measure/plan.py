@@ -14,7 +14,10 @@ from serdemark.workers.manifest import Library, Worker
 
 @dataclass(frozen=True)
 class Selection:
-    """Every combination of these. An empty filter lets everything through, in its usual mode."""
+    """Every combination of these. An empty filter lets everything through, in its usual mode.
+
+    `others` are libraries at another version, which are measured whatever the filters.
+    """
 
     datasets: Sequence[Dataset]
     languages: Sequence[str] = ()
@@ -25,6 +28,7 @@ class Selection:
     modes: Sequence[Mode] = ()
     scales: Sequence[int] = (1,)
     gc: Gc = "excluded"
+    others: Sequence[tuple[Worker, Library]] = ()
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ def plan(workers: Sequence[Worker], selections: Sequence[Selection]) -> list[Job
 
 
 def _jobs(workers: Sequence[Worker], selection: Selection) -> Iterator[Job]:
-    chosen = choose(workers, selection)
+    chosen = [*choose(workers, selection), *selection.others]
     scenarios = (
         (dataset, scale, mode)
         for dataset, scale in product(selection.datasets, selection.scales)

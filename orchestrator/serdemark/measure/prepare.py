@@ -16,12 +16,12 @@ class Preparation:
         self, jobs: Sequence[Job], system_toolchains: bool, announce: Callable[[str], None]
     ) -> None:
         self._jobs = jobs
-        self._builders: dict[tuple[str, str], Builder] = {}
+        self._builders: dict[tuple[int, str], Builder] = {}
         self._groups: dict[tuple[Builder, str], list[Job]] = {}
         for job in jobs:
             if job.obstacle is None:
                 builder = self._builders.setdefault(
-                    (job.worker.language, job.runtime),
+                    (id(job.worker), job.runtime),
                     Builder(
                         job.worker,
                         job.runtime,

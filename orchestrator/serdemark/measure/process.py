@@ -1,9 +1,10 @@
 """What one fresh process does: a timed round, or a cold first call."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NoReturn
 
 from jinja2 import TemplateError
 
@@ -85,15 +86,25 @@ class Runnable:
             call for call in (writing, reading) if call.operation in self.job.planned.operations
         ]
 
+    def hold(self, operation: Operation, announce: Callable[[int, list[str]], None]) -> NoReturn:
+        """Warm one operation up, announce the process and its command, and call it for ever."""
+        job, gc = self.job, self.job.planned.subject.gc
+        with self._start(gc, "hold") as (channel, hello):
+            self._round_trip(channel)
+            sampler = Sampler(channel, hello, [operation], job.planned.values, gc, Floor())
+            sampler.warm_up(job.worker.warmup_seconds, job.worker.warmup_calls)
+            announce(channel.pid, self.program.launch(job.library, gc, "hold")[0])
+            sampler.loop()
+
     def _cold(self, operation: Operation, ns: int, before: int, channel: Channel) -> ColdCall:
         probes = (before, probe_when_idle(channel)[0])
         return ColdCall(subject=self.index, operation=operation, ns=ns, probes=probes)
 
     @contextmanager
-    def _start(self, purpose: Purpose) -> Iterator[tuple[Channel, Hello]]:
+    def _start(self, purpose: Purpose, *more: Purpose) -> Iterator[tuple[Channel, Hello]]:
         job, subject = self.job, self.job.planned.subject
         try:
-            command, env = self.program.launch(job.library, purpose)
+            command, env = self.program.launch(job.library, purpose, *more)
         except TemplateError as error:
             raise WorkerError(f"a placeholder in worker.toml is wrong: {error}") from error
         gc = "included" if purpose == "cold" else subject.gc
@@ -117,6 +128,8 @@ class Runnable:
                 for operation, number in calls.items()
             }
 
+        if not self.job.worker.counts:
+            return dict.fromkeys(calls, Counted())
         if "counting" not in self.job.worker.launch:
             return count(timed)
         with self._start("counting") as (channel, _):

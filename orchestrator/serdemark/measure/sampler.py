@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
+from typing import NoReturn
 
 from serdemark import gate
 from serdemark.measure import host, policy
@@ -13,6 +14,8 @@ from serdemark.measure.policy import Shape
 from serdemark.measure.probe import Floor, probe_when_idle
 from serdemark.measure.protocol import Hello, Reply, Timed
 from serdemark.model import Block, Gc, Operation, Profile, Series, WarmupBlock
+
+_WARMUP_SAMPLES = 5_000
 
 
 @dataclass
@@ -88,6 +91,12 @@ class Sampler:
                 and (lost < policy.WAIT_SECONDS or len(track.blocks) < gate.LEAST_BLOCKS)
             ]
 
+    def loop(self) -> NoReturn:
+        """Take blocks for ever, and keep none."""
+        while True:
+            for track in self._tracks:
+                self._block(track, self._shape(track, _WARMUP_SAMPLES))
+
     def series(self) -> dict[Operation, Series]:
         return {
             track.operation: Series(
@@ -125,7 +134,7 @@ class Sampler:
         )
 
     def _warmup_block(self, track: _Track) -> WarmupBlock:
-        full = self._shape(track, most_samples=5_000)
+        full = self._shape(track, _WARMUP_SAMPLES)
         shape = Shape(full.batch, full.samples + full.lead_in)
         block, jit_ns = self._block(track, shape)
         return WarmupBlock(

@@ -208,7 +208,8 @@ class Builder:
 
 def _run_steps(steps: Sequence[Step], program: Program, *, download: bool) -> None:
     env = program.environment()
-    for step in steps:
+    kind = program.other and ("checkout" if program.other.checkout else "version")
+    for step in (step for step in steps if step.when in (None, kind)):
         if any(fnmatchcase(lib.name, glob) for lib in program.libraries for glob in step.only):
             command.run(program.arguments(step.run), program.folder, env, download=download)
 

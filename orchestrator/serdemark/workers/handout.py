@@ -20,6 +20,7 @@ def write(worker: Worker, library: Library, schema: Schema, target: Path) -> lis
         "prefixes": defaultdict(lambda: "PREFIX"),
         "runtime": worker.runtimes[worker.runtimes_of(library)[0]],
         "flags": worker.flags,
+        "other": None,
         "environ": {},
     }
     own = [Path(source.removesuffix(".j2")) for source in library.sources]

@@ -15,7 +15,7 @@ from serdemark.errors import UserError, explain
 from serdemark.model import BOTH_WAYS, Api, Operation
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
-Purpose = Literal["excluded", "included", "counting", "cold"]
+Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
 
 
 class _Table(BaseModel):
@@ -27,6 +27,7 @@ class Step(_Table):
 
     run: list[str] = Field(min_length=1)
     only: list[str] = ["*"]
+    when: Literal["version", "checkout"] | None = None
 
 
 class Launch(_Table):
@@ -59,6 +60,16 @@ class Refusal(_Table):
     reason: str
 
 
+class Other(_Table):
+    """What `--with` puts in the place of a library's first package: a version or a checkout."""
+
+    label: str
+    package: str
+    version: str | None = None
+    checkout: str | None = None
+    stamp: str = ""
+
+
 class Library(_Table):
     name: Name
     title: str
@@ -78,6 +89,7 @@ class Library(_Table):
     refuses: list[Refusal] = []
     note: str = ""
     vars: dict[str, Any] = {}
+    other: Other | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -88,8 +100,14 @@ class Library(_Table):
         return self
 
     @property
+    def is_local(self) -> bool:
+        return self.other is not None and self.other.checkout is not None
+
+    @property
     def version(self) -> str | None:
         """The version of its first package; None for a part of the runtime."""
+        if self.other:
+            return self.other.label
         versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
         return versions[0].removeprefix("v").partition("+")[0] if versions else None
 
@@ -127,6 +145,8 @@ class Worker(_Table):
     build: list[Step] = []
     run: list[str] = Field(min_length=1)
     launch: dict[Purpose, Launch] = {}
+    counts: bool = False
+    checkout: str | None = None
     warmup_seconds: float = Field(ge=0)
     warmup_calls: int = Field(default=0, ge=0)
     runtimes: dict[Name, Runtime] = Field(min_length=1)
@@ -145,11 +165,24 @@ class Worker(_Table):
     @property
     def recipe(self) -> str:
         """The keys that a build depends on. A change to any other needs no new build."""
-        idle = {"folder", "colour", "run", "launch", "warmup_seconds", "warmup_calls", "counts"}
+        idle = [
+            "folder",
+            "colour",
+            "run",
+            "launch",
+            "counts",
+            "checkout",
+            "warmup_seconds",
+            "warmup_calls",
+        ]
         words = {"__all__": {"title", "guide", "note", "refuses"}}
-        return self.model_dump_json(exclude={**dict.fromkeys(idle, True), "libraries": words})
+        exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
+        return self.model_dump_json(exclude=exclude, exclude_defaults=True)
 
     def id_of(self, library: Library) -> str:
+        return self.pinned_id_of(library) + (f"@{library.other.label}" if library.other else "")
+
+    def pinned_id_of(self, library: Library) -> str:
         return f"{self.language}/{library.name}"
 
     def runtimes_of(self, library: Library) -> list[str]:

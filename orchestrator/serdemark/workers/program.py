@@ -11,7 +11,7 @@ from typing import Any
 from serdemark import paths
 from serdemark.workers import toolchain
 from serdemark.workers.generate import expand
-from serdemark.workers.manifest import Launch, Library, Purpose, Worker
+from serdemark.workers.manifest import Launch, Library, Other, Purpose, Worker
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,11 @@ class Program:
             wanted = [self.worker.toolchain, self.worker.runtimes[self.runtime].conda, *wanted]
         return {tuple(specs): toolchain.install(specs) for specs in wanted if specs}
 
+    @property
+    def other(self) -> Other | None:
+        """A library that `--with` points elsewhere is built by itself."""
+        return self.libraries[0].other
+
     def context(self) -> dict[str, Any]:
         """Return what a template or a placeholder can name."""
         runtime = self.worker.runtimes[self.runtime]
@@ -46,6 +51,7 @@ class Program:
             "runtime": runtime,
             "flags": self.worker.flags,
             "libraries": self.libraries,
+            "other": self.other,
             "environ": dict(os.environ),
         }
 
@@ -69,9 +75,11 @@ class Program:
         context = {**self.context(), "library": library}
         return [text for word in words if (text := expand(word, context))]
 
-    def launch(self, library: Library, purpose: Purpose) -> tuple[list[str], dict[str, str]]:
+    def launch(self, library: Library, *purposes: Purpose) -> tuple[list[str], dict[str, str]]:
         """Return the command and the environment that start it for one library."""
-        settings = self.worker.launch.get(purpose, Launch())
+        every = [self.worker.launch.get(purpose, Launch()) for purpose in purposes]
         first, *rest = self.worker.run
-        command = self.arguments([first, *settings.args, *rest], library)
-        return command, self.environment(settings.env)
+        command = self.arguments(
+            [first, *(word for own in every for word in own.args), *rest], library
+        )
+        return command, self.environment({k: v for own in every for k, v in own.env.items()})

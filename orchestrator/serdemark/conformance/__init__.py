@@ -1,0 +1,1 @@
+"""Test a worker against the protocol, and for the lies that spoil a benchmark."""
