@@ -81,7 +81,7 @@ function ranking(all, megabits) {
     .map((parcel) => ({ ...parcel, total: totalOf(parcel, megabits) }))
     .sort((a, b) => a.total.ns - b.total.ns);
   // The bars of the leaders must be readable, so those of the stragglers run off the end.
-  const full = Math.min(ranked[ranked.length - 1].total.ns, 5 * ranked[0].total.ns);
+  const full = Math.min(ranked[ranked.length - 1].total.ns, 3 * ranked[0].total.ns);
   const rows = ranked.map(({ entry, bytes, compress, decompress, total }) => {
     const { serialize, deserialize } = entry.times;
     const times = [serialize.ns, compress, wireNs(bytes, megabits), decompress, deserialize.ns];
@@ -100,6 +100,6 @@ function ranking(all, megabits) {
     const place = 1 + ranked.filter((other) => isSlower(total, other.total)).length;
     return [named(entry), String(place), make("b", {}, duration(total.ns)), size(bytes), bar];
   });
-  const headings = ["Library", "Place", "Total", "On the wire", "Where the time goes"];
+  const headings = ["Library", "Place", "Total", "Sent", "Where the time goes"];
   return table("The libraries by their total", headings, rows, "ranking");
 }
