@@ -37,9 +37,9 @@ var vector verify version virtual void volatile which while with words write wri
 # Schema compilers make such names from that of a field or a type.
 DERIVED = """
 get_% set_% has_% clear_% add_% add_all_% put_% remove_% contains_% mutable_% mutate_% release_%
-is_set_% is_% new_% init_% oneof_% create_% start_% end_% read_% write_% list_% list_of_% %_count %_list
+is_set_% is_% new_% init_% oneof_% create_% start_% end_% read_% write_% list_% list_of_%
 %_map %_size %_length %_bytes %_value %_builder %_or_builder %_entry %_box %_case %_field_number
-%_vector %_start %_end %_t %_args %_result %_array %_default %_formatter
+%_vector %_start %_end %_t %_args %_result %_array %_default %_formatter %_count %_list
 """.split()  # noqa: SIM905
 
 SCALARS = [
@@ -75,6 +75,13 @@ def payload(seed):
     schema = _schema(chance)
     root = Ref(schema.root)
     return Payload(schema, tuple(value(chance, schema, root, least=n) for n in (1, 0, 0, 0)))
+
+
+def first_part(whole):
+    """Return the values of one record below the root, for a library that takes only flat ones."""
+    field = whole.schema.records[whole.schema.root][0]
+    values = tuple(value[field.wire] for value in whole.values)
+    return Payload(whole.schema.rooted_at(field.type.name), values)
 
 
 def _schema(chance):

@@ -43,7 +43,7 @@ def lookup(library_id):
     return workers()[language], workers()[language].libraries[name]
 
 
-def _without(schema, features):
+def without(schema, features):
     records = {
         record: tuple(f for f in fields if not schema.field_features(record, f) & set(features))
         for record, fields in schema.records.items()
@@ -66,28 +66,34 @@ def _trim(schema, type_, value):
     return value
 
 
-def within_reach(library, payload):
-    """Return a payload less the fields that a library cannot express."""
-    schema = _without(payload.schema, library.cannot)
+def trimmed(payload, features):
+    """Return a payload less the fields that use any of these features."""
+    schema = without(payload.schema, features)
     return Payload(schema, tuple(_trim(schema, Ref(schema.root), v) for v in payload.values))
 
 
 def all_types_for(library, which=slice(None)):
-    return within_reach(library, Payload(ALLTYPES.schema, ALLTYPES.values[which]))
+    """Return the all-types values, less the fields that a library cannot express."""
+    return trimmed(Payload(ALLTYPES.schema, ALLTYPES.values[which]), library.cannot)
 
 
-def shares_build_with(library, payload=ALLTYPES):
-    schema = _without(payload.schema, library.cannot)
-    return lambda other: _without(payload.schema, other.cannot) == schema
+def shares_build_with(library):
+    schema = without(ALLTYPES.schema, library.cannot)
+    return lambda other: without(ALLTYPES.schema, other.cannot) == schema
 
 
 @functools.cache
-def _builder(language, runtime):
-    return Builder(workers()[language], runtime)
+def _builder(language, runtime, optimize):
+    worker = workers()[language]
+    flags = [flag for flag in worker.flags if optimize or flag != "-O3"]
+    return Builder(worker.model_copy(update={"flags": flags}), runtime)
 
 
-def build(library_id, schema, together=lambda library: True, runtime=None):
-    """Build a library, in one program with the others that can share it."""
+def build(library_id, schema, together=lambda library: True, runtime=None, optimize=True):
+    """Build a library, in one program with the others that can share it.
+
+    The cache does not tell builds apart by `optimize`: turn it off only for a schema never timed.
+    """
     worker, library = lookup(library_id)
     runtime = runtime or worker.runtimes_of(library)[0]
     group = [
@@ -98,7 +104,7 @@ def build(library_id, schema, together=lambda library: True, runtime=None):
         and together(other)
     ]
     group = group if library in group else [library]
-    outcome = _builder(worker.language, runtime).build(schema, group)[library.name]
+    outcome = _builder(worker.language, runtime, optimize).build(schema, group)[library.name]
     if isinstance(outcome, NotBuilt):
         if outcome.status == "unavailable" and library_id.split("+")[0] in MAY_BE_UNAVAILABLE:
             pytest.skip(outcome.reason)

@@ -1,9 +1,11 @@
 """Random schemas and values, through the generators and every real worker.
 
-`make fuzz SEED=100 COUNT=20` tries more of them. A library that cannot express a feature is tried
-on the rest of the schema. `limits/fuzz.toml` pins the changes that a library is known to make.
+`make fuzz SEED=100 COUNT=20` tries more of them, through every API.
+A library that cannot express a feature is tried on the rest of the schema.
+`limits/fuzz.toml` pins the changes that a library is known to make.
 """
 
+import functools
 import json
 import os
 import re
@@ -15,12 +17,13 @@ import pytest
 
 import fuzz
 import harness
-from serdemark.datasets.dataset import Payload
 from serdemark.datasets.schema import Array, Map, Optional, Ref
 from serdemark.measure import proof
 from serdemark.measure.channel import LibraryError
 from serdemark.measure.protocol import Timed
 
+LONG = "SERDEMARK_FUZZ_SEED" in os.environ
+TABLE = "not-table"
 FIRST = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
@@ -84,16 +87,30 @@ def findings(program, library, api, payload):
     return []
 
 
+@functools.cache
+def payload_for(seed, library_id):
+    """Leave out what a library cannot express. In a short run, those that lack any share one."""
+    worker, library = harness.lookup(library_id)
+    whole = fuzz.payload(seed)
+    lacking = set(library.cannot)
+    if not LONG and library.obstacle(whole.schema):
+        lacking |= {name for lib in worker.libraries.values() for name in lib.cannot} - {TABLE}
+    if TABLE in lacking:
+        return harness.trimmed(fuzz.first_part(whole), lacking)
+    return harness.trimmed(whole, lacking)
+
+
 @pytest.mark.parametrize("library_id", harness.library_ids())
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_schema_comes_back_whole(seed, library_id):
-    library = harness.lookup(library_id)[1]
-    whole = fuzz.payload(seed)
-    payload = harness.within_reach(library, whole)
-    if not payload.schema.records[payload.schema.root]:
-        pytest.skip("it can express no field of this schema")
-    program = harness.build(library_id, payload.schema, harness.shares_build_with(library, whole))
+    worker, library = harness.lookup(library_id)
+    payload = payload_for(seed, library_id)
+
+    def together(other):
+        return payload_for(seed, worker.id_of(other)).schema == payload.schema
+
+    program = harness.build(library_id, payload.schema, together, optimize=False)
+    apis = library.apis if LONG else library.apis[:1]
+    found = [text for api in apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id, [])
-    for api in library.apis:
-        found = findings(program, library, api, payload)
-        assert [text for text in found if not any(re.search(k, text) for k in known)] == []
+    assert [text for text in found if not any(re.search(limit, text) for limit in known)] == []

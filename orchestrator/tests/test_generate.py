@@ -14,7 +14,7 @@ from serdemark.datasets import dataset
 from serdemark.errors import UserError
 from serdemark.workers import command, manifest
 from serdemark.workers.build import Builder
-from serdemark.workers.naming import Scope
+from serdemark.workers.naming import OF_TYPES, Scope, xml_name
 
 
 def test_names_are_words_and_dodge_reserved_ones():
@@ -40,6 +40,26 @@ def test_no_name_is_the_accessor_of_another():
     scope = Scope([], "field")
     names = [scope.claim(text).snake for text in ("x", "get_x", "has_y", "y")]
     assert names == ["x", "get_x_field", "has_y", "y_field"]
+
+
+def test_no_name_is_one_that_a_compiler_derives_from_another():
+    fields, types = Scope([], "field"), Scope([], "type", OF_TYPES)
+    names = [fields.claim(text).camel for text in ("tag", "tag_count", "ids_list", "ids")]
+    assert names == ["tag", "tagCountField", "idsList", "idsField"]
+    assert [types.claim(text).pascal for text in ("Log", "LogEntry")] == ["Log", "LogEntryType"]
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    [
+        ("größe.名前-2", "größe.名前-2"),
+        ("2nd a:b", "_x0032_nd_x0020_a_x003A_b"),
+        ("_x0020_", "_x005F_x0020_"),
+        ("🙂", "_x0001F642_"),
+    ],
+)
+def test_an_xml_name_escapes_only_what_it_must(key, name):
+    assert xml_name(key) == name
 
 
 def test_any_text_gives_distinct_identifiers():
