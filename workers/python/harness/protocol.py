@@ -1,0 +1,32 @@
+"""Requests and replies, without the json module, which is a contestant."""
+
+from collections.abc import Mapping
+
+Request = dict[str, str]
+Reply = Mapping[str, str | float | list[int]]
+
+_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
+
+
+def parse(line: str) -> Request:
+    """A request is flat and its strings hold no escape, so quotes alone divide it."""
+    pieces = iter(line.split('"')[1:])
+    request = {}
+    for key, between in zip(pieces, pieces, strict=False):
+        if bare := between.strip(":,} \r\n"):
+            request[key] = bare
+        else:
+            request[key] = next(pieces)
+            next(pieces)
+    return request
+
+
+def spell(reply: Reply) -> str:
+    members = (f'"{key}":{_value(key, value)}' for key, value in reply.items())
+    return "{" + ",".join(members) + "}"
+
+
+def _value(key: str, value: str | float | list[int]) -> str:
+    if key == "error":
+        value = str(value).translate(_ESCAPES).encode(errors="replace").decode()
+    return f'"{value}"' if isinstance(value, str) else str(value)

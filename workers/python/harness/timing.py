@@ -1,0 +1,39 @@
+"""The clock and the timed loops. `map` makes the calls, so no bytecode of ours is timed."""
+
+import gc
+from collections import deque
+from collections.abc import Sequence
+from itertools import pairwise
+from time import perf_counter_ns
+from typing import Any
+
+from harness.adapter import Call
+
+
+def measure_clock() -> dict[str, float]:
+    readings = [perf_counter_ns() for _ in range(2000)]
+    steps = sorted(later - earlier for earlier, later in pairwise(readings))
+    return {
+        "clock_cost_ns": steps[len(steps) // 2],
+        "clock_resolution_ns": next((step for step in steps if step), 0),
+    }
+
+
+def collections() -> int:
+    return sum(generation["collections"] for generation in gc.get_stats())
+
+
+def time_block(
+    call: Call, inputs: Sequence[Any], samples: int, *, frees: bool
+) -> tuple[list[int], Any]:
+    """Return each sample's time, and the last result. Freeing is timed only with `frees`."""
+    times = []
+    results: deque[Any] = deque(maxlen=1 if frees else None)
+    for _ in range(samples):
+        if not frees:
+            results.clear()
+        calls = map(call, inputs)
+        start = perf_counter_ns()
+        results.extend(calls)
+        times.append(perf_counter_ns() - start)
+    return times, results[-1]
