@@ -1,0 +1,39 @@
+//! What a file in `adapters/` returns.
+
+use super::{
+    Result,
+    session::{Load, Session, TypedSession},
+    words::Words,
+};
+
+/// A library that works on `T` and writes `O`. `P` is the application's type, which is mostly `T`
+/// too, and `V` what a lazy library opens.
+pub struct Adapter<P, T = P, O = Vec<u8>, V = ()> {
+    pub encode: fn(&T) -> Result<O>,
+    pub decode: fn(&[u8]) -> Result<T>,
+    pub stream: Option<Stream<T, O>>,
+    pub from_plain: fn(&P) -> T,
+    pub to_plain: fn(&T) -> P,
+    pub lazy: Option<Lazy<T, V>>,
+}
+
+pub type Stream<T, O> = (fn(&T) -> Result<O>, fn(&[u8]) -> Result<T>);
+
+/// The two halves of decoding: opening a buffer, and reading all of it.
+pub type Lazy<T, V> = (fn(&[u8]) -> Result<&V>, fn(&V) -> Result<T>);
+
+impl<P: Clone, O, V> Adapter<P, P, O, V> {
+    /// For a library that works on the application's own types.
+    pub fn plain(encode: fn(&P) -> Result<O>, decode: fn(&[u8]) -> Result<P>) -> Self {
+        Self { encode, decode, stream: None, from_plain: P::clone, to_plain: P::clone, lazy: None }
+    }
+}
+
+impl<P: Words + 'static, T: 'static, O: AsRef<[u8]> + 'static, V: 'static> Adapter<P, T, O, V> {
+    pub fn session(mut self, load: &Load) -> Box<dyn Session> {
+        if let Some(stream) = self.stream.filter(|_| load.api == "stream") {
+            (self.encode, self.decode) = stream;
+        }
+        Box::new(TypedSession::new(self, load))
+    }
+}

@@ -1,0 +1,43 @@
+//! Requests and replies, without a JSON library, which would be a contestant.
+
+use super::Result;
+use std::{collections::HashMap, fmt::Write};
+
+/// A request is flat and its strings hold no escape, so quotes alone divide it.
+pub struct Request<'a>(HashMap<&'a str, &'a str>);
+
+impl<'a> Request<'a> {
+    pub fn parse(line: &'a str) -> Self {
+        let mut pieces = line.split('"').skip(1);
+        let mut members = HashMap::new();
+        while let (Some(key), Some(between)) = (pieces.next(), pieces.next()) {
+            let mut value = between.trim_matches([':', ',', '}', ' ']);
+            if value.is_empty() {
+                value = pieces.next().unwrap_or_default();
+                pieces.next();
+            }
+            members.insert(key, value);
+        }
+        Self(members)
+    }
+
+    pub fn text(&self, key: &str) -> Result<&'a str> {
+        Ok(self.0.get(key).ok_or(format!("the request has no {key}"))?)
+    }
+
+    pub fn number(&self, key: &str) -> Result<usize> {
+        Ok(self.text(key)?.parse()?)
+    }
+}
+
+pub fn error_reply(message: &str) -> String {
+    let mut escaped = String::new();
+    for character in message.chars() {
+        if character < ' ' || matches!(character, '"' | '\\') {
+            _ = write!(escaped, "\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    format!(r#"{{"error":"{escaped}"}}"#)
+}

@@ -1,0 +1,111 @@
+//! One library and its values. A process is short-lived, so inputs are leaked and borrowed freely.
+
+use super::{
+    Adapter, Result,
+    timing::{Loop, Operation},
+    words::{Reader, Words, Writer},
+};
+use std::{collections::HashMap, time::Instant};
+
+pub struct Load<'a> {
+    pub api: &'a str,
+    pub frees: bool,
+    pub count: usize,
+    pub values: &'a str,
+}
+
+pub trait Session {
+    fn encode(&mut self) -> Result<String>;
+    fn decode(&mut self, data: &str) -> Result<String>;
+    fn operation(&mut self, name: &str) -> Result<&mut dyn Operation>;
+}
+
+pub struct TypedSession<P: 'static, T: 'static, O, V> {
+    adapter: Adapter<P, T, O, V>,
+    frees: bool,
+    plain: &'static [P],
+    objects: &'static [T],
+    inputs: &'static [Vec<u8>],
+    operations: HashMap<String, Box<dyn Operation>>,
+}
+
+impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V> {
+    pub fn new(adapter: Adapter<P, T, O, V>, load: &Load) -> Self {
+        let mut reader = Reader::new(load.values);
+        let plain: Vec<P> = (0..load.count).map(|_| P::read(&mut reader)).collect();
+        Self {
+            adapter,
+            frees: load.frees,
+            plain: plain.leak(),
+            objects: &[],
+            inputs: &[],
+            operations: HashMap::new(),
+        }
+    }
+
+    fn prepare(&self, name: &str) -> Result<Box<dyn Operation>> {
+        let Adapter { encode, decode, from_plain, to_plain, lazy, .. } = self.adapter;
+        let (plain, objects, inputs, frees) = (self.plain, self.objects, self.inputs, self.frees);
+        let spell = move |object: &T| Ok(values_member([&to_plain(object)]));
+        Ok(match (name, lazy) {
+            ("serialize", _) => Loop::boxed(objects, frees, encode, |o| Ok(data_member([o]))),
+            ("deserialize", _) => Loop::boxed(inputs, frees, move |data| decode(data), spell),
+            ("from_plain", _) => Loop::boxed(plain, frees, move |v| Ok(from_plain(v)), spell),
+            ("to_plain", _) => {
+                Loop::boxed(objects, frees, move |v| Ok(to_plain(v)), |v| Ok(values_member([v])))
+            }
+            ("open", Some((open, read))) => {
+                Loop::boxed(inputs, frees, move |data| open(data), move |view| spell(&read(view)?))
+            }
+            _ => return Err(format!("there is no operation {name}").into()),
+        })
+    }
+}
+
+impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSession<P, T, O, V> {
+    fn encode(&mut self) -> Result<String> {
+        let (mut objects, mut outputs, mut first) = (Vec::new(), Vec::new(), None);
+        let start = Instant::now();
+        for plain in self.plain {
+            let object = (self.adapter.from_plain)(plain);
+            outputs.push((self.adapter.encode)(&object)?);
+            first.get_or_insert_with(|| start.elapsed().as_nanos());
+            objects.push(object);
+        }
+        self.objects = objects.leak();
+        Ok(format!(r#"{{{},"first_ns":{}}}"#, data_member(&outputs), first.unwrap_or(0)))
+    }
+
+    fn decode(&mut self, data: &str) -> Result<String> {
+        let inputs = data.split(' ').map(|word| Reader::new(word).bytes());
+        self.inputs = inputs.collect::<Vec<_>>().leak();
+        self.operations.retain(|name, _| name != "deserialize" && name != "open");
+        let (mut results, mut first) = (Vec::new(), None);
+        let start = Instant::now();
+        for input in self.inputs {
+            results.push((self.adapter.to_plain)(&(self.adapter.decode)(input)?));
+            first.get_or_insert_with(|| start.elapsed().as_nanos());
+        }
+        Ok(format!(r#"{{{},"first_ns":{}}}"#, values_member(&results), first.unwrap_or(0)))
+    }
+
+    fn operation(&mut self, name: &str) -> Result<&mut dyn Operation> {
+        let operation = match self.operations.remove(name) {
+            Some(known) => known,
+            None => self.prepare(name)?,
+        };
+        Ok(self.operations.entry(name.into()).or_insert(operation).as_mut())
+    }
+}
+
+fn data_member<'a>(outputs: impl IntoIterator<Item = &'a (impl AsRef<[u8]> + 'a)>) -> String {
+    let mut writer = Writer::default();
+    outputs.into_iter().for_each(|output| writer.bytes(output.as_ref()));
+    format!(r#""data":"{}""#, writer.text())
+}
+
+fn values_member<'a>(values: impl IntoIterator<Item = &'a (impl Words + 'a)>) -> String {
+    let mut writer = Writer::default();
+    values.into_iter().for_each(|value| value.write(&mut writer));
+    format!(r#""values":"{}""#, writer.text())
+}
