@@ -1,0 +1,55 @@
+"""`serdemark check` passes the workers that ship, and names each lie of a faulty one."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+import harness
+from commands import serdemark
+from serdemark import paths
+
+LIES = {
+    "microseconds": "unit",
+    "picoseconds": "wall-clock",
+    "optimized-away": "real-work",
+    "one-output": "follows-input",
+    "earlier-result": "fresh-decode",
+    "wanders": "pinned",
+    "stays": "exit",
+    "no-runtime": "protocol",
+}
+
+
+@pytest.fixture(scope="module")
+def verdicts(tmp_path_factory):
+    folder = shutil.copytree(paths.WORKERS / "python", tmp_path_factory.mktemp("liar") / "worker")
+    shutil.copy(harness.TESTS / "data" / "liar" / "liar.py", folder)
+    head = (folder / "worker.toml").read_text().partition("[libraries.")[0]
+    head = head.replace('"main.py", "{{ library.sources[0] }}"', '"liar.py"')
+    keys = 'title = ""\nformat = "pickle"\nsources = ["liar.py"]\nguide = ""\ntimestamps = "native"'
+    tables = (f"[libraries.{name}]\n{keys}\n" for name in ["honest", *LIES])
+    (folder / "worker.toml").write_text(head + "\n".join(tables))
+    done = serdemark("check", folder, "--timeout", "3")
+    assert done.returncode == 1
+    return dict(re.findall(r"^\w+ +python/(\S+)((?:\n    .*)*)", done.stdout, re.M))
+
+
+@pytest.mark.parametrize("lie", LIES)
+def test_a_lie_is_named_with_what_was_sent_and_what_came_back(verdicts, lie):
+    if lie == "wanders" and len(os.sched_getaffinity(0)) == 1:
+        pytest.skip("there is no other CPU to wander to")
+    assert re.fullmatch(
+        rf"\n    rule: {LIES[lie]}\. .+\n    seen: .+\n    sent: .+\n    back: .+", verdicts[lie]
+    )
+    assert verdicts["honest"] == ""
+
+
+@pytest.mark.parametrize("language", harness.workers())
+def test_a_shipped_worker_passes(language):
+    """Its first library and its last that every machine has; `test_adapters` has them all."""
+    ids = [name for name in harness.library_ids() if name.startswith(f"{language}/")]
+    ids = [name for name in ids if name.split("+")[0] not in harness.MAY_BE_UNAVAILABLE]
+    done = serdemark("check", "--library", ids[0], "--library", ids[-1])
+    assert done.stdout.endswith("2 passed, 0 failed, 0 skipped\n"), done.stdout

@@ -1,0 +1,50 @@
+"""The guides' own text, saved and run as they say."""
+
+import re
+import shlex
+import shutil
+
+import harness
+from commands import exported, serdemark
+from serdemark import paths
+
+
+def blocks(page):
+    """Return a guide's files by name, its unnamed TOML, and its commands."""
+    text = (harness.ROOT / "docs" / page).read_text()
+    files = dict(re.findall(r"^`(\S+)`\n\n```\w+\n(.*?)^```", text, re.M | re.S))
+    [commands] = re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)
+    tables = re.findall(r"^```toml\n(.*?)^```", text, re.M | re.S)
+    return files, tables, [shlex.split(line)[1:] for line in commands.splitlines()]
+
+
+def save(files, folder):
+    folder.mkdir(exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_text(content)
+
+
+def follow(commands, folder, *narrower):
+    check, run = commands
+    checked = serdemark(*check, cwd=folder)
+    assert "1 passed, 0 failed" in checked.stdout, checked.stdout
+    assert serdemark(*run, *narrower, "--out", "run", cwd=folder).returncode == 0
+    return {case["library"]: case["status"] for case in exported(folder / "run")}
+
+
+def test_the_language_guide_builds_a_worker_of_under_100_lines(tmp_path):
+    files, _, commands = blocks("add-a-language.md")
+    assert len(files) == 4 and sum(text.count("\n") for text in files.values()) < 100
+    save(files, tmp_path / "ruby")
+    statuses = follow(commands, tmp_path, "--library", "marshal", "--library", "go/json")
+    assert statuses == {"ruby/marshal": "ok", "go/json": "ok"}
+    assert "Ruby" in (tmp_path / "run/charts/colorgroup-serialize.svg").read_text()
+
+
+def test_the_library_guide_adds_a_library(tmp_path):
+    files, [table], commands = blocks("add-a-library.md")
+    folder = shutil.copytree(paths.WORKERS / "python", tmp_path / "workers" / "python")
+    save(files, folder)
+    with (folder / "worker.toml").open("a") as manifest:
+        manifest.write("\n" + table)
+    assert follow(commands, tmp_path, "--library", "marshal") == {"python/marshal": "ok"}
