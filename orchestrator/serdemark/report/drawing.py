@@ -1,5 +1,6 @@
 """Draw charts as PNG and SVG. The layout is worked out in inches, which is much the fastest."""
 
+import gc
 import math
 import multiprocessing
 import os
@@ -41,8 +42,12 @@ def save_all(charts: Sequence[Chart], folder: Path) -> None:
         list(map(save, charts))
         return
     workers = min(len(charts), len(os.sched_getaffinity(0)), 8)
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        list(pool.map(save, charts))
+    gc.freeze()  # Or each child's collector would touch, and so copy, all of the run's events.
+    try:
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+            list(pool.map(save, charts))
+    finally:
+        gc.unfreeze()
 
 
 def draw(chart: Chart) -> Figure:

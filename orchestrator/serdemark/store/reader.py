@@ -66,15 +66,13 @@ def open_run(folder: Path | None) -> Run:
                 f"{FORMAT_VERSION}. Upgrade serdemark."
             )
         return Run(folder, Manifest.model_validate(document), _events(folder))
-    except (OSError, ValueError, lzma.LZMAError) as error:
+    except (OSError, EOFError, ValueError, lzma.LZMAError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else str(error)
         raise UserError(f"{folder} is damaged ({cause}). Copy it again from its source.") from error
 
 
 def _events(folder: Path) -> list[Event]:
+    """A last line with no end was torn by an interrupt."""
     packed = folder / PACKED_EVENTS
-    raw = (
-        lzma.decompress(packed.read_bytes()) if packed.exists() else (folder / EVENTS).read_bytes()
-    )
-    *lines, _torn = raw.split(b"\n")
-    return [_EVENT.validate_json(line) for line in lines]
+    with lzma.open(packed) if packed.exists() else (folder / EVENTS).open("rb") as lines:
+        return [_EVENT.validate_json(line) for line in lines if line.endswith(b"\n")]
