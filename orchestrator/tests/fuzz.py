@@ -144,7 +144,7 @@ def value(chance, schema, type_, room=3, least=0):
 
 
 def _scalar(chance, type_):
-    """The values that single libraries refuse or change, such as -0, are in `data/alltypes`."""
+    """The values that single libraries refuse or change, such as -0, are in `schema/check`."""
     match type_.kind:
         case "bool":
             return chance.random() < 0.5

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from serdemark.conformance.spelling import ALL_TYPES
 from serdemark.datasets import dataset
 from serdemark.datasets.dataset import Payload
-from serdemark.datasets.schema import Array, Map, Optional, Ref, Schema
+from serdemark.datasets.trimming import without
 from serdemark.measure import proof
 from serdemark.measure.channel import Channel
 from serdemark.workers import manifest
@@ -16,7 +17,7 @@ from serdemark.workers.build import Builder, NotBuilt
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parents[1]
-ALLTYPES = dataset.load(TESTS / "data" / "alltypes")
+ALLTYPES = dataset.load(ALL_TYPES)
 PERSON = dataset.find("person")
 
 # Published, but not in the registries that CI reaches. Any other library must build.
@@ -43,43 +44,13 @@ def lookup(library_id):
     return workers()[language], workers()[language].libraries[name]
 
 
-def without(schema, features):
-    records = {
-        record: tuple(f for f in fields if not schema.field_features(record, f) & set(features))
-        for record, fields in schema.records.items()
-    }
-    return Schema(schema.root, records).rooted_at(schema.root)
-
-
-def _trim(schema, type_, value):
-    match type_:
-        case _ if value is None:
-            return None
-        case Ref(name):
-            return {f.wire: _trim(schema, f.type, value[f.wire]) for f in schema.records[name]}
-        case Optional(inner):
-            return _trim(schema, inner, value)
-        case Array(inner):
-            return [_trim(schema, inner, item) for item in value]
-        case Map(inner):
-            return {key: _trim(schema, inner, item) for key, item in value.items()}
-    return value
-
-
-def trimmed(payload, features):
-    """Return a payload less the fields that use any of these features."""
-    schema = without(payload.schema, features)
-    return Payload(schema, tuple(_trim(schema, Ref(schema.root), v) for v in payload.values))
-
-
 def all_types_for(library, which=slice(None)):
     """Return the all-types values, less the fields that a library cannot express."""
-    return trimmed(Payload(ALLTYPES.schema, ALLTYPES.values[which]), library.cannot)
+    return without(Payload(ALLTYPES.schema, ALLTYPES.values[which]), library.cannot)
 
 
 def shares_build_with(library):
-    schema = without(ALLTYPES.schema, library.cannot)
-    return lambda other: without(ALLTYPES.schema, other.cannot) == schema
+    return lambda other: all_types_for(other).schema == all_types_for(library).schema
 
 
 @functools.cache
@@ -90,10 +61,7 @@ def _builder(language, runtime, optimize):
 
 
 def build(library_id, schema, together=lambda library: True, runtime=None, optimize=True):
-    """Build a library, in one program with the others that can share it.
-
-    The cache does not tell builds apart by `optimize`: turn it off only for a schema never timed.
-    """
+    """Build a library, in one program with the others that can share it."""
     worker, library = lookup(library_id)
     runtime = runtime or worker.runtimes_of(library)[0]
     group = [

@@ -18,6 +18,7 @@ import pytest
 import fuzz
 import harness
 from serdemark.datasets.schema import Array, Map, Optional, Ref
+from serdemark.datasets.trimming import without
 from serdemark.measure import proof
 from serdemark.measure.channel import LibraryError
 from serdemark.measure.protocol import Timed
@@ -96,8 +97,8 @@ def payload_for(seed, library_id):
     if not LONG and library.obstacle(whole.schema):
         lacking |= {name for lib in worker.libraries.values() for name in lib.cannot} - {TABLE}
     if TABLE in lacking:
-        return harness.trimmed(fuzz.first_part(whole), lacking)
-    return harness.trimmed(whole, lacking)
+        return without(fuzz.first_part(whole), lacking)
+    return without(whole, lacking)
 
 
 @pytest.mark.parametrize("library_id", harness.library_ids())

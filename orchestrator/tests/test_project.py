@@ -10,7 +10,17 @@ import harness
 from serdemark.analysis.summary import summarize
 from serdemark.store.reader import open_run
 
-STAGES = ["datasets", "intake", "workers", "measure", "store", "analysis", "report", "cli"]
+STAGES = [
+    "datasets",
+    "intake",
+    "workers",
+    "measure",
+    "conformance",
+    "store",
+    "analysis",
+    "report",
+    "cli",
+]
 PACKAGE = harness.ROOT / "orchestrator" / "serdemark"
 PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"))]
 

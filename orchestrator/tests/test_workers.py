@@ -83,7 +83,7 @@ def test_a_worker_is_pinned_speaks_the_protocol_and_keeps_collections_out(
         assert len(spoiled) <= len(series.blocks) / 5
 
 
-@pytest.mark.parametrize("language", harness.workers())
+@pytest.mark.parametrize("language", [w.language for w in harness.workers().values() if w.counts])
 def test_decoding_person_allocates_at_least_its_strings(language, checked_lines):
     worker = harness.workers()[language]
     library, payload = next(iter(worker.libraries.values())), harness.PERSON.payload()

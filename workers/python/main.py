@@ -3,8 +3,9 @@
 import os
 import sys
 
-from harness import protocol
 from harness.session import Session
+
+from harness import protocol
 
 
 def main(adapter: str, library: str) -> None:

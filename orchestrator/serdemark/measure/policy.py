@@ -33,7 +33,7 @@ PROFILES = {
         cold_rounds=cold,
     )
     for name, rounds, extra, samples, seconds, cold in (
-        ("quick", 1, 0, 250, 2.5, 0),
+        ("quick", 1, 0, 250, 1.0, 0),
         ("default", 5, 2, 50, 1.0, 3),
         ("thorough", 15, 0, 50, 3.0, 9),
     )

@@ -132,6 +132,7 @@ export class Session {
    * @param {string} name @param {number} calls */
   async #count(name, calls) {
     collect();
+    collect(); // This one waits until the Buffers that the first one found are freed.
     const idle = (await this.#time(name, 1, 0)).allocated_bytes;
     const busy = (await this.#time(name, 1, calls)).allocated_bytes;
     return { bytes: idle === undefined || busy === undefined ? undefined : Math.max(0, busy - idle) };

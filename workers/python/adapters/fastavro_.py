@@ -1,5 +1,4 @@
 import fastavro
-
 from harness.adapter import Codec, over_streams
 from model.avro import SCHEMA
 

@@ -1,7 +1,6 @@
 from functools import partial
 
 import msgpack
-
 from harness.adapter import Api, Codec, over_streams
 
 AS_DATETIME = 3

@@ -1,7 +1,6 @@
 from importlib import import_module
 
 import msgspec
-
 from harness.adapter import Api, Codec
 
 

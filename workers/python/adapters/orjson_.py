@@ -1,7 +1,6 @@
 from base64 import b64encode
 
 import orjson
-
 from harness.adapter import Api, Codec
 from model.from_json import NEEDED, revive
 

@@ -1,5 +1,4 @@
 from google.protobuf.internal import api_implementation
-
 from harness.adapter import Api, Codec
 from model.messages import RootRecord, from_plain, to_plain
 

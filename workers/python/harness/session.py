@@ -7,9 +7,10 @@ from importlib import import_module
 from time import perf_counter_ns
 from typing import Any
 
-from harness import timing, words
 from harness.adapter import Call, Codec
 from harness.protocol import Reply, Request
+
+from harness import timing, words
 
 
 class Session:

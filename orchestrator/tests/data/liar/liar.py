@@ -6,8 +6,9 @@ import threading
 import time
 
 import main
-from harness import timing
 from harness.session import Session
+
+from harness import timing
 
 LIE = sys.argv[1]
 answer, time_block, replies = Session.answer, timing.time_block, {}
