@@ -52,7 +52,7 @@ def test_a_checkout_is_measured_and_an_edit_to_it_shows(tmp_path):
 
     assert statuses("before") == {"node/avsc": "ok", "node/avsc@local": "ok"}
     with (checkout / "lib" / "utils.js").open("a") as source:
-        source.write("\nTap.prototype.readInt = Tap.prototype.readLong = () => 0;\n")
+        source.write("\nTap.prototype.readString = function () { this.skipString(); return ''; };")
     assert statuses("after")["node/avsc@local"] == "lossy"
 
 
