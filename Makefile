@@ -7,7 +7,7 @@ SERDEMARK_NUGET_SOURCE ?= $(abspath ../shared/nuget)
 export SERDEMARK_NUGET_SOURCE
 endif
 
-.PHONY: run test fuzz lint matrix docs setup docker-run
+.PHONY: run test fuzz validate lint matrix docs setup docker-run
 
 run: setup
 	.venv/bin/serdemark run --profile quick $(ARGS)
@@ -20,6 +20,9 @@ COUNT ?= 10
 fuzz: .venv/dev.done
 	SERDEMARK_FUZZ_SEED=$(SEED) SERDEMARK_FUZZ_COUNT=$(COUNT) \
 		.venv/bin/pytest orchestrator/tests/test_fuzz.py $(ARGS)
+
+validate: setup
+	.venv/bin/python -m benchmarks.validation $(ARGS)
 
 lint: .venv/dev.done
 	.venv/bin/python .ci/lint.py $(ARGS)

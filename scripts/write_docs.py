@@ -54,8 +54,9 @@ def _notes(library: manifest.Library) -> Iterator[str]:
 
 def study_pages() -> Iterator[str]:
     summary = summarize(open_run(ROOT / "results" / "studies"))
+    second = summarize(open_run(ROOT / "results" / "source-builds"))
     for study in summary.run.manifest.studies.values():
-        yield studies.markdown(summary, study, heading="##").rstrip()
+        yield studies.markdown(summary, study, "##", second).rstrip()
 
 
 def generated() -> dict[Path, str]:

@@ -12,19 +12,33 @@ import commands
 import harness
 
 
-def test_a_wheel_runs_from_any_folder_and_finds_a_new_dataset_folder(tmp_path):
+def test_a_wheel_runs_from_any_folder_and_finds_a_new_dataset_and_a_worker_outside(tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, harness.ROOT]
     subprocess.run(build, check=True, capture_output=True)
     site = tmp_path / "site"
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
     shutil.copytree(commands.NOTE, site / "serdemark/shipped/schema/datasets/added")
 
-    arguments = ("--library", "node/json", "-d", "added")
+    manifest = shutil.copytree(site / "serdemark/shipped/workers/python", tmp_path / "own")
+    manifest /= "worker.toml"
+    manifest.write_text(manifest.read_text().replace('language = "python"', 'language = "own"'))
+
+    arguments = (
+        "--library",
+        "node/json",
+        "--library",
+        "own/json",
+        "--worker",
+        "own",
+        "-d",
+        "added",
+    )
     done = commands.quick("run", *arguments, cwd=tmp_path, env={"PYTHONPATH": str(site)})
 
     assert done.returncode == 0, done.stderr
     cases = commands.exported(tmp_path / "run")
     assert {(case["dataset"], case["status"]) for case in cases} == {("added", "ok")}
+    assert "own/json" in (tmp_path / "run/charts/added-serialize.svg").read_text()
 
 
 @pytest.mark.parametrize(

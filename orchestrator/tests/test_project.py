@@ -22,7 +22,7 @@ STAGES = [
     "cli",
 ]
 PACKAGE = harness.ROOT / "orchestrator" / "serdemark"
-PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(harness.ROOT.glob("*.md")), *sorted((harness.ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -51,7 +51,7 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("name", ["reference", "studies"])
+@pytest.mark.parametrize("name", ["reference", "studies", "source-builds"])
 def test_the_committed_runs_open_whole(name):
     summary = summarize(open_run(harness.ROOT / "results" / name))
     assert summary.run.is_complete

@@ -4,4 +4,4 @@ using BenchmarkDotNet.Running;
 using Native;
 
 var config = DefaultConfig.Instance.AddExporter(JsonExporter.Full).WithOption(ConfigOptions.JoinSummary, true);
-BenchmarkRunner.Run([typeof(PersonCalls), typeof(ColorGroupCalls)], config);
+BenchmarkRunner.Run([typeof(PersonCalls), typeof(ColorGroupCalls)], config, args);

@@ -40,6 +40,7 @@ class Finding:
 def figure(summary: Summary, study: Study, selector: str, metric: Metric) -> Figure | str:
     """Return one figure of the case that a selector names, or why there is none."""
     library, wanted = _parse(selector)
+    library = stand_in(summary, library)
     metric = cast(Metric, wanted.pop("metric", metric))
     cases = {case.operation: case for case in _select(summary, study, library, wanted)}
     if not cases:
@@ -67,6 +68,15 @@ def figure(summary: Summary, study: Study, selector: str, metric: Metric) -> Fig
         }
     exact = value.get(metric)
     return "no such figure" if exact is None else Figure(exact)
+
+
+def stand_in(summary: Summary, selector: str) -> str:
+    """Where a library is unavailable and the run has it from a checkout, name that instead."""
+    library, space, rest = selector.partition(" ")
+    statuses = {case.library: case.status for case in summary.cases}
+    local = f"{library}@local"
+    is_replaced = statuses.get(library) == "unavailable" and local in statuses
+    return f"{local}{space}{rest}" if is_replaced else selector
 
 
 def judge(summary: Summary, study: Study, claim: Claim) -> Finding:
@@ -105,6 +115,7 @@ def _compare(
 ) -> Finding:
     if that and _parse(that)[0] == "same":
         that = that.replace("same", _parse(this)[0], 1)
+    this, that = stand_in(summary, this), that and stand_in(summary, that)
     top = figure(summary, study, this, metric)
     bottom = figure(summary, study, that, metric) if that else Figure(1)
     if isinstance(top, str):

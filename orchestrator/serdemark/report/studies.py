@@ -11,10 +11,13 @@ from serdemark.report import layout, words
 _TIMES = ("serialize", "deserialize", "open", "round_trip", "cold_serialize")
 
 
-def markdown(summary: Summary, study: Study, heading: str = "#") -> str:
+def markdown(
+    summary: Summary, study: Study, heading: str = "#", second: Summary | None = None
+) -> str:
+    """What the run did not measure is taken from a `second` one, and marked with a dagger."""
     parts = [f"{heading} {layout.escape(study.title)}", layout.escape(study.credit)]
     parts += [layout.escape(study.note)] if study.note else []
-    for header, rows, left in _tables(summary, study):
+    for header, rows, left in _tables(summary, study, second):
         parts.append(layout.markdown(header, [list(map(layout.escape, row)) for row in rows], left))
     return "\n\n".join(parts) + "\n"
 
@@ -27,17 +30,16 @@ def text(summary: Summary, study: Study) -> str:
 
 
 def _tables(
-    summary: Summary, study: Study
+    summary: Summary, study: Study, second: Summary | None = None
 ) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
-    findings = [(claim, verdicts.judge(summary, study, claim)) for claim in study.claims]
-    rows = [[claim.text, found.verdict, _evidence(claim, found)] for claim, found in findings]
+    rows = [_verdict(summary, study, claim, second) for claim in study.claims]
     yield ["Claim", "Verdict", "The comparison that is worst for it"], rows, [0, 1, 2]
     rows = [
         [
             _metric(published.metric),
             selector,
             f"{words.count(value)} {published.unit}".rstrip(),
-            _today(summary, study, selector, published.metric),
+            _today(summary, study, selector, published.metric, second),
         ]
         for published in study.published
         for selector, value in published.figures.items()
@@ -46,8 +48,20 @@ def _tables(
         yield ["Figure", "Case", "Published", "Today"], rows, [0, 1]
 
 
-def _today(summary: Summary, study: Study, selector: str, metric: Metric) -> str:
+def _verdict(summary: Summary, study: Study, claim: Claim, second: Summary | None) -> list[str]:
+    found = verdicts.judge(summary, study, claim)
+    if second and found.reason == "unavailable":
+        text, verdict, evidence = _verdict(second, study, claim, None)
+        return [text, f"{verdict} †", evidence]
+    return [claim.text, found.verdict, _evidence(claim, found)]
+
+
+def _today(
+    summary: Summary, study: Study, selector: str, metric: Metric, second: Summary | None
+) -> str:
     found = verdicts.figure(summary, study, selector, metric)
+    if second and found == "unavailable":
+        return f"{_today(second, study, selector, metric, None)} †"
     if isinstance(found, str):
         return found
     return words.duration(found.value) if metric in _TIMES else words.count(found.value)
