@@ -17,7 +17,7 @@ import pytest
 
 import fuzz
 import harness
-from serdemark.datasets.schema import Array, Map, Optional, Ref
+from serdemark.datasets.schema import FEATURES, Array, Field, Map, Optional, Ref, Scalar, Schema
 from serdemark.measure import proof
 from serdemark.measure.channel import LibraryError
 from serdemark.measure.protocol import Timed
@@ -114,3 +114,14 @@ def test_a_random_schema_comes_back_whole(seed, library_id):
     found = [text for api in apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id, [])
     assert [text for text in found if not any(re.search(limit, text) for limit in known)] == []
+
+
+def test_every_feature_is_in_some_tested_schema():
+    schemas = [harness.ALLTYPES.schema, *(fuzz.payload(seed).schema for seed in range(100))]
+    assert FEATURES.keys() - {name for s in schemas for name in s.features()} == {"wide-record"}
+
+
+@pytest.mark.parametrize(("count", "wide"), [(249, False), (250, True)])
+def test_a_wide_record_is_a_feature(count, wide):
+    fields = tuple(Field(f"c{n}", f"c{n}", Scalar("bool"), n + 1) for n in range(count))
+    assert ("wide-record" in Schema("Row", {"Row": fields}).features()) == wide
