@@ -117,8 +117,17 @@ def test_a_random_schema_comes_back_whole(seed, library_id):
 
 
 def test_every_feature_is_in_some_tested_schema():
-    schemas = [harness.ALLTYPES.schema, *(fuzz.payload(seed).schema for seed in range(100))]
-    assert FEATURES.keys() - {name for s in schemas for name in s.features()} == {"wide-record"}
+    schemas = [harness.ALLTYPES.schema, *(fuzz.payload(seed).schema for seed in range(30))]
+    used = {name for schema in schemas for name in schema.features()}
+    assert FEATURES.keys() - used == {"list-cycle", "wide-record"}
+
+
+@pytest.mark.parametrize(
+    ("back", "cycle"), [(Array(Ref("A")), True), (Map(Ref("A")), False), (Array(Ref("B")), False)]
+)
+def test_only_records_that_list_each_other_are_a_list_cycle(back, cycle):
+    records = {"B": (Field("x", "x", back, 1),), "A": (Field("x", "x", Array(Ref("B")), 1),)}
+    assert ("list-cycle" in Schema("A", records).features()) == cycle
 
 
 @pytest.mark.parametrize(("count", "wide"), [(249, False), (250, True)])

@@ -35,9 +35,10 @@ internal sealed class Server
         }
     }
 
+    // A library may wrap an error once for each level of the value, so only the first cause is kept.
     private static string Describe(Exception error) =>
         $"{error.GetType().Name}: {error.Message}"
-        + (error.InnerException is { } cause ? $" Caused by {Describe(cause)}" : "");
+        + (error.InnerException is { } cause ? $" Caused by {Describe(cause.GetBaseException())}" : "");
 
     private static Reply Hello()
     {
