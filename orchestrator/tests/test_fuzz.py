@@ -17,7 +17,7 @@ import pytest
 
 import fuzz
 import harness
-from serdemark.datasets.schema import Array, Map, Optional, Ref
+from serdemark.datasets.schema import FEATURES, Array, Field, Map, Optional, Ref, Scalar, Schema
 from serdemark.datasets.trimming import without
 from serdemark.measure import proof
 from serdemark.measure.channel import LibraryError
@@ -115,3 +115,23 @@ def test_a_random_schema_comes_back_whole(seed, library_id):
     found = [text for api in apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id, [])
     assert [text for text in found if not any(re.search(limit, text) for limit in known)] == []
+
+
+def test_every_feature_is_in_some_tested_schema():
+    schemas = [harness.ALLTYPES.schema, *(fuzz.payload(seed).schema for seed in range(30))]
+    used = {name for schema in schemas for name in schema.features()}
+    assert FEATURES.keys() - used == {"list-cycle", "wide-record"}
+
+
+@pytest.mark.parametrize(
+    ("back", "cycle"), [(Array(Ref("A")), True), (Map(Ref("A")), False), (Array(Ref("B")), False)]
+)
+def test_only_records_that_list_each_other_are_a_list_cycle(back, cycle):
+    records = {"B": (Field("x", "x", back, 1),), "A": (Field("x", "x", Array(Ref("B")), 1),)}
+    assert ("list-cycle" in Schema("A", records).features()) == cycle
+
+
+@pytest.mark.parametrize(("count", "wide"), [(249, False), (250, True)])
+def test_a_wide_record_is_a_feature(count, wide):
+    fields = tuple(Field(f"c{n}", f"c{n}", Scalar("bool"), n + 1) for n in range(count))
+    assert ("wide-record" in Schema("Row", {"Row": fields}).features()) == wide
