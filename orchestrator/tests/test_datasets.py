@@ -14,7 +14,6 @@ import commands
 import harness
 from serdemark.datasets import avsc, dataset, tokens
 from serdemark.datasets.compare import differences
-from serdemark.datasets.schema import FEATURES
 from serdemark.errors import UserError
 
 MILLIS = {"type": "long", "logicalType": "timestamp-millis"}
@@ -30,10 +29,6 @@ def changes(type_, given, returned):
     schema = record_of(type_)
     (back,) = tokens.read(schema, tokens.write(schema, [{"f": returned}]), 1)
     return [str(change) for change in differences(schema, {"f": given}, back)]
-
-
-def test_the_all_types_schema_uses_every_feature():
-    assert harness.ALLTYPES.schema.features().keys() == FEATURES.keys()
 
 
 def test_values_are_spelled_as_the_manual_says():

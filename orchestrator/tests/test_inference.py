@@ -121,7 +121,7 @@ def test_mixed_kinds_name_the_path_two_values_and_a_way_that_works(imported):
         ([{"a": "\ud800"}], "whole Unicode characters"),
         (["[" * 101 + "]" * 101], "nested over 100 deep"),
         (["[" * 100_000], "nested over 100 deep"),
-        ([{f"k{n}x": [n, "s"][n % 2] for n in range(1001)}], "over 1,000 keys"),
+        ([{f"k{n}x": [n, "s"][n % 2] for n in range(501)}], "over 500 keys"),
         ([" "], "it is empty"),
     ],
 )
