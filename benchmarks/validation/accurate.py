@@ -11,12 +11,16 @@ from serdemark.analysis.summary import Summary
 from serdemark.measure.policy import PROFILES
 from serdemark.model import End
 
-REPEATS = 3
 
-
-def native_results(sitting: Sitting, harness: Harness, repeats: int = REPEATS) -> list[Result]:
-    paths = (sitting.out / f"native-{harness.language}-{n}.json" for n in range(1, repeats + 1))
+def native_results(sitting: Sitting, harness: Harness, most: int | None = None) -> list[Result]:
+    numbers = range(1, (most or harness.repeats) + 1)
+    paths = (sitting.out / f"native-{harness.language}-{n}.json" for n in numbers)
     return [harness.result(path, sitting.cpu) for path in paths]
+
+
+def included_run(sitting: Sitting, harness: Harness) -> Summary:
+    jobs = sitting.jobs(DATASETS, "included", harness.library_ids)
+    return sitting.run(f"included-{harness.language}", jobs, PROFILES["default"])
 
 
 def fast_state(iterations: Sequence[float]) -> float:
@@ -29,9 +33,8 @@ def report(sitting: Sitting) -> Iterator[str]:
     pairs: list[tuple[Case, float]] = []
     speeds = []
     for harness in sitting.harnesses:
-        native_results(sitting, harness, repeats=1)  # Ours runs between the harness's repeats.
-        jobs = sitting.jobs(DATASETS, "included", harness.library_ids)
-        ours = sitting.run(f"included-{harness.language}", jobs, PROFILES["default"])
+        native_results(sitting, harness, most=1)  # Ours runs between the harness's repeats.
+        ours = included_run(sitting, harness)
         results = native_results(sitting, harness)
         for case in ours.cases:
             iterations = [ns for result in results for ns in result.iterations[label(case)]]

@@ -6,7 +6,7 @@ from statistics import median
 from benchmarks.validation.sitting import Sitting, table, time_of, widths
 from serdemark.analysis.ranks import is_slower
 
-TRIES = {"go": 20, "node": 20}
+TRIES = {"go": 30, "node": 10}
 """A try is a default run of its own: one language with a JIT, and one without."""
 
 

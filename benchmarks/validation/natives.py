@@ -19,11 +19,12 @@ from serdemark.errors import UserError
 from serdemark.measure import host
 from serdemark.workers import manifest
 from serdemark.workers.build import Builder, NotBuilt
-from serdemark.workers.manifest import Step, Worker
+from serdemark.workers.manifest import Purpose, Step, Worker
 from serdemark.workers.program import Program
 
 NATIVE = Path(__file__).parents[1] / "native"
 DATASETS = ("person", "colorgroup")
+REPEATS = 3
 _ARTIFACTS = "BenchmarkDotNet.Artifacts"
 
 Iterations = Iterator[tuple[str, float]]
@@ -47,6 +48,8 @@ class Harness(BaseModel):
     fetch: list[list[str]] = []
     build: list[list[str]] = []
     runs: list[list[str]]
+    repeats: int = REPEATS
+    launch: Purpose = "cold"
     default_seconds: float | None = None
 
     @property
@@ -85,7 +88,7 @@ class Harness(BaseModel):
         return built
 
     def _run(self, program: Program, cpu: int) -> Result:
-        """It gets the core, the priority and the runtime settings of `--gc included`."""
+        """It gets the core, the priority and the settings of one of its worker's purposes."""
         say(f"running {self.title}")
         shutil.rmtree(program.folder / _ARTIFACTS, ignore_errors=True)
         start, output = time.monotonic(), ""
@@ -93,7 +96,7 @@ class Harness(BaseModel):
             worker = program.worker.model_copy(update={"run": words})
             command, env = Program(
                 worker, program.runtime, program.libraries, program.folder, False
-            ).launch(program.libraries[0], "included")
+            ).launch(program.libraries[0], self.launch)
             with host.pinned(cpu):
                 done = subprocess.run(
                     command,

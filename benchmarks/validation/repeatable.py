@@ -4,11 +4,12 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean, median
 
-from benchmarks.validation.accurate import REPEATS, native_results
+from benchmarks.validation.accurate import native_results
+from benchmarks.validation.natives import REPEATS
 from benchmarks.validation.sitting import Sitting, table, time_of, widths
 from serdemark.analysis.summary import Summary, summarize
 
@@ -17,25 +18,22 @@ Figures = Sequence[tuple[float, bool]]
 
 
 def report(sitting: Sitting) -> Iterator[str]:
-    jobs, rows, notes = sitting.jobs(["person"], "excluded"), [], []
-    for name, load in (("as it is", nullcontext), ("in bursts", _bursts)):
-        runs = []
-        for number in range(1, REPEATS + 1):
-            with load():
-                runs.append(sitting.run(f"repeat-{name.replace(' ', '-')}-{number}", jobs))
-        rows.append(_row(f"serdemark, load {name}", _figures(runs)))
+    jobs, rows = sitting.jobs(["person"], "excluded"), []
+    usual = [sitting.run(f"repeat-{number}", jobs) for number in range(1, REPEATS + 1)]
+    with _bursts():
+        loaded = sitting.run("repeat-in-bursts", jobs)
+    for title, runs in (("three runs", usual), ("the third in bursts", [*usual[1:], loaded])):
+        rows.append(_row(f"serdemark, {title}", _figures(runs)))
         ungated = [summarize(run.run, gated=False) for run in runs]
-        rows.append(_row(f"the gate off, load {name}", _figures(ungated)))
-        quiet = ", ".join(f"{run.quiet_share:.0%}" for run in runs)
-        cases = [case for run in runs for case in run.cases]
-        notes.append(f"With the load {name}: {widths(cases)}; blocks were {quiet} quiet.")
-    for harness in sitting.harnesses:
+        rows.append(_row("the same with the gate off", _figures(ungated)))
+    for harness in (own for own in sitting.harnesses if own.repeats == REPEATS):
         results = native_results(sitting, harness)
         names = [name for name in results[0].iterations if " person " in name]
         figures = [[(fmean(r.iterations[name]), False) for r in results] for name in names]
         rows.append(_row(harness.title, figures))
     yield table(["", "Within 5%", "Median range", "Widest", "Off by 15%, and not marked"], rows)
-    yield " ".join(notes)
+    for run in (*usual, loaded):
+        yield f"{run.run.folder.name}: {run.quiet_share:.0%} quiet, {widths(run.cases)}."
 
 
 def _figures(runs: Sequence[Summary]) -> list[Figures]:

@@ -1,11 +1,9 @@
-"""Do warm-up, the collector's mode or the gate favour anyone?
-
-The two sides of each comparison take turns in one run, so that both meet the same machine.
-"""
+"""Do warm-up, the collector's mode or the gate favour anyone?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from benchmarks.validation.accurate import included_run
 from benchmarks.validation.natives import DATASETS
 from benchmarks.validation.sitting import WARM_ONLY, Sitting, label, table, time_of, widths
 from serdemark.analysis.case import Case
@@ -18,22 +16,25 @@ _THREE_PROCESSES = WARM_ONLY.model_copy(update={"rounds": 3})
 
 
 def report(sitting: Sitting) -> Iterator[str]:
-    jobs = [job for gc in ("excluded", "included") for job in sitting.jobs(DATASETS, gc)]
-    modes = sitting.run("modes", jobs, _THREE_PROCESSES)
-    yield from _compare("collections excluded against included", modes.cases, both_ways=False)
+    excluded = sitting.run("excluded", sitting.jobs(DATASETS, "excluded"), _THREE_PROCESSES)
+    included = [case for own in sitting.harnesses for case in included_run(sitting, own).cases]
+    title = "collections excluded against included"
+    yield from _compare(title, excluded.cases, included, both_ways=False)
     yield table(
-        ["Language", "Lightest allocator", "Quiet", "Heaviest", "Quiet"],
-        [_gate_row(modes.cases, harness.language) for harness in sitting.harnesses],
+        ["Language", "Lightest allocators", "Quiet", "Heaviest", "Quiet"],
+        [_gate_row(excluded.cases, harness.language) for harness in sitting.harnesses],
     )
     usual = sitting.jobs(["person"], "excluded")
-    longer = [_warmed_longer(job, modes) for job in usual]
-    warmed = sitting.run("warm-up", longer + usual, _THREE_PROCESSES)
-    yield from _compare("ten times the warm-up against the usual", warmed.cases, both_ways=True)
+    longer = [_warmed_longer(job, excluded) for job in usual]
+    both = sitting.run("warm-up", longer + usual, _THREE_PROCESSES).cases
+    title, half = "ten times the warm-up against the usual", len(both) // 2
+    yield from _compare(title, both[:half], both[half:], both_ways=True)
 
 
-def _compare(title: str, cases: Sequence[Case], *, both_ways: bool) -> Iterator[str]:
-    """Set the first half of a run's cases against the second."""
-    pairs = list(zip(cases[: len(cases) // 2], cases[len(cases) // 2 :], strict=True))
+def _compare(
+    title: str, cases: Sequence[Case], others: Sequence[Case], *, both_ways: bool
+) -> Iterator[str]:
+    pairs = list(zip(sorted(cases, key=label), sorted(others, key=label), strict=True))
     changes = [(time_of(one) / time_of(other) - 1, one, other) for one, other in pairs]
     missed = [
         [label(one), f"{change:+.1%}", ", ".join(other.flags)]

@@ -36,7 +36,7 @@ class Runnable:
         with self._start(subject.gc) as (channel, hello):
             data = self._round_trip(channel)
             sampler = Sampler(channel, hello, operations, job.planned.values, subject.gc, floor)
-            sampler.warm_up(job.worker.warmup_seconds, job.worker.warmup_calls)
+            sampler.warm_up(job.worker.least_warmup(subject.gc), job.worker.warmup_calls)
             switches = host.involuntary_switches(channel.pid)
             sampler.sample(profile)
             switches = max(0, host.involuntary_switches(channel.pid) - switches)
@@ -92,7 +92,7 @@ class Runnable:
         with self._start(gc, "hold") as (channel, hello):
             self._round_trip(channel)
             sampler = Sampler(channel, hello, [operation], job.planned.values, gc, Floor())
-            sampler.warm_up(job.worker.warmup_seconds, job.worker.warmup_calls)
+            sampler.warm_up(job.worker.least_warmup(gc), job.worker.warmup_calls)
             announce(channel.pid, self.program.launch(job.library, gc, "hold")[0])
             sampler.loop()
 

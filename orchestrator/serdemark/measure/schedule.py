@@ -35,7 +35,7 @@ def _first_apis(jobs: Sequence[Job]) -> list[int]:
 
 
 def _round_seconds(job: Job) -> float:
-    each = 1.5 * job.worker.warmup_seconds + _SAMPLING_SECONDS
+    each = 1.5 * job.worker.least_warmup(job.planned.subject.gc) + _SAMPLING_SECONDS
     return _START_SECONDS + len(job.planned.operations) * each
 
 

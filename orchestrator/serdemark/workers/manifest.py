@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from serdemark import paths
 from serdemark.datasets.schema import FEATURES, Schema
 from serdemark.errors import UserError, explain
-from serdemark.model import BOTH_WAYS, Api, Operation
+from serdemark.model import BOTH_WAYS, Api, Gc, Operation
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
 Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
@@ -33,6 +33,7 @@ class Step(_Table):
 class Launch(_Table):
     """Runtime settings for the processes of one purpose."""
 
+    warmup_seconds: float = Field(default=0, ge=0)
     args: list[str] = []
     env: dict[str, str] = {}
 
@@ -178,6 +179,10 @@ class Worker(_Table):
         words = {"__all__": {"title", "guide", "note", "refuses"}}
         exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
+
+    def least_warmup(self, gc: Gc) -> float:
+        """A collector that sizes its own heap may need longer than the compiler."""
+        return max(self.warmup_seconds, self.launch.get(gc, Launch()).warmup_seconds)
 
     def id_of(self, library: Library) -> str:
         return self.pinned_id_of(library) + (f"@{library.other.label}" if library.other else "")

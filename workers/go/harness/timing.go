@@ -42,11 +42,13 @@ func loop[I, O any](call func(I) (O, error), inputs []I, spell func(O) field) op
 	var last O
 	run := func(rounds int) (err error) {
 		var result O
-		for range rounds {
-			for _, input := range inputs {
-				if result, err = call(input); err != nil {
-					return err
-				}
+		// One flat loop: Go keeps no register across a call, and reloads each level's state.
+		for left, next := rounds*len(inputs), 0; left > 0; left-- {
+			if result, err = call(inputs[next]); err != nil {
+				return err
+			}
+			if next++; next == len(inputs) {
+				next = 0
 			}
 		}
 		last = result
