@@ -30,7 +30,7 @@ def fast_state(iterations: Sequence[float]) -> float:
 
 
 def report(sitting: Sitting) -> Iterator[str]:
-    pairs: list[tuple[Case, float]] = []
+    pairs: list[tuple[Case, list[float]]] = []
     speeds = []
     for harness in sitting.harnesses:
         native_results(sitting, harness, most=1)  # Ours runs between the harness's repeats.
@@ -38,10 +38,10 @@ def report(sitting: Sitting) -> Iterator[str]:
         results = native_results(sitting, harness)
         for case in ours.cases:
             iterations = [ns for result in results for ns in result.iterations[label(case)]]
-            pairs.append((case, fast_state(iterations)))
+            pairs.append((case, iterations))
         speeds.append(_speed(harness, ours, results))
     yield table(
-        ["Case", "Harness, ns", "serdemark, ns", "Off by", "Target"],
+        ["Case", "Fastest iteration, ns", "Fast state", "serdemark", "Off by", "Target"],
         [_row(case, native) for case, native in pairs],
     )
     met = sum(_agrees(case, native) for case, native in pairs)
@@ -50,15 +50,17 @@ def report(sitting: Sitting) -> Iterator[str]:
     yield table(["Language", "An empty operation, ns"], list(_empty_operations(sitting)))
 
 
-def _agrees(case: Case, native: float) -> bool:
+def _agrees(case: Case, iterations: Sequence[float]) -> bool:
+    native = fast_state(iterations)
     allowed = 0.05 * native if case.dataset == "person" else max(0.1 * native, 5)
     return abs(time_of(case) - native) <= allowed
 
 
-def _row(case: Case, native: float) -> list[str]:
-    ours = time_of(case)
-    verdict = "met" if _agrees(case, native) else "missed"
-    return [label(case), f"{native:,.0f}", f"{ours:,.0f}", f"{ours / native - 1:+.1%}", verdict]
+def _row(case: Case, iterations: Sequence[float]) -> list[str]:
+    ours, native = time_of(case), fast_state(iterations)
+    times = (f"{ns:,.0f}" for ns in (min(iterations), native, ours))
+    verdict = "met" if _agrees(case, iterations) else "missed"
+    return [label(case), *times, f"{ours / native - 1:+.1%}", verdict]
 
 
 def _speed(harness: Harness, ours: Summary, results: Sequence[Result]) -> list[str]:

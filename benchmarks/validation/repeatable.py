@@ -11,7 +11,9 @@ from statistics import fmean, median
 from benchmarks.validation.accurate import native_results
 from benchmarks.validation.natives import REPEATS
 from benchmarks.validation.sitting import Sitting, table, time_of, widths
+from serdemark import gate
 from serdemark.analysis.summary import Summary, summarize
+from serdemark.model import Process
 
 Figures = Sequence[tuple[float, bool]]
 """One case's figure in each run, and whether that run marked it noisy."""
@@ -24,6 +26,7 @@ def report(sitting: Sitting) -> Iterator[str]:
         loaded = sitting.run("repeat-in-bursts", jobs)
     for title, runs in (("three runs", usual), ("the third in bursts", [*usual[1:], loaded])):
         rows.append(_row(f"serdemark, {title}", _figures(runs)))
+        rows.append(_row("the same in units of the probe", _per_probe(runs)))
         ungated = [summarize(run.run, gated=False) for run in runs]
         rows.append(_row("the same with the gate off", _figures(ungated)))
     for harness in (own for own in sitting.harnesses if own.repeats == REPEATS):
@@ -41,6 +44,20 @@ def _figures(runs: Sequence[Summary]) -> list[Figures]:
         [(time_of(case), "noisy" in case.flags) for case in same]
         for same in zip(*(run.cases for run in runs), strict=True)
     ]
+
+
+def _per_probe(runs: Sequence[Summary]) -> list[Figures]:
+    """Divide each counted sample by its block's probes, to show what the core's clock explains."""
+
+    def figures(run: Summary) -> Iterator[tuple[float, bool]]:
+        processes = [event for event in run.run.events if isinstance(event, Process)]
+        for index, planned in enumerate(run.run.manifest.plan):
+            for operation in planned.operations:
+                every = (p.series[operation].blocks for p in processes if p.subject == index)
+                blocks = (b for own in every for b in gate.usable(own, "excluded", run.floor_ns))
+                yield median(ns / b.batch / fmean(b.probes) for b in blocks for ns in b.ns), False
+
+    return list(zip(*map(figures, runs), strict=True))
 
 
 def _row(title: str, cases: Sequence[Figures]) -> list[object]:

@@ -116,6 +116,7 @@ def test_mixed_kinds_name_the_path_two_values_and_a_way_that_works(imported):
         (['{"a": 1}', '{"a": 1,}'], "line 2, column 9"),
         (['{"a": 1, "a": 2}'], 'the key "a" twice'),
         ([{"a": 0.5}, {"a": 2**60 + 1}], "which a double rounds"),
+        ([{"a": 1}, {"a": float("nan")}], "line 2, NaN is not JSON"),
         ([{"a": 2**64}], "no 64-bit integer"),
         ([{"a": "3/4/2025"}], "--date-order"),
         ([{"a": "\ud800"}], "whole Unicode characters"),

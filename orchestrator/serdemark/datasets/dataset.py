@@ -66,7 +66,7 @@ class Dataset:
     def obstacle(self, scale: int, mode: Mode) -> str | None:
         """Say why there is no payload of this scale and mode, if so."""
         if self.main_list is None and not self.messages and (scale > 1 or mode == "each"):
-            return f"{self.name} names no main_list in its dataset.toml"
+            return f"{self.name} has no main_list to repeat or to take items from"
         match self.main_list:
             case Field(wire=key, type=Array(item)) if mode == "each" and not isinstance(item, Ref):
                 return f"mode each needs a list of records, and {self.name}'s {key} is not one"

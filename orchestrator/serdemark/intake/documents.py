@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from serdemark.errors import UserError
 from serdemark.intake import files
@@ -34,7 +34,7 @@ def too_large() -> UserError:
 
 def read(text: str) -> Iterator[Document]:
     """Yield each value of a text, which may be one document or JSON Lines."""
-    decoder = json.JSONDecoder(object_pairs_hook=_unique)
+    decoder = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_not_json)
     start, line, counted = _skip(text, 0), 1, 0
     while start < len(text):
         line, counted = line + text.count("\n", counted, start), start
@@ -77,3 +77,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise UserError(f"an object has the key {json.dumps(key)} twice. Remove or rename one.")
     return entries
+
+
+def _not_json(word: str) -> NoReturn:
+    raise UserError(f"{word} is not JSON, and most libraries refuse it. Write null in its place.")
