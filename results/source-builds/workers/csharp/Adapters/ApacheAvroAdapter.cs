@@ -1,0 +1,29 @@
+using Avro.IO;
+using Avro.Specific;
+using Mapping = Dataset.ApacheAvro.Mapping;
+
+namespace Serdemark.Adapters;
+
+internal sealed class ApacheAvroAdapter : IStreamAdapter<ApacheAvroRoot>, IConverter<PlainRoot, ApacheAvroRoot>
+{
+    // These resolve the schema once. SpecificWriter and SpecificReader walk it on every call.
+    private readonly SpecificDatumWriter<ApacheAvroRoot> writer = new(ApacheAvroRoot._SCHEMA);
+    private readonly SpecificDatumReader<ApacheAvroRoot> reader = new(ApacheAvroRoot._SCHEMA, ApacheAvroRoot._SCHEMA);
+
+    public byte[] Encode(ApacheAvroRoot value)
+    {
+        var stream = new MemoryStream();
+        Write(value, stream);
+        return stream.ToArray();
+    }
+
+    public ApacheAvroRoot Decode(byte[] data) => Read(new MemoryStream(data));
+
+    public void Write(ApacheAvroRoot value, Stream stream) => writer.Write(value, new BinaryEncoder(stream));
+
+    public ApacheAvroRoot Read(Stream stream) => reader.Read(null!, new BinaryDecoder(stream));
+
+    public ApacheAvroRoot FromPlain(PlainRoot value) => Mapping.FromPlain(value);
+
+    public PlainRoot ToPlain(ApacheAvroRoot value) => Mapping.ToPlain(value);
+}

@@ -1,0 +1,23 @@
+using System.Runtime.Serialization.Formatters.Binary;
+
+namespace Serdemark.Adapters;
+
+#pragma warning disable SYSLIB0011 // It is obsolete because it is unsafe on untrusted input.
+
+internal sealed class BinaryFormatterAdapter : IStreamAdapter<PlainRoot>
+{
+    private readonly BinaryFormatter formatter = new();
+
+    public byte[] Encode(PlainRoot value)
+    {
+        var stream = new MemoryStream();
+        Write(value, stream);
+        return stream.ToArray();
+    }
+
+    public PlainRoot Decode(byte[] data) => Read(new MemoryStream(data));
+
+    public void Write(PlainRoot value, Stream stream) => formatter.Serialize(stream, value);
+
+    public PlainRoot Read(Stream stream) => (PlainRoot)formatter.Deserialize(stream);
+}

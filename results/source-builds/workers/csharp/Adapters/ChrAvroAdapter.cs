@@ -1,0 +1,37 @@
+using Chr.Avro.Representation;
+using Chr.Avro.Serialization;
+using AvroReader = Chr.Avro.Serialization.BinaryReader;
+using AvroWriter = Chr.Avro.Serialization.BinaryWriter;
+
+namespace Serdemark.Adapters;
+
+// It reads only from memory, so it has no stream API.
+internal sealed class ChrAvroAdapter : IAdapter<ChrAvroRoot>
+{
+    private readonly BinarySerializer<ChrAvroRoot> serialize;
+    private readonly BinaryDeserializer<ChrAvroRoot> deserialize;
+
+    public ChrAvroAdapter()
+    {
+        using var json = typeof(ChrAvroRoot).Assembly.GetManifestResourceStream("dataset.avsc")!;
+        var schema = new JsonSchemaReader().Read(json);
+        serialize = new BinarySerializerBuilder().BuildDelegate<ChrAvroRoot>(schema);
+        deserialize = new BinaryDeserializerBuilder().BuildDelegate<ChrAvroRoot>(schema);
+    }
+
+    public byte[] Encode(ChrAvroRoot value)
+    {
+        var stream = new MemoryStream();
+        using (var writer = new AvroWriter(stream))
+        {
+            serialize(value, writer);
+        }
+        return stream.ToArray();
+    }
+
+    public ChrAvroRoot Decode(byte[] data)
+    {
+        var reader = new AvroReader(data);
+        return deserialize(ref reader);
+    }
+}

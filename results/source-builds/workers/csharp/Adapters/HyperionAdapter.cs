@@ -1,0 +1,21 @@
+using Hyperion;
+
+namespace Serdemark.Adapters;
+
+internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>
+{
+    private readonly Serializer serializer = new();
+
+    public byte[] Encode(PlainRoot value)
+    {
+        var stream = new MemoryStream();
+        Write(value, stream);
+        return stream.ToArray();
+    }
+
+    public PlainRoot Decode(byte[] data) => Read(new MemoryStream(data));
+
+    public void Write(PlainRoot value, Stream stream) => serializer.Serialize(value, stream);
+
+    public PlainRoot Read(Stream stream) => serializer.Deserialize<PlainRoot>(stream);
+}
