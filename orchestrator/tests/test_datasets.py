@@ -77,7 +77,7 @@ def test_misspelled_values_are_refused(text):
         ("values.jsonl", '"text":"one"', '"txet":"one"', r"lines\[0\].txet is not in record Line"),
         ("values.jsonl", "]}", "]", "line 1, column 95"),
         ("schema.avsc", '"string"', '["int", "string"]', "Line.text: the only union supported"),
-        ("schema.avsc", '"string"', '"fixed"', "Line.text: .* is not a supported type"),
+        ("schema.avsc", '"string"', '"decimal"', "Line.text: .* is not a supported type"),
         ("schema.avsc", '"name": "lines"', '"name": "written"', "two fields have the name written"),
         ("dataset.toml", '"lines"', '"line"', "main_list must name an array.*There are: lines"),
         ("dataset.toml", "description", "descriptoin", "description: Field required"),
