@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import signal
 import subprocess
 import time
 
@@ -72,7 +71,7 @@ def test_hold_loops_until_it_is_interrupted():
         used = worker.cpu_times().user
         while worker.cpu_times().user < used + 0.2:
             time.sleep(0.05)
-        driver.send_signal(signal.SIGINT)
+        driver.terminate()
         assert driver.wait() == 0 and not worker.is_running()
 
 
