@@ -44,7 +44,7 @@ class Exchange(NamedTuple):
 
 
 def _start_of(line: bytes) -> str:
-    return line[:_SHOWN].decode(errors="replace").strip() + ("…" if line[_SHOWN:] else "")
+    return line[:_SHOWN].decode(errors="replace").strip() + ("…" if len(line) > _SHOWN else "")
 
 
 class Channel:
