@@ -17,6 +17,7 @@ from serdemark.measure.plan import Job, Selection, plan
 from serdemark.measure.policy import PROFILES
 from serdemark.model import Gc, Profile
 from serdemark.store.reader import MANIFEST, open_run
+from serdemark.store.writer import RunWriter, new_folder
 from serdemark.workers import manifest
 
 EXTRAS = Path(__file__).parents[1] / "extras"
@@ -29,7 +30,7 @@ class Sitting:
         if strange := set(languages) - every.keys():
             raise unknown("language", min(strange), every)
         self.out = out
-        self.cpu = host.choose_cpu(None)
+        self.cpu = host.cpus_by_merit()[0]
         self.harnesses = [own for name, own in every.items() if name in (languages or every)]
         self.libraries = [library for own in self.harnesses for library in own.library_ids]
         self._scratch = tempfile.TemporaryDirectory()
@@ -57,9 +58,8 @@ class Sitting:
         if not self.has(name):
             if (self.out / name / MANIFEST).exists():
                 shutil.rmtree(self.out / name)
-            recorded = session.record(jobs, profile, session.Conduct(out=self.out / name))
-            if not (recorded and recorded.is_complete):
-                raise KeyboardInterrupt
+            with RunWriter(new_folder(self.out / name)) as writer:
+                session.record(jobs, profile, session.Conduct(cpu=self.cpu), writer)
         summary = summarize(open_run(self.out / name))
         if case := next((case for case in summary.cases if case.status != "ok"), None):
             raise UserError(

@@ -12,6 +12,14 @@ class UserError(Exception):
     """Bad input. The message names the cause and the remedy."""
 
 
+class StoppedError(Exception):
+    """Work was cut short. The message says how to go on."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class FileError(UserError):
     """Bad input in a file, which the message starts with."""
 

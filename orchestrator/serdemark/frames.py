@@ -34,5 +34,18 @@ class Frames:
         rows = (tuple(row[key] for key in keys) for row in export.samples(self.summary))
         return pd.DataFrame(rows, columns=keys).astype({"collections": "float64"})
 
+    @cached_property
+    def interop(self) -> pd.DataFrame:
+        """A row for each writer and reader of a format."""
+        keys, rows = export.trials(self.summary, "interop")
+        return pd.DataFrame(rows, columns=keys)
+
+    @cached_property
+    def abilities(self) -> pd.DataFrame:
+        """A row for each library and ability."""
+        keys, rows = export.trials(self.summary, "abilities")
+        return pd.DataFrame(rows, columns=keys)
+
     def __repr__(self) -> str:
-        return f"<run {self.summary.run.folder}: see .cases, .samples and .manifest>"
+        parts = ".cases, .samples, .interop, .abilities and .manifest"
+        return f"<run {self.summary.run.folder}: see {parts}>"

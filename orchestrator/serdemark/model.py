@@ -13,6 +13,28 @@ Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"
 BOTH_WAYS: tuple[Operation, Operation] = ("serialize", "deserialize")
 Status = Literal["ok", "lossy", "unsupported", "unavailable", "failed"]
 Codec = Literal["zlib", "zstd"]
+Ability = Literal[
+    "added-old-data",
+    "added-new-data",
+    "removed-old-data",
+    "removed-new-data",
+    "null-values",
+    "null-root",
+    "big-integers",
+    "nan-infinity",
+    "astral-text",
+    "milliseconds",
+    "microseconds",
+    "large-object",
+    "truncation",
+    "shared-references",
+    "cycles",
+    "no-default-constructor",
+    "untyped-reader",
+]
+Answer = Literal["yes", "no", "silent", "not tried"]
+"""`silent` is a no that came with no error: the library returned something else."""
+Outcome = Literal["same", "changed", "refused"]
 Probes = tuple[int, int]
 """The nanoseconds that the probe took before something, and after it."""
 
@@ -162,6 +184,15 @@ class Claim(Record):
     below: float | None = None
 
 
+class AbilityClaim(Record):
+    """Each library of `can` has an ability, and each of `cannot` lacks it."""
+
+    text: str
+    ability: Ability
+    can: list[str] = []
+    cannot: list[str] = []
+
+
 class Study(Record):
     title: str
     credit: str
@@ -169,10 +200,15 @@ class Study(Record):
     scenarios: list[Scenario] = Field(min_length=1)
     published: list[Published] = []
     claims: list[Claim]
+    abilities: list[AbilityClaim] = []
+
+    @property
+    def examined(self) -> list[str]:
+        return [name for claim in self.abilities for name in (*claim.can, *claim.cannot)]
 
 
 class Manifest(Record):
-    """`run.json`. Events name a subject by its place in `plan`."""
+    """`run.json`. Events name a subject by its place in `plan`, and `builds` has its digest."""
 
     format_version: Literal[1] = 1
     serdemark: str
@@ -186,7 +222,15 @@ class Manifest(Record):
     libraries: dict[str, LibraryInfo]
     datasets: dict[str, DatasetInfo]
     plan: list[Planned]
+    builds: list[str] = []
     studies: dict[str, Study] = {}
+
+
+class Invocation(Record):
+    """`unfinished.json`: the arguments of `serdemark run`, and where they were given."""
+
+    folder: str
+    arguments: list[str]
 
 
 class Block(Record):
@@ -271,11 +315,55 @@ class Problem(Record):
     reason: str
 
 
+class Resume(Record):
+    """The run was cut short before this event, and went on at this time."""
+
+    event: Literal["resume"] = "resume"
+    at: str
+
+
 class End(Record):
-    """The last event of a run that was not cut short."""
+    """The last event of a run that came to its end."""
 
     event: Literal["end"] = "end"
     seconds: float
 
 
-Event = Annotated[Process | ColdCall | Problem | End, Field(discriminator="event")]
+Event = Annotated[Process | ColdCall | Problem | Resume | End, Field(discriminator="event")]
+
+
+class Cell(Record):
+    """What one party made of another's bytes. Each is named by its place in `parties`."""
+
+    writer: int
+    reader: int
+    outcome: Outcome
+    detail: str = ""
+
+
+class Matrix(Record):
+    """The libraries of one format on one payload. `absent` says why some wrote or read nothing."""
+
+    format: str
+    parties: list[Subject]
+    cells: list[Cell]
+    absent: dict[int, str] = {}
+
+
+class Interop(Record):
+    """`interop.json.xz`."""
+
+    matrices: list[Matrix]
+
+
+class Trial(Record):
+    library: str
+    ability: Ability
+    answer: Answer
+    detail: str = ""
+
+
+class Abilities(Record):
+    """`abilities.json.xz`."""
+
+    trials: list[Trial]

@@ -11,7 +11,7 @@ from serdemark.datasets import dataset
 from serdemark.datasets.dataset import Payload
 from serdemark.datasets.trimming import without
 from serdemark.measure import proof
-from serdemark.measure.channel import Channel
+from serdemark.measure.channel import Channel, Limits
 from serdemark.workers import manifest
 from serdemark.workers.build import Builder, NotBuilt
 
@@ -84,7 +84,7 @@ def build(library_id, schema, together=lambda library: True, runtime=None, optim
 def start(program, library, payload, api="bytes", purpose="excluded"):
     """Start a worker outside UTC, so that a lost zone shows, and load it."""
     command, env = program.launch(library, purpose)
-    with Channel(command, {**env, "TZ": "Asia/Kathmandu"}, program.folder) as channel:
+    with Channel(command, {**env, "TZ": "Asia/Kathmandu"}, program.folder, Limits()) as channel:
         gc = "included" if purpose == "included" else "excluded"
         proof.load(channel, library.name, api, gc, payload)
         yield channel

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from serdemark import model
-from serdemark.store.writer import RunWriter
+from serdemark.store.writer import RunWriter, new_folder
 
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"
 HEAD = model.Manifest.model_validate_json((REFERENCE / "run.json").read_bytes())
@@ -48,7 +48,8 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
         for name, info in traits.items()
         if ".." not in info.adapter
     }
-    with RunWriter(folder, head, sources) as writer:
+    with RunWriter(new_folder(folder)) as writer:
+        writer.begin(head, sources)
         for at, library in enumerate(libraries):
             for number in range(len(library.factors)):
                 writer.append(_process(at, number, library, floor, values, samples))
@@ -56,6 +57,7 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
                 status, reason = library.problem
                 writer.append(model.Problem(subject=at, status=status, reason=reason))
         writer.append(model.End(seconds=1))
+        writer.finish()
     return folder
 
 

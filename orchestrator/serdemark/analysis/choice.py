@@ -1,4 +1,4 @@
-"""What choosing a library rests on: round trips, a baseline, and settings that both ends need."""
+"""What choosing a library rests on: round trips, and a baseline."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,6 @@ from serdemark.analysis.conversion import Row
 from serdemark.model import Manifest
 
 BASELINE_FORMAT = "json"
-_SHRUNK = 0.98
 
 
 def round_trip(row: Row) -> Case | None:
@@ -32,12 +31,3 @@ def baselines(trips: Sequence[Case], manifest: Manifest) -> list[Case]:
     for case in sorted((c for c in trips if c.format == BASELINE_FORMAT), key=precedence):
         chosen.setdefault(case.language, case)
     return list(chosen.values())
-
-
-def has_own_layout(case: Case, rivals: Sequence[Case]) -> bool:
-    """A setting that shrinks a binary format drops names that another library would look for."""
-    base = case.library.partition("+")[0]
-    plain = next((c.size_bytes for c in rivals if c.library == base), None)
-    if case.format == BASELINE_FORMAT or plain is None or case.size_bytes is None:
-        return False
-    return case.size_bytes < _SHRUNK * plain

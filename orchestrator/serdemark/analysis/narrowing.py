@@ -1,6 +1,6 @@
 """Keep part of a run's cases, by the filters of `run`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import PurePath
@@ -8,6 +8,7 @@ from pathlib import PurePath
 from serdemark.analysis.case import Case
 from serdemark.analysis.ranks import ranked
 from serdemark.analysis.summary import Summary
+from serdemark.analysis.tried import Crossing
 from serdemark.errors import UserError
 from serdemark.model import Manifest, Scenario
 
@@ -40,11 +41,13 @@ def narrow(summary: Summary, filters: Filters) -> Summary:
     )
     _check(summary, filters)
     kept = [case for case in summary.cases if _passes(case, filters, manifest)]
-    if not kept:
+    crossings = [row for row in summary.crossings if _crosses(row, filters)]
+    capacities = [row for row in summary.capacities if _admits(row.library, row.format, filters)]
+    if not (kept if manifest.plan else crossings or capacities):
         raise UserError(f"no case in {summary.run.folder} passes all the filters. Leave one out.")
     studies = {name: manifest.studies[name] for name in filters.studies}
     run = replace(summary.run, manifest=manifest.model_copy(update={"studies": studies}))
-    return replace(summary, run=run, cases=ranked(kept))
+    return replace(summary, run=run, cases=ranked(kept), crossings=crossings, capacities=capacities)
 
 
 def runtime_name(case: Case, manifest: Manifest) -> str:
@@ -59,17 +62,18 @@ def _dataset(name_or_folder: str) -> str:
 
 def _check(summary: Summary, filters: Filters) -> None:
     cases, manifest = summary.cases, summary.run.manifest
-    libraries = {case.library for case in cases}
+    libraries = manifest.libraries
+    rows: list[Case | Crossing] = [*cases, *summary.crossings]
     globs = [g for g in filters.libraries if not any(_matches(name, [g]) for name in libraries)]
     choices: Iterable[tuple[str, Sequence[object], Iterable[object]]] = (
-        ("language", filters.languages, (case.language for case in cases)),
+        ("language", filters.languages, manifest.workers),
         ("library", globs, libraries),
-        ("wire format", filters.formats, (case.format for case in cases)),
-        ("dataset", filters.datasets, (case.dataset for case in cases)),
+        ("wire format", filters.formats, (library.format for library in libraries.values())),
+        ("dataset", filters.datasets, manifest.datasets),
         ("study", filters.studies, manifest.studies),
-        ("API", filters.apis, (case.api for case in cases)),
-        ("mode", filters.modes, (case.mode for case in cases)),
-        ("scale", filters.scales, (case.scale for case in cases)),
+        ("API", filters.apis, (row.api for row in rows)),
+        ("mode", filters.modes, (row.mode for row in rows)),
+        ("scale", filters.scales, (row.scale for row in rows)),
         ("runtime", filters.runtimes, (runtime_name(case, manifest) for case in cases)),
     )
     for kind, wanted, present in choices:
@@ -86,21 +90,32 @@ def _matches(library: str, globs: Sequence[str]) -> bool:
     return any(fnmatchcase(name, glob.lower()) for glob in globs for name in names)
 
 
+def _admits(library: str, wire_format: str, filters: Filters) -> bool:
+    pairs = ((library.partition("/")[0], filters.languages), (wire_format, filters.formats))
+    return _all_in(pairs) and _matches(library, filters.libraries or ["*"])
+
+
+def _is_on_data(row: Case | Crossing, filters: Filters) -> bool:
+    wanted = filters.datasets, filters.apis, filters.modes, filters.scales
+    return _all_in(zip((row.dataset, row.api, row.mode, row.scale), wanted, strict=True))
+
+
+def _all_in(pairs: Iterable[tuple[object, Collection[object]]]) -> bool:
+    return all(not wanted or value in wanted for value, wanted in pairs)
+
+
+def _crosses(row: Crossing, filters: Filters) -> bool:
+    ends = (row.writer, row.reader)
+    return _is_on_data(row, filters) and all(_admits(end, row.format, filters) for end in ends)
+
+
 def _passes(case: Case, filters: Filters, manifest: Manifest) -> bool:
     own_runtimes = manifest.workers[case.language].runtimes.keys() & set(filters.runtimes)
-    pairs = (
-        (case.language, filters.languages),
-        (case.format, filters.formats),
-        (case.dataset, filters.datasets),
-        (case.api, filters.apis),
-        (case.mode, filters.modes),
-        (case.scale, filters.scales),
-        (runtime_name(case, manifest), own_runtimes),
-    )
     scenarios = [each for name in filters.studies for each in manifest.studies[name].scenarios]
     return (
-        all(not wanted or value in wanted for value, wanted in pairs)
-        and _matches(case.library, filters.libraries or ["*"])
+        _is_on_data(case, filters)
+        and _admits(case.library, case.format, filters)
+        and _all_in([(runtime_name(case, manifest), own_runtimes)])
         and (not scenarios or any(_belongs(case, scenario) for scenario in scenarios))
     )
 

@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any
 
 from serdemark import gate
+from serdemark.analysis import tried
 from serdemark.analysis.case import Case
 from serdemark.analysis.ranks import ranked
 from serdemark.analysis.timing import Timing, quiet_share
@@ -31,6 +32,8 @@ class Summary:
     floor_ns: int
     quiet_share: float | None
     gated: bool
+    crossings: list[tried.Crossing]
+    capacities: list[tried.Capacity]
 
 
 @dataclass
@@ -60,7 +63,9 @@ def summarize(run: Run, *, gated: bool = True) -> Summary:
         for case in _Subject(run.manifest, planned, results[index], floor, gated).cases()
     ]
     blocks = [b for process in processes for s in process.series.values() for b in s.blocks]
-    return Summary(run, ranked(cases), floor, quiet_share(blocks, floor) if blocks else None, gated)
+    quiet = quiet_share(blocks, floor) if blocks else None
+    found = list(tried.crossings(run)), list(tried.capacities(run))
+    return Summary(run, ranked(cases), floor, quiet, gated, *found)
 
 
 @dataclass(frozen=True)

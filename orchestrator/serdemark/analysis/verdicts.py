@@ -10,7 +10,7 @@ from typing import Literal, cast
 from serdemark.analysis.case import Case
 from serdemark.analysis.intervals import TIE, UNSURE, Interval, ratio_interval
 from serdemark.analysis.summary import Summary
-from serdemark.model import BOTH_WAYS, Claim, Metric, Study
+from serdemark.model import BOTH_WAYS, AbilityClaim, Claim, Metric, Study
 
 Verdict = Literal["does not hold", "not measured", "too close to call", "holds"]
 _WORST_FIRST: tuple[Verdict, ...] = ("does not hold", "not measured", "too close to call", "holds")
@@ -85,6 +85,23 @@ def judge(summary: Summary, study: Study, claim: Claim) -> Finding:
     pairs = product(claim.metrics, claim.these, those)
     findings = [_compare(summary, study, claim, *pair) for pair in pairs]
     return min(findings, key=lambda f: (_WORST_FIRST.index(f.verdict), _room(claim, f.ratio)))
+
+
+def judge_ability(summary: Summary, claim: AbilityClaim) -> tuple[Verdict, str]:
+    """Return a verdict, and the answers that contradict the claim or are missing, or else all."""
+    rows = {row.library: row for row in summary.capacities if row.ability == claim.ability}
+    found: list[tuple[Verdict, str]] = []
+    for library in (*claim.can, *claim.cannot):
+        row = rows.get(library)
+        if row is None or not row.is_tried:
+            found.append(("not measured", f"{library}: {row.detail if row else 'not tried'}"))
+        else:
+            is_able = row.answer == "yes"
+            verdict: Verdict = "holds" if is_able == (library in claim.can) else "does not hold"
+            cause = f" ({row.detail[:120]})" if row.detail and verdict != "holds" else ""
+            found.append((verdict, f"{library}: {'yes' if is_able else 'no'}{cause}"))
+    worst = next((v for v in _WORST_FIRST if any(v == own for own, _ in found)), _WORST_FIRST[1])
+    return worst, "; ".join(text for verdict, text in found if verdict == worst)
 
 
 def _parse(selector: str) -> tuple[str, dict[str, str]]:

@@ -5,6 +5,7 @@ import sys
 import click
 
 from serdemark import __version__
+from serdemark.cli.cache import cache
 from serdemark.cli.check import check
 from serdemark.cli.compare import compare
 from serdemark.cli.doctor import doctor
@@ -14,7 +15,8 @@ from serdemark.cli.listing import list_
 from serdemark.cli.report import report
 from serdemark.cli.run import run
 from serdemark.cli.source import source
-from serdemark.errors import UserError
+from serdemark.cli.trying import abilities, interop
+from serdemark.errors import StoppedError, UserError
 
 
 class _Commands(click.Group):
@@ -26,6 +28,9 @@ class _Commands(click.Group):
         except UserError as error:
             click.echo(f"Error: {error}", err=True)
             sys.exit(2)
+        except StoppedError as error:
+            click.echo(error, err=True)
+            sys.exit(error.status)
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -44,5 +49,9 @@ def main() -> None:
     """Measure serialization libraries across languages. Start with `serdemark run`."""
 
 
-for command in (run, infer, source, report, compare, export, list_, check, doctor):
+for command in (
+    *(run, interop, abilities, infer, source),
+    *(report, compare, export),
+    *(list_, check, doctor, cache),
+):
     main.add_command(command)

@@ -9,7 +9,7 @@ import click
 from serdemark.cli import options
 
 if TYPE_CHECKING:
-    from serdemark.conformance.trials import Outcome
+    from serdemark.conformance.suite import Result
 
 
 @click.command()
@@ -23,26 +23,28 @@ def check(folder: Path | None, globs: tuple[str, ...], timeout: float) -> None:
     """
     options.require_linux()
     from serdemark.cli.progress import say
-    from serdemark.conformance import trials
+    from serdemark.conformance import suite
+    from serdemark.measure.channel import Limits
     from serdemark.measure.plan import Selection, choose
-    from serdemark.workers import manifest
+    from serdemark.workers import cache, manifest
 
     workers = [manifest.load(folder)] if folder else manifest.discover()
     chosen = choose(workers, Selection([], libraries=globs))
     verdicts = []
-    for worker in workers:
-        libraries = [library for owner, library in chosen if owner is worker]
-        for outcome in trials.check(worker, libraries, timeout, say):
-            verdict, details = _describe(outcome)
-            click.echo("\n    ".join([f"{verdict:7} {outcome.library}", *details]))
-            verdicts.append(verdict)
+    with cache.in_use():
+        for worker in workers:
+            libraries = [library for owner, library in chosen if owner is worker]
+            for outcome in suite.check(worker, libraries, Limits(timeout), say):
+                verdict, details = _describe(outcome)
+                click.echo("\n    ".join([f"{verdict:7} {outcome.library}", *details]))
+                verdicts.append(verdict)
     counts = (f"{verdicts.count(word)} {word.lower()}" for word in ("passed", "FAILED", "skipped"))
     click.echo(", ".join(counts))
     sys.exit(1 if "FAILED" in verdicts or "passed" not in verdicts else 0)
 
 
-def _describe(outcome: "Outcome") -> tuple[str, list[str]]:
-    from serdemark.conformance.candidate import RULES
+def _describe(outcome: "Result") -> tuple[str, list[str]]:
+    from serdemark.conformance.rules import RULES
     from serdemark.workers.build import NotBuilt
 
     fault = outcome.fault

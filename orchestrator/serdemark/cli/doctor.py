@@ -15,7 +15,7 @@ def doctor(cpu: int | None) -> None:
     from serdemark.measure import doctor as checks
     from serdemark.measure import host
 
-    chosen = host.choose_cpu(cpu)
+    chosen = host.cpus_by_merit(cpu)[0]
     click.echo(f"CPU {chosen} of {host.describe(chosen).cpu_model}")
     found = list(checks.inspect(chosen))
     with host.pinned(chosen) as controls:

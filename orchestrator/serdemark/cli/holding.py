@@ -1,18 +1,17 @@
 """`serdemark run --hold`: one case in a loop, for a profiler."""
 
 import shlex
-import signal
 from collections.abc import Sequence
 
 import click
 
 from serdemark.cli.progress import say
-from serdemark.cli.session import Conduct
-from serdemark.errors import UserError
-from serdemark.measure import host
+from serdemark.cli.session import INTERRUPTED, Conduct, stoppable
+from serdemark.errors import StoppedError, UserError
+from serdemark.measure import cores
 from serdemark.measure.channel import WorkerError
+from serdemark.measure.party import Party
 from serdemark.measure.plan import Job
-from serdemark.measure.prepare import Preparation
 from serdemark.measure.process import Runnable
 from serdemark.measure.proof import LossyError
 from serdemark.model import Operation
@@ -31,22 +30,32 @@ def hold(jobs: Sequence[Job], operation: Operation, conduct: Conduct) -> int:
     name = job.planned.subject.library
     if operation not in job.planned.operations:
         raise UserError(f"{name} has no {operation}. Give {' or '.join(job.planned.operations)}.")
-    cpu = host.choose_cpu(conduct.cpu)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    [program] = Preparation(jobs, conduct.system_toolchains, say).build()
+    try:
+        with stoppable(""):
+            return _loop(job, operation, conduct)
+    except StoppedError as error:
+        if error.status != INTERRUPTED:
+            raise
+        return 0
+
+
+def _loop(job: Job, operation: Operation, conduct: Conduct) -> int:
+    name = job.planned.subject.library
+    with cores.working(say):
+        [program] = conduct.preparation([job.order]).build()
     if isinstance(program, NotBuilt):
         say(f"{name} is {program.status}: {program.reason}")
         return 1
+    with cores.measuring(conduct.cpu, say) as controls:
 
-    def announce(pid: int, command: list[str]) -> None:
-        say(f"In {program.folder}: {shlex.join(command)}")
-        click.echo(f"Process {pid} holds {name} in {operation} on CPU {cpu}. Ctrl-C ends it.")
+        def announce(pid: int, command: list[str]) -> None:
+            say(f"In {program.folder}: {shlex.join(command)}")
+            where = f"on CPU {controls.cpu}"
+            click.echo(f"Process {pid} holds {name} in {operation} {where}. Ctrl-C ends it.")
 
-    try:
-        with host.pinned(cpu):
-            Runnable(0, job, program, conduct.timeout).hold(operation, announce)
-    except KeyboardInterrupt:
-        return 0
-    except (WorkerError, LossyError) as error:
-        say(f"{name} cannot be held: {error}")
-        return 1
+        party = Party(program, job.library, job.planned.subject.api, conduct.limits)
+        try:
+            Runnable(0, job, party).hold(operation, announce)
+        except (WorkerError, LossyError) as error:
+            say(f"{name} cannot be held: {error}")
+    return 1

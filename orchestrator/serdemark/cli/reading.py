@@ -61,11 +61,15 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options to a command, which gets them together as `settings`."""
 
     @functools.wraps(command)
-    def gathered(**chosen: Any) -> None:
-        own = {field.name: chosen.pop(field.name) for field in dataclasses.fields(Settings)}
-        command(settings=Settings(**own), **chosen)
+    def gathering(**chosen: Any) -> None:
+        command(**gathered(chosen))
 
-    return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), gathered)
+    return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), gathering)
+
+
+def gathered(chosen: dict[str, Any]) -> dict[str, Any]:
+    own = {field.name: chosen[field.name] for field in dataclasses.fields(Settings)}
+    return {key: chosen[key] for key in chosen.keys() - own.keys()} | {"settings": Settings(**own)}
 
 
 def read(paths: Sequence[Path], settings: Settings) -> list["Imported"]:

@@ -13,6 +13,7 @@ from serdemark.cli.filters import filters
 
 if TYPE_CHECKING:
     from serdemark.analysis.summary import Summary
+    from serdemark.model import Study
 
 
 @click.command()
@@ -43,13 +44,12 @@ def report(run: Path | None, out: Path | None, all_samples: bool, **chosen: Any)
 
 def present(summary: "Summary", out: Path | None) -> None:
     """Print the tables, write the page and the charts, and say what to do next."""
-    from serdemark.report import charts, drawing, page, studies, terminal, words
+    from serdemark.report import charts, drawing, studies, terminal, words
 
     folder = out or summary.run.folder / ("charts" if summary.gated else "charts-all-samples")
     click.echo(terminal.render(summary))
     planned = charts.plan(summary)
     drawing.save_all(planned, folder)
-    (folder / page.NAME).write_text(page.render(summary), encoding="utf-8")
     for name, study in summary.run.manifest.studies.items():
         click.echo(f"\n{studies.text(summary, study)}")
         verdicts = folder / f"{words.file_name('study', name)}.md"
@@ -57,9 +57,36 @@ def present(summary: "Summary", out: Path | None) -> None:
     if planned:
         click.echo(f"\n{len(planned)} charts, as PNG and SVG, are in {folder}")
     else:
-        click.echo("\nNothing was measured, so there are no charts.")
+        click.echo("\nNothing was timed, so there are no charts.")
+    _write_page(summary, folder)
+    run = str(summary.run.folder)
+    if summary.crossings:
+        click.echo(f"Who reads whom: {command_line('interop', run)}")
+    click.echo(f"What each library can do: {command_line('abilities', run)}")
+    click.echo(f"Next: {command_line('export', run, '--format', 'csv')}")
+
+
+def present_trials(
+    kind: str, whole: "Summary", shown: "Summary", claims: dict[str, "Study"]
+) -> None:
+    """Print the matrices or the abilities, and write the run's page with them."""
+    from serdemark.report import studies, trials
+
+    click.echo(trials.interop(shown) if kind == "interop" else trials.abilities(shown))
+    for study in claims.values():
+        click.echo(f"\n{studies.text(whole, study)}")
+    click.echo()
+    _write_page(whole, whole.run.folder / "charts")
+    exported = command_line("export", str(whole.run.folder), "--table", kind, "--format", "csv")
+    click.echo(f"Next: {exported}")
+
+
+def _write_page(summary: "Summary", folder: Path) -> None:
+    from serdemark.report import page
+
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / page.NAME).write_text(page.render(summary), encoding="utf-8")
     click.echo(f"Start with the page: {(folder / page.NAME).absolute().as_uri()}")
-    click.echo(f"Next: {command_line('export', str(summary.run.folder), '--format', 'csv')}")
 
 
 def command_line(*arguments: str) -> str:

@@ -1,7 +1,7 @@
 """From the options of `serdemark run` to jobs and a profile."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from serdemark.cli import reading
@@ -23,34 +23,36 @@ from serdemark.workers.manifest import Worker
 class Choice:
     """The options that choose what to measure."""
 
-    languages: Sequence[str]
-    libraries: Sequence[str]
-    formats: Sequence[str]
-    datasets: Sequence[str]
-    data: Sequence[Path]
-    settings: Settings
-    studies: Sequence[str]
-    apis: Sequence[Api]
-    modes: Sequence[Mode]
-    scales: Sequence[int]
-    runtimes: Sequence[str]
-    others: Sequence[str]
-    like: Path | None
-    profile: str | None
-    cold: int | None
-    gc: Gc | None
-    worker_folders: Sequence[Path]
+    languages: Sequence[str] = ()
+    libraries: Sequence[str] = ()
+    formats: Sequence[str] = ()
+    datasets: Sequence[str] = ()
+    data: Sequence[Path] = ()
+    settings: Settings = field(default_factory=Settings)
+    studies: Sequence[str] = ()
+    apis: Sequence[Api] = ()
+    modes: Sequence[Mode] = ()
+    scales: Sequence[int] = ()
+    runtimes: Sequence[str] = ()
+    others: Sequence[str] = ()
+    like: Path | None = None
+    profile: str | None = None
+    cold: int | None = None
+    gc: Gc | None = None
+    worker_folders: Sequence[Path] = ()
 
     @property
     def sets_scenario(self) -> bool:
         return bool(self.apis or self.modes or self.scales or self.runtimes)
 
 
-def select(choice: Choice, studies: dict[str, Study]) -> tuple[list[Job], Profile]:
+def select(
+    choice: Choice, studies: dict[str, Study], more: Sequence[Dataset] = ()
+) -> tuple[list[Job], Profile]:
     workers = manifest.discover(choice.worker_folders)
     own_data = [imported.dataset for imported in reading.read(choice.data, choice.settings)]
     asked = Selection(
-        datasets=[*own_data, *_datasets(choice.datasets)],
+        datasets=[*own_data, *_datasets(choice.datasets), *more],
         languages=choice.languages,
         libraries=choice.libraries,
         formats=choice.formats,

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from serdemark.cli import options, reading
-from serdemark.errors import UserError, unknown
+from serdemark.errors import UserError
 from serdemark.intake.settings import Settings
 
 
@@ -37,17 +37,13 @@ def source(
     from serdemark.store.writer import check_free
     from serdemark.workers import handout, manifest
 
-    workers = manifest.discover(worker_folders)
-    known = {w.id_of(own): (w, own) for w in workers for own in w.libraries.values()}
-    if library not in known:
-        raise unknown("library", library, known)
+    worker, chosen = manifest.find(manifest.discover(worker_folders), library)
     if name and data:
         raise UserError("-d and --data each name the data. Give one of them.")
     folder = out or Path(f"{library.replace('/', '-')}-source")
     check_free(folder)
     imported = reading.read([data] if data else [], settings)
     schema = (imported[0].dataset if imported else dataset.find(name or "person")).schema
-    worker, chosen = known[library]
     if obstacle := chosen.obstacle(schema):
         raise UserError(f"{library} cannot carry this data: {obstacle}. Choose another library.")
     adapter, *others = handout.write(worker, chosen, schema, folder)

@@ -3,10 +3,11 @@
 import time
 from typing import NamedTuple
 
-from serdemark.conformance.candidate import BrokenRuleError, Candidate
+from serdemark.conformance.rules import BrokenRuleError, examined
 from serdemark.conformance.values import tables
 from serdemark.measure import host, proof
 from serdemark.measure.channel import Channel
+from serdemark.measure.party import Party
 from serdemark.measure.protocol import Timed
 from serdemark.model import BOTH_WAYS, Operation
 
@@ -23,13 +24,13 @@ class _Block(NamedTuple):
     wall_ns: int
 
 
-def check(candidate: Candidate, cpu: int) -> None:
+def check(party: Party, cpu: int) -> None:
     payload, _ = tables()
-    with candidate.start(payload) as (channel, _):
+    with examined(party, payload) as (channel, _):
         data = proof.encode(channel, payload).data
         proof.decode(channel, payload, data)
         size = min(map(len, proof.to_bytes(data)))
-        for operation in candidate.library.operations_through(candidate.api):
+        for operation in party.library.operations_through(party.api):
             block = _long_block(channel, operation, len(payload.values))
             if operation in BOTH_WAYS and block.ns / block.batch < size / _FASTEST_BYTES_PER_NS:
                 raise BrokenRuleError(
@@ -65,10 +66,6 @@ def _time(channel: Channel, operation: Operation, batch: int) -> _Block:
     start = time.perf_counter_ns()
     timed = channel.ask(Timed, "time", operation=operation, samples=2, batch=batch)
     wall_ns = time.perf_counter_ns() - start
-    if len(timed.ns) != 2:
-        raise BrokenRuleError("protocol", f"it gave {len(timed.ns)} samples, not 2")
-    if sum(timed.ns) > 1.01 * wall_ns:
-        raise BrokenRuleError(
-            "wall-clock", f"its samples sum to {sum(timed.ns):,} ns in a request of {wall_ns:,} ns"
-        )
+    if false := proof.false_times(timed, 2, wall_ns):
+        raise BrokenRuleError(*false)
     return _Block(2 * batch, sum(timed.ns), wall_ns)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from dataclasses import field as attribute
 from typing import Literal
 
 ScalarKind = Literal[
@@ -99,11 +100,14 @@ Type = Scalar | Enum | Ref | Array | Map | Optional
 
 @dataclass(frozen=True)
 class Field:
+    """`retired_before` holds the types of removed fields, whose places must stay unused."""
+
     name: str
     wire: str
     type: Type
     number: int
     omit_null: bool = False
+    retired_before: tuple[Type, ...] = attribute(default=(), repr=False)
 
 
 def has_symbol(key: str) -> bool:

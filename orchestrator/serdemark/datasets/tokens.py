@@ -24,7 +24,8 @@ class Misfit:
 
 def write(schema: Schema, values: Sequence[Value]) -> str:
     """Spell values of the root record."""
-    return " ".join(word for value in values for word in _words(schema, Ref(schema.root), value))
+    root = Optional(Ref(schema.root))
+    return " ".join(word for value in values for word in _words(schema, root, value))
 
 
 def read(schema: Schema, text: str, count: int) -> list[Value]:

@@ -1,14 +1,15 @@
 """Write down what a run measures, and with what, for its manifest."""
 
+import random
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from serdemark import __version__
 from serdemark.measure import host
 from serdemark.measure.plan import Job
-from serdemark.measure.prepare import Built
 from serdemark.model import Controls, DatasetInfo, LibraryInfo, Manifest, Profile, WorkerInfo
 from serdemark.workers.manifest import Launch, Library, Worker
+from serdemark.workers.prepare import Built
 from serdemark.workers.program import Program
 
 
@@ -17,7 +18,6 @@ def manifest(
     built: Sequence[Built],
     profile: Profile,
     controls: Controls,
-    seed: int,
     system_toolchains: bool,
 ) -> Manifest:
     workers = {job.worker.language: job.worker for job in jobs}
@@ -25,8 +25,8 @@ def manifest(
     programs = list({p.folder: p for p in built if isinstance(p, Program)}.values())
     return Manifest(
         serdemark=__version__,
-        started=datetime.now(UTC).isoformat(timespec="seconds"),
-        seed=seed,
+        started=now(),
+        seed=random.randrange(2**32),
         profile=profile,
         system_toolchains=system_toolchains,
         machine=host.describe(controls.cpu),
@@ -37,8 +37,12 @@ def manifest(
             name: DatasetInfo(description=dataset.description, digest=dataset.digest)
             for name, dataset in datasets.items()
         },
-        plan=[job.planned for job in jobs],
+        plan=[job.planned for job in jobs] if profile.rounds else [],
     )
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def sources(jobs: Sequence[Job]) -> dict[str, bytes]:

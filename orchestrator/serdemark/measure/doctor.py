@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from serdemark import gate
-from serdemark.measure.host import cpu_list, read
+from serdemark.measure.host import control_files, cpu_list, read
 from serdemark.measure.probe import probe_ns
 
 
@@ -128,9 +128,8 @@ def _check(name: str, seen: str, is_risk: bool, remedy: str) -> Check:
 
 def _quota(root: Path) -> float | None:
     """Return the tightest limit of this process's control group and its parents, in CPUs."""
-    top = root / "sys/fs/cgroup"
-    own = Path(read(root / "proc/self/cgroup").rpartition("0::/")[2].partition("\n")[0])
-    pairs = [read(top / group / "cpu.max").split() for group in (own, *own.parents)]
-    pairs.append([read(top / "cpu" / f"cpu.cfs_{name}_us") for name in ("quota", "period")])
+    pairs = [text.split() for text in control_files("cpu.max", root=root)]
+    older = (control_files(f"cpu.cfs_{name}_us", "cpu", root) for name in ("quota", "period"))
+    pairs += map(list, zip(*older, strict=True))
     limits = [int(pair[0]) / int(pair[1]) for pair in pairs if pair and pair[0].isdigit()]
     return min(limits, default=None)

@@ -13,7 +13,7 @@ from serdemark.errors import UserError
 from serdemark.model import Controls, Machine
 
 _NICE = -10
-_CPUS = Path("/sys/devices/system/cpu")
+CPUS = Path("/sys/devices/system/cpu")
 
 
 def describe(cpu: int) -> Machine:
@@ -28,21 +28,42 @@ def describe(cpu: int) -> Machine:
         memory_bytes=psutil.virtual_memory().total,
         system=system,
         kernel=re.split(r"[^\d.]", platform.release())[0],
-        governor=read(_CPUS / f"cpu{cpu}/cpufreq/scaling_governor") or None,
+        governor=read(CPUS / f"cpu{cpu}/cpufreq/scaling_governor") or None,
     )
 
 
-def choose_cpu(wanted: int | None) -> int:
+def cpus_by_merit(wanted: int | None = None) -> list[int]:
     """Prefer a performance core, then one with no sibling thread, then one that is not core 0."""
     allowed = sorted(os.sched_getaffinity(0))
     if wanted is None:
-        return max(allowed, key=_merit)
+        return sorted(allowed, key=_merit, reverse=True)
     if wanted not in allowed:
         raise UserError(
             f"this process may not use CPU {wanted}. "
             f"Give --cpu one of {', '.join(map(str, allowed))}, or leave it out."
         )
-    return wanted
+    return [wanted]
+
+
+def core_of(cpu: int) -> set[int]:
+    """Return a CPU and its sibling threads."""
+    return cpu_list(CPUS / f"cpu{cpu}/topology/thread_siblings_list") | {cpu}
+
+
+def control_files(name: str, controller: str = "", root: Path = Path("/")) -> list[str]:
+    """Read a file of this process's control group and its parents. Version 1 has a `controller`."""
+    rows = (line.split(":", 2) for line in read(root / "proc/self/cgroup").splitlines())
+    own = Path(
+        next((at for _, kinds, at in rows if controller in kinds.split(",")), "").lstrip("/")
+    )
+    top = root / "sys/fs/cgroup" / controller
+    return [read(top / group / name) for group in (own, *own.parents)]
+
+
+def usable_memory() -> int:
+    """Return the bytes of the machine, or fewer where a control group sets a limit."""
+    limits = [*control_files("memory.max"), *control_files("memory.limit_in_bytes", "memory")]
+    return min([psutil.virtual_memory().total, *(int(n) for n in limits if n.isdigit())])
 
 
 @contextmanager
@@ -95,8 +116,8 @@ def threads_off(pid: int, cpu: int) -> int:
 
 def _merit(cpu: int) -> tuple[bool, int, bool, bool, int]:
     efficient = cpu in cpu_list(Path("/sys/devices/cpu_atom/cpus"))
-    capacity = int(read(_CPUS / f"cpu{cpu}/cpu_capacity") or 0)
-    siblings = cpu_list(_CPUS / f"cpu{cpu}/topology/thread_siblings_list") | {cpu}
+    capacity = int(read(CPUS / f"cpu{cpu}/cpu_capacity") or 0)
+    siblings = core_of(cpu)
     return not efficient, capacity, len(siblings) == 1, 0 not in siblings, cpu
 
 

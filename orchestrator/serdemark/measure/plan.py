@@ -10,6 +10,7 @@ from serdemark.datasets.dataset import Dataset, Payload
 from serdemark.errors import UserError, unknown
 from serdemark.model import Api, Gc, Mode, Planned, Subject
 from serdemark.workers.manifest import Library, Worker
+from serdemark.workers.prepare import Order
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Job:
     dataset: Dataset
     payload: Payload
     obstacle: str | None
+
+    @property
+    def order(self) -> Order:
+        return Order(self.worker, self.library, self.runtime, self.payload.schema, self.obstacle)
 
 
 def matches(worker: Worker, library: Library, glob: str) -> bool:

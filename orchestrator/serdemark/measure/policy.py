@@ -38,6 +38,14 @@ PROFILES = {
         ("thorough", 15, 0, 50, 3.0, 9),
     )
 }
+UNTIMED = Profile(
+    name="untimed",
+    rounds=0,
+    extra_rounds=0,
+    samples_per_process=0,
+    seconds_per_process=0,
+    cold_rounds=0,
+)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import hashlib
 import time
+from collections.abc import Iterable
 
 from serdemark import gate
 from serdemark.measure.channel import Channel
-from serdemark.model import Probes
 
 _INPUT = bytes(16_384)
 _IDLE_NS = 20_000
@@ -49,7 +49,7 @@ class Floor:
         self._next_update = 0
         self.ns = 0
 
-    def add(self, probes: Probes) -> None:
+    def add(self, probes: Iterable[int]) -> None:
         self._probes += probes
         if len(self._probes) >= self._next_update:
             self._probes.sort()

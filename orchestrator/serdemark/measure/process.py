@@ -1,22 +1,20 @@
 """What one fresh process does: a timed round, or a cold first call."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NoReturn
 
-from jinja2 import TemplateError
-
 from serdemark.measure import compression, host, policy, proof
-from serdemark.measure.channel import Channel, WorkerError
+from serdemark.measure.channel import Channel
+from serdemark.measure.party import Party
 from serdemark.measure.plan import Job
 from serdemark.measure.probe import Floor, probe_when_idle
 from serdemark.measure.protocol import Counted, Hello
 from serdemark.measure.sampler import Sampler
 from serdemark.model import ColdCall, Operation, Process, Profile
 from serdemark.workers.manifest import Purpose
-from serdemark.workers.program import Program
 
 
 @dataclass(frozen=True)
@@ -25,8 +23,7 @@ class Runnable:
 
     index: int
     job: Job
-    program: Program
-    timeout: float
+    party: Party
 
     def timed_round(self, number: int, profile: Profile, floor: Floor) -> Process:
         """Prove the round trip, warm up, sample, and prove the last timed results."""
@@ -71,7 +68,7 @@ class Runnable:
             series=series,
         )
 
-    def cold_calls(self, floor: Floor) -> list[ColdCall]:
+    def cold_calls(self, operations: Sequence[Operation], floor: Floor) -> list[ColdCall]:
         """Time the first encoding in one fresh process, and the first decoding in another."""
         payload = self.job.payload
         with self._start("cold") as (channel, _):
@@ -82,9 +79,7 @@ class Runnable:
             before = floor.await_quiet(channel, policy.COLD_WAIT_SECONDS)
             decoded = proof.decode(channel, payload, encoded.data)
             reading = self._cold("deserialize", decoded.first_ns, before, channel)
-        return [
-            call for call in (writing, reading) if call.operation in self.job.planned.operations
-        ]
+        return [call for call in (writing, reading) if call.operation in operations]
 
     def hold(self, operation: Operation, announce: Callable[[int, list[str]], None]) -> NoReturn:
         """Warm one operation up, announce the process and its command, and call it for ever."""
@@ -93,7 +88,7 @@ class Runnable:
             self._round_trip(channel)
             sampler = Sampler(channel, hello, [operation], job.planned.values, gc, Floor())
             sampler.warm_up(job.worker.least_warmup(gc), job.worker.warmup_calls)
-            announce(channel.pid, self.program.launch(job.library, gc, "hold")[0])
+            announce(channel.pid, self.party.program.launch(job.library, gc, "hold")[0])
             sampler.loop()
 
     def _cold(self, operation: Operation, ns: int, before: int, channel: Channel) -> ColdCall:
@@ -103,12 +98,8 @@ class Runnable:
     @contextmanager
     def _start(self, purpose: Purpose, *more: Purpose) -> Iterator[tuple[Channel, Hello]]:
         job, subject = self.job, self.job.planned.subject
-        try:
-            command, env = self.program.launch(job.library, purpose, *more)
-        except TemplateError as error:
-            raise WorkerError(f"a placeholder in worker.toml is wrong: {error}") from error
         gc = "included" if purpose == "cold" else subject.gc
-        with Channel(command, env, self.program.folder, self.timeout) as channel:
+        with self.party.start(purpose, *more) as channel:
             yield channel, proof.load(channel, job.library.name, subject.api, gc, job.payload)
 
     def _round_trip(self, channel: Channel) -> str:

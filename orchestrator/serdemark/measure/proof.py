@@ -7,7 +7,7 @@ from serdemark.datasets.compare import Difference, differences
 from serdemark.datasets.dataset import Payload
 from serdemark.datasets.values import Value
 from serdemark.measure.channel import Channel
-from serdemark.measure.protocol import Decoded, Encoded, Hello, LastData, LastValues, Reply
+from serdemark.measure.protocol import Decoded, Encoded, Hello, LastData, LastValues, Reply, Timed
 from serdemark.model import Api, Gc, Operation
 
 
@@ -40,9 +40,14 @@ def encode(channel: Channel, payload: Payload) -> Encoded:
 def decode(channel: Channel, payload: Payload, data: str) -> Decoded:
     """Have the library decode the encoded values, and check that it got them all back."""
     decoded = channel.ask(Decoded, "decode", data=data)
-    if decoded.values != payload.tokens:
-        _check(channel, payload, payload.values, decoded.values)
+    check(channel, payload, decoded.values)
     return decoded
+
+
+def check(channel: Channel, payload: Payload, spelled: str) -> None:
+    """Check that a worker's words spell all of a payload's values."""
+    if spelled != payload.tokens:
+        _check(channel, payload, payload.values, spelled)
 
 
 def check_last(channel: Channel, payload: Payload, operations: Sequence[Operation]) -> None:
@@ -58,6 +63,15 @@ def check_last(channel: Channel, payload: Payload, operations: Sequence[Operatio
             raise channel.fault(f"broke the protocol on last: a block ended at value {index}")
         if len(payload.values) > 1 or values != payload.tokens:
             _check(channel, payload, payload.values[-1:], values)
+
+
+def false_times(timed: Timed, samples: int, wall_ns: int) -> tuple[str, str] | None:
+    """Return the rule that a reply to `time` breaks, if any, and what was seen."""
+    if len(timed.ns) != samples:
+        return "protocol", f"it gave {len(timed.ns)} samples, not {samples}"
+    if (total := sum(timed.ns)) > 1.01 * wall_ns:
+        return "wall-clock", f"its samples sum to {total:,} ns in a request of {wall_ns:,} ns"
+    return None
 
 
 def to_bytes(data: str) -> list[bytes]:

@@ -49,3 +49,8 @@ class LastValues(Reply):
 class Counted(Reply):
     bytes: NonNegativeInt | None = None
     allocations: NonNegativeInt | None = None
+
+
+class Fixture(Reply):
+    before: str | None = None
+    after: str | None = None

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NoReturn
 
 from serdemark import gate
-from serdemark.measure import host, policy
+from serdemark.measure import host, policy, proof
 from serdemark.measure.channel import Channel
 from serdemark.measure.policy import Shape
 from serdemark.measure.probe import Floor, probe_when_idle
@@ -160,10 +160,8 @@ class Sampler:
         elapsed = time.perf_counter_ns() - start
         used = channel.cpu_ns() + time.process_time_ns() - used
         self._probe, background_ns = probe_when_idle(channel)
-        if len(timed.ns) != count:
-            raise channel.fault(f"broke the protocol on time: {len(timed.ns)} samples, not {count}")
-        if sum(timed.ns) > 1.01 * elapsed:
-            raise channel.fault("broke the protocol on time: its samples outlast the request")
+        if false := proof.false_times(timed, count, elapsed):
+            raise channel.fault(f"broke the protocol on time: {false[1]}")
         faults_after = host.page_faults(channel.pid)
         block = Block(
             ns=timed.ns[shape.lead_in :],

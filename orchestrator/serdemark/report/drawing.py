@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import sys
 import textwrap
+import threading
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -44,10 +45,21 @@ def save_all(charts: Sequence[Chart], folder: Path) -> None:
     workers = min(len(charts), len(os.sched_getaffinity(0)), 8)
     gc.freeze()  # Or each child's collector would touch, and so copy, all of the run's events.
     try:
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow) as pool:
             list(pool.map(save, charts))
     finally:
         gc.unfreeze()
+
+
+def _follow() -> None:
+    """End with the parent. A pool's process would wait for ever on one that was killed."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def draw(chart: Chart) -> Figure:

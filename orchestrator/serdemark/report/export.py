@@ -11,6 +11,7 @@ from typing import Any
 from serdemark.analysis.case import Case
 from serdemark.analysis.samples import traces
 from serdemark.analysis.summary import Summary
+from serdemark.analysis.tried import Capacity, Crossing
 from serdemark.errors import UserError
 from serdemark.model import Subject
 from serdemark.report import benchstat, layout
@@ -26,23 +27,21 @@ SAMPLE_KEYS = (
 _FORMULA_STARTS = tuple("=+-@\t\r")
 _MARKDOWN_KEYS = (
     *("library", "version", "runtime", "dataset", "scale", "operation", "api", "mode", "status"),
-    *(
-        "low_ns",
-        "open_ns",
-        "median_ns",
-        "close_ns",
-        "high_ns",
-        "mean_ns",
-        "rank",
-        "size_bytes",
-        "flags",
-        "reason",
-    ),
+    *("low_ns", "open_ns", "median_ns", "close_ns", "high_ns", "mean_ns"),
+    *("rank", "size_bytes", "flags", "reason"),
 )
 
 
-def export(summary: Summary, format_name: str, *, raw: bool) -> Iterator[str]:
-    """Give one row for each case, or with `raw` for each sample."""
+def export(summary: Summary, format_name: str, *, raw: bool, table: str = "cases") -> Iterator[str]:
+    """Give one row for each case, or with `raw` for each sample; or those of another table."""
+    if table != "cases":
+        if raw or format_name == "benchstat":
+            raise UserError(f"{table} has no samples. Leave out --raw and --format benchstat.")
+        if getattr(summary.run, table) is None:
+            raise UserError(
+                f"this run has no {table}. Add it with `serdemark {table} {summary.run.folder}`."
+            )
+        return FORMATS[format_name](*trials(summary, table))
     if format_name == "benchstat":
         if raw:
             raise UserError(
@@ -58,6 +57,13 @@ def export(summary: Summary, format_name: str, *, raw: bool) -> Iterator[str]:
 
 def cases(summary: Summary) -> list[dict[str, Any]]:
     return [asdict(case) for case in summary.cases]
+
+
+def trials(summary: Summary, table: str) -> tuple[list[str], list[dict[str, Any]]]:
+    """Return the keys and the rows of `interop` or `abilities`."""
+    if table == "interop":
+        return [key.name for key in fields(Crossing)], list(map(asdict, summary.crossings))
+    return [key.name for key in fields(Capacity)], list(map(asdict, summary.capacities))
 
 
 def samples(summary: Summary) -> Iterator[dict[str, Any]]:

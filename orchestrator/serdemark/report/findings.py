@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from serdemark.analysis.case import FLAGS, Case
 from serdemark.analysis.summary import Summary
+from serdemark.model import Resume
 from serdemark.report import words
 
 
@@ -34,7 +35,9 @@ def shortened(summary: Summary) -> Iterator[str]:
 def conditions(summary: Summary) -> Iterator[str]:
     if not summary.run.is_complete:
         yield "This run is partial: it was stopped before its end."
-    if not summary.run.manifest.controls.priority_raised:
+    if stops := sum(isinstance(event, Resume) for event in summary.run.events):
+        yield f"It was stopped and resumed {'once' if stops == 1 else f'{stops} times'}."
+    if summary.run.manifest.plan and not summary.run.manifest.controls.priority_raised:
         yield "The run had no right to raise its priority, so other programs could disturb it more."
     if summary.quiet_share is not None:
         used = "The figures use those." if summary.gated else "The figures use all blocks."

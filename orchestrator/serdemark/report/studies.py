@@ -33,6 +33,7 @@ def _tables(
     summary: Summary, study: Study, second: Summary | None = None
 ) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
     rows = [_verdict(summary, study, claim, second) for claim in study.claims]
+    rows += [[claim.text, *verdicts.judge_ability(summary, claim)] for claim in study.abilities]
     yield ["Claim", "Verdict", "The comparison that is worst for it"], rows, [0, 1, 2]
     rows = [
         [

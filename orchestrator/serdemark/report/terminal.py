@@ -8,7 +8,7 @@ from serdemark.analysis.case import Case
 from serdemark.analysis.conversion import Row
 from serdemark.analysis.summary import Summary
 from serdemark.model import BOTH_WAYS, Manifest, Operation
-from serdemark.report import findings, layout, words
+from serdemark.report import findings, layout, trials, words
 
 _HEADER = (
     "library",
@@ -37,6 +37,7 @@ def render(summary: Summary) -> str:
     ]
     sections += _problems(summary)
     sections += _listed("These took fewer samples:", list(findings.shortened(summary)))
+    sections += trials.overview(summary)
     return "\n\n".join([*sections, "\n".join(_notes(summary, measured))])
 
 

@@ -44,11 +44,17 @@ def count(number: float | None) -> str:
 
 
 def label(case: Case, manifest: Manifest) -> str:
+    return name(case.library, case.runtime, manifest)
+
+
+def name(library: str, runtime: str, manifest: Manifest) -> str:
     """A library's id, and its runtime unless that is the only one and the worker's default."""
-    default = next(iter(manifest.workers[case.language].runtimes.values()))
+    default = next(iter(manifest.workers[library.partition("/")[0]].runtimes.values()))
     subjects = (planned.subject for planned in manifest.plan)
-    alone = all(s.runtime == default for s in subjects if s.library == case.library)
-    return case.library if alone else f"{case.library} ({case.runtime})"
+    alone = runtime == default and all(
+        s.runtime == default for s in subjects if s.library == library
+    )
+    return library if alone else f"{library} ({runtime})"
 
 
 def scenario(case: Case) -> str:
@@ -82,10 +88,9 @@ def file_name(*parts: str) -> str:
 
 
 def provenance(manifest: Manifest) -> str:
-    return (
-        f"{manifest.machine.cpu_model} · {manifest.started[:10]} · "
-        f"{manifest.profile.name} profile · serdemark {manifest.serdemark}"
-    )
+    profile = f"{manifest.profile.name} profile" if manifest.plan else "nothing timed"
+    parts = manifest.machine.cpu_model, manifest.started[:10], profile
+    return " · ".join([*parts, f"serdemark {manifest.serdemark}"])
 
 
 def printable(text: str) -> str:

@@ -4,18 +4,23 @@ import json
 import lzma
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from serdemark.errors import UserError, explain
-from serdemark.model import FORMAT_VERSION, End, Event, Manifest
+from serdemark.model import FORMAT_VERSION, Abilities, End, Event, Interop, Invocation, Manifest
 
 RESULTS = Path("results")
 MANIFEST = "run.json"
 EVENTS = "events.jsonl"
 PACKED_EVENTS = "events.jsonl.xz"
+INTEROP = "interop.json.xz"
+ABILITIES = "abilities.json.xz"
+UNFINISHED = "unfinished.json"
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+_R = TypeVar("_R", Interop, Abilities)
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class Run:
     folder: Path
     manifest: Manifest
     events: list[Event]
+    interop: Interop | None = None
+    abilities: Abilities | None = None
 
     @property
     def is_complete(self) -> bool:
@@ -56,6 +63,11 @@ def open_run(folder: Path | None) -> Run:
     """Read a run: by default, the newest."""
     folder = folder or newest()
     if not (folder / MANIFEST).is_file():
+        if (folder / UNFINISHED).is_file():
+            raise UserError(
+                f"{folder} has measured nothing yet. If it was stopped, go on with "
+                f"`serdemark run --resume {folder}`."
+            )
         raise UserError(f"{folder} is not a run: it has no {MANIFEST}. Give a run's folder.")
     try:
         document = json.loads((folder / MANIFEST).read_bytes())
@@ -65,10 +77,27 @@ def open_run(folder: Path | None) -> Run:
                 f"{folder} has run format {version}, and this serdemark reads up to "
                 f"{FORMAT_VERSION}. Upgrade serdemark."
             )
-        return Run(folder, Manifest.model_validate(document), _events(folder))
+        found = _packed(folder / INTEROP, Interop), _packed(folder / ABILITIES, Abilities)
+        return Run(folder, Manifest.model_validate(document), _events(folder), *found)
     except (OSError, EOFError, ValueError, lzma.LZMAError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else str(error)
         raise UserError(f"{folder} is damaged ({cause}). Copy it again from its source.") from error
+
+
+def invocation(folder: Path) -> Invocation | None:
+    """Return the command of a run that has not ended."""
+    try:
+        return Invocation.model_validate_json((folder / UNFINISHED).read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except ValidationError as error:
+        raise UserError(
+            f"{folder / UNFINISHED} is damaged ({explain(error)}). Start a new run."
+        ) from error
+
+
+def _packed(path: Path, kind: type[_R]) -> _R | None:
+    return kind.model_validate_json(lzma.decompress(path.read_bytes())) if path.exists() else None
 
 
 def _events(folder: Path) -> list[Event]:

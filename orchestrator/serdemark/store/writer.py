@@ -1,33 +1,43 @@
-"""Make a run folder, and append to it as results arrive."""
+"""Make a run folder, and add to it as results arrive. A kill at any point leaves it readable."""
 
 import itertools
 import lzma
+import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 from serdemark.errors import UserError
-from serdemark.model import Event, Manifest
-from serdemark.store.reader import EVENTS, MANIFEST, PACKED_EVENTS, RESULTS
+from serdemark.model import Abilities, Event, Interop, Invocation, Manifest
+from serdemark.store import reader
+
+_DRAFT = ".draft"
 
 
 def check_free(out: Path | None) -> None:
     """Refuse a folder that a run could not have to itself, before any time is spent."""
-    if out is not None and out.exists() and (not out.is_dir() or any(out.iterdir())):
+    if out is not None and (out / reader.UNFINISHED).exists():
+        raise UserError(
+            f"{out} holds a run that has not ended. Go on with `serdemark run --resume {out}`, or "
+            "give --out a new folder."
+        )
+    if out is not None and out.exists() and (not out.is_dir() or any(_contents(out))):
         raise UserError(
             f"{out} already exists, and serdemark never overwrites anything. "
             "Give --out a new or empty folder."
         )
 
 
-def _claim(out: Path | None) -> Path:
+def new_folder(out: Path | None) -> Path:
     if out is not None:
+        check_free(out)
         out.mkdir(parents=True, exist_ok=True)
         return out
     stamp = datetime.now(UTC).strftime("%Y-%m-%d-%H%M%S")
     for attempt in itertools.count(1):
-        folder = RESULTS / (stamp if attempt == 1 else f"{stamp}-{attempt}")
+        folder = reader.RESULTS / (stamp if attempt == 1 else f"{stamp}-{attempt}")
         try:
             folder.mkdir(parents=True)
         except FileExistsError:
@@ -39,28 +49,74 @@ def _claim(out: Path | None) -> Path:
 
 
 class RunWriter:
-    """Compresses the events on exit, whether or not the run came to its end."""
+    """Has a run's folder to itself."""
 
-    def __init__(self, out: Path | None, manifest: Manifest, sources: Mapping[str, bytes]) -> None:
-        check_free(out)
-        self.folder = _claim(out)
-        with (self.folder / MANIFEST).open("x", encoding="utf-8") as file:
-            file.write(manifest.model_dump_json(indent=1) + "\n")
-        for name, content in sources.items():
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).write_bytes(content)
-        self._events = (self.folder / EVENTS).open("x", encoding="utf-8")
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._held = ExitStack()
 
     def __enter__(self) -> Self:
+        import fcntl  # Not every system that can read a run has it.
+
+        handle = os.open(self.folder, os.O_RDONLY)
+        self._held.callback(os.close, handle)
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._held.close()
+            raise UserError(f"another serdemark is writing {self.folder}. Let it end.") from None
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._events.close()
-        draft = self.folder / f"{PACKED_EVENTS}.draft"
-        draft.write_bytes(lzma.compress((self.folder / EVENTS).read_bytes()))
-        draft.replace(self.folder / PACKED_EVENTS)
-        (self.folder / EVENTS).unlink()
+        self._held.close()
+
+    def remember(self, invocation: Invocation) -> None:
+        self._put(reader.UNFINISHED, invocation.model_dump_json().encode())
+
+    def begin(self, manifest: Manifest, sources: Mapping[str, bytes]) -> None:
+        """The manifest comes last, since it is what makes a folder a run."""
+        for name, content in sources.items():
+            self._put(name, content)
+        self._put(reader.EVENTS, b"")
+        self._put(reader.MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")
+
+    def reopen(self) -> None:
+        """Drop a torn last line, so that the next event starts a line of its own."""
+        with (self.folder / reader.EVENTS).open("r+b") as file:
+            file.truncate(file.read().rfind(b"\n") + 1)
 
     def append(self, event: Event) -> None:
-        self._events.write(event.model_dump_json() + "\n")
-        self._events.flush()
+        _write(self.folder / reader.EVENTS, "ab", event.model_dump_json().encode() + b"\n")
+
+    def save(self, found: Interop | Abilities) -> None:
+        name = reader.INTEROP if isinstance(found, Interop) else reader.ABILITIES
+        self._put(name, lzma.compress(found.model_dump_json().encode()))
+
+    def finish(self) -> None:
+        """Compress the events, and forget the command, whose paths are private."""
+        events = self.folder / reader.EVENTS
+        if events.exists():
+            self._put(reader.PACKED_EVENTS, lzma.compress(events.read_bytes()))
+            events.unlink()
+        (self.folder / reader.UNFINISHED).unlink(missing_ok=True)
+
+    def _put(self, name: str, content: bytes) -> None:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.folder / _DRAFT
+        _write(draft, "wb", content)
+        draft.replace(path)
+
+
+def _contents(folder: Path) -> list[Path]:
+    return [path for path in folder.iterdir() if path.name != _DRAFT]
+
+
+def _write(path: Path, mode: str, content: bytes) -> None:
+    try:
+        with path.open(mode) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error

@@ -17,7 +17,7 @@ from filelock import FileLock
 from serdemark import paths
 from serdemark.datasets.schema import Schema
 from serdemark.model import Status
-from serdemark.workers import command, generate, naming, toolchain, view
+from serdemark.workers import cache, command, generate, naming, toolchain, view
 from serdemark.workers.manifest import Library, Step, Worker
 from serdemark.workers.program import Program
 
@@ -60,7 +60,7 @@ class Builder:
 
     def build(self, schema: Schema, libraries: Sequence[Library]) -> Outcomes:
         """Return, by name, each library's program or the reason why there is none."""
-        home = self._home(schema)
+        home = paths.cache() / "builds" / self.key(schema)
         home.mkdir(parents=True, exist_ok=True)
         with FileLock(home / "lock"):
             outcomes = {**self._unavailable, **self._finished(home)}
@@ -80,12 +80,11 @@ class Builder:
         names += [name for lib in libraries if not self._fetched(lib) for name in lib.packages]
         return list(dict.fromkeys(names))
 
-    def _toolchains(self) -> list[list[str]]:
-        wanted = [self._worker.toolchain, self._worker.runtimes[self._runtime].conda]
-        return [] if self._system else [specs for specs in wanted if specs]
+    def lacks_toolchain(self) -> bool:
+        return not all(map(toolchain.is_installed, self._toolchains()))
 
-    def _home(self, schema: Schema) -> Path:
-        """The folder of all builds of these sources for this schema, runtime and processor."""
+    def key(self, schema: Schema) -> str:
+        """Name the builds of these sources for this schema, runtime and processor."""
         digest = hashlib.sha256(
             repr((schema, self._runtime, self._system, _instruction_set())).encode()
         )
@@ -96,7 +95,11 @@ class Builder:
             for source in generate.files(folder):
                 content = b"" if source.name == "worker.toml" else (folder / source).read_bytes()
                 digest.update(repr((source.as_posix(), content)).encode())
-        return paths.cache() / "builds" / f"{self._worker.language}-{digest.hexdigest()[:16]}"
+        return f"{self._worker.language}-{digest.hexdigest()[:16]}"
+
+    def _toolchains(self) -> list[list[str]]:
+        wanted = [self._worker.toolchain, self._worker.runtimes[self._runtime].conda]
+        return [] if self._system else [specs for specs in wanted if specs]
 
     def _program(self, home: Path, libraries: Sequence[Library]) -> Program:
         names = " ".join(library.name for library in libraries)
@@ -178,7 +181,9 @@ class Builder:
         shutil.rmtree(program.folder, ignore_errors=True)
         generate.lay_out(self._worker, schema, program.libraries, program.context(), program.folder)
         try:
-            _run_steps(self._worker.fetch, program, download=True)
+            # Not every package manager guards its own folder against a second instance.
+            with FileLock(paths.cache() / "packages" / f"{self._worker.language}.lock"):
+                _run_steps(self._worker.fetch, program, download=True)
         except command.NotFoundError:
             raise
         except command.CommandError as error:
@@ -191,9 +196,8 @@ class Builder:
             marker.parent.mkdir(parents=True, exist_ok=True)
             marker.touch()
         _run_steps(self._worker.build, program, download=False)
-        draft = program.folder / "serdemark-receipt.draft"
-        draft.write_text(json.dumps([library.name for library in program.libraries]))
-        draft.replace(program.folder / _RECEIPT)
+        names = [library.name for library in program.libraries]
+        cache.write_receipt(program.folder / _RECEIPT, json.dumps(names))
 
     def _markers(self, library: Library) -> list[Path]:
         folder = paths.cache() / "packages" / self._worker.language / "fetched"

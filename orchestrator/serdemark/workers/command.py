@@ -1,15 +1,15 @@
 """Run the commands of a fetch or a build."""
 
 import contextlib
-import os
 import re
-import signal
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import psutil
+
+from serdemark.workers import cache, children
 
 _STALL_SECONDS = 12
 _PROGRESS_BYTES = 16_384
@@ -32,34 +32,18 @@ def run(
 ) -> None:
     """Run a command to its end, and leave none of its processes behind."""
     log = folder / "serdemark.log"
-    with log.open("ab") as output:
+    with log.open("ab") as output, contextlib.ExitStack() as running:
         start = output.tell()
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         try:
-            process = subprocess.Popen(
-                command,
-                cwd=folder,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                process_group=0,
-            )
+            process = running.enter_context(children.started(command, folder, env, **streams))
         except OSError as error:
             raise NotFoundError(f"could not start {command[0]}: {error.strerror}") from error
-        try:
-            code = _wait_while_advancing(process) if download else process.wait()
-        finally:
-            kill_group(process)
+        code = _wait_while_advancing(process) if download else process.wait()
     if code != 0:
         text = log.read_bytes()[start:].decode(errors="replace")
+        cache.raise_if_full(text)
         raise CommandError(text or f"{command[0]} ended with status {code}")
-
-
-def kill_group(process: subprocess.Popen[bytes]) -> None:
-    """End a process that leads its own group, and all the others in that group."""
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
 
 
 def excerpt(output: str, lines: int = 4) -> str:

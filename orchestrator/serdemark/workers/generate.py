@@ -48,7 +48,13 @@ def lay_out(
     model = view(worker, schema)
     wanted = {source for library in libraries for source in library.sources}
     claimed = {source for library in worker.libraries.values() for source in library.sources}
-    context = {**context, "schema": model, "libraries": libraries, "sources": wanted}
+    context = {
+        **context,
+        "schema": model,
+        "libraries": libraries,
+        "sources": wanted,
+        "no_default_constructor": worker.no_default_constructor,
+    }
     for folder, destination in ((worker.folder, target), (FORMATS, target / "formats")):
         templates = _environment(folder)
         for source in files(folder):

@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from serdemark import paths
 from serdemark.datasets.schema import FEATURES, Schema
-from serdemark.errors import UserError, explain
-from serdemark.model import BOTH_WAYS, Api, Gc, Operation
+from serdemark.errors import UserError, explain, unknown
+from serdemark.model import BOTH_WAYS, Ability, Api, Gc, Operation
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
 Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
@@ -147,11 +147,14 @@ class Worker(_Table):
     run: list[str] = Field(min_length=1)
     launch: dict[Purpose, Launch] = {}
     counts: bool = False
+    fixtures: list[Ability] = []
+    disk_megabytes: int = Field(default=0, ge=0)
     checkout: str | None = None
     warmup_seconds: float = Field(ge=0)
     warmup_calls: int = Field(default=0, ge=0)
     runtimes: dict[Name, Runtime] = Field(min_length=1)
     libraries: dict[Name, Library] = Field(min_length=1)
+    no_default_constructor: bool = False
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -166,16 +169,8 @@ class Worker(_Table):
     @property
     def recipe(self) -> str:
         """The keys that a build depends on. A change to any other needs no new build."""
-        idle = [
-            "folder",
-            "colour",
-            "run",
-            "launch",
-            "counts",
-            "checkout",
-            "warmup_seconds",
-            "warmup_calls",
-        ]
+        idle = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
+        idle += ["checkout", "warmup_seconds", "warmup_calls"]
         words = {"__all__": {"title", "guide", "note", "refuses"}}
         exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
@@ -217,6 +212,13 @@ def discover(extra: Iterable[Path] = ()) -> list[Worker]:
     shipped = [path.parent for path in sorted(paths.WORKERS.glob("*/worker.toml"))]
     workers = [load(folder) for folder in (*shipped, *extra)]
     return list({worker.language: worker for worker in workers}.values())
+
+
+def find(workers: Iterable[Worker], library_id: str) -> tuple[Worker, Library]:
+    known = {w.id_of(library): (w, library) for w in workers for library in w.libraries.values()}
+    if library_id not in known:
+        raise unknown("library", library_id, known)
+    return known[library_id]
 
 
 def _inherit(libraries: object) -> dict[str, dict[str, Any]]:

@@ -6,21 +6,18 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from serdemark.errors import UserError, unknown
-from serdemark.workers.manifest import Library, Other, Worker
+from serdemark.errors import UserError
+from serdemark.workers.manifest import Library, Other, Worker, find
 
 _VERSION = re.compile(r"v?\d[\w.+-]*", re.ASCII)
 
 
 def resolve(workers: Sequence[Worker], texts: Sequence[str]) -> list[tuple[Worker, Library]]:
     """For each `ID=VERSION` or `ID=PATH`, return a copy of its worker and its library."""
-    known = {w.id_of(library): (w, library) for w in workers for library in w.libraries.values()}
     resolved: list[tuple[Worker, Library]] = []
     for text in dict.fromkeys(texts):
         name, _, target = text.partition("=")
-        if name not in known:
-            raise unknown("library", name, known)
-        worker, pinned = known[name]
+        worker, pinned = find(workers, name)
         if pinned.version is None:
             raise UserError(
                 f"{name} is a part of its runtime. For another, use --runtime or "

@@ -65,6 +65,7 @@ class Program:
         }
         folders = [str(prefix.path / "bin") for prefix in self.prefixes.values()]
         env["PATH"] = os.pathsep.join([*folders, env.get("PATH", os.defpath)])
+        env["LC_ALL"] = "C.UTF-8"  # Some libraries would write a decimal comma.
         managed = {} if self.system_toolchains else worker.toolchain_env | runtime.toolchain_env
         declared = {**worker.env, **runtime.env, **managed, **(launch or {})}
         expanded = {name: expand(value, context) for name, value in declared.items()}

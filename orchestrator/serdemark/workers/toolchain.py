@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from serdemark import paths
+from serdemark.workers import cache
 
 
 class ToolchainError(Exception):
@@ -42,12 +43,11 @@ def install(specs: Sequence[str]) -> Prefix:
                 versions = asyncio.run(_install(specs, prefix))
             except Exception as error:  # rattler's errors share no base class
                 cause = " ".join(str(error).split())
+                cache.raise_if_full(cause)
                 raise ToolchainError(
                     f"could not install {', '.join(specs)} from conda-forge: {cause}"
                 ) from error
-            draft = receipt.with_suffix(".draft")
-            draft.write_text(json.dumps(versions))
-            draft.replace(receipt)
+            cache.write_receipt(receipt, json.dumps(versions))
     return Prefix(prefix, json.loads(receipt.read_text()))
 
 

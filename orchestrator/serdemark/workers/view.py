@@ -45,6 +45,8 @@ class FieldView(Identifier):
     number: int
     omit_null: bool
     type: "TypeView"
+    slot: int
+    retired: list["TypeView"]
 
     @property
     def xml(self) -> str:
@@ -147,10 +149,15 @@ class SchemaView:
             head = {"type": view.kind, "name": view.name}
             if view.kind == "enum":
                 return {**head, "symbols": [symbol.wire for symbol in view.symbols]}
-            return {
-                **head,
-                "fields": [{"name": f.avro, "type": render(f.type)} for f in view.fields],
-            }
+            fields = [
+                {
+                    "name": f.avro,
+                    "type": render(f.type),
+                    **({"default": None} if f.omit_null else {}),
+                }
+                for f in view.fields
+            ]
+            return {**head, "fields": fields}
 
         return render(self.root)
 
@@ -162,16 +169,25 @@ class SchemaView:
         scope = Scope([*self._reserved, record.name], "field")
         names = [scope.claim(member.name) for member in fields]
         wires = {member.wire for member in fields}
-        views = []
+        views: list[FieldView] = []
         for member, name in zip(fields, names, strict=True):
             avro = member.wire
             if not IDENTIFIER.fullmatch(avro):
                 avro = name.snake
                 while avro in wires:
                     avro += "_"
-            type_ = self._view(member.type)
+            retired = [self._view(type_) for type_ in member.retired_before]
             views.append(
-                FieldView(name.words, member.wire, avro, member.number, member.omit_null, type_)
+                FieldView(
+                    name.words,
+                    wire=member.wire,
+                    avro=avro,
+                    number=member.number,
+                    omit_null=member.omit_null,
+                    type=self._view(member.type),
+                    slot=(views[-1].slot + 1 if views else 0) + len(retired),
+                    retired=retired,
+                )
             )
         return views
 

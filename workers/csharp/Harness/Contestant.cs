@@ -12,6 +12,8 @@ internal interface IContestant<TPlain>
     (TPlain Value, long Elapsed) Decode(byte[] data, long start);
 
     IOperation Operation(string name, TPlain[] values, byte[][] data, Action<WordWriter, TPlain> spell);
+
+    Reply Fixture(string name, TPlain value);
 }
 
 /// <typeparam name="TPlain">The application's type.</typeparam>
@@ -58,7 +60,9 @@ internal sealed class Contestant<TPlain, TOwn, TView>(IAdapter<TOwn> adapter, st
         };
     }
 
-    private TOwn FromPlain(TPlain value) => converter is null ? (TOwn)(object)value : converter.FromPlain(value);
+    public Reply Fixture(string name, TPlain value) => Fixtures.Attempt(name, adapter, FromPlain(value));
 
-    private TPlain ToPlain(TOwn value) => converter is null ? (TPlain)(object)value : converter.ToPlain(value);
+    private TOwn FromPlain(TPlain value) => converter is null || value is null ? (TOwn)(object)value! : converter.FromPlain(value);
+
+    private TPlain ToPlain(TOwn value) => converter is null || value is null ? (TPlain)(object)value! : converter.ToPlain(value);
 }

@@ -24,6 +24,12 @@ internal interface IStreamAdapter<T> : IAdapter<T>
     T Read(Stream stream);
 }
 
+/// <summary>For a library that can write a value, and read it back without being told its class.</summary>
+internal interface IUntypedAdapter
+{
+    object? CopyUntyped(object value);
+}
+
 /// <summary>For a library with classes of its own: the copies from and to the application's.</summary>
 internal interface IConverter<TPlain, TOwn>
 {

@@ -24,6 +24,7 @@ internal sealed class Server
                 "time" => Time(OperationOf(request), request.Number("samples"), request.Number("batch")),
                 "last" => OperationOf(request).Last(),
                 "count" => Count(OperationOf(request), request.Number("calls")),
+                "fixture" => Session.Fixture(request.Text("name")),
                 "collect" => Collect(),
                 var other => throw new NotSupportedException($"there is no request {other}"),
             };

@@ -12,6 +12,8 @@ internal interface ISession
     Reply Decode(WordReader words);
 
     IOperation Operation(string name);
+
+    Reply Fixture(string name);
 }
 
 /// <summary>Leaves the library alone until the first value is encoded or decoded, so that this call is cold.</summary>
@@ -21,6 +23,7 @@ internal sealed class Session<T>(
     private readonly Dictionary<string, IOperation> operations = [];
     private IContestant<T>? contestant;
     private string api = "bytes";
+    private WordReader source = new("");
     private T[] values = [];
     private byte[][] data = [];
 
@@ -29,10 +32,11 @@ internal sealed class Session<T>(
     public void Load(string apiName, int count, WordReader words)
     {
         api = apiName;
+        source = words;
         values = new T[count];
         for (int index = 0; index < count; index++)
         {
-            values[index] = read(words);
+            values[index] = words.TakeNull() ? default! : read(words);
         }
     }
 
@@ -81,4 +85,7 @@ internal sealed class Session<T>(
         }
         return operation;
     }
+
+    // A fixture changes its value, so it gets one of its own.
+    public Reply Fixture(string name) => Contestant.Fixture(name, read(source.FromStart()));
 }

@@ -12,6 +12,8 @@ internal sealed class WordReader(string text)
     public bool AtEnd => position >= text.Length;
 
     /// <summary>Takes the next word if it is <c>null</c>.</summary>
+    public WordReader FromStart() => new(text);
+
     public bool TakeNull()
     {
         bool isNull = text[position] == 'n';

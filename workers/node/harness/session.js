@@ -71,7 +71,9 @@ export class Session {
   #load({ api, gc, count, values }) {
     const reader = new Reader(values);
     this.#api = /** @type {"bytes" | "text" | "stream"} */ (api);
-    this.#plain = Array.from({ length: Number(count) }, () => readRoot(reader));
+    this.#plain = Array.from({ length: Number(count) }, () =>
+      reader.isNull() ? null : readRoot(reader),
+    );
     if (gc === "excluded") touchNursery();
     return {};
   }

@@ -30,8 +30,10 @@ def spell(values: Iterable[Any]) -> str:
 def _read(name: str, word: str, words: Iterator[str]) -> Any:
     kind, detail = SHAPES[name]
     match kind:
+        case _ if word == "null":
+            return None
         case "optional":
-            return None if word == "null" else _read(detail, word, words)
+            return _read(detail, word, words)
         case "record":
             fields = ((key, _read(own, next(words), words), omit) for key, own, omit in detail)
             return {key: value for key, value, omit in fields if not (omit and value is None)}

@@ -79,7 +79,6 @@ def _described(cases: Sequence[Case], manifest: Manifest) -> Json:
                 "runtime": case.runtime,
                 "size": case.size_bytes,
                 "baseline": case.contestant in standard,
-                "ownLayout": choice.has_own_layout(case, cases),
                 "codecs": dict(_codecs(case)),
                 "times": {name: _ranked(name, own[name], timed) for name in own},
                 "cases": {operation: _figures(each) for operation, each in row.items()},

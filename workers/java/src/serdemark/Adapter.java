@@ -24,6 +24,11 @@ public interface Adapter<T> {
     T read(InputStream stream) throws IOException, ClassNotFoundException;
   }
 
+  /** For a library that can write a value, and read it back without being told its class. */
+  interface Untyped {
+    Object copyUntyped(Object value) throws IOException, ClassNotFoundException;
+  }
+
   /** For a library with classes of its own: the copies from and to the application's. */
   interface Converting<P, T> extends Adapter<T> {
     T fromPlain(P value);

@@ -8,10 +8,12 @@ final class Contestant<P, T, O, I> {
   /** A result, and the clock's reading when the library had made it. */
   record Stamped<R>(R result, long nanos) {}
 
+  private final Adapter<T> adapter;
   private final Api<T, O, I> api;
   private final Adapter.Converting<P, T> converter;
 
-  private Contestant(Api<T, O, I> api, Adapter.Converting<P, T> converter) {
+  private Contestant(Adapter<T> adapter, Api<T, O, I> api, Adapter.Converting<P, T> converter) {
+    this.adapter = adapter;
     this.api = api;
     this.converter = converter;
   }
@@ -19,7 +21,7 @@ final class Contestant<P, T, O, I> {
   @SuppressWarnings("unchecked")
   static <P, T> Contestant<P, T, ?, ?> of(Adapter<T> adapter, String api) {
     var converter = adapter instanceof Adapter.Converting<?, T> ? (Adapter.Converting<P, T>) adapter : null;
-    return new Contestant<>(Api.of(adapter, api), converter);
+    return new Contestant<>(adapter, Api.of(adapter, api), converter);
   }
 
   Stamped<byte[]> encode(P value) throws Exception {
@@ -35,6 +37,10 @@ final class Contestant<P, T, O, I> {
     P value = toPlain(api.deserialize().apply(input));
     long end = System.nanoTime();
     return new Stamped<>(value, end - pause);
+  }
+
+  Reply fixture(String name, P value) throws Exception {
+    return Fixtures.attempt(name, adapter, fromPlain(value));
   }
 
   Operation<?, ?> operation(String name, List<P> values, List<byte[]> data, Call<P, WordWriter> spell)
@@ -59,12 +65,12 @@ final class Contestant<P, T, O, I> {
 
   @SuppressWarnings("unchecked")
   private T fromPlain(P value) {
-    return converter == null ? (T) value : converter.fromPlain(value);
+    return converter == null || value == null ? (T) value : converter.fromPlain(value);
   }
 
   @SuppressWarnings("unchecked")
   private P toPlain(T value) {
-    return converter == null ? (P) value : converter.toPlain(value);
+    return converter == null || value == null ? (P) value : converter.toPlain(value);
   }
 
   private static <A, B> List<B> map(List<A> items, Call<A, B> convert) throws Exception {

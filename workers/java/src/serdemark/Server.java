@@ -15,10 +15,11 @@ final class Server {
         case "time" -> time(operationOf(request), request.number("samples"), request.number("batch"));
         case "last" -> operationOf(request).last();
         case "count" -> count(operationOf(request), request.number("calls"));
+        case "fixture" -> session.fixture(request.text("name"));
         case "collect" -> collect();
         default -> throw new UnsupportedOperationException("there is no request " + request.text("request"));
       };
-    } catch (Exception | LinkageError | StackOverflowError error) {
+    } catch (Exception | LinkageError | VirtualMachineError error) {
       error.printStackTrace();
       return new Reply().add("error", describe(error));
     }

@@ -17,6 +17,7 @@ final class Session<P> {
   private final List<byte[]> data = new ArrayList<>();
   private final Map<String, Operation<?, ?>> operations = new HashMap<>();
   private String api;
+  private WordReader source;
   private Contestant<P, ?, ?, ?> contestant;
 
   Session(Function<WordReader, P> read, BiConsumer<WordWriter, P> write, Supplier<Adapter<?>> setUp) {
@@ -27,8 +28,9 @@ final class Session<P> {
 
   void load(String apiName, int count, WordReader words) {
     api = apiName;
+    source = words;
     while (values.size() < count) {
-      values.add(read.apply(words));
+      values.add(words.readOptional(() -> read.apply(words)));
     }
   }
 
@@ -60,6 +62,12 @@ final class Session<P> {
       write.accept(output, decoded.result());
     }
     return new Reply().add("values", output).add("first_ns", first);
+  }
+
+  /** A fixture changes its value, so it gets one of its own. */
+  Reply fixture(String name) throws Exception {
+    startCall();
+    return contestant.fixture(name, read.apply(source.fromStart()));
   }
 
   Operation<?, ?> operation(String name) throws Exception {

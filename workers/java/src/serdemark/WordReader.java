@@ -21,6 +21,10 @@ public final class WordReader {
     this.text = text;
   }
 
+  WordReader fromStart() {
+    return new WordReader(text);
+  }
+
   boolean atEnd() {
     return position >= text.length();
   }

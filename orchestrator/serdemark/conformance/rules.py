@@ -1,16 +1,14 @@
-"""The library under test, and the failure of a rule."""
+"""The rules that a worker must keep, and the failure of one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from serdemark.datasets.dataset import Payload
 from serdemark.measure import proof
 from serdemark.measure.channel import Channel, Exchange, WorkerError
+from serdemark.measure.party import Party
 from serdemark.measure.protocol import Hello
-from serdemark.model import Api, Gc
-from serdemark.workers.manifest import Library
-from serdemark.workers.program import Program
+from serdemark.model import Gc
 
 RULES = {
     "protocol": "Each request gets one line of JSON, with the keys that the protocol gives it.",
@@ -34,24 +32,18 @@ class BrokenRuleError(Exception):
         self.exchange = exchange
 
 
-@dataclass(frozen=True)
-class Candidate:
-    program: Program
-    library: Library
-    api: Api
-    timeout: float
-
-    @contextmanager
-    def start(self, payload: Payload, gc: Gc = "included") -> Iterator[tuple[Channel, Hello]]:
-        """Start and load a process. Whatever goes wrong in it becomes a broken rule."""
-        channel = None
-        try:
-            command, env = self.program.launch(self.library, gc)
-            with Channel(command, env, self.program.folder, self.timeout) as channel:
-                yield channel, proof.load(channel, self.library.name, self.api, gc, payload)
-        except BrokenRuleError as error:
-            error.exchange = error.exchange or (channel.last if channel else None)
-            raise
-        except (WorkerError, proof.LossyError) as error:
-            rule = "protocol" if isinstance(error, WorkerError) else "round-trip"
-            raise BrokenRuleError(rule, str(error), channel.last if channel else None) from error
+@contextmanager
+def examined(
+    party: Party, payload: Payload, gc: Gc = "included"
+) -> Iterator[tuple[Channel, Hello]]:
+    """Start and load a process. Whatever goes wrong in it becomes a broken rule."""
+    channel = None
+    try:
+        with party.start(gc) as channel:
+            yield channel, proof.load(channel, party.library.name, party.api, gc, payload)
+    except BrokenRuleError as error:
+        error.exchange = error.exchange or (channel.last if channel else None)
+        raise
+    except (WorkerError, proof.LossyError) as error:
+        rule = "protocol" if isinstance(error, WorkerError) else "round-trip"
+        raise BrokenRuleError(rule, str(error), channel.last if channel else None) from error

@@ -1,0 +1,1 @@
+"""Find out by experiment what libraries can read and carry. Nothing here is timed."""
