@@ -3,8 +3,13 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import time
+import uuid
+
+import psutil
 
 import harness
 from serdemark import paths
@@ -25,6 +30,47 @@ def serdemark(*arguments, env=None, **options):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+class Driver(subprocess.Popen):
+    """A command that a test goes on to disturb."""
+
+    def __init__(self, *arguments, env=None, **options):
+        self.tag = uuid.uuid4().hex
+        super().__init__(
+            [*SERDEMARK, *map(str, arguments)],
+            env={**os.environ, **(env or {}), "TEST_TAG": self.tag},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            process_group=0,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **options,
+        )
+
+    def __exit__(self, *details):
+        self.kill()
+        super().__exit__(*details)
+
+    def says(self, words):
+        return next(line for line in self.stderr if words in line)
+
+    def offspring(self):
+        """The command of each living process that it started, by process id."""
+        return {
+            process.pid: " ".join(process.info["cmdline"] or ())
+            for process in psutil.process_iter(["environ", "cmdline"])
+            if (process.info["environ"] or {}).get("TEST_TAG") == self.tag
+            and process.pid != self.pid
+        }
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never came about"
+        time.sleep(0.01)
+    return result
 
 
 def quick(out, *arguments, **options):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 from serdemark import model
 from serdemark.store.writer import RunWriter, new_folder
@@ -14,7 +15,10 @@ STEADY = (1, 1.002, 0.998, 1.001, 0.999)
 
 @dataclass(frozen=True)
 class Library:
-    """`factors` scales the times in each process. `like` lends its traits to a new name."""
+    """`factors` scales the times in each process. `like` lends its traits to a new name.
+
+    Libraries of one format and `layout` read each other. `lacks` names abilities.
+    """
 
     name: str
     write: float = 1000
@@ -26,6 +30,8 @@ class Library:
     traits: dict = field(default_factory=dict)
     noisy: bool = False
     out_of_time: bool = False
+    layout: str = ""
+    lacks: Sequence[str] = ()
 
 
 def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=10, **changes):
@@ -56,9 +62,41 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
             if library.problem:
                 status, reason = library.problem
                 writer.append(model.Problem(subject=at, status=status, reason=reason))
+        writer.save(_interop(libraries, head))
+        writer.save(_abilities(libraries))
         writer.append(model.End(seconds=1))
         writer.finish()
     return folder
+
+
+def _interop(libraries, head):
+    formats = {}
+    for library, planned in zip(libraries, head.plan, strict=True):
+        formats.setdefault(head.libraries[library.name].format, []).append((library, planned))
+    matrices = [
+        model.Matrix(
+            format=name,
+            parties=[planned.subject for _, planned in members],
+            cells=[
+                model.Cell(writer=w, reader=r, outcome="same")
+                if writer.layout == reader.layout
+                else model.Cell(writer=w, reader=r, outcome="refused", detail="<b>other</b> layout")
+                for w, (writer, _) in enumerate(members)
+                for r, (reader, _) in enumerate(members)
+            ],
+        )
+        for name, members in formats.items()
+    ]
+    return model.Interop(matrices=matrices)
+
+
+def _abilities(libraries):
+    trials = [
+        model.Trial(library=own.name, ability=name, answer="no" if name in own.lacks else "yes")
+        for own in libraries
+        for name in get_args(model.Ability)
+    ]
+    return model.Abilities(trials=trials)
 
 
 def _planned(library, dataset, values):

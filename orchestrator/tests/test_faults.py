@@ -1,12 +1,7 @@
 """A library that goes wrong costs its own rows, and says why."""
 
-import os
-import signal
 import socket
-import subprocess
-import time
 
-import psutil
 import pytest
 
 import commands
@@ -20,6 +15,10 @@ FAULTS = {
     "nonsense": ("failed", "broke the protocol on encode: it printed 'not a reply"),
     "throws": ("failed", "threw on encode: RangeError: too far"),
     "refuses": ("unsupported", "it stops short"),
+    "floods-stdout": ("failed", "broke the protocol on encode: it printed '{}"),
+    "floods-stderr": ("failed", "was stopped on encode: it logged over 64 MiB"),
+    "endless-line": ("failed", "was stopped on encode: its reply passed 256 MiB"),
+    "eats-memory": ("failed", "was stopped on encode: it used over 512 MiB of memory"),
     "unpublished": ("unavailable", "could not fetch avsc 0.0.0-never"),
     "broken-template": ("failed", "no_such_thing"),
 }
@@ -34,7 +33,8 @@ def worker(tmp_path_factory):
 def faulty_run(worker):
     out = worker.parent / "run"
     libraries = [f"--library=node/{name}" for name in (*FAULTS, "prints", "json")]
-    done = quick(out, "--worker", worker, "-d", NOTE, "--timeout", 5, *libraries)
+    limits = ("--timeout", 5, "--memory-limit", 512, "--no-interop")
+    done = quick(out, "--worker", worker, "-d", NOTE, *limits, *libraries)
     return done, out, exported(out)
 
 
@@ -67,29 +67,16 @@ def test_only_strict_fails_on_a_lossy_library(worker, tmp_path):
     assert quick(tmp_path / "strict", *chosen, "--strict").returncode == 1
 
 
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_keeps_what_was_measured_and_leaves_no_process(tmp_path, interrupt):
-    out = tmp_path / "run"
-    arguments = ["run", "--library", "node/json", "-d", NOTE, "--profile", "thorough", "--out", out]
-    with subprocess.Popen(
-        [*commands.SERDEMARK, *map(str, arguments)],
-        stderr=subprocess.PIPE,
-        text=True,
-        process_group=0,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as driver:
-        next(line for line in driver.stderr if "round 2 of 15" in line)
-        while not (workers := psutil.Process(driver.pid).children(recursive=True)):
-            time.sleep(0.01)
-        os.killpg(driver.pid, interrupt)
-        said = driver.stderr.read()
-    assert driver.returncode == 130
-    assert "What was measured is kept" in said and "Traceback" not in said
-    assert not any(worker.is_running() for worker in workers)
-    cases = exported(out)
-    assert len(cases) == 2
-    assert all(case["median_ns"] > 0 and "partial" in case["flags"] for case in cases)
-    assert "This run is partial" in commands.serdemark("report", out).stdout
+@pytest.mark.parametrize("ending", ["timeout", "SIGKILL"])
+def test_a_worker_and_its_detached_child_do_not_outlive_their_use(worker, tmp_path, ending):
+    timeout = 2 if ending == "timeout" else 600
+    chosen = ("--worker", worker, "-d", NOTE, "--library=hangs-with-child", "--timeout", timeout)
+    with commands.Driver("run", *chosen, "--out", tmp_path / "run") as driver:
+        commands.until(lambda: any("setInterval" in words for words in driver.offspring().values()))
+        if ending == "SIGKILL":
+            driver.kill()
+        driver.wait()
+        commands.until(lambda: not driver.offspring())
 
 
 @pytest.mark.parametrize("feed", ["refuses", "never answers"])

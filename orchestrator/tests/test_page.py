@@ -19,13 +19,13 @@ from serdemark.store.reader import open_run
 
 LIBRARIES = [
     Library("go/json", write=4000, read=6000, size=2000),
-    Library("go/sonic", write=1000, read=1500, size=2000),
+    Library("go/sonic", write=1000, read=1500, size=2000, lacks=["added-old-data"]),
     Library("go/msgp", write=1010, read=1510, size=1500),
-    Library("go/msgp+array", write=1200, read=1800, size=900),
+    Library("go/msgp+array", write=1200, read=1800, size=900, layout="arrays"),
     Library("go/hamba-avro", write=4000, read=4500, size=400, out_of_time=True),
     Library("node/json", write=3000, read=8000, size=2000),
     Library("node/msgpackr", write=2000, read=2990, size=1520),
-    Library("node/msgpackr+records", write=500, read=500, size=910),
+    Library("node/msgpackr+records", write=500, read=500, size=910, layout="records"),
     Library("node/avsc", 1, 1, 1, problem=("lossy", "statuses[0].id: gave 1, got back 2")),
 ]
 MARKUP = "=$a_b$ <i>x</i></script><img src=x onerror=alert(1)> &amp; %{y}"
@@ -76,7 +76,7 @@ def names(page, section):
     return page.locator(f"#{section} tbody .name")
 
 
-def test_the_answer_pairs_like_with_like_and_ranks_nothing_lossy(browser, known):
+def test_the_answer_pairs_only_what_crossed_and_ranks_nothing_lossy(browser, known):
     with opened(browser, known) as page:
         expect(page.locator(".findings")).to_contain_text("node/avsc changes statuses[0].id")
         expect(page.locator(".headline")).to_have_text(
@@ -93,6 +93,44 @@ def test_the_answer_pairs_like_with_like_and_ranks_nothing_lossy(browser, known)
         expect(page.locator("#answer")).to_contain_text("per message (3 in turn)")
         for fact in ("they are not counted", "Changed the data (1)", "Took fewer samples (2)"):
             expect(page.locator("#quality")).to_contain_text(fact)
+
+
+def test_the_ranking_can_be_narrowed_by_ability_and_by_who_reads(browser, known):
+    with opened(browser, known) as page:
+        page.locator("#filters summary").click()
+        page.locator("#filters").get_by_label("A field added: reads old data").check()
+        expect(names(page, "answer").nth(2)).to_have_text("go/json")
+        for language in ("Go", "Node"):
+            page.locator("#filters").get_by_label(f"{language} reads it").check()
+        page.reload()
+        kept = ["go/msgp", "node/msgpackr", "go/json", "node/json"]
+        expect(names(page, "figures")).to_have_text(kept)
+        expect(page.locator("#abilities tbody th")).to_have_count(4)
+
+
+def test_a_cell_of_the_matrix_shows_its_cause(browser, known):
+    with opened(browser, known, "matrix=msgpack") as page:
+        expect(page.locator("#interop [data-kind=same]")).to_have_count(6)
+        page.get_by_label("node/msgpackr, reading go/msgp+array").press("Enter")
+        expect(page.locator("#interop .cause")).to_contain_text("refused: <b>other</b> layout")
+
+
+def test_a_format_that_works_in_part_or_not_at_all_says_so(browser, tmp_path):
+    libraries = [
+        Library("go/json"),
+        Library("node/json"),
+        Library("java/jackson-json", layout="own"),
+        Library("go/msgp", layout="own"),
+        Library("node/msgpackr"),
+    ]
+    path = page_of(saved.write(tmp_path / "run", libraries), tmp_path)
+    with opened(browser, path, "from=go&to=node") as page:
+        expect(page.locator("#answer tbody th")).to_have_text(["jsonthis route only"])
+        expect(page.locator("#answer")).to_contain_text("No msgpack pair works from Go to Node")
+    (tmp_path / "run" / "interop.json.xz").unlink()
+    with opened(browser, page_of(tmp_path / "run", tmp_path)) as page:
+        expect(page.locator(".headline")).to_contain_text("did not try whether")
+        expect(names(page, "answer")).to_have_count(0)
 
 
 def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, known):
@@ -170,7 +208,7 @@ def test_the_reference_run_fits_a_phone_in_the_dark_and_survives_a_stale_link(br
     with opened(browser, page_of(saved.REFERENCE, tmp_path), stale, **phone) as page:
         expect(page.locator("#cold .main-svg").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375
-        expect(page.locator("#answer tbody th")).to_contain_text(["protobuf", "json"])
+        expect(page.locator("#answer tbody th")).to_contain_text(["protobuf"])
 
 
 def test_a_run_with_nothing_measured_still_says_why(browser, tmp_path):

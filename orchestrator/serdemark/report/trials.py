@@ -109,11 +109,11 @@ def _matrix(own: Sequence[Crossing], manifest: Manifest) -> str:
     lines = [_title(own[0]), layout.plain(["", *numbers.values()], rows)]
     for reader in parties:
         causes: dict[str, list[str]] = {}
-        for row in tried.values():
-            if row.target == reader and row.detail:
-                causes.setdefault(_cut(row.detail), []).append(numbers[row.source])
+        for writer in parties:
+            if (row := tried.get((writer, reader))) and row.detail:
+                causes.setdefault(_cut(row.detail), []).append(numbers[writer])
         lines += [f"{names[reader]} from {', '.join(at)}: {why}" for why, at in causes.items()]
-    lines += [f"{row.writer} was not tried: {_cut(row.detail)}" for row in own if not row.is_tried]
+    lines += [f"{row.writer}: {_cut(row.detail)}" for row in own if not row.is_tried]
     return "\n".join(line for line in lines if line)
 
 

@@ -61,13 +61,15 @@ class Builder:
     def build(self, schema: Schema, libraries: Sequence[Library]) -> Outcomes:
         """Return, by name, each library's program or the reason why there is none."""
         home = paths.cache() / "builds" / self.key(schema)
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / "lock"):
-            outcomes = {**self._unavailable, **self._finished(home)}
-            missing = [library for library in libraries if library.name not in outcomes]
-            outcomes |= self._install_toolchains(missing)
-            missing = [library for library in missing if library.name not in outcomes]
-            outcomes |= self._build_apart_on_failure(schema, missing, home)
+        outcomes = {**self._unavailable, **self._finished(home)}
+        if any(library.name not in outcomes for library in libraries):
+            # A language's builds share its package folder, which not every tool guards.
+            with FileLock(paths.cache() / "packages" / f"{self._worker.language}.lock"):
+                outcomes |= self._finished(home)
+                missing = [library for library in libraries if library.name not in outcomes]
+                outcomes |= self._install_toolchains(missing)
+                missing = [library for library in missing if library.name not in outcomes]
+                outcomes |= self._build_apart_on_failure(schema, missing, home)
         for name, outcome in outcomes.items():
             if isinstance(outcome, NotBuilt) and outcome.status == "unavailable":
                 self._unavailable[name] = outcome
@@ -181,9 +183,7 @@ class Builder:
         shutil.rmtree(program.folder, ignore_errors=True)
         generate.lay_out(self._worker, schema, program.libraries, program.context(), program.folder)
         try:
-            # Not every package manager guards its own folder against a second instance.
-            with FileLock(paths.cache() / "packages" / f"{self._worker.language}.lock"):
-                _run_steps(self._worker.fetch, program, download=True)
+            _run_steps(self._worker.fetch, program, download=True)
         except command.NotFoundError:
             raise
         except command.CommandError as error:

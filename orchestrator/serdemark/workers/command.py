@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from serdemark import paths
 from serdemark.workers import cache, children
 
 _STALL_SECONDS = 12
@@ -55,10 +56,11 @@ def excerpt(output: str, lines: int = 4) -> str:
 
 def anonymous(text: str) -> str:
     """Remove what would tell a reader of a published run whose machine made it."""
-    text = text.replace(f"{Path.home()}/", "/home/")
+    for folder in (paths.cache(), Path.home()):
+        text = text.replace(f"{folder}/", "/home/")
     text = re.sub(r"file://", "", text)
     text = re.sub(r"\b[a-z][a-z+]*://[^\s'\"]+", "<address>", text)
-    return re.sub(r"(?<![\w.…])(?:/[^\s/:'\"]+)+/", "…/", text)
+    return re.sub(r"(?<![\w.…])(?!/Date\()(?:/[^\s/:'\"]+)+/", "…/", text)
 
 
 def _wait_while_advancing(process: subprocess.Popen[bytes]) -> int:

@@ -47,8 +47,18 @@ def install(specs: Sequence[str]) -> Prefix:
                 raise ToolchainError(
                     f"could not install {', '.join(specs)} from conda-forge: {cause}"
                 ) from error
+            _quote_in_gcc_specs(prefix)
             cache.write_receipt(receipt, json.dumps(versions))
     return Prefix(prefix, json.loads(receipt.read_text()))
+
+
+def _quote_in_gcc_specs(prefix: Path) -> None:
+    """The installer writes the prefix into these as it is, and GCC would split it at a space."""
+    quoted = str(prefix).replace("%", "%%").replace(" ", "\\ ")
+    for specs in prefix.glob("lib/gcc/*/*/*specs"):
+        text = specs.read_text(encoding="utf-8").replace(str(prefix), quoted)
+        specs.unlink()  # It may be a hard link to the download.
+        specs.write_text(text, encoding="utf-8")
 
 
 def _receipt(specs: Sequence[str]) -> Path:

@@ -93,8 +93,13 @@ def _scalar(kind: str, detail: Any, value: Any) -> str:
             return str(detail.index(value))
         case ("bool", bool()) | ("int32" | "uint32" | "int64" | "uint64", int()):
             return str(int(value))
-        case "float32" | "float64", float():
+        # Other languages write 2.0 as 2, and in Python an int stands for the float that it equals.
+        case "float32" | "float64", float() | int() if _is_real(value):
             return _FLOATS[kind].pack(value).hex()
         case "timestamp", datetime() if value.tzinfo and not (value - _EPOCH) % _TICKS[detail]:
             return str((value - _EPOCH) // _TICKS[detail])
     return "!" + ascii(value)[:100].encode().hex()
+
+
+def _is_real(number: float) -> bool:
+    return isinstance(number, float) or (type(number) is int and float(number) == number)

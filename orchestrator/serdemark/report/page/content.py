@@ -14,15 +14,18 @@ from serdemark.analysis.ranks import is_slower
 from serdemark.analysis.summary import Summary
 from serdemark.model import Codec, Manifest
 from serdemark.report import findings, words
+from serdemark.report.page import trials
 
 Json = dict[str, Any]
 
 
 def of(summary: Summary) -> Json:
     manifest, cases = summary.run.manifest, summary.cases
-    languages = {case.language for case in cases}
-    libraries = dict.fromkeys(case.library for case in cases)
-    datasets = dict.fromkeys(case.dataset for case in cases)
+    tried = [*(row.writer for row in summary.crossings), *(row.reader for row in summary.crossings)]
+    tried += [row.library for row in summary.capacities]
+    libraries = dict.fromkeys([*(case.library for case in cases), *tried])
+    languages = {name.partition("/")[0] for name in libraries}
+    datasets = dict.fromkeys([case.dataset for case in cases] or manifest.datasets)
     ordered = sorted(cases, key=lambda case: ([*datasets].index(case.dataset), _contest(case)))
     subject = ", ".join(datasets) if 0 < len(datasets) <= 3 else f"{len(datasets)} datasets"
     return {
@@ -47,7 +50,10 @@ def of(summary: Summary) -> Json:
             for name in libraries
         },
         "sources": {manifest.libraries[n].adapter: summary.run.adapter(n) for n in libraries},
-        "contests": [_described(list(own), manifest) for _, own in groupby(ordered, _contest)],
+        "contests": [_described(list(own), summary) for _, own in groupby(ordered, _contest)]
+        or trials.untimed_contests(summary),
+        "isTimed": bool(cases),
+        **trials.abilities(summary),
     }
 
 
@@ -61,8 +67,9 @@ def _contest(case: Case) -> tuple[int, bool, str, str, str]:
     return case.scale, case.mode != "whole", case.gc, case.api, case.dataset
 
 
-def _described(cases: Sequence[Case], manifest: Manifest) -> Json:
+def _described(cases: Sequence[Case], summary: Summary) -> Json:
     """Cases that do the same job through the same API, and so can be compared."""
+    manifest = summary.run.manifest
     first = next((case for case in cases if case.status == "ok"), cases[0])
     rows = conversion.rows_of([case for case in cases if case.status == "ok"])
     timed = [_timed(row) for row in rows]
@@ -90,6 +97,7 @@ def _described(cases: Sequence[Case], manifest: Manifest) -> Json:
         "job": words.job(first),
         **{key: getattr(first, key) for key in ("mode", "api", "gc")},
         "entries": entries,
+        "matrices": trials.matrices(summary, (first.dataset, first.scale, first.mode, first.api)),
         "problems": [
             _named(case, manifest) | {"status": case.status, "reason": case.reason}
             for case in problems.values()
@@ -140,6 +148,8 @@ def _machine(summary: Summary) -> Iterator[tuple[str, str]]:
     yield "Processor", f"{machine.cpu_model}, {machine.architecture}, {machine.logical_cpus} CPUs"
     yield "Memory", f"{machine.memory_bytes / 2**30:.1f} GiB"
     yield "System", f"{machine.system}, kernel {machine.kernel}"
+    if not manifest.plan:
+        return
     yield "Governor", machine.governor or "not known"
     yield "Controls", f"pinned to CPU {controls.cpu}, nice {controls.nice}"
     yield "Probe floor", words.duration(summary.floor_ns or None) or "not known"

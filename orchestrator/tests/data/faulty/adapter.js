@@ -1,10 +1,22 @@
 // An adapter for the Node worker that goes wrong in the way that its library's name says.
+import { spawn } from "node:child_process";
 import { writeSync } from "node:fs";
 import { overText } from "../harness/adapter.js";
 import { parse, stringify } from "./json.js";
 
 let calls = 0;
 const dropDates = (value) => ({ ...value, written: undefined });
+
+function flood(descriptor, text) {
+  const chunk = text.repeat(1 << 16);
+  for (;;) {
+    try {
+      writeSync(descriptor, chunk);
+    } catch {
+      calls++; // The pipe is full.
+    }
+  }
+}
 
 const faults = {
   "drops-dates": dropDates,
@@ -26,13 +38,44 @@ const faults = {
   refuses() {
     throw new RangeError("too far");
   },
+  "floods-stdout": () => flood(1, "{}\n"),
+  "floods-stderr": () => flood(2, "noise\n"),
+  "endless-line": () => flood(1, "x"),
+  "eats-memory"() {
+    for (const held = []; ; ) held.push(Buffer.alloc(1 << 24, 1));
+  },
+  // Its child is in a session of its own, as a daemon is.
+  "hangs-with-child"() {
+    spawn(process.execPath, ["-e", "setInterval(Date, 1000)"], { detached: true, stdio: "ignore" });
+    for (;;) calls++;
+  },
   prints(value) {
     if (calls++ < 3) console.log("a library's greeting");
     return value;
   },
 };
 
+// These read their own output, and come to harm on that of `indents`.
+let isSpoiled = false;
+const onForeign = {
+  "reader-crashes": () => process.kill(process.pid, "SIGSEGV"),
+  "reader-eats": faults["eats-memory"],
+  "reader-spoils"() {
+    isSpoiled = true;
+    throw new SyntaxError("no indents, please");
+  },
+};
+
+function decodeAs(library) {
+  return (text) => {
+    if (text.includes("\n")) onForeign[library]?.();
+    return isSpoiled ? null : parse(text);
+  };
+}
+
 export default function setUp(library) {
-  const fault = faults[library];
-  return overText({ encode: (value) => stringify(fault(value)), decode: parse });
+  const fault = faults[library] ?? ((value) => value);
+  const indent = library === "indents" ? "\n" : library === "pads" ? " " : "";
+  const encode = (value) => indent + stringify(fault(value));
+  return overText({ encode, decode: decodeAs(library) });
 }

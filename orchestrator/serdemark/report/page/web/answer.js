@@ -2,7 +2,8 @@
 import { contestMenus, languageTicks, menu } from "./controls.js";
 import { folded, list, make, note, small, table } from "./dom.js";
 import { named } from "./names.js";
-import { baseline, pairings } from "./pairing.js";
+import { needs } from "./needs.js";
+import { baseline, pairings, unpaired } from "./pairing.js";
 import { isSlower } from "./places.js";
 import { titleOf } from "./run.js";
 import { chosen } from "./view.js";
@@ -28,10 +29,13 @@ export const answer = {
     ...contestMenus(),
     menu("Written by", "from", (view) => [view.languages, writerOf(view)], titleOf),
     menu("Read by", "to", (view) => [view.languages, readerOf(view)], titleOf),
+    needs(),
   ],
   draw(view) {
     if (!view.contest.entries.length) return [headline("Nothing was measured here.")];
     if (!view.languages.length) return [headline("Tick the languages that you use.")];
+    if (!view.spoken.length) return [headline("No library meets all that you ask.")];
+    if (view.languages.length > 1 && !view.contest.matrices) return uncrossed();
     const [from, to] = [writerOf(view), readerOf(view)];
     const rows = pairings(view, from, to);
     const isAlone = view.languages.length === 1;
@@ -42,6 +46,7 @@ export const answer = {
       note([job, description, `${api} API`].filter(Boolean).join(" · ")),
       isAlone && winners(view),
       rows.length > 0 && formatTable(rows, standard, isAlone),
+      ...unpaired(view, rows, from, to).map((line) => make("p", { class: "warning" }, line)),
       rows.length > 0 && smallPrint(rows, standard, isAlone),
     ];
   },
@@ -50,6 +55,11 @@ export const answer = {
 /** @param {Child[]} children */
 const headline = (...children) => make("p", { class: "headline", role: "status" }, ...children);
 
+const uncrossed = () => [
+  headline("This run did not try whether these libraries read each other."),
+  note("Add that with `serdemark interop RUN`, or tick one language."),
+];
+
 /**
  * @param {View} view
  * @param {Pairing[]} rows
@@ -57,15 +67,16 @@ const headline = (...children) => make("p", { class: "headline", role: "status" 
  */
 function verdict(view, rows) {
   const names = joined(view.languages.map(titleOf));
-  if (!rows.length) return [`This run has no format that ${names} can all write and read.`];
-  const fit = rows.some((row) => row.alike) ? rows.filter((row) => row.alike) : rows;
+  const route = `${titleOf(writerOf(view))} to ${titleOf(readerOf(view))}`;
+  if (!rows.length) return [`This run has no pair of libraries that works from ${route}.`];
+  const fit = rows.filter((row) => row.isMutual);
+  if (!fit.length) return [`No format works among all of ${names}, but these do from ${route}.`];
   const fastest = fit.filter((row) => !fit.some((other) => isSlower(row.total, other.total)));
   const least = Math.min(...fit.map((row) => row.writer.size));
   const formats = (/** @type {Pairing[]} */ some) =>
     make("strong", {}, joined(some.map((row) => row.format)));
-  if (rows.length === 1) return [`For ${names}, the one format in common is `, formats(fit), "."];
-  const route = `${titleOf(writerOf(view))} to ${titleOf(readerOf(view))}`;
-  const shared = `Of the formats that all ${view.languages.length} languages have, `;
+  if (fit.length === 1) return [`For ${names}, the one format that works is `, formats(fit), "."];
+  const shared = `Of the formats that work among all ${view.languages.length} languages, `;
   const start = view.languages.length > 2 ? shared : `From ${route}, `;
   const where = view.languages.length > 2 ? ` from ${route}` : "";
   const ahead = (fastest.length > 1 ? " tie for fastest" : " is the fastest") + where;
@@ -73,7 +84,7 @@ function verdict(view, rows) {
   const isSame = fastest.length === 1 && smallest.length === 1 && fastest[0] === smallest[0];
   const verb = smallest.length > 1 ? " are " : " is ";
   const second = isSame ? [] : [formats(smallest), verb];
-  const aside = fit.length < rows.length && " That leaves out those whose layouts differ.";
+  const aside = fit.length < rows.length && " That leaves out those that work only on this route.";
   return [start, formats(fastest), ahead, ", and ", ...second, "the smallest.", aside];
 }
 
@@ -83,8 +94,8 @@ function verdict(view, rows) {
  * @param {boolean} isAlone
  */
 function formatTable(rows, standard, isAlone) {
-  const cells = rows.map(({ format, teams, writer, reader, total, alike }) => [
-    [format, !alike && make("small", { class: "warning" }, "layouts differ")],
+  const cells = rows.map(({ format, teams, writer, reader, total, isMutual }) => [
+    [format, !isMutual && make("small", { class: "warning" }, "this route only")],
     teams.map((each) => team(each)),
     [
       make("b", {}, duration(total.ns)),
@@ -117,7 +128,10 @@ function team({ writers, readers }) {
             "",
           ),
         ]
-      : [pick(writers, "serialize", "writes"), pick(readers, "deserialize", "reads")];
+      : [
+          writers.length > 0 && pick(writers, "serialize", "writes"),
+          readers.length > 0 && pick(readers, "deserialize", "reads"),
+        ];
   return make("div", { class: "team" }, ...picks);
 }
 
@@ -148,17 +162,17 @@ function smallPrint(rows, standard, isAlone) {
   const basis = standard
     ? `Standard JSON is ${ends?.join(" to ")}: ${duration(standard.total.ns)} and ` +
       `${size(standard.writer.size)}.`
-    : "No JSON library was measured at both ends, so there is nothing to set these against.";
-  const unproved = " Each library was timed on its own output; reading another's is not checked.";
+    : "No pair of standard JSON libraries works here, so there is nothing to set these against.";
+  const crossed = " Each reader named here has read each writer's bytes, but was timed on its own.";
   const details = [
     "Standard JSON is a language's built-in library or, where none was measured, its fastest.",
     "“Copy” is for a library with classes of its own, if you convert from and to your types.",
     !isAlone &&
-      "For a binary format, the libraries are those whose outputs are about the same size. " +
-        "Settings that shrink the output, such as arrays for records, are left out.",
-    rows.some((row) => !row.alike) &&
-      "“Layouts differ”: no such set exists, so these are unlikely to read each other's output.",
+      "A row has the fastest pair on your route for which every language has a writer and a " +
+        "reader that all work together.",
+    rows.some((row) => !row.isMutual) &&
+      "“This route only”: there is no such set, so this is the fastest pair that works one way.",
   ];
   const more = folded("How these were chosen", list(details.filter(Boolean)));
-  return make("div", {}, note(basis, !isAlone && unproved), more);
+  return make("div", {}, note(basis, !isAlone && crossed), more);
 }

@@ -15,7 +15,7 @@ export const machine = {
       const lines = Object.entries({ flags, ...settings }).filter(([, words]) => words.length);
       return folded(
         title,
-        make("h3", {}, "Libraries"),
+        own.length > 0 && make("h3", {}, "Libraries"),
         facts(own.map((e) => [e.label, `${e.version ?? "built in"}, on ${e.runtime}`])),
         make("h3", {}, "Toolchain"),
         facts(Object.entries(toolchain)),

@@ -1,24 +1,30 @@
 // Lays the page out, and keeps it in step with the URL. A new section joins one of the two lists.
+import { abilities } from "./abilities.js";
 import { cold, memory } from "./amounts.js";
 import { answer } from "./answer.js";
 import { across, candles } from "./candles.js";
-import { filters } from "./controls.js";
+import { contestMenus, filters, languageTicks } from "./controls.js";
 import { dialog, showCase } from "./detail.js";
 import { button, fill, make, note } from "./dom.js";
 import { figures } from "./figures.js";
+import { interop } from "./interop.js";
 import { link } from "./link.js";
 import { machine } from "./machine.js";
+import { needs } from "./needs.js";
 import { release } from "./plot.js";
 import { findings, quality } from "./quality.js";
 import { run } from "./run.js";
 import { tradeoff } from "./tradeoff.js";
 import { currentView } from "./view.js";
 
-const OPENING = [answer, quality];
-const BELOW = [candles, figures, tradeoff, link, across, memory, cold, machine];
-const READ_BY_ALL = ["dataset", "mode", "api", "language"];
+const TRIALS = [interop, abilities];
+const OPENING = run.isTimed ? [answer, quality] : [];
+const BELOW = run.isTimed
+  ? [candles, figures, ...TRIALS, tradeoff, link, across, memory, cold, machine]
+  : [...TRIALS, machine];
+const READ_BY_ALL = ["dataset", "mode", "api", "language", "can", "read-by"];
 
-const shared = filters();
+const shared = run.isTimed ? [...filters(), needs()] : [languageTicks("Languages"), ...contestMenus()];
 const controls = [...shared, ...[...OPENING, ...BELOW].flatMap((each) => each.controls ?? [])];
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 

@@ -25,13 +25,12 @@ export const quality = {
   id: "quality",
   title: "Can I trust it?",
   reads: [],
-  draw({ contest, languages }) {
+  draw({ contest, languages, spoken: entries }) {
     const [, grade, rest] = run.quality?.match(/^Quality: ([^;,]+)[;,] (.*)$/) ?? [];
     const problems = contest.problems.filter(
       ({ language }) =>
         languages.includes(language) || !contest.entries.some((e) => e.language === language),
     );
-    const entries = contest.entries.filter(({ language }) => languages.includes(language));
     const unranked = Object.entries(STATUSES).map(([status, title]) => {
       const own = problems.filter((problem) => problem.status === status);
       return group(

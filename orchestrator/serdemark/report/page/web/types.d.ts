@@ -15,6 +15,19 @@ interface Run {
   libraries: Record<string, { title: string; note: string; guide: string; adapter: string }>;
   sources: Record<string, string | null>;
   contests: Contest[];
+  isTimed: boolean;
+  /** Each ability's title. It is empty where none was tried. */
+  abilities: Record<string, string>;
+  answers: Record<string, Record<string, [answer: string, detail: string]>>;
+}
+
+/** What the libraries of one format made of each other's bytes, by their labels. */
+interface Matrix {
+  parties: { label: string; language: string }[];
+  /** By writer, then reader. The number is the detail's place in `details`. */
+  cells: Record<string, Record<string, [outcome: string, detail: number]>>;
+  details: string[];
+  absent: string[];
 }
 
 interface Language {
@@ -34,6 +47,8 @@ interface Contest {
   api: string;
   gc: string;
   entries: Entry[];
+  /** By format; or null, where no bytes were crossed. */
+  matrices: Record<string, Matrix> | null;
   problems: (Named & { status: string; reason: string })[];
 }
 
@@ -50,7 +65,6 @@ interface Entry extends Named {
   runtime: string;
   size: number;
   baseline: boolean;
-  ownLayout: boolean;
   codecs: Record<string, [size: number, compress: number, decompress: number]>;
   /** By operation, and for `round_trip`. `beatenBy` is a hexadecimal mask over the entries. */
   times: Record<string, { ns: number; beatenBy: string }>;
@@ -86,7 +100,10 @@ interface View {
   format: string;
   operation: string;
   logarithmic: boolean;
-  /** The contest's entries in the ticked languages. */
+  /** The abilities that a library must have, and the languages that must read its bytes. */
+  needs: string[];
+  readBy: string[];
+  /** The contest's entries that meet those, in the ticked languages. */
   spoken: Entry[];
   /** Those of them in the chosen format. */
   shown: Entry[];

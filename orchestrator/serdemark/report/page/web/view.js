@@ -1,4 +1,5 @@
 // The reader's choices. They live in the URL's fragment, and nowhere else.
+import { meets } from "./crossing.js";
 import { distinct, run } from "./run.js";
 
 /**
@@ -25,8 +26,10 @@ export const chosen = (params, name, options) =>
 
 /** @param {Contest} contest */
 export const languagesOf = (contest) =>
-  Object.keys(run.languages).filter((name) =>
-    [...contest.entries, ...contest.problems].some((each) => each.language === name),
+  Object.keys(run.languages).filter(
+    (name) =>
+      !run.isTimed ||
+      [...contest.entries, ...contest.problems].some((each) => each.language === name),
   );
 
 /** @param {Entry[]} entries */
@@ -53,9 +56,15 @@ export function currentView() {
   const languages = languagesOf(contest).filter((name) =>
     params.has("language")
       ? params.getAll("language").includes(name)
-      : contest.entries.some((entry) => entry.language === name),
+      : !run.isTimed || contest.entries.some((entry) => entry.language === name),
   );
-  const spoken = contest.entries.filter((entry) => languages.includes(entry.language));
+  const ticked = (/** @type {string} */ name, /** @type {string[]} */ options) =>
+    options.filter((option) => params.getAll(name).includes(option));
+  const needs = ticked("can", Object.keys(run.abilities));
+  const readBy = ticked("read-by", contest.matrices ? languagesOf(contest) : []);
+  const spoken = contest.entries.filter(
+    (entry) => languages.includes(entry.language) && meets(contest, entry, needs, readBy),
+  );
   const format = chosen(params, "format", ["", ...formatsOf(spoken)]);
   return {
     params,
@@ -64,6 +73,8 @@ export function currentView() {
     format,
     operation: chosen(params, "operation", operationsOf(contest)),
     logarithmic: params.get("axis") !== "linear",
+    needs,
+    readBy,
     spoken,
     shown: spoken.filter((entry) => !format || entry.format === format),
   };

@@ -1,0 +1,50 @@
+// What each library can do.
+import { note } from "./dom.js";
+import { grid } from "./grid.js";
+import { swatch } from "./names.js";
+import { run } from "./run.js";
+
+/** @type {Record<string, [kind: string, mark: string, word: string]>} */
+const MARKS = {
+  yes: ["same", "✓", "yes"],
+  no: ["refused", "✕", "no"],
+  silent: ["changed", "≠", "no, with no error"],
+  "not tried": ["", "–", "not tried"],
+};
+
+/** @type {Section} */
+export const abilities = {
+  id: "abilities",
+  title: "Abilities",
+  reads: ["format"],
+  draw({ contest, languages, shown, format, needs, readBy }) {
+    const titles = Object.entries(run.abilities);
+    if (!titles.length) return [note("Not tried. Add them with `serdemark abilities RUN`.")];
+    const isNarrowed = contest.entries.length > 0 && (format || needs.length || readBy.length);
+    const languageOf = (/** @type {string} */ library) => library.split("/")[0];
+    /** @type {Parameters<typeof grid>[2]} */
+    const rows = Object.entries(run.answers)
+      .filter(([library]) => languages.includes(languageOf(library)))
+      .filter(([library]) => !isNarrowed || shown.some((entry) => entry.library === library))
+      .map(([library, answers]) => [
+        [swatch(languageOf(library)), library],
+        titles.map(([ability, title]) => {
+          const [answer, detail] = answers[ability];
+          const [kind, mark, word] = MARKS[answer];
+          const words = [`${library}. ${title}`, word, detail].filter(Boolean).join(": ");
+          return { kind, mark: answer === "yes" && ability !== "truncation" && detail ? "✓*" : mark, words };
+        }),
+      ]);
+    return [
+      note(
+        "Each was tried with the settings that are timed; others may give other answers. ✓ yes, " +
+          "✓* on a condition, ✕ no, ≠ no, and other data came back with no error, – not tried.",
+      ),
+      ...grid(
+        "What each library can do",
+        titles.map(([, title]) => title),
+        rows,
+      ),
+    ];
+  },
+};

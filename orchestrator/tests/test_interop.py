@@ -1,0 +1,108 @@
+"""Every writer's bytes to every reader, between real workers."""
+
+import dataclasses
+import shutil
+
+import pytest
+
+import commands
+import harness
+from commands import NOTE, exported, quick, serdemark
+from serdemark.datasets.dataset import Payload
+from serdemark.datasets.trimming import without
+from serdemark.measure.channel import Limits
+from serdemark.measure.plan import Selection, plan
+from serdemark.trials import interop
+
+
+# It does the same to its own output.
+OWN_LIMITS = {("csharp/flatbuffers", "maybeLabels: gave null, got back 0 items")}
+
+
+def cells(run):
+    rows = exported(run, "--table", "interop")
+    return {(row["writer"], row["reader"]): (row["outcome"], row["detail"]) for row in rows}
+
+
+def crossed(wire_format, payload, libraries=()):
+    dataset = dataclasses.replace(harness.ALLTYPES, schema=payload.schema, values=payload.values)
+    chosen = Selection([dataset], formats=[wire_format], libraries=libraries)
+    jobs = plan([*harness.workers().values()], [chosen])
+    names = [job.planned.subject.library for job in jobs]
+    jobs = [job for job, n in zip(jobs, names, strict=True) if n not in harness.MAY_BE_UNAVAILABLE]
+    built = [
+        harness.build(job.planned.subject.library, payload.schema, together(job, payload))
+        for job in jobs
+    ]
+    [matrix] = interop.cross(jobs, built, Limits(), lambda _: None).matrices
+    return matrix
+
+
+def together(job, payload):
+    if payload.schema == harness.ALLTYPES.schema:
+        return harness.shares_build_with(job.library)
+    return lambda other: other.format == job.library.format
+
+
+@pytest.mark.parametrize(
+    ("wire_format", "count", "barred"),
+    [("protobuf", 11, ()), ("flatbuffers", 3, ()), ("avro", 6, ("uint64", "nested-map"))],
+)
+def test_the_formats_with_a_schema_cross_on_every_type(wire_format, count, barred):
+    usual = Payload(harness.ALLTYPES.schema, harness.ALLTYPES.values[:3])
+    matrix = crossed(wire_format, without(usual, barred))
+    assert matrix.absent == {} and len(matrix.cells) == count**2
+    found = {(matrix.parties[c.reader].library, c.detail) for c in matrix.cells if c.detail}
+    assert found == {limit for limit in OWN_LIMITS if limit[0].endswith(wire_format)}
+
+
+def test_the_usual_json_libraries_agree_on_every_type():
+    usual = Payload(harness.ALLTYPES.schema, harness.ALLTYPES.values[:3])
+    names = ["csharp/system-text-json", "go/json", "java/jackson-json", "node/json", "python/json"]
+    matrix = crossed("json", usual, names)
+    assert [cell.outcome for cell in matrix.cells] == ["same"] * 25
+
+
+@pytest.fixture(scope="module")
+def worker(tmp_path_factory):
+    return commands.faulty_worker(tmp_path_factory.mktemp("interop") / "worker")
+
+
+def test_a_reader_that_comes_to_harm_is_an_answer_and_spoils_no_other_cell(worker, tmp_path):
+    names = ("json", "indents", "pads", "reader-*", "drops-dates", "fast-json-parse", "throws")
+    chosen = ("--worker", worker, "-d", NOTE, *(f"--library=node/{name}" for name in names))
+    done = serdemark("interop", *chosen, "--memory-limit", 512, "--out", tmp_path / "run")
+    assert done.returncode == 0
+    found = cells(tmp_path / "run")
+    for reader, cause in (
+        ("crashes", "crashed on decode (Segmentation fault)"),
+        ("eats", "it used over 512 MiB"),
+        ("spoils", "SyntaxError: no indents"),
+    ):
+        outcome, detail = found["node/indents", f"node/reader-{reader}"]
+        assert outcome == "refused" and cause in detail and cause in done.stdout
+        assert found["node/pads", f"node/reader-{reader}"] == ("same", "")
+    assert found["node/drops-dates", "node/json"] == (
+        "changed",
+        "written: gave 2017-03-25T14:29:26.590000Z, got back Invalid Date",
+    )
+    assert found["node/throws", "node/throws"][0] == "not tried"
+    assert "node/fast-json-parse" not in {writer for writer, _ in found}
+    assert "nothing timed" in serdemark("report", tmp_path / "run").stdout
+
+
+def test_a_changed_adapter_changes_its_cell_and_cannot_be_added_to_an_old_run(worker, tmp_path):
+    own = shutil.copytree(worker, tmp_path / "worker")
+    chosen = ("--worker", own, "-d", NOTE, "--library=node/json", "--library=node/pads")
+    assert quick(tmp_path / "timed", *chosen, "--no-interop").returncode == 0
+    assert "Add it with" in serdemark("export", tmp_path / "timed", "--table", "interop").stderr
+    stale = shutil.copytree(tmp_path / "timed", tmp_path / "stale")
+    assert serdemark("interop", tmp_path / "timed", *chosen[:4]).returncode == 0
+    assert cells(tmp_path / "timed")["node/pads", "node/json"] == ("same", "")
+
+    adapter = own / "adapters" / "faulty.js"
+    adapter.write_text(adapter.read_text().replace('"pads" ? " "', '"pads" ? "//"'))
+    assert serdemark("interop", *chosen, "--out", tmp_path / "new").returncode == 0
+    assert cells(tmp_path / "new")["node/pads", "node/json"][0] == "refused"
+    refused = serdemark("interop", stale, *chosen[:4])
+    assert refused.returncode == 2 and "another version or adapter of node/pads" in refused.stderr
