@@ -28,7 +28,7 @@ lint: .venv/dev.done
 	.venv/bin/python .ci/lint.py $(ARGS)
 
 matrix: setup
-	.venv/bin/serdemark run --profile quick -d all --runtime all --api bytes --api text --api stream $(ARGS)
+	.venv/bin/serdemark run --profile quick -d all --runtime all --api bytes --api text --api stream --abilities $(ARGS)
 
 docs: setup
 	.venv/bin/python scripts/write_docs.py

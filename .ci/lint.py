@@ -20,7 +20,8 @@ Check = tuple[list[str], Mapping[str, str] | None]
 def python_checks() -> Iterator[Check]:
     for words in ("ruff format --check . .ci", "ruff check . .ci", "mypy"):
         yield [sys.executable, "-m", *words.split()], None
-    tools = toolchain.install(["shellcheck==0.11.0"]).path / "bin"
+    tools = toolchain.install(["shellcheck==0.11.0", "actionlint==1.7.12"]).path / "bin"
+    yield [str(tools / "actionlint"), "examples/compare.yml"], None
     scripts = [".ci/run", *Path(".ci").glob("lint-*"), *Path("scripts").glob("*.sh")]
     yield [str(tools / "shellcheck"), *map(str, scripts)], None
 

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from serdemark.analysis.summary import summarize
-from serdemark.model import Event, Manifest
+from serdemark.datasets import studies as built_in
+from serdemark.model import Abilities, Event, Interop, Invocation, Manifest
 from serdemark.report import layout, studies
 from serdemark.store.reader import open_run
 from serdemark.workers import manifest
@@ -55,13 +57,15 @@ def _notes(library: manifest.Library) -> Iterator[str]:
 def study_pages() -> Iterator[str]:
     summary = summarize(open_run(ROOT / "results" / "studies"))
     second = summarize(open_run(ROOT / "results" / "source-builds"))
-    for study in summary.run.manifest.studies.values():
+    tried = summarize(open_run(ROOT / "results" / "reference")).capacities
+    summary = replace(summary, capacities=tried)
+    for study in built_in.find(list(summary.run.manifest.studies)).values():
         yield studies.markdown(summary, study, "##", second).rstrip()
 
 
 def generated() -> dict[Path, str]:
     """Return what each file should hold."""
-    schema = TypeAdapter(Manifest | Event).json_schema()
+    schema = TypeAdapter(Manifest | Event | Interop | Abilities | Invocation).json_schema()
     files = {ROOT / "schema" / "run.schema.json": json.dumps(schema, indent=1) + "\n"}
     for name, parts in (("libraries.md", library_tables()), ("studies.md", study_pages())):
         path = ROOT / "docs" / name

@@ -1,6 +1,7 @@
 """Build and start real workers for tests."""
 
 import functools
+import os
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -28,6 +29,12 @@ MAY_BE_UNAVAILABLE = (
     "csharp/msgpack-cli",
     "csharp/chr-avro",
 )
+
+
+def may_be_unavailable(library_id, reason):
+    """With no feed named, the C# packages come from NuGet, which not every machine reaches."""
+    lacks_feed = "SERDEMARK_NUGET_SOURCE" not in os.environ and "NU1301" in reason
+    return lacks_feed or library_id.split("+")[0] in MAY_BE_UNAVAILABLE
 
 
 @functools.cache
@@ -74,7 +81,7 @@ def build(library_id, schema, together=lambda library: True, runtime=None, optim
     group = group if library in group else [library]
     outcome = _builder(worker.language, runtime, optimize).build(schema, group)[library.name]
     if isinstance(outcome, NotBuilt):
-        if outcome.status == "unavailable" and library_id.split("+")[0] in MAY_BE_UNAVAILABLE:
+        if outcome.status == "unavailable" and may_be_unavailable(library_id, outcome.reason):
             pytest.skip(outcome.reason)
         pytest.fail(f"{outcome.status}: {outcome.reason}")
     return outcome

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import harness
 from commands import exported, serdemark
 from serdemark import paths
 
@@ -64,6 +65,9 @@ def tried(tmp_path_factory):
 
 @pytest.mark.parametrize("library", KNOWN)
 def test_the_known_answers(tried, library):
+    first = tried[1][library, "null-values"]
+    if "unavailable" in first and harness.may_be_unavailable(library, first):
+        pytest.skip(first)
     for ability, start in KNOWN[library].items():
         assert tried[1][library, ability].startswith(start if ":" in start else f"{start}:")
 

@@ -49,7 +49,7 @@ def test_a_filter_means_what_it_does_for_run(studies, filters, passes):
 @pytest.mark.parametrize(
     ("filters", "message"),
     [
-        (Filters(languages=["rust"]), "no language 'rust'. Choose from cpp, csharp, go"),
+        (Filters(languages=["ruby"]), "no language 'ruby'. Choose from cpp, csharp, go"),
         (Filters(libraries=["go/nothing*"]), "no library 'go/nothing"),
         (Filters(scales=[10]), "no scale '10'. Choose from 1"),
         (Filters(languages=["node"], libraries=["go/json"]), "passes all the filters"),

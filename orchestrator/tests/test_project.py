@@ -5,12 +5,15 @@ import json
 import lzma
 import re
 import runpy
+import shlex
+from pathlib import Path
 
 import pytest
 
 import harness
 from commands import exported, serdemark
 from serdemark.analysis.summary import summarize
+from serdemark.cli import main
 from serdemark.model import FORMAT_VERSION
 from serdemark.store.reader import open_run
 
@@ -67,6 +70,17 @@ def test_the_generated_pages_are_up_to_date():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_of_the_manual_are_ones_that_serdemark_takes(page, monkeypatch):
+    monkeypatch.chdir(harness.ROOT)
+    blocks = "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S))
+    blocks = re.sub(r'make run ARGS="(.*)"', r"serdemark run \1", blocks)
+    for line in re.findall(r"^serdemark ([^>\n]*)", blocks, re.M):
+        name, *arguments = shlex.split(line, comments=True)
+        assert main.commands[name].make_context(name, list(arguments)).params
+        assert all(Path(word).exists() for word in arguments if word.startswith("examples/"))
 
 
 @pytest.mark.parametrize("name", ["reference", "studies", "source-builds"])

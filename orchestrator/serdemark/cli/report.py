@@ -63,7 +63,8 @@ def present(summary: "Summary", out: Path | None) -> None:
     if summary.crossings:
         click.echo(f"Who reads whom: {command_line('interop', run)}")
     click.echo(f"What each library can do: {command_line('abilities', run)}")
-    click.echo(f"Next: {command_line('export', run, '--format', 'csv')}")
+    if summary.cases:
+        click.echo(f"Next: {command_line('export', run, '--format', 'csv')}")
 
 
 def present_trials(

@@ -1,4 +1,4 @@
-// A table of marks, in which a cell's cause is shown below when it is chosen.
+// A table of marks, in which a cell's cause is shown above when it is chosen.
 import { button, fill, make, table } from "./dom.js";
 
 /** @typedef {{ kind: string, mark: string, words: string }} Mark */
@@ -19,5 +19,5 @@ export function grid(name, columns, rows) {
     );
   const headings = columns.map((title) => make("th", { scope: "col" }, make("span", {}, title)));
   const body = rows.map(([heading, cells]) => [heading, ...cells.map((c) => c && cell(c))]);
-  return [table(name, ["", ...headings], body, "grid"), cause];
+  return [cause, table(name, ["", ...headings], body, "grid")];
 }
