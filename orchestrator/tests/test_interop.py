@@ -14,7 +14,6 @@ from serdemark.measure.channel import Limits
 from serdemark.measure.plan import Selection, plan
 from serdemark.trials import interop
 
-
 # It does the same to its own output.
 OWN_LIMITS = {("csharp/flatbuffers", "maybeLabels: gave null, got back 0 items")}
 

@@ -8,9 +8,13 @@ import subprocess
 import pytest
 
 import commands
+import harness
 from commands import NOTE, Driver, exported, quick, serdemark, until
 from serdemark import paths
+from serdemark.analysis.summary import summarize
 from serdemark.measure import host
+from serdemark.report import charts, drawing
+from serdemark.store.reader import open_run
 from serdemark.workers import toolchain
 
 JSON = ("-d", NOTE, "--library=node/json")
@@ -96,6 +100,16 @@ def test_the_cache_shows_its_size_and_cleans_only_its_own(tmp_path):
     assert (tmp_path / "toolchains/b/bin").exists() and not (tmp_path / "builds").exists()
     assert serdemark("cache", "clean", "--all", env=env).stdout == "Freed 3 MB.\n"
     assert (tmp_path / "mine" / "notes").exists()
+
+
+def test_charts_are_drawn_where_processes_cannot_share_a_lock(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(drawing, "ProcessPoolExecutor", refuse)
+    summary = summarize(open_run(harness.TESTS / "data" / "run-format-1"))
+    drawing.save_all(charts.plan(summary)[:1], tmp_path)
+    assert {path.suffix for path in tmp_path.iterdir()} == {".png", ".svg"}
 
 
 def test_one_core_a_path_with_spaces_and_decimal_commas(tmp_path):

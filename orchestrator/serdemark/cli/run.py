@@ -1,19 +1,14 @@
-"""`serdemark run`: its options, and what they set going."""
+"""`serdemark run`."""
 
-import contextlib
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import click
 
 from serdemark.cli import choosing, options, reading
 from serdemark.errors import UserError
-from serdemark.model import Gc, Invocation, Operation, Profile
-
-if TYPE_CHECKING:
-    from serdemark.cli.session import Conduct
-    from serdemark.measure.plan import Job
+from serdemark.model import Gc, Operation
 
 
 class _Remembered(click.Command):
@@ -82,90 +77,23 @@ class _Remembered(click.Command):
 @options.cpu
 @choosing.conduct
 @reading.options
-def run(
-    resume: Path | None, hold: Operation | None, out: Path | None, strict: bool, **chosen: Any
-) -> None:
+def run(resume: Path | None, **chosen: Any) -> None:
     """Build the workers, measure, save the run and draw its charts.
 
     Options that choose what to measure can be given several times.
     """
     options.require_linux()
-    from serdemark.cli import holding, session
-    from serdemark.store.writer import RunWriter, check_free, new_folder
+    from serdemark.cli import starting
 
     arguments = click.get_current_context().obj
-    if resume:
-        sys.exit(_resume(resume, arguments))
-    check_free(out)
-    jobs, profile, conduct = _planned(**chosen)
-    if hold:
-        sys.exit(holding.hold(jobs, hold, conduct))
-    with RunWriter(new_folder(out)) as writer:
-        writer.remember(Invocation(folder=str(Path.cwd()), arguments=arguments))
-        with session.stoppable(session.advice_for(writer.folder)):
-            whole = session.record(jobs, profile, conduct, writer)
-    sys.exit(session.conclude(whole, strict=strict))
-
-
-def _planned(
-    *,
-    cpu: int | None,
-    system_toolchains: bool,
-    timeout: float,
-    memory_limit: int | None,
-    abilities: bool,
-    no_interop: bool,
-    **chosen: Any,
-) -> tuple[list["Job"], Profile, "Conduct"]:
-    from serdemark.cli import selecting, session
-    from serdemark.datasets import studies
-    from serdemark.measure import host
-    from serdemark.measure.channel import Limits
-
-    host.cpus_by_merit(cpu)
-    choice = selecting.Choice(**chosen)
-    found = studies.find(choice.studies)
-    conduct = session.Conduct(
-        cpu=cpu,
-        system_toolchains=system_toolchains,
-        limits=Limits.of(timeout, memory_limit),
-        studies=found,
-        interop=not no_interop,
-        abilities=abilities,
-    )
-    return *selecting.select(choice, found), conduct
-
-
-def _resume(folder: Path, arguments: list[str]) -> int:
-    """Read the run's own arguments again, where they were given."""
-    from serdemark.cli import session
-    from serdemark.cli.progress import say
-    from serdemark.cli.report import command_line
-    from serdemark.store import reader
-    from serdemark.store.writer import RunWriter
-
+    if resume is None:
+        sys.exit(starting.start(arguments, **chosen))
     if len(arguments) > (1 if arguments[0].startswith("--resume=") else 2):
         raise UserError("--resume takes all its options from the run. Leave the others out.")
-    invocation = reader.invocation(folder)
-    is_begun = invocation is None or (folder / reader.MANIFEST).exists()
-    with contextlib.chdir(_where(invocation)):
-        given = run.make_context("run", list(invocation.arguments) if invocation else []).params
-    strict = given.pop("strict")
-    if is_begun and (saved := reader.open_run(folder)).is_complete:
-        say("That run has nothing left to do.")
-        with RunWriter(folder) as writer:
-            writer.finish()
-        return session.conclude(saved, strict=strict)
-    if invocation is None:
-        raise UserError(f"{folder} has lost its {reader.UNFINISHED}. Start a new run.")
-    say(f"Going on with: {command_line('run', *invocation.arguments)}")
-    chosen = {key: value for key, value in given.items() if key not in ("resume", "hold", "out")}
-    with contextlib.chdir(_where(invocation)):
-        jobs, profile, conduct = _planned(**reading.gathered(chosen))
-    with RunWriter(folder) as writer, session.stoppable(session.advice_for(folder)):
-        whole = session.record(jobs, profile, conduct, writer)
-    return session.conclude(whole, strict=strict)
+    sys.exit(starting.resume(resume, _parsed))
 
 
-def _where(invocation: Invocation | None) -> str:
-    return invocation.folder if invocation and Path(invocation.folder).is_dir() else "."
+def _parsed(arguments: list[str]) -> dict[str, Any]:
+    given = run.make_context("run", list(arguments)).params
+    del given["resume"]
+    return reading.gathered(given)

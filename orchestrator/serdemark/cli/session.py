@@ -6,11 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from serdemark.analysis.summary import Summary, summarize
 from serdemark.cli.progress import Display, about, say
-from serdemark.cli.report import command_line, present
+from serdemark.cli.report import present
 from serdemark.errors import StoppedError
 from serdemark.measure import continuity, cores, describe
 from serdemark.measure.channel import Limits
@@ -71,10 +70,6 @@ def stoppable(advice: str) -> Iterator[None]:
             raise
         where = f"{error.filename}: " if error.filename else ""
         raise StoppedError(f"Error: {where}{error.strerror}. Make room. {advice}", 1) from error
-
-
-def advice_for(folder: Path) -> str:
-    return f"What was done is kept. To go on: {command_line('run', '--resume', str(folder))}"
 
 
 def conclude(run: Run, *, strict: bool) -> int:

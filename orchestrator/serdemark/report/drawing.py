@@ -39,16 +39,25 @@ _GREY = "#555555"
 def save_all(charts: Sequence[Chart], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     save = partial(_save, folder=folder)
-    if sys.platform != "linux" or not charts:
+    if not charts or (pool := _pool(len(charts))) is None:
         list(map(save, charts))
         return
-    workers = min(len(charts), len(os.sched_getaffinity(0)), 8)
     gc.freeze()  # Or each child's collector would touch, and so copy, all of the run's events.
     try:
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow) as pool:
+        with pool:
             list(pool.map(save, charts))
     finally:
         gc.unfreeze()
+
+
+def _pool(most: int) -> ProcessPoolExecutor | None:
+    if sys.platform != "linux":
+        return None
+    workers = min(most, len(os.sched_getaffinity(0)), 8)
+    try:
+        return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow)
+    except OSError:  # Its locks need /dev/shm, which some containers lack.
+        return None
 
 
 def _follow() -> None:
