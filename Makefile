@@ -13,7 +13,7 @@ run: setup
 	.venv/bin/serdemark run --profile quick $(ARGS)
 
 test: .venv/dev.done
-	.venv/bin/pytest $(ARGS)
+	.venv/bin/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 SEED ?= 2
 COUNT ?= 10

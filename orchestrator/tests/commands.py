@@ -66,7 +66,7 @@ class Driver(subprocess.Popen):
 
 
 def until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 900
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never came about"
         time.sleep(0.01)

@@ -52,4 +52,5 @@ def test_a_shipped_worker_passes(language):
     ids = [name for name in harness.library_ids() if name.startswith(f"{language}/")]
     ids = [name for name in ids if name.split("+")[0] not in harness.MAY_BE_UNAVAILABLE]
     done = serdemark("check", "--library", ids[0], "--library", ids[-1])
-    assert done.stdout.endswith("2 passed, 0 failed, 0 skipped\n"), done.stdout
+    lacking = int("skipped " in done.stdout and harness.may_be_unavailable(ids[-1], done.stdout))
+    assert done.stdout.endswith(f"{2 - lacking} passed, 0 failed, {lacking} skipped\n"), done.stdout

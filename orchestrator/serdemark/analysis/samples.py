@@ -52,10 +52,8 @@ def traces(summary: Summary) -> Iterator[tuple[Case, list[Trace]]]:
 
 def _traces(case: Case, processes: list[Process], timing: Timing) -> list[Trace]:
     every = [process.series[case.operation] for process in processes]
-    used = [b for s in every for b in gate.counted(s, case.gc, timing.floor, timing.profile)]
-    if not used or not timing.gated:
-        used = [block for series in every for block in timing.best_available(series.blocks)]
-    counted, calls = set(map(id, used)), timing.planned.calls_per_operation
+    counted = {id(block) for _, blocks in timing.chosen(every) for block in blocks}
+    calls = timing.planned.calls_per_operation
 
     def sampled(block: Block) -> Sampled:
         quiet = gate.passes(block, timing.floor)

@@ -27,11 +27,8 @@ class Timing:
     def figures(self, every: Sequence[Series]) -> dict[str, Any]:
         """Return the fields of a `Case` that rest on the samples."""
         gc, calls = self.planned.subject.gc, self.planned.calls_per_operation
-        quiet = [(series, gate.counted(series, gc, self.floor, self.profile)) for series in every]
-        chosen = [(series, blocks) for series, blocks in quiet if blocks]
-        is_noisy = 2 * len(chosen) <= min(self.profile.rounds, len(every))
-        if not chosen or not self.gated:
-            chosen = [(series, self.best_available(series.blocks)) for series in every]
+        chosen = self.chosen(every)
+        is_noisy = 2 * len(self._quiet(every)) <= min(self.profile.rounds, len(every))
         used = [block for _, blocks in chosen for block in blocks]
         samples = self.samples(used)
         marks, ranked = ohlc(samples), calls * gate.call_ns(used, gc)
@@ -63,6 +60,15 @@ class Timing:
             "items": calls if self.planned.is_a_pass else None,
             "per_item_ns": round(ranked / calls, 2) if each else None,
         }
+
+    def chosen(self, every: Sequence[Series]) -> list[tuple[Series, list[Block]]]:
+        """Return the processes and blocks that the figures rest on."""
+        quiet = self._quiet(every) if self.gated else []
+        return quiet or [(series, self.best_available(series.blocks)) for series in every]
+
+    def _quiet(self, every: Sequence[Series]) -> list[tuple[Series, list[Block]]]:
+        gc = self.planned.subject.gc
+        return [(s, own) for s in every if (own := gate.counted(s, gc, self.floor, self.profile))]
 
     def best_available(self, blocks: Sequence[Block]) -> list[Block]:
         """The quiet blocks, if there are a few; otherwise all of them."""
