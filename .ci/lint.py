@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from serdemark.conformance.spelling import ALL_TYPES
 from serdemark.datasets import dataset
 from serdemark.workers import manifest, toolchain
 from serdemark.workers.build import Builder
@@ -27,8 +28,10 @@ def python_checks() -> Iterator[Check]:
 
 
 def worker_check(worker: manifest.Worker) -> Check:
-    """Use a dataset that nearly every library can express, so that the linter sees them all."""
-    schema = dataset.find("northwind").schema
+    """Use a build that the tests made, unless it lacks a library, which the linter would miss."""
+    schema = dataset.load(ALL_TYPES).schema
+    if any(library.obstacle(schema) for library in worker.libraries.values()):
+        schema = dataset.find("northwind").schema
     runtime = next(iter(worker.runtimes))
     libraries = [
         library

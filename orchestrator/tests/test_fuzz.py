@@ -27,6 +27,14 @@ LONG = "SERDEMARK_FUZZ_SEED" in os.environ
 TABLE = "not-table"
 FIRST = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
+# These two compile slowly, so a short run tries only some of their libraries.
+FEW = {"cpp": ("rapidjson", "protobuf"), "rust": ("serde-json",)}
+TRIED = [
+    library_id
+    for library_id in harness.library_ids()
+    for language, name in [library_id.split("/")]
+    if LONG or name in FEW.get(language, [name])
+]
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
 
 
@@ -101,14 +109,15 @@ def payload_for(seed, library_id):
     return without(whole, lacking)
 
 
-@pytest.mark.parametrize("library_id", harness.library_ids())
+@pytest.mark.parametrize("library_id", TRIED)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_schema_comes_back_whole(seed, library_id):
     worker, library = harness.lookup(library_id)
     payload = payload_for(seed, library_id)
 
     def together(other):
-        return payload_for(seed, worker.id_of(other)).schema == payload.schema
+        other_id = worker.id_of(other)
+        return other_id in TRIED and payload_for(seed, other_id).schema == payload.schema
 
     program = harness.build(library_id, payload.schema, together, optimize=False)
     apis = library.apis if LONG else library.apis[:1]

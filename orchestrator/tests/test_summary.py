@@ -42,7 +42,7 @@ def made_up(libraries, blocks, more=(), gated=True):
     """`blocks(library, round, operation)` gives the blocks of each of five processes."""
     jobs = plan(manifest.discover(), [Selection([dataset.find("person")], libraries=libraries)])
     controls = Controls(cpu=0, nice=-10, priority_raised=True)
-    head = describe.manifest(jobs, [], PROFILES["default"], controls, 0, False)
+    head = describe.manifest(jobs, [], PROFILES["default"], controls, False)
     events = [
         process(at, n, p.operations, lambda op, p=p, n=n: blocks(p.subject.library, n, op))
         for at, p in enumerate(head.plan)
