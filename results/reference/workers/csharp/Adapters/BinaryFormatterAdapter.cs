@@ -4,7 +4,7 @@ namespace Serdemark.Adapters;
 
 #pragma warning disable SYSLIB0011 // It is obsolete because it is unsafe on untrusted input.
 
-internal sealed class BinaryFormatterAdapter : IStreamAdapter<PlainRoot>
+internal sealed class BinaryFormatterAdapter : IStreamAdapter<PlainRoot>, IUntypedAdapter
 {
     private readonly BinaryFormatter formatter = new();
 
@@ -20,4 +20,6 @@ internal sealed class BinaryFormatterAdapter : IStreamAdapter<PlainRoot>
     public void Write(PlainRoot value, Stream stream) => formatter.Serialize(stream, value);
 
     public PlainRoot Read(Stream stream) => (PlainRoot)formatter.Deserialize(stream);
+
+    public object? CopyUntyped(object value) => formatter.Deserialize(new MemoryStream(Encode((PlainRoot)value)));
 }

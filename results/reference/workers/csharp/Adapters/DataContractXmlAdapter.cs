@@ -3,7 +3,7 @@ using System.Text;
 
 namespace Serdemark.Adapters;
 
-internal sealed class DataContractXmlAdapter : ITextAdapter<ContractsRoot>, IStreamAdapter<ContractsRoot>
+internal sealed class DataContractXmlAdapter : ITextAdapter<ContractsRoot>, IStreamAdapter<ContractsRoot>, IUntypedAdapter
 {
     private readonly DataContractSerializer serializer = new(typeof(ContractsRoot));
 
@@ -29,4 +29,7 @@ internal sealed class DataContractXmlAdapter : ITextAdapter<ContractsRoot>, IStr
     public void Write(ContractsRoot value, Stream stream) => serializer.WriteObject(stream, value);
 
     public ContractsRoot Read(Stream stream) => (ContractsRoot)serializer.ReadObject(stream)!;
+
+    public object? CopyUntyped(object value) =>
+        new DataContractSerializer(typeof(object)).ReadObject(new MemoryStream(Encode((ContractsRoot)value)));
 }

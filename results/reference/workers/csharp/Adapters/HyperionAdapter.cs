@@ -2,7 +2,7 @@ using Hyperion;
 
 namespace Serdemark.Adapters;
 
-internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>
+internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>, IUntypedAdapter
 {
     private readonly Serializer serializer = new();
 
@@ -18,4 +18,6 @@ internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>
     public void Write(PlainRoot value, Stream stream) => serializer.Serialize(value, stream);
 
     public PlainRoot Read(Stream stream) => serializer.Deserialize<PlainRoot>(stream);
+
+    public object? CopyUntyped(object value) => serializer.Deserialize(new MemoryStream(Encode((PlainRoot)value)));
 }

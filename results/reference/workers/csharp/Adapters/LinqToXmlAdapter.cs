@@ -6,7 +6,7 @@ using Dataset.LinqToXml;
 namespace Serdemark.Adapters;
 
 // An XElement is an untyped tree, so the calls start from plain types and end in them.
-internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter<PlainRoot>
+internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter<PlainRoot>, IUntypedAdapter
 {
     // Entitize keeps a carriage return from being read back as a line feed.
     private readonly XmlWriterSettings settings = new()
@@ -44,4 +44,6 @@ internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter
     }
 
     public PlainRoot Read(Stream stream) => Mapping.FromElement(XElement.Load(stream, LoadOptions.PreserveWhitespace));
+
+    public object? CopyUntyped(object value) => XElement.Parse(EncodeText((PlainRoot)value));
 }

@@ -5,7 +5,7 @@ using Newtonsoft.Json;
 namespace Serdemark.Adapters;
 
 internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
-    : ITextAdapter<NewtonsoftRoot>, IStreamAdapter<NewtonsoftRoot>
+    : ITextAdapter<NewtonsoftRoot>, IStreamAdapter<NewtonsoftRoot>, IUntypedAdapter
 {
     public static NewtonsoftAdapter Plain() => new(new JsonSerializer());
 
@@ -31,6 +31,13 @@ internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
     public void Write(NewtonsoftRoot value, Stream stream) => Write(value, new StreamWriter(stream));
 
     public NewtonsoftRoot Read(Stream stream) => Read(new StreamReader(stream));
+
+    public object? CopyUntyped(object value)
+    {
+        var text = new StringWriter(CultureInfo.InvariantCulture);
+        serializer.Serialize(text, value, typeof(object));
+        return serializer.Deserialize(new JsonTextReader(new StringReader(text.ToString())));
+    }
 
     private void Write(NewtonsoftRoot value, TextWriter text)
     {

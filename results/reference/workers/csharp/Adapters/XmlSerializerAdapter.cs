@@ -4,7 +4,7 @@ using System.Xml.Serialization;
 
 namespace Serdemark.Adapters;
 
-internal sealed class XmlSerializerAdapter : ITextAdapter<XmlRoot>, IStreamAdapter<XmlRoot>
+internal sealed class XmlSerializerAdapter : ITextAdapter<XmlRoot>, IStreamAdapter<XmlRoot>, IUntypedAdapter
 {
     private readonly XmlSerializer serializer = new(typeof(XmlRoot));
 
@@ -51,5 +51,11 @@ internal sealed class XmlSerializerAdapter : ITextAdapter<XmlRoot>, IStreamAdapt
     {
         using var reader = XmlReader.Create(stream);
         return (XmlRoot)serializer.Deserialize(reader)!;
+    }
+
+    public object? CopyUntyped(object value)
+    {
+        using var reader = XmlReader.Create(new MemoryStream(Encode((XmlRoot)value)));
+        return new XmlSerializer(typeof(object)).Deserialize(reader);
     }
 }

@@ -12,6 +12,11 @@ class DateType extends avro.types.LogicalType {
   _toValue(date) {
     return date instanceof Date ? date.getTime() : undefined;
   }
+
+  /** @param {avro.Type} written */
+  _resolve(written) {
+    return written instanceof DateType ? (/** @type {Date} */ date) => date : undefined;
+  }
 }
 
 /** @param {(buffer: Buffer) => bigint} fromBuffer */
@@ -33,12 +38,19 @@ function bigIntType(fromBuffer) {
 export default function setUp() {
   const signed = bigIntType((buffer) => buffer.readBigInt64LE());
   const unsigned = bigIntType((buffer) => buffer.readBigUInt64LE());
-  const type = avro.Type.forSchema(/** @type {any} */ (schema(signed, unsigned)), {
-    logicalTypes: { "timestamp-millis": DateType },
-    wrapUnions: false,
-  });
+  const typeOf = (/** @type {any} */ described) =>
+    avro.Type.forSchema(described, {
+      logicalTypes: { "timestamp-millis": DateType },
+      wrapUnions: false,
+    });
+  const type = typeOf(schema(signed, unsigned));
+  const other = process.env.SERDEMARK_WRITER_SCHEMA;
+  const resolver = other ? type.createResolver(typeOf(JSON.parse(other))) : undefined;
   return converting(toAvroNames, fromAvroNames, {
-    bytes: { encode: (value) => type.toBuffer(value), decode: (data) => type.fromBuffer(data) },
+    bytes: {
+      encode: (value) => type.toBuffer(value),
+      decode: (data) => type.fromBuffer(data, resolver),
+    },
     stream: overStreams(
       () => new avro.streams.RawEncoder(type),
       () => new avro.streams.RawDecoder(type),

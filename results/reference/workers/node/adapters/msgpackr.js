@@ -1,11 +1,16 @@
 import { Packr, PackrStream, UnpackrStream, isNativeAccelerationEnabled } from "msgpackr";
 import { overStreams } from "../harness/adapter.js";
+import { hasBigInts } from "../model/plain.js";
 
 /** @param {string} library */
 export default function setUp(library) {
   if (!isNativeAccelerationEnabled) throw new Error("its native add-on did not load");
-  // Without copyBuffers, decoded bytes would be views of the input.
-  const options = { useRecords: library.endsWith("+records"), mapsAsObjects: true, copyBuffers: true };
+  const options = {
+    useRecords: library.endsWith("+records"),
+    mapsAsObjects: true,
+    copyBuffers: true, // Or decoded bytes would be views of the input.
+    int64AsType: /** @type {"bigint" | "number"} */ (hasBigInts ? "bigint" : "number"),
+  };
   const packr = new Packr(options);
   return {
     bytes: {

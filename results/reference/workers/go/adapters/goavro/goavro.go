@@ -2,6 +2,8 @@
 package goavro
 
 import (
+	"os"
+
 	"github.com/linkedin/goavro/v2"
 
 	"worker/convert/avrotree"
@@ -10,17 +12,24 @@ import (
 	"worker/model/plain"
 )
 
-var codec *goavro.Codec
+var writer, reader *goavro.Codec
 
 // goavro works on untyped maps, so both directions include the copy between those and structs.
 var Adapter = harness.Codec[plain.RootRecord]{
 	SetUp: func() (err error) {
-		codec, err = goavro.NewCodec(avsc.Schema)
+		if writer, err = goavro.NewCodec(avsc.Schema); err != nil {
+			return err
+		}
+		// It resolves no schemas: it reads by the writer's, and the copy takes the fields by name.
+		reader = writer
+		if other, ok := os.LookupEnv("SERDEMARK_WRITER_SCHEMA"); ok {
+			reader, err = goavro.NewCodec(other)
+		}
 		return err
 	},
-	Encode: func(v *plain.RootRecord) ([]byte, error) { return codec.BinaryFromNative(nil, avrotree.FromPlain(v)) },
+	Encode: func(v *plain.RootRecord) ([]byte, error) { return writer.BinaryFromNative(nil, avrotree.FromPlain(v)) },
 	Decode: func(data []byte) (*plain.RootRecord, error) {
-		tree, _, err := codec.NativeFromBinary(data)
+		tree, _, err := reader.NativeFromBinary(data)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.function.Function;
+import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
@@ -33,7 +34,9 @@ public final class AvroAdapter<P, T extends SpecificRecordBase>
     var model = example.getSpecificData();
     model.setCustomCoders(true);
     writer = new SpecificDatumWriter<>(example.getSchema(), model);
-    reader = new SpecificDatumReader<>(example.getSchema(), example.getSchema(), model);
+    String other = System.getenv("SERDEMARK_WRITER_SCHEMA");
+    Schema written = other == null ? example.getSchema() : new Schema.Parser().parse(other);
+    reader = new SpecificDatumReader<>(written, example.getSchema(), model);
     this.fromPlain = fromPlain;
     this.toPlain = toPlain;
   }

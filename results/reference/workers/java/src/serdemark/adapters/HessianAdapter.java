@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import serdemark.Adapter;
 
-public final class HessianAdapter<T> implements Adapter.Streaming<T> {
+public final class HessianAdapter<T> implements Adapter.Streaming<T>, Adapter.Untyped {
   private final Class<T> type;
 
   // Kept for their buffers. Both forget every class and reference between calls.
@@ -47,5 +47,11 @@ public final class HessianAdapter<T> implements Adapter.Streaming<T> {
   public T read(InputStream stream) throws IOException {
     input.init(stream);
     return type.cast(input.readObject(type));
+  }
+
+  @Override
+  public Object copyUntyped(Object value) throws IOException {
+    input.init(new ByteArrayInputStream(encode(type.cast(value))));
+    return input.readObject();
   }
 }

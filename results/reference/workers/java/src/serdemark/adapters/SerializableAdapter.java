@@ -9,7 +9,7 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import serdemark.Adapter;
 
-public final class SerializableAdapter<T> implements Adapter.Streaming<T> {
+public final class SerializableAdapter<T> implements Adapter.Streaming<T>, Adapter.Untyped {
   private final Class<T> type;
 
   public SerializableAdapter(Class<T> type) {
@@ -39,6 +39,13 @@ public final class SerializableAdapter<T> implements Adapter.Streaming<T> {
   public T read(InputStream stream) throws IOException, ClassNotFoundException {
     try (var input = new ObjectInputStream(stream)) {
       return type.cast(input.readObject());
+    }
+  }
+
+  @Override
+  public Object copyUntyped(Object value) throws IOException, ClassNotFoundException {
+    try (var input = new ObjectInputStream(new ByteArrayInputStream(encode(type.cast(value))))) {
+      return input.readObject();
     }
   }
 }

@@ -1,0 +1,20 @@
+use crate::{
+    harness::{Adapter, Result},
+    model::positional::RootRecord,
+};
+
+pub fn adapter() -> Adapter<RootRecord> {
+    Adapter {
+        stream: Some((write, |data| Ok(rmp_serde::from_read(data)?))),
+        ..Adapter::plain(
+            |value| Ok(rmp_serde::to_vec(value)?),
+            |data| Ok(rmp_serde::from_slice(data)?),
+        )
+    }
+}
+
+fn write(value: &RootRecord) -> Result<Vec<u8>> {
+    let mut stream = Vec::new();
+    rmp_serde::encode::write(&mut stream, value)?;
+    Ok(stream)
+}
