@@ -75,7 +75,9 @@ function verdict(view, rows) {
   const least = Math.min(...fit.map((row) => row.writer.size));
   const formats = (/** @type {Pairing[]} */ some) =>
     make("strong", {}, joined(some.map((row) => row.format)));
-  if (fit.length === 1) return [`For ${names}, the one format that works is `, formats(fit), "."];
+  if (fit.length === 1) {
+    return [`For ${names}, only `, formats(fit), " works with these libraries' settings."];
+  }
   const shared = `Of the formats that work among all ${view.languages.length} languages, `;
   const start = view.languages.length > 2 ? shared : `From ${route}, `;
   const where = view.languages.length > 2 ? ` from ${route}` : "";
@@ -109,7 +111,7 @@ function formatTable(rows, standard, isAlone) {
   ]);
   const best = isAlone ? "Best library" : "Best library in each language";
   const headings = ["Format", best, "Write + read", "Size", "Against standard JSON"];
-  return table("The formats, fastest first", headings, cells, "formats");
+  return table("The formats that work for all, fastest first, then the others", headings, cells, "formats");
 }
 
 /** @param {Team} team */

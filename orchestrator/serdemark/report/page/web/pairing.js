@@ -28,7 +28,7 @@ const byTotal = (a, b) => a.total.ns - b.total.ns;
  * @param {View} view
  * @param {string} from The language that writes.
  * @param {string} to The language that reads.
- * @returns {Pairing[]} The fastest first.
+ * @returns {Pairing[]} The mutual ones first, and then by time.
  */
 export function pairings(view, from, to) {
   const best = (/** @type {string} */ format) => {
@@ -36,7 +36,8 @@ export function pairings(view, from, to) {
     const found = view.languages.length === 1 ? alone(view, pool) : across(view, pool, from, to);
     return found ? [{ format, ...found }] : [];
   };
-  return formatsOf(view.spoken).flatMap(best).sort(byTotal);
+  const rows = formatsOf(view.spoken).flatMap(best);
+  return rows.sort((a, b) => +b.isMutual - +a.isMutual || byTotal(a, b));
 }
 
 /** @type {(view: View, pool: Entry[]) => Omit<Pairing, "format"> | null} */
