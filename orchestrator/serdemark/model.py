@@ -13,6 +13,18 @@ Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"
 BOTH_WAYS: tuple[Operation, Operation] = ("serialize", "deserialize")
 Status = Literal["ok", "lossy", "unsupported", "unavailable", "failed"]
 Codec = Literal["zlib", "zstd"]
+Departure = Literal[
+    "untyped tree",
+    "lazy",
+    "generated classes",
+    "borrowed",
+    "reused buffer",
+    "unchecked",
+    "integer times",
+    "bytes as numbers",
+    "shared state",
+]
+"""A way in which a library's work differs from the standard job of docs/method.md."""
 Ability = Literal[
     "added-old-data",
     "added-new-data",

@@ -92,8 +92,9 @@ def _json_escape(text: str) -> str:
 
 
 def _environment(folder: Path | None = None) -> jinja2.Environment:
+    shared = jinja2.PrefixLoader({"formats": jinja2.FileSystemLoader(FORMATS)})
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(folder or []),
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folder or []), shared]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from serdemark import paths
 from serdemark.datasets.schema import FEATURES, Schema
 from serdemark.errors import UserError, explain, unknown
-from serdemark.model import BOTH_WAYS, Ability, Api, Gc, Operation
+from serdemark.model import BOTH_WAYS, Ability, Api, Departure, Gc, Operation
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
 Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
@@ -88,6 +88,9 @@ class Library(_Table):
     platforms: list[str] | None = None
     cannot: dict[str, str] = {}
     refuses: list[Refusal] = []
+    differs: list[Departure] | None = None
+    unmaintained: str = ""
+    format_family: Name | None = None
     note: str = ""
     vars: dict[str, Any] = {}
     other: Other | None = None
@@ -171,7 +174,7 @@ class Worker(_Table):
         """The keys that a build depends on. A change to any other needs no new build."""
         idle = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
         idle += ["checkout", "warmup_seconds", "warmup_calls"]
-        words = {"__all__": {"title", "guide", "note", "refuses"}}
+        words = {"__all__": {"title", "guide", "note", "refuses", "differs", "unmaintained"}}
         exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
 
