@@ -7,13 +7,27 @@ SERDEMARK_NUGET_SOURCE ?= $(abspath ../shared/nuget)
 export SERDEMARK_NUGET_SOURCE
 endif
 
-.PHONY: run test fuzz validate lint matrix docs setup docker-run
+.PHONY: run test test-fast test-oldest lock fuzz validate lint matrix docs setup docker-run
 
 run: setup
 	.venv/bin/serdemark run --profile quick $(ARGS)
 
 test: .venv/dev.done
 	.venv/bin/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+test-fast: .venv/dev.done
+	.venv/bin/pytest --numprocesses 2 orchestrator/tests/fast $(ARGS)
+
+# The wheel, outside the checkout's environment, with the oldest version of each dependency.
+test-oldest: .venv/dev.done
+	.venv/bin/uv venv --quiet --clear --python .venv/bin/python .venv/oldest
+	.venv/bin/uv pip install --quiet --system-certs --python .venv/oldest --resolution lowest-direct \
+		--refresh-package serdemark '.[test]'
+	.venv/oldest/bin/pytest --numprocesses 2 orchestrator/tests/fast $(ARGS)
+
+lock: .venv/dev.done
+	.venv/bin/uv pip compile --quiet --system-certs --universal --python-version 3.11 --no-header \
+		--no-annotate --extra dev --output-file requirements.lock $(ARGS) pyproject.toml
 
 SEED ?= 2
 COUNT ?= 10
@@ -41,10 +55,10 @@ docker-run:
 		--volume "$(CURDIR)/results:/serdemark/results" --volume serdemark-cache:/cache \
 		serdemark run --profile quick $(ARGS)
 
-.venv/run.done: pyproject.toml
+.venv/run.done: pyproject.toml requirements.lock
 	@scripts/setup.sh
 	@touch $@
 
-.venv/dev.done: pyproject.toml
+.venv/dev.done: pyproject.toml requirements.lock
 	@scripts/setup.sh dev
 	@touch .venv/run.done $@

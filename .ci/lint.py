@@ -9,11 +9,11 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from serdemark.conformance.spelling import ALL_TYPES
-from serdemark.datasets import dataset
-from serdemark.workers import manifest, toolchain
-from serdemark.workers.build import Builder
-from serdemark.workers.program import Program
+from serdemark.compat.conformance.spelling import ALL_TYPES
+from serdemark.data import dataset
+from serdemark.builder import manifest, toolchain
+from serdemark.builder.build import Builder
+from serdemark.builder.program import Program
 
 Check = tuple[list[str], Mapping[str, str] | None]
 
@@ -21,6 +21,7 @@ Check = tuple[list[str], Mapping[str, str] | None]
 def python_checks() -> Iterator[Check]:
     for words in ("ruff format --check . .ci", "ruff check . .ci", "mypy"):
         yield [sys.executable, "-m", *words.split()], None
+    yield [str(Path(sys.executable).with_name("lint-imports")), "--no-cache"], None
     tools = toolchain.install(["shellcheck==0.11.0", "actionlint==1.7.12"]).path / "bin"
     yield [str(tools / "actionlint"), "examples/compare.yml"], None
     scripts = [".ci/run", *Path(".ci").glob("lint-*"), *Path("scripts").glob("*.sh")]
@@ -30,13 +31,13 @@ def python_checks() -> Iterator[Check]:
 def worker_check(worker: manifest.Worker) -> Check:
     """Use a build that the tests made, unless it lacks a library, which the linter would miss."""
     schema = dataset.load(ALL_TYPES).schema
-    if any(library.obstacle(schema) for library in worker.libraries.values()):
+    if any(library.unsupported_reason(schema) for library in worker.libraries.values()):
         schema = dataset.find("northwind").schema
     runtime = next(iter(worker.runtimes))
     libraries = [
         library
         for library in worker.libraries.values()
-        if worker.runtimes_of(library)[0] == runtime and not library.obstacle(schema)
+        if worker.runtimes_of(library)[0] == runtime and not library.unsupported_reason(schema)
     ]
     built = Builder(worker, runtime).build(schema, libraries).values()
     programs = [program for program in built if isinstance(program, Program)]

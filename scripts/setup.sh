@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: scripts/setup.sh [dev]. Installs the driver into .venv; with `dev`, the test tools too.
+# Usage: scripts/setup.sh [dev]. Installs the locked driver into .venv; with `dev`, the test tools too.
 set -eu
 python=${PYTHON:-python3}
 
@@ -18,4 +18,5 @@ On Debian or Ubuntu, run: sudo apt install python3-venv"
     "$python" -m venv --clear .venv
 fi
 echo "Installing the driver into .venv" >&2
-.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -e ".${1:+[$1]}"
+.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+    --constraint "$(dirname "$0")/../requirements.lock" -e ".${1:+[$1]}"

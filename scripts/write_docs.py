@@ -8,19 +8,19 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from serdemark.analysis.summary import summarize
-from serdemark.datasets import studies as built_in
-from serdemark.model import Abilities, Event, Interop, Invocation, Manifest
+from serdemark.builder import manifest
+from serdemark.data import studies as built_in
+from serdemark.records import Abilities, Event, Interop, Manifest, Unfinished
 from serdemark.report import layout, studies
-from serdemark.store.reader import open_run
-from serdemark.workers import manifest
+from serdemark.results.reader import open_run
+from serdemark.results.summary import summarize
 
 ROOT = Path(__file__).parents[1]
 _GENERATED = re.compile(r"(?<=<!-- `make docs` writes the rest of this page. -->\n).*", re.DOTALL)
 
 
 def library_tables() -> Iterator[str]:
-    header = ["Library", "Format", "Version", "APIs", "Schema", "Times", "Notes"]
+    header = ["Library", "Format", "Version", "APIs", "Schema", "Times", "Differs", "Notes"]
     for worker in manifest.discover():
         rows = [
             [
@@ -30,6 +30,7 @@ def library_tables() -> Iterator[str]:
                 ", ".join(library.apis),
                 "needed" if library.needs_schema else "",
                 library.timestamps,
+                ", ".join(library.differs or ()),
                 layout.escape(" ".join(_notes(library))),
             ]
             for library in worker.libraries.values()
@@ -43,11 +44,9 @@ def _notes(library: manifest.Library) -> Iterator[str]:
     if library.note:
         yield library.note
     if library.partner:
-        yield f"Only {library.operations[0]}; the proof uses {library.partner}."
-    if "from_plain" in library.operations:
-        yield "Has classes of its own."
-    if "open" in library.operations:
-        yield "Lazy."
+        yield f"Only {library.operations[0]}; verification uses {library.partner}."
+    if library.unmaintained:
+        yield f"Not maintained. {library.unmaintained}"
     if library.runtimes:
         yield f"Only on {', '.join(library.runtimes)}."
     if library.cannot:
@@ -55,17 +54,19 @@ def _notes(library: manifest.Library) -> Iterator[str]:
 
 
 def study_pages() -> Iterator[str]:
-    summary = summarize(open_run(ROOT / "results" / "studies"))
+    results = summarize(open_run(ROOT / "results" / "studies"))
     second = summarize(open_run(ROOT / "results" / "source-builds"))
-    tried = summarize(open_run(ROOT / "results" / "reference")).capacities
-    summary = replace(summary, capacities=tried)
-    for study in built_in.find(list(summary.run.manifest.studies)).values():
-        yield studies.markdown(summary, study, "##", second).rstrip()
+    tried = summarize(open_run(ROOT / "results" / "reference")).abilities
+    results = replace(results, abilities=tried)
+    for study in built_in.find(list(results.run.manifest.studies)).values():
+        yield studies.markdown(results, study, "##", second).rstrip()
 
 
 def generated() -> dict[Path, str]:
     """Return what each file should hold."""
-    schema = TypeAdapter(Manifest | Event | Interop | Abilities | Invocation).json_schema()
+    schema = TypeAdapter(Manifest | Event | Interop | Abilities | Unfinished).json_schema(
+        by_alias=True
+    )
     files = {ROOT / "schema" / "run.schema.json": json.dumps(schema, indent=1) + "\n"}
     for name, parts in (("libraries.md", library_tables()), ("studies.md", study_pages())):
         path = ROOT / "docs" / name

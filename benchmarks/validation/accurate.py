@@ -5,11 +5,11 @@ from statistics import fmean
 
 from benchmarks.validation.natives import DATASETS, Harness, Result
 from benchmarks.validation.sitting import EXTRAS, Sitting, label, table, time_of, widths
-from serdemark import gate
-from serdemark.analysis.case import Case
-from serdemark.analysis.summary import Summary
-from serdemark.measure.policy import PROFILES
-from serdemark.model import End
+from serdemark import noise
+from serdemark.results.result import Result
+from serdemark.results.summary import Results
+from serdemark.runner.policy import PROFILES
+from serdemark.records import End
 
 
 def native_results(sitting: Sitting, harness: Harness, most: int | None = None) -> list[Result]:
@@ -18,19 +18,19 @@ def native_results(sitting: Sitting, harness: Harness, most: int | None = None) 
     return [harness.result(path, sitting.cpu) for path in paths]
 
 
-def included_run(sitting: Sitting, harness: Harness) -> Summary:
+def included_run(sitting: Sitting, harness: Harness) -> Results:
     jobs = sitting.jobs(DATASETS, "included", harness.library_ids)
     return sitting.run(f"included-{harness.language}", jobs, PROFILES["default"])
 
 
 def fast_state(iterations: Sequence[float]) -> float:
     """Apply the gate's rule to a harness's own iterations: the mean of those near their floor."""
-    floor = sorted(iterations)[int(gate.FLOOR_QUANTILE * len(iterations))]
-    return fmean(ns for ns in iterations if ns <= gate.TOLERANCE * floor)
+    floor = sorted(iterations)[int(noise.FLOOR_QUANTILE * len(iterations))]
+    return fmean(ns for ns in iterations if ns <= noise.TOLERANCE * floor)
 
 
 def report(sitting: Sitting) -> Iterator[str]:
-    pairs: list[tuple[Case, list[float]]] = []
+    pairs: list[tuple[Result, list[float]]] = []
     speeds = []
     for harness in sitting.harnesses:
         native_results(sitting, harness, most=1)  # Ours runs between the harness's repeats.
@@ -41,7 +41,7 @@ def report(sitting: Sitting) -> Iterator[str]:
             pairs.append((case, iterations))
         speeds.append(_speed(harness, ours, results))
     yield table(
-        ["Case", "Fastest iteration, ns", "Fast state", "serdemark", "Off by", "Target"],
+        ["Result", "Fastest iteration, ns", "Fast state", "serdemark", "Off by", "Target"],
         [_row(case, native) for case, native in pairs],
     )
     met = sum(_agrees(case, native) for case, native in pairs)
@@ -50,20 +50,20 @@ def report(sitting: Sitting) -> Iterator[str]:
     yield table(["Language", "An empty operation, ns"], list(_empty_operations(sitting)))
 
 
-def _agrees(case: Case, iterations: Sequence[float]) -> bool:
+def _agrees(case: Result, iterations: Sequence[float]) -> bool:
     native = fast_state(iterations)
     allowed = 0.05 * native if case.dataset == "person" else max(0.1 * native, 5)
     return abs(time_of(case) - native) <= allowed
 
 
-def _row(case: Case, iterations: Sequence[float]) -> list[str]:
+def _row(case: Result, iterations: Sequence[float]) -> list[str]:
     ours, native = time_of(case), fast_state(iterations)
     times = (f"{ns:,.0f}" for ns in (min(iterations), native, ours))
     verdict = "met" if _agrees(case, iterations) else "missed"
     return [label(case), *times, f"{ours / native - 1:+.1%}", verdict]
 
 
-def _speed(harness: Harness, ours: Summary, results: Sequence[Result]) -> list[str]:
+def _speed(harness: Harness, ours: Results, results: Sequence[Result]) -> list[str]:
     [seconds] = (event.seconds for event in ours.run.events if isinstance(event, End))
     own = seconds / len(ours.cases)
     theirs = harness.default_seconds or fmean(r.seconds for r in results) / len(ours.cases)

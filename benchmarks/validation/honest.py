@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from benchmarks.validation.sitting import Sitting, table, time_of, widths
-from serdemark.analysis.ranks import is_slower
+from serdemark.results.ranks import is_slower
 
 TRIES = {"go": 30, "node": 10}
 """A try is a default run of its own: one language with a JIT, and one without."""

@@ -14,13 +14,13 @@ from pydantic import BaseModel
 
 from serdemark import paths
 from serdemark.cli.progress import say
-from serdemark.datasets import dataset
+from serdemark.data import dataset
 from serdemark.errors import UserError
-from serdemark.measure import host
-from serdemark.workers import manifest
-from serdemark.workers.build import Builder, NotBuilt
-from serdemark.workers.manifest import Purpose, Step, Worker
-from serdemark.workers.program import Program
+from serdemark.runner import host
+from serdemark.builder import manifest
+from serdemark.builder.build import Builder, NotBuilt
+from serdemark.builder.manifest import Purpose, Step, Worker
+from serdemark.builder.program import Program
 
 NATIVE = Path(__file__).parents[1] / "native"
 DATASETS = ("person", "colorgroup")

@@ -11,9 +11,9 @@ from statistics import fmean, median
 from benchmarks.validation.accurate import native_results
 from benchmarks.validation.natives import REPEATS
 from benchmarks.validation.sitting import Sitting, table, time_of, widths
-from serdemark import gate
-from serdemark.analysis.summary import Summary, summarize
-from serdemark.model import Process
+from serdemark import noise
+from serdemark.results.summary import Results, summarize
+from serdemark.records import Process
 
 Figures = Sequence[tuple[float, bool]]
 """One case's figure in each run, and whether that run marked it noisy."""
@@ -39,22 +39,22 @@ def report(sitting: Sitting) -> Iterator[str]:
         yield f"{run.run.folder.name}: {run.quiet_share:.0%} quiet, {widths(run.cases)}."
 
 
-def _figures(runs: Sequence[Summary]) -> list[Figures]:
+def _figures(runs: Sequence[Results]) -> list[Figures]:
     return [
         [(time_of(case), "noisy" in case.flags) for case in same]
         for same in zip(*(run.cases for run in runs), strict=True)
     ]
 
 
-def _per_probe(runs: Sequence[Summary]) -> list[Figures]:
+def _per_probe(runs: Sequence[Results]) -> list[Figures]:
     """Divide each counted sample by its block's probes, to show what the core's clock explains."""
 
-    def figures(run: Summary) -> Iterator[tuple[float, bool]]:
+    def figures(run: Results) -> Iterator[tuple[float, bool]]:
         processes = [event for event in run.run.events if isinstance(event, Process)]
         for index, planned in enumerate(run.run.manifest.plan):
             for operation in planned.operations:
                 every = (p.series[operation].blocks for p in processes if p.subject == index)
-                blocks = (b for own in every for b in gate.usable(own, "excluded", run.floor_ns))
+                blocks = (b for own in every for b in noise.usable(own, "excluded", run.noise_floor_ns))
                 yield median(ns / b.batch / fmean(b.probes) for b in blocks for ns in b.ns), False
 
     return list(zip(*map(figures, runs), strict=True))

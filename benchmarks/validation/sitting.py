@@ -7,18 +7,18 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.validation import natives
-from serdemark.analysis.case import Case
-from serdemark.analysis.summary import Summary, summarize
+from serdemark.results.result import Result
+from serdemark.results.summary import Results, summarize
 from serdemark.cli import session
-from serdemark.datasets import dataset
+from serdemark.data import dataset
 from serdemark.errors import UserError, unknown
-from serdemark.measure import host
-from serdemark.measure.plan import Job, Selection, plan
-from serdemark.measure.policy import PROFILES
-from serdemark.model import Gc, Profile
-from serdemark.store.reader import MANIFEST, open_run
-from serdemark.store.writer import RunWriter, new_folder
-from serdemark.workers import manifest
+from serdemark.runner import host
+from serdemark.engine.plan import Job, Selection, plan
+from serdemark.runner.policy import PROFILES
+from serdemark.records import Gc, Profile
+from serdemark.results.reader import MANIFEST, open_run
+from serdemark.results.writer import RunWriter, new_folder
+from serdemark.builder import manifest
 
 EXTRAS = Path(__file__).parents[1] / "extras"
 WARM_ONLY = PROFILES["default"].model_copy(update={"cold_rounds": 0})
@@ -53,7 +53,7 @@ class Sitting:
     def has(self, name: str) -> bool:
         return (self.out / name / MANIFEST).exists() and open_run(self.out / name).is_complete
 
-    def run(self, name: str, jobs: Sequence[Job], profile: Profile = WARM_ONLY) -> Summary:
+    def run(self, name: str, jobs: Sequence[Job], profile: Profile = WARM_ONLY) -> Results:
         """Measure as `serdemark run` does, unless the folder has a whole run of this name."""
         if not self.has(name):
             if (self.out / name / MANIFEST).exists():
@@ -71,16 +71,16 @@ class Sitting:
         return summary
 
 
-def label(case: Case) -> str:
+def label(case: Result) -> str:
     return f"{case.library} {case.dataset} {case.operation}"
 
 
-def time_of(case: Case) -> float:
-    assert case.ranked_ns is not None
-    return case.ranked_ns
+def time_of(case: Result) -> float:
+    assert case.time_ns is not None
+    return case.time_ns
 
 
-def widths(cases: Sequence[Case]) -> str:
+def widths(cases: Sequence[Result]) -> str:
     """What keeps a target from being met by doubting everything."""
     margin = median(case.margin for case in cases if case.margin is not None)
     noisy = sum("noisy" in case.flags for case in cases)

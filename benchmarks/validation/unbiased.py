@@ -6,10 +6,10 @@ from dataclasses import replace
 from benchmarks.validation.accurate import included_run
 from benchmarks.validation.natives import DATASETS
 from benchmarks.validation.sitting import WARM_ONLY, Sitting, label, table, time_of, widths
-from serdemark.analysis.case import Case
-from serdemark.analysis.summary import Summary
-from serdemark.measure.plan import Job
-from serdemark.model import Process
+from serdemark.results.result import Result
+from serdemark.results.summary import Results
+from serdemark.engine.plan import Job
+from serdemark.records import Process
 
 _TIMES = 10
 _THREE_PROCESSES = WARM_ONLY.model_copy(update={"rounds": 3})
@@ -32,7 +32,7 @@ def report(sitting: Sitting) -> Iterator[str]:
 
 
 def _compare(
-    title: str, cases: Sequence[Case], others: Sequence[Case], *, both_ways: bool
+    title: str, cases: Sequence[Result], others: Sequence[Result], *, both_ways: bool
 ) -> Iterator[str]:
     pairs = list(zip(sorted(cases, key=label), sorted(others, key=label), strict=True))
     changes = [(time_of(one) / time_of(other) - 1, one, other) for one, other in pairs]
@@ -47,11 +47,11 @@ def _compare(
         f"past 5%; {widths(cases)}."
     )
     if missed:
-        yield table(["Case", "Change", "Flags"], missed)
+        yield table(["Result", "Change", "Flags"], missed)
 
 
-def _gate_row(cases: Sequence[Case], language: str) -> list[str]:
-    def rate(case: Case) -> float:
+def _gate_row(cases: Sequence[Result], language: str) -> list[str]:
+    def rate(case: Result) -> float:
         return (case.allocated_bytes or 0) / time_of(case)
 
     own = sorted((case for case in cases if case.language == language), key=rate)
@@ -62,7 +62,7 @@ def _gate_row(cases: Sequence[Case], language: str) -> list[str]:
     return row
 
 
-def _warmed_longer(job: Job, earlier: Summary) -> Job:
+def _warmed_longer(job: Job, earlier: Results) -> Job:
     """Ask for ten times the warm-up that this subject really took, not just its least."""
     index = [planned.subject for planned in earlier.run.manifest.plan].index(job.planned.subject)
     took = [

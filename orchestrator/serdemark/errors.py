@@ -1,23 +1,26 @@
-"""Errors that the user can act on, shown without a traceback."""
+"""The errors that a user can act on. The command line shows them without a traceback."""
 
 import difflib
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
-
-
-class UserError(Exception):
-    """Bad input. The message names the cause and the remedy."""
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
-class StoppedError(Exception):
-    """Work was cut short. The message says how to go on."""
+class SerdemarkError(Exception):
+    """The base of every error that `serdemark.run`, `load` and `compare` raise on purpose."""
 
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.status = status
+
+class UserError(SerdemarkError):
+    """The input is bad. The message names the cause and the remedy."""
+
+
+class DiskFullError(SerdemarkError):
+    """The disk ran out of room. What was done is kept, and the message says how to go on."""
 
 
 class FileError(UserError):
@@ -37,22 +40,34 @@ def about_file(path: Path) -> Iterator[None]:
         raise FileError(f"{path}: it is nested too deeply. Flatten it.") from error
 
 
-def unknown(kind: str, name: str, valid: Iterable[str]) -> UserError:
-    """Return the error for a name that does not exist, with the nearest valid ones."""
+def unknown(kind: str, name: str, valid: Iterable[str], where: str = "") -> UserError:
+    """Return the error for a name that does not exist, with the nearest valid ones.
+
+    `where` is the saved run that lacks the name, if a run is what was searched.
+    """
     names = sorted(set(valid))
     wanted = name.lower()
     nearest = difflib.get_close_matches(wanted, names, n=3)
     nearest += [other for other in names if wanted in other and other not in nearest][:5]
+    cause = f"{where} has no {kind} {name!r}" if where else f"unknown {kind} {name!r}"
     if nearest:
-        return UserError(f"unknown {kind} {name!r}. Did you mean {' or '.join(nearest)}?")
-    if len(names) <= 12:
-        return UserError(f"unknown {kind} {name!r}. Choose from {', '.join(names)}.")
-    return UserError(f"unknown {kind} {name!r}. `serdemark list` shows them all.")
+        return UserError(f"{cause}. Did you mean {' or '.join(nearest)}?")
+    if not names:
+        return UserError(f"{cause}. Leave it out.")
+    if len(names) <= 12 or where or kind == "option":
+        return UserError(f"{cause}. Choose from {', '.join(names)}.")
+    return UserError(f"{cause}. `serdemark list` shows them all.")
 
 
-def explain(error: ValidationError) -> str:
+def require_linux() -> None:
+    if sys.platform != "linux":
+        raise UserError("measuring needs Linux or WSL. From a checkout, use `make docker-run`.")
+
+
+def explain(error: "ValidationError") -> str:
     """Put what is wrong with a record on one line."""
     return "; ".join(
-        f"{'.'.join(map(str, problem['loc'])) or 'the whole'}: {problem['msg']}"
+        f"{'.'.join(map(str, problem['loc'])) or 'the whole'}: "
+        f"{problem['msg'].removeprefix('Value error, ')}"
         for problem in error.errors()[:3]
     )

@@ -10,10 +10,12 @@ import time
 import uuid
 
 import psutil
+from click.testing import CliRunner
 
 import harness
 from serdemark import paths
-from serdemark.workers import toolchain
+from serdemark.builder import toolchain
+from serdemark.cli import main
 
 SERDEMARK = [sys.executable, "-m", "serdemark"]
 NOTE = harness.TESTS / "data" / "note"
@@ -30,6 +32,15 @@ def serdemark(*arguments, env=None, **options):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def invoke(*arguments):
+    """Run a command in this process, which spares the imports. A traceback fails the test."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
 
 
 class Driver(subprocess.Popen):
@@ -78,7 +89,7 @@ def quick(out, *arguments, **options):
 
 
 def exported(run, *arguments):
-    return json.loads(serdemark("export", run, "--format", "json", *arguments).stdout)
+    return json.loads(invoke("export", run, "--format", "json", *arguments).stdout)
 
 
 def faulty_worker(folder):

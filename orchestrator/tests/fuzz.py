@@ -3,8 +3,8 @@
 import random
 import struct
 
-from serdemark.datasets.dataset import Payload
-from serdemark.datasets.schema import Array, Enum, Field, Map, Optional, Ref, Scalar, Schema
+from serdemark.data.dataset import Payload
+from serdemark.data.schema import Array, Enum, Field, Map, Optional, Ref, Scalar, Schema
 
 # Every schema has all of these as keys.
 HOSTILE = [

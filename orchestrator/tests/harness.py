@@ -2,19 +2,23 @@
 
 import functools
 import os
+import re
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
-from serdemark.conformance.spelling import ALL_TYPES
-from serdemark.datasets import dataset
-from serdemark.datasets.dataset import Payload
-from serdemark.datasets.trimming import without
-from serdemark.measure import proof
-from serdemark.measure.channel import Channel, Limits
-from serdemark.workers import manifest
-from serdemark.workers.build import Builder, NotBuilt
+from serdemark.builder import manifest
+from serdemark.builder.build import Builder, NotBuilt
+from serdemark.compat.conformance.spelling import ALL_TYPES
+from serdemark.data import dataset
+from serdemark.data.dataset import Payload
+from serdemark.data.differences import Difference
+from serdemark.data.trimming import without
+from serdemark.runner import keys, verification
+from serdemark.runner.client import Limits, WorkerClient
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parents[1]
@@ -75,7 +79,7 @@ def build(library_id, schema, together=lambda library: True, runtime=None, optim
         other
         for other in worker.libraries.values()
         if worker.runtimes_of(other)[0] == runtime
-        and not other.obstacle(schema)
+        and not other.unsupported_reason(schema)
         and together(other)
     ]
     group = group if library in group else [library]
@@ -91,7 +95,23 @@ def build(library_id, schema, together=lambda library: True, runtime=None, optim
 def start(program, library, payload, api="bytes", purpose="excluded"):
     """Start a worker outside UTC, so that a lost zone shows, and load it."""
     command, env = program.launch(library, purpose)
-    with Channel(command, {**env, "TZ": "Asia/Kathmandu"}, program.folder, Limits()) as channel:
+    with WorkerClient(command, {**env, "TZ": "Asia/Kathmandu"}, program.folder, Limits()) as client:
         gc = "included" if purpose == "included" else "excluded"
-        proof.load(channel, library.name, api, gc, payload)
-        yield channel
+        verification.load(client, library.name, api, gc, payload)
+        yield client
+
+
+def verify_keys(library, payload, data):
+    """Raise a `LossyError` for a key that is not on the wire: as a run does, and for XML too."""
+    outputs = verification.to_bytes(data)
+    keys.verify(library.format, payload, outputs)
+    if library.format == "xml":
+        for given, output in zip(payload.keys, outputs, strict=True):
+            if missing := given - Counter(_xml_keys(output)):
+                raise verification.LossyError([Difference(k, k, "a key", "none") for k in missing])
+
+
+def _xml_keys(data):
+    names = (node.tag.rpartition("}")[2] for node in ElementTree.fromstring(data).iter())
+    escape = re.compile(r"_x([0-9A-F]{8}|[0-9A-F]{4})_")
+    return [escape.sub(lambda found: chr(int(found[1], 16)), name) for name in names]

@@ -1,21 +1,25 @@
-"""Write runs whose figures are known, with the reference run's libraries and made-up events."""
+"""Write runs whose times are known, with the reference run's libraries and made-up events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from serdemark import model
-from serdemark.store.writer import RunWriter, new_folder
+from serdemark import records
+from serdemark.results.reader import open_run
+from serdemark.results.writer import RunWriter, new_folder
+from serdemark.spec import BenchmarkId
 
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"
-HEAD = model.Manifest.model_validate_json((REFERENCE / "run.json").read_bytes())
+HEAD = open_run(REFERENCE).manifest.model_copy(update={"format_version": records.FORMAT_VERSION})
+PLAIN = {"differs": [], "unmaintained": ""}
 STEADY = (1, 1.002, 0.998, 1.001, 0.999)
 
 
 @dataclass(frozen=True)
 class Library:
-    """`factors` scales the times in each process. `like` lends its traits to a new name.
+    """`factors` scales the times in each process, and `copy` is the time of each copy.
+    `like` lends its traits to a new name.
 
     Libraries of one format and `layout` read each other. `lacks` names abilities.
     """
@@ -24,6 +28,7 @@ class Library:
     write: float = 1000
     read: float = 1000
     size: int = 1000
+    copy: float | None = None
     factors: Sequence[float] = STEADY
     problem: tuple[str, str] | None = None
     like: str | None = None
@@ -37,14 +42,14 @@ class Library:
 def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=10, **changes):
     """Each process has two warm-up blocks, five quiet blocks, and one that is slow and noisy."""
     traits = {
-        each.name: HEAD.libraries[each.like or each.name].model_copy(update=each.traits)
+        each.name: HEAD.libraries[each.like or each.name].model_copy(update=PLAIN | each.traits)
         for each in libraries
     }
     head = HEAD.model_copy(
         update={
             "libraries": traits,
             "datasets": {dataset: HEAD.datasets["person"]},
-            "plan": [_planned(each.name, dataset, values) for each in libraries],
+            "plan": [_planned(each, dataset, values) for each in libraries],
             "profile": HEAD.profile.model_copy(update={"rounds": len(libraries[0].factors)}),
             **changes,
         }
@@ -61,10 +66,10 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
                 writer.append(_process(at, number, library, floor, values, samples))
             if library.problem:
                 status, reason = library.problem
-                writer.append(model.Problem(subject=at, status=status, reason=reason))
+                writer.append(records.Problem(benchmark=at, status=status, reason=reason))
         writer.save(_interop(libraries, head))
         writer.save(_abilities(libraries))
-        writer.append(model.End(seconds=1))
+        writer.append(records.End(seconds=1))
         writer.finish()
     return folder
 
@@ -74,47 +79,58 @@ def _interop(libraries, head):
     for library, planned in zip(libraries, head.plan, strict=True):
         formats.setdefault(head.libraries[library.name].format, []).append((library, planned))
     matrices = [
-        model.Matrix(
+        records.Matrix(
             format=name,
-            parties=[planned.subject for _, planned in members],
+            benchmarks=[planned.id for _, planned in members],
             cells=[
-                model.Cell(writer=w, reader=r, outcome="same")
+                records.Cell(writer=w, reader=r, outcome="same")
                 if writer.layout == reader.layout
-                else model.Cell(writer=w, reader=r, outcome="refused", detail="<b>other</b> layout")
+                else records.Cell(
+                    writer=w, reader=r, outcome="refused", detail="<b>other</b> layout"
+                )
                 for w, (writer, _) in enumerate(members)
                 for r, (reader, _) in enumerate(members)
             ],
         )
         for name, members in formats.items()
     ]
-    return model.Interop(matrices=matrices)
+    return records.Interop(matrices=matrices)
 
 
 def _abilities(libraries):
-    trials = [
-        model.Trial(library=own.name, ability=name, answer="no" if name in own.lacks else "yes")
+    answers = [
+        records.AbilityAnswer(
+            library=own.name, ability=name, answer="no" if name in own.lacks else "yes"
+        )
         for own in libraries
-        for name in get_args(model.Ability)
+        for name in get_args(records.Ability)
     ]
-    return model.Abilities(trials=trials)
+    return records.Abilities(answers=answers)
+
+
+def _times(library):
+    copies = dict.fromkeys(("from_plain", "to_plain"), library.copy) if library.copy else {}
+    return {"serialize": library.write, "deserialize": library.read, **copies}
 
 
 def _planned(library, dataset, values):
-    runtime = next(iter(HEAD.workers[library.partition("/")[0]].runtimes.values()))
-    names = {"dataset": dataset, "library": library, "runtime": runtime}
-    subject = model.Subject(**names, scale=1, api="bytes", mode="whole", gc="excluded")
-    return model.Planned(subject=subject, operations=list(model.BOTH_WAYS), values=values)
+    name, title = next(iter(HEAD.workers[library.name.partition("/")[0]].runtimes.items()))
+    names = {"dataset": dataset, "library": library.name, "runtime": title, "runtime_name": name}
+    subject = BenchmarkId(**names, scale=1, api="bytes", mode="whole", gc="excluded")
+    return records.PlannedBenchmark(subject=subject, operations=[*_times(library)], values=values)
 
 
 def _process(at, number, library, floor, values, samples):
     quiet, slow = (floor, floor), (floor, 2 * floor)
 
-    def blocks(ns, probes=quiet, count=5):
-        return [model.Block(ns=[round(ns)] * samples, batch=1, probes=probes)] * count
+    def blocks(ns, calibration=quiet, count=5):
+        return [records.Block(ns=[round(ns)] * samples, batch=1, calibration=calibration)] * count
 
     def series(ns):
-        warmup = model.WarmupBlock(calls=1, total_ns=1, call_ns=9 * ns, jit_ns=0, probes=quiet)
-        return model.Series(
+        warmup = records.WarmupBlock(
+            calls=1, total_ns=1, call_ns=9 * ns, jit_ns=0, calibration=quiet
+        )
+        return records.Series(
             warmup=[warmup] * 2,
             settled=True,
             blocks=blocks(ns, slow) if library.noisy else blocks(ns) + blocks(3 * ns, slow, 1),
@@ -122,15 +138,14 @@ def _process(at, number, library, floor, values, samples):
         )
 
     size, factor = library.size * values, library.factors[number]
-    return model.Process(
+    return records.Process(
         **{"subject": at, "round": number, "runtime_version": "1", "seconds": 1, "size": size},
         **{"clock_cost_ns": 1, "clock_resolution_ns": 1, "characters": None},
         **{"steal_seconds": 0, "involuntary_switches": 0},
         compression={
-            "zstd": model.Compression(size=size // 2, compress=blocks(700), decompress=blocks(300))
+            "zstd": records.Compression(
+                size=size // 2, compress=blocks(700), decompress=blocks(300)
+            )
         },
-        series={
-            "serialize": series(library.write * factor),
-            "deserialize": series(library.read * factor),
-        },
+        series={name: series(ns * factor) for name, ns in _times(library).items()},
     )

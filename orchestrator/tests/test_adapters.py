@@ -1,8 +1,9 @@
 """Every adapter, through every API, on the schema that uses every type.
 
 `limits/LANGUAGE.toml` pins what a library truly cannot do. Its table, or for one API the table
-"NAME:API", holds `cannot` (features), `refuses` (reasons) and `lossy` (field = what came back).
-A library that cannot express a feature is tried on the rest of the schema.
+"NAME:API", holds `refuses` (reasons) and `lossy` (field = what came back).
+A library that cannot express a feature is tried on the rest of the schema; `test_cannot.py`
+tries the feature itself.
 """
 
 import tomllib
@@ -10,32 +11,32 @@ import tomllib
 import pytest
 
 import harness
-from serdemark.datasets.dataset import Payload
-from serdemark.measure import proof
-from serdemark.measure.channel import LibraryError
-from serdemark.measure.protocol import Timed
+from serdemark.data.dataset import Payload
+from serdemark.runner import verification
+from serdemark.runner.client import LibraryError
+from serdemark.runner.protocol import Timed
 
 CASES = [(name, api) for name in harness.library_ids() for api in harness.lookup(name)[1].apis]
 
 
 def round_trip(program, library, api, payload):
-    with harness.start(program, library, payload, api) as channel:
-        proof.decode(channel, payload, proof.encode(channel, payload).data)
+    with harness.start(program, library, payload, api) as client:
+        harness.verify_keys(library, payload, verification.round_trip(client, payload))
         operations = library.operations_through(api)
         for operation in operations:
             batch = 2 * len(payload.values)
-            timed = channel.ask(Timed, "time", operation=operation, samples=3, batch=batch)
+            timed = client.ask(Timed, "time", operation=operation, samples=3, batch=batch)
             assert len(timed.ns) == 3 and min(timed.ns) > 0
-        proof.check_last(channel, payload, operations)
+        verification.check_last(client, payload, operations)
 
 
 def find_limits(program, library, api, payload, found):
     """Try the values together, and where that fails by halves, so that none hides another."""
     try:
         return round_trip(program, library, api, payload)
-    except proof.LossyError as error:
+    except verification.LossyError as error:
         for change in error.changes:
-            found.setdefault("lossy", {}).setdefault(change.field, change.returned)
+            found.setdefault("lossy", {}).setdefault(change.field, change.got)
     except LibraryError as error:
         reason = library.refusal(str(error))
         if reason is None:
@@ -54,7 +55,7 @@ def test_round_trip_of_every_type(library_id, api):
     payload = harness.all_types_for(library)
     program = harness.build(library_id, payload.schema, harness.shares_build_with(library))
 
-    found = {"cannot": sorted(library.cannot)} if library.cannot else {}
+    found = {}
     find_limits(program, library, api, payload, found)
 
     limits = tomllib.loads((harness.TESTS / "limits" / f"{worker.language}.toml").read_text())

@@ -6,7 +6,7 @@ import subprocess
 
 import commands
 import harness
-from serdemark.datasets import dataset
+from serdemark.data import dataset
 
 NAMES = ("json", "xml", "msgp")
 

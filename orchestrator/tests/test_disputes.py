@@ -1,4 +1,4 @@
-"""What a library's author needs: another version, a case again, and a loop for a profiler."""
+"""What a library's author needs: another version, a benchmark again, and a loop for a profiler."""
 
 import json
 import re
@@ -11,7 +11,7 @@ import pytest
 
 import harness
 from commands import SERDEMARK, exported, quick, serdemark
-from serdemark.datasets import dataset
+from serdemark.data import dataset
 
 TINY = ["-d", "colorgroup"]
 
@@ -55,7 +55,7 @@ def test_a_checkout_is_measured_and_an_edit_to_it_shows(tmp_path):
     assert statuses("after")["node/avsc@local"] == "lossy"
 
 
-def test_like_repeats_a_case_with_its_settings(tmp_path):
+def test_like_repeats_a_benchmark_with_its_settings(tmp_path):
     first = ["--library", "json", "-l", "node", "-l", "go", "--api", "text", "--gc", "included"]
     quick(tmp_path / "first", *TINY, *first, "--scale", "2")
     again = ["run", "--like", tmp_path / "first", "--library", "node/json"]
@@ -81,7 +81,7 @@ def test_hold_loops_until_it_is_interrupted():
         (["--with", "go/json=1.2"], "part of its runtime"),
         (["--with", "go/msgp=nowhere"], "neither a version nor a path"),
         (["--with", "go/msgpp=1.2"], "Did you mean go/msgp"),
-        (["--hold", "serialize"], "--hold takes one case"),
+        (["--hold", "serialize"], "--hold takes one benchmark"),
         (["--like", harness.ROOT / "results/reference", "--api", "text"], "Leave those options"),
     ],
 )

@@ -6,22 +6,19 @@ A library that cannot express a feature is tried on the rest of the schema.
 """
 
 import functools
-import json
 import os
 import re
 import tomllib
-from collections import Counter
-from xml.etree import ElementTree
 
 import pytest
 
 import fuzz
 import harness
-from serdemark.datasets.schema import FEATURES, Array, Field, Map, Optional, Ref, Scalar, Schema
-from serdemark.datasets.trimming import without
-from serdemark.measure import proof
-from serdemark.measure.channel import LibraryError
-from serdemark.measure.protocol import Timed
+from serdemark.data.schema import FEATURES, Array, Field, Map, Ref, Scalar, Schema
+from serdemark.data.trimming import without
+from serdemark.runner import verification
+from serdemark.runner.client import LibraryError
+from serdemark.runner.protocol import Timed
 
 LONG = "SERDEMARK_FUZZ_SEED" in os.environ
 TABLE = "not-table"
@@ -38,56 +35,23 @@ TRIED = [
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
 
 
-def keys_given(schema, type_, value):
-    """Yield the key of each field that is not null or empty, which no format may leave out."""
-    match type_:
-        case _ if value is None:
-            pass
-        case Ref(name):
-            for field in schema.records[name]:
-                if value[field.wire] not in (None, [], {}, b"", ""):
-                    yield field.wire
-                yield from keys_given(schema, field.type, value[field.wire])
-        case Optional(inner):
-            yield from keys_given(schema, inner, value)
-        case Array(inner) | Map(inner):
-            for item in value.values() if isinstance(value, dict) else value:
-                yield from keys_given(schema, inner, item)
-
-
-def json_keys(data):
-    keys = []
-    json.loads(data, object_pairs_hook=lambda pairs: keys.extend(key for key, _ in pairs))
-    return keys
-
-
-def xml_keys(data):
-    names = (node.tag.rpartition("}")[2] for node in ElementTree.fromstring(data).iter())
-    escape = re.compile(r"_x([0-9A-F]{8}|[0-9A-F]{4})_")
-    return [escape.sub(lambda found: chr(int(found[1], 16)), name) for name in names]
-
-
-def prove(program, library, api, payload):
-    """Raise unless the values come back whole, and a text format spells their keys."""
-    with harness.start(program, library, payload, api, "included") as channel:
-        data = proof.encode(channel, payload).data
-        if keys_written := {"json": json_keys, "xml": xml_keys}.get(library.format):
-            for value, output in zip(payload.values, proof.to_bytes(data), strict=True):
-                given = keys_given(payload.schema, Ref(payload.schema.root), value)
-                missing = Counter(given) - Counter(keys_written(output))
-                assert not missing, f"these keys are not on the wire: {list(missing)}"
-        proof.decode(channel, payload, data)
+def verify(program, library, api, payload):
+    """Raise unless the values come back whole, and a format with names spells their keys."""
+    with harness.start(program, library, payload, api, "included") as client:
+        data = verification.encode(client, payload).data
+        harness.verify_keys(library, payload, data)
+        verification.decode(client, payload, data)
         operations = library.operations_through(api)
         for operation in operations:
-            channel.ask(Timed, "time", operation=operation, samples=1, batch=len(payload.values))
-        proof.check_last(channel, payload, operations)
+            client.ask(Timed, "time", operation=operation, samples=1, batch=len(payload.values))
+        verification.check_last(client, payload, operations)
 
 
 def findings(program, library, api, payload):
     """Return what a library changed or refused. Any other error is raised."""
     try:
-        prove(program, library, api, payload)
-    except proof.LossyError as error:
+        verify(program, library, api, payload)
+    except verification.LossyError as error:
         return [f"{api}: {change}" for change in error.changes]
     except LibraryError as error:
         if (reason := library.refusal(str(error))) is None:
@@ -102,7 +66,7 @@ def payload_for(seed, library_id):
     worker, library = harness.lookup(library_id)
     whole = fuzz.payload(seed)
     lacking = set(library.cannot)
-    if not LONG and library.obstacle(whole.schema):
+    if not LONG and library.unsupported_reason(whole.schema):
         lacking |= {name for lib in worker.libraries.values() for name in lib.cannot} - {TABLE}
     if TABLE in lacking:
         return without(fuzz.first_part(whole), lacking)

@@ -8,11 +8,13 @@ import pytest
 import commands
 import harness
 from commands import NOTE, exported, quick, serdemark
-from serdemark.datasets.dataset import Payload
-from serdemark.datasets.trimming import without
-from serdemark.measure.channel import Limits
-from serdemark.measure.plan import Selection, plan
-from serdemark.trials import interop
+from serdemark.builder import manifest
+from serdemark.compat import interop
+from serdemark.data.dataset import Payload
+from serdemark.data.trimming import without
+from serdemark.engine.plan import combinations
+from serdemark.runner.client import Limits
+from serdemark.spec import Filter
 
 # It does the same to its own output.
 OWN_LIMITS = {("csharp/flatbuffers", "maybeLabels: gave null, got back 0 items")}
@@ -25,22 +27,21 @@ def cells(run):
 
 def crossed(wire_format, payload, libraries=()):
     dataset = dataclasses.replace(harness.ALLTYPES, schema=payload.schema, values=payload.values)
-    chosen = Selection([dataset], formats=[wire_format], libraries=libraries)
-    jobs = plan([*harness.workers().values()], [chosen])
-    names = [job.planned.subject.library for job in jobs]
-    jobs = [job for job, n in zip(jobs, names, strict=True) if n not in harness.MAY_BE_UNAVAILABLE]
-    built = [
-        harness.build(job.planned.subject.library, payload.schema, together(job, payload))
-        for job in jobs
+    wanted = Filter(formats=wire_format, libraries=libraries)
+    chosen = manifest.select([*harness.workers().values()], wanted).values()
+    benchmarks = [
+        own.with_build(harness.build(own.id.library, payload.schema, together(own)), Limits())
+        for own in combinations([*chosen], [dataset], wanted, "excluded")
+        if own.id.library not in harness.MAY_BE_UNAVAILABLE
     ]
-    [matrix] = interop.cross(jobs, built, Limits(), lambda _: None).matrices
+    [matrix] = interop.try_interop(benchmarks, lambda _: None).matrices
     return matrix
 
 
-def together(job, payload):
-    if payload.schema == harness.ALLTYPES.schema:
-        return harness.shares_build_with(job.library)
-    return lambda other: other.format == job.library.format
+def together(benchmark):
+    if benchmark.payload.schema == harness.ALLTYPES.schema:
+        return harness.shares_build_with(benchmark.library)
+    return lambda other: other.format == benchmark.library.format
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ def test_the_formats_with_a_schema_cross_on_every_type(wire_format, count, barre
     usual = Payload(harness.ALLTYPES.schema, harness.ALLTYPES.values[:3])
     matrix = crossed(wire_format, without(usual, barred))
     assert matrix.absent == {} and len(matrix.cells) == count**2
-    found = {(matrix.parties[c.reader].library, c.detail) for c in matrix.cells if c.detail}
+    found = {(matrix.benchmarks[c.reader].library, c.detail) for c in matrix.cells if c.detail}
     assert found == {limit for limit in OWN_LIMITS if limit[0].endswith(wire_format)}
 
 

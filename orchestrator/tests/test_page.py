@@ -2,20 +2,27 @@
 
 import base64
 import json
+import random
 import shutil
 import zlib
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import saved
-from commands import serdemark
+from commands import exported, invoke, serdemark
 from saved import Library
-from serdemark.analysis.summary import summarize
 from serdemark.report import page as report_page
+from serdemark.report.formatting import duration
 from serdemark.report.page import samples
-from serdemark.store.reader import open_run
+from serdemark.results.ranks import beaten_by
+from serdemark.results.reader import open_run
+from serdemark.results.recommendation import recommend
+from serdemark.results.result import by_benchmark
+from serdemark.results.summary import summarize
+from serdemark.spec import Filter
 
 LIBRARIES = [
     Library("go/json", write=4000, read=6000, size=2000),
@@ -53,6 +60,12 @@ def page_of(run, folder):
 def known(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     return page_of(saved.write(folder / "run", LIBRARIES, values=3), folder)
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    path = page_of(saved.REFERENCE, tmp_path_factory.mktemp("reference"))
+    return summarize(open_run(saved.REFERENCE)), path
 
 
 @contextmanager
@@ -190,6 +203,109 @@ def test_a_slower_link_favours_the_smaller_format(browser, known):
         expect(page.locator("#link")).to_contain_text("Enter a link speed above zero")
 
 
+RECOMMENDED = """async (fragment) => {
+  history.replaceState(null, "", `#${fragment}`);
+  const { currentView } = await import("page/view.js");
+  const { choices } = await import("page/recommendation.js");
+  const view = currentView();
+  const names = (benchmarks) => benchmarks.map((each) => each.library);
+  return choices(view, view.params.get("from"), view.params.get("to")).map((choice) => [
+    choice.format,
+    choice.worksForAll,
+    choice.time.ns,
+    choice.teams.map((team) => [names(team.writers), names(team.readers)]),
+  ]);
+}"""
+
+
+def test_the_page_recommends_what_python_does_under_any_filters(browser, reference):
+    results, path = reference
+    chance, everyone = random.Random(3), list(results.run.manifest.workers)
+    with opened(browser, path) as page:
+        for count in (1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 7):
+            languages = chance.sample(everyone, count)
+            writer, reader = chance.choices(languages, k=2)
+            needs = chance.choice([[], [], ["added-new-data"], ["truncation", "nan-infinity"]])
+            with_copy, is_standard = chance.random() < 0.6, chance.random() < 0.3
+            wanted = Filter(languages=languages, standard_job=is_standard)
+            [found] = recommend(
+                results, wanted, writer, reader, with_copy=with_copy, abilities=needs
+            )
+            fragment = {
+                **{"language": languages, "from": writer, "to": reader},
+                "can": needs + ["standard-job"] * is_standard,
+                "classes": "own" if with_copy else "generated",
+            }
+            assert page.evaluate(RECOMMENDED, urlencode(fragment, doseq=True)) == [
+                [
+                    *(choice.format, choice.works_for_all, choice.pair.time.value),
+                    [[[own.id.library for own in side] for side in t[1:]] for t in choice.teams],
+                ]
+                for choice in found.choices
+            ]
+
+
+def test_the_terminal_the_export_and_the_page_agree_on_the_reference_run(browser, reference):
+    chosen = (saved.REFERENCE, "-l", "go", "-l", "csharp")
+    rows = exported(*chosen, "--table", "recommendation")
+    text = invoke("recommend", *chosen).stdout.split("\n\n")[1].splitlines()[1:]
+    assert [line.split()[0] for line in text if line[0] != " "] == [row["format"] for row in rows]
+    with opened(browser, reference[1], "language=go&language=csharp") as page:
+        shown = page.locator("#answer tbody tr")
+        expect(shown).to_have_count(len(rows))
+        for at, row in enumerate(rows):
+            for fact in (row["format"], row["writer"], row["reader"], duration(row["time_ns"])):
+                expect(shown.nth(at)).to_contain_text(fact)
+                assert any(fact in line for line in text)
+        [fastest, *_] = (row["format"] for row in rows if row["fastest"])
+        expect(page.locator(".headline strong").first).to_contain_text(fastest)
+
+
+def test_over_an_endless_link_the_ranks_are_those_of_the_round_trips(browser, reference):
+    trips = {own.id.library: own.round_trip() for own in by_benchmark(reference[0].measured)}
+    trips = {name: time for name, time in trips.items() if time and name.startswith("go/")}
+    ranks = {
+        name: 1 + len(own) for name, own in zip(trips, beaten_by([*trips.values()]), strict=True)
+    }
+    with opened(browser, reference[1], "language=go&speed=1e15") as page:
+        cells = page.locator("#link tbody tr td:first-of-type")
+        expect(cells).to_have_text(
+            [str(ranks[n]) for n in sorted(trips, key=lambda n: trips[n].value)]
+        )
+
+
+def test_transfer_time_is_exact_even_where_the_times_are_unsure(browser, tmp_path):
+    libraries = [
+        Library(n, size=size, factors=[1]) for n, size in (("go/json", 580), ("go/msgp", 709))
+    ]
+    path = page_of(saved.write(tmp_path / "run", libraries), tmp_path)
+    with opened(browser, path, "speed=0.01") as page:
+        expect(page.locator("#link tbody td b")).to_have_text(["464 ms", "567 ms"])
+        expect(page.locator("#link tbody tr td:first-of-type")).to_have_text(["1", "2"])
+
+
+def test_labels_show_beside_names_and_a_filter_keeps_the_standard_job(browser, tmp_path):
+    own = {"differs": ["generated classes"], "unmaintained": "It is deprecated."}
+    libraries = [
+        Library("go/json"),
+        Library("go/gogo", 100, 100, copy=1500, traits=own),
+        Library("go/gob", 5000, traits={"differs": None}),
+    ]
+    with opened(browser, page_of(saved.write(tmp_path / "run", libraries), tmp_path)) as page:
+        expect(page.locator("#figures .differs")).to_have_text(
+            ["generated classes", "not declared"]
+        )
+        expect(page.locator("#times")).to_contain_text("go/gogo [generated classes]")
+        expect(page.locator("#answer")).to_contain_text("go/gogo is not maintained. It is depre")
+        expect(page.locator("#answer")).to_contain_text("Times count the copy")
+        expect(page.locator("#answer tbody th")).to_have_text(["json", "protobuf", "gob"])
+        page.get_by_label("Classes").select_option("generated")
+        expect(page.locator("#answer tbody th")).to_have_text(["protobuf", "json", "gob"])
+        page.locator("#filters summary").click()
+        page.locator("#filters").get_by_label("Does the standard job").check()
+        expect(names(page, "figures")).to_have_text(["go/json"])
+
+
 def test_names_stay_text(browser, tmp_path):
     traits = {"title": MARKUP, "note": MARKUP, "format": MARKUP, "guide": "javascript:alert(1)"}
     odd = Library(f"go/{MARKUP}", like="go/json", traits=traits)
@@ -202,10 +318,10 @@ def test_names_stay_text(browser, tmp_path):
         expect(page.locator("img, i, dialog a")).to_have_count(0)
 
 
-def test_the_reference_run_fits_a_phone_in_the_dark_and_survives_a_stale_link(browser, tmp_path):
+def test_the_reference_run_fits_a_phone_in_the_dark_and_survives_a_stale_link(browser, reference):
     phone = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"}
     stale = "dataset=gone&sort=constructor&case=0&codec=toString&from=cobol"
-    with opened(browser, page_of(saved.REFERENCE, tmp_path), stale, **phone) as page:
+    with opened(browser, reference[1], stale, **phone) as page:
         expect(page.locator("#cold .main-svg").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375
         expect(page.locator("#answer tbody th")).to_contain_text(["protobuf"])
@@ -233,7 +349,7 @@ def test_a_run_cannot_put_a_file_from_outside_its_folder_in_the_page(tmp_path):
     assert "for my eyes only" not in page_of(run, tmp_path).read_text()
 
 
-def test_the_terminal_leads_with_what_is_lossy_and_says_what_a_figure_is(known):
+def test_the_terminal_leads_with_what_is_lossy_and_says_what_a_time_is(known):
     done = serdemark("report", known.with_name("run"), "--wire-format", "avro")
     assert done.stdout.splitlines()[1] == "  node/avsc changes statuses[0].id, in person"
     for fact in (

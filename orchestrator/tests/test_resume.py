@@ -28,7 +28,7 @@ def lines_of(run):
     return text.split(b"\n")[:-1]
 
 
-def assert_whole(run, rounds=5, extra=3, cold=3):
+def assert_whole(run, rounds=6, extra=3, cold=3):
     events = [json.loads(line) for line in lines_of(run)]
     assert [event["event"] for event in events].index("end") == len(events) - 1
     for subject in (0, 1):
@@ -95,7 +95,7 @@ def stopped(tmp_path_factory):
     shutil.copytree(paths.WORKERS / "python", folder / "worker")
     arguments = ("run", *CHOSEN, "-d", "note", "--worker", "worker", "--cold", 0, "--out", "run")
     with Driver(*arguments, cwd=folder) as driver:
-        driver.says("round 2 of 5")
+        driver.says("round 2 of 6")
         os.killpg(driver.pid, signal.SIGTERM)
         said = driver.stderr.read()
         assert driver.wait() == 130 and "run --resume run" in said and "Traceback" not in said

@@ -11,19 +11,21 @@ import commands
 import harness
 from commands import NOTE, Driver, exported, quick, serdemark, until
 from serdemark import paths
-from serdemark.analysis.summary import summarize
-from serdemark.measure import host
+from serdemark.builder import manifest, toolchain
+from serdemark.builder.build import Builder
+from serdemark.data import dataset
 from serdemark.report import charts, drawing
-from serdemark.store.reader import open_run
-from serdemark.workers import toolchain
+from serdemark.results.reader import open_run
+from serdemark.results.summary import summarize
+from serdemark.runner import host
 
 JSON = ("-d", NOTE, "--library=node/json")
 
 
 def own_worker(folder, old, new):
-    manifest = shutil.copytree(paths.WORKERS / "node", folder) / "worker.toml"
-    assert old in manifest.read_text()
-    manifest.write_text(manifest.read_text().replace(old, new, 1))
+    path = shutil.copytree(paths.WORKERS / "node", folder) / "worker.toml"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
     return folder
 
 
@@ -48,21 +50,40 @@ def test_a_second_run_takes_another_core_or_waits(tmp_path):
 
 def test_a_killed_build_is_not_taken_for_finished_and_two_runs_build_once(tmp_path):
     env = commands.cache_with_toolchains(tmp_path / "cache", "node")
-    gate = tmp_path / "gate"
-    step = f'[[build]]\nrun = ["sh", "-c", "until [ -e $0 ]; do sleep 0.1; done", "{gate}"]\n\n'
+    barrier = tmp_path / "gate"
+    step = f'[[build]]\nrun = ["sh", "-c", "until [ -e $0 ]; do sleep 0.1; done", "{barrier}"]\n\n'
     chosen = (*JSON, "--worker", own_worker(tmp_path / "worker", "[[fetch]]", f"{step}[[fetch]]"))
     with Driver("run", *chosen, "--profile", "quick", "--out", tmp_path / "a", env=env) as driver:
         until(lambda: any("until [" in words for words in driver.offspring().values()))
         driver.kill()
         until(lambda: not driver.offspring())
     assert "has measured nothing yet" in serdemark("report", tmp_path / "a").stderr
-    gate.touch()
+    barrier.touch()
     with (
         Driver("run", "--resume", tmp_path / "a", env=env) as first,
         Driver("run", *chosen, "--profile", "quick", "--out", tmp_path / "b", env=env) as second,
     ):
         said = first.stderr.read() + second.stderr.read()
         assert (first.wait(), second.wait(), said.count("building json")) == (0, 0, 1)
+
+
+def test_changing_an_adapter_rebuilds_its_language_and_no_other(tmp_path):
+    schema = dataset.load(commands.NOTE).schema
+    copies = [shutil.copytree(paths.WORKERS / name, tmp_path / name) for name in ("node", "go")]
+
+    def folders():
+        workers = [manifest.load(copy) for copy in copies]
+        return [
+            Builder(w, next(iter(w.runtimes))).build(schema, [w.libraries["json"]])["json"].folder
+            for w in workers
+        ]
+
+    node, go = folders()
+    with (copies[0] / "adapters" / "json.js").open("a") as adapter:
+        adapter.write("// changed\n")
+    changed_node, same_go = folders()
+    assert (changed_node != node, same_go) == (True, go)
+    assert (changed_node / "adapters" / "json.js").read_text().endswith("// changed\n")
 
 
 def test_a_toolchain_that_was_cut_short_does_not_count_as_installed(tmp_path, monkeypatch):

@@ -14,16 +14,16 @@ from google.protobuf import descriptor_pb2, message_factory
 
 import harness
 from serdemark import paths
-from serdemark.datasets import dataset
-from serdemark.datasets.compare import differences
-from serdemark.datasets.values import EPOCH, TICK
-from serdemark.measure import host, proof
-from serdemark.measure.channel import Channel
-from serdemark.measure.policy import PROFILES
-from serdemark.measure.probe import Floor
-from serdemark.measure.protocol import Counted, Hello, Reply
-from serdemark.measure.sampler import Sampler
-from serdemark.workers import generate
+from serdemark.builder import generate
+from serdemark.data import dataset
+from serdemark.data.differences import differences
+from serdemark.data.values import EPOCH, TICK
+from serdemark.runner import host, verification
+from serdemark.runner.calibration import Clock, NoiseFloor
+from serdemark.runner.client import WorkerClient
+from serdemark.runner.policy import PROFILES
+from serdemark.runner.protocol import Counted, Hello, Reply
+from serdemark.runner.sampler import Sampler
 
 PROTOCOL = json.loads((paths.SCHEMA / "protocol.schema.json").read_text())
 RUNTIMES = [(w.language, name) for w in harness.workers().values() for name in w.runtimes]
@@ -40,17 +40,17 @@ def conforms(document, definition):
 @pytest.fixture
 def checked_lines(monkeypatch):
     """Check every line in both directions against the protocol's JSON Schema."""
-    exchange, seen = Channel._exchange, set()
+    exchange, seen = WorkerClient._exchange, set()
 
-    def checking(channel, request, line):
-        answer = exchange(channel, request, line)
+    def checking(client, request, line):
+        answer = exchange(client, request, line)
         if request not in seen:
             conforms(json.loads(line), "request")
             conforms(json.loads(answer), f"{request}-reply")
             seen.add(request)
         return answer
 
-    monkeypatch.setattr(Channel, "_exchange", checking)
+    monkeypatch.setattr(WorkerClient, "_exchange", checking)
     return seen
 
 
@@ -66,14 +66,15 @@ def test_a_worker_is_pinned_speaks_the_protocol_and_keeps_collections_out(
     program = harness.build(worker.id_of(library), payload.schema, lambda _: False, runtime)
     cpu = host.cpus_by_merit()[0]
 
-    with host.pinned(cpu), harness.start(program, library, payload) as channel:
-        proof.decode(channel, payload, proof.encode(channel, payload).data)
-        hello = channel.ask(Hello, "hello")
-        sampler = Sampler(channel, hello, library.operations, 1, "excluded", Floor())
+    with host.pinned(cpu), harness.start(program, library, payload) as client:
+        verification.round_trip(client, payload)
+        hello = client.ask(Hello, "hello")
+        sampler = Sampler(client, hello, library.operations, 1, "excluded", Clock())
         sampler.warm_up(worker.warmup_seconds, worker.warmup_calls)
-        sampler.sample(PROFILES["quick"])
-        statuses = [path.read_text() for path in Path(f"/proc/{channel.pid}/task").glob("*/status")]
-        proof.check_last(channel, payload, library.operations)
+        for _ in range(10):
+            sampler.take_turn(library.operations, PROFILES["quick"], NoiseFloor(), wait=0)
+        statuses = [path.read_text() for path in Path(f"/proc/{client.pid}/task").glob("*/status")]
+        verification.check_last(client, payload, library.operations)
 
     assert statuses and all(f"Cpus_allowed_list:\t{cpu}\n" in status for status in statuses)
     assert checked_lines >= {"hello", "load", "encode", "decode", "time", "last"}
@@ -89,19 +90,19 @@ def test_decoding_person_allocates_at_least_its_strings(language, checked_lines)
     library, payload = next(iter(worker.libraries.values())), harness.PERSON.payload()
     program = harness.build(worker.id_of(library), payload.schema, lambda _: False)
     purpose = "counting" if "counting" in worker.launch else "excluded"
-    with harness.start(program, library, payload, purpose=purpose) as channel:
-        proof.decode(channel, payload, proof.encode(channel, payload).data)
-        if channel.ask(Hello, "hello").headroom_bytes:
-            channel.ask(Reply, "collect")
-        counted = channel.ask(Counted, "count", operation="deserialize", calls=4)
+    with harness.start(program, library, payload, purpose=purpose) as client:
+        verification.round_trip(client, payload)
+        if client.ask(Hello, "hello").headroom_bytes:
+            client.ask(Reply, "collect")
+        counted = client.ask(Counted, "count", operation="deserialize", calls=4)
     assert 32 * 1000 < counted.bytes / 4 < 5_000_000
     assert counted.allocations is None or counted.allocations / 4 >= 1000
 
 
 def written(library_id, payload, api="bytes", together=lambda _: False):
     program = harness.build(library_id, payload.schema, together)
-    with harness.start(program, harness.lookup(library_id)[1], payload, api) as channel:
-        return program, proof.to_bytes(proof.encode(channel, payload).data)
+    with harness.start(program, harness.lookup(library_id)[1], payload, api) as client:
+        return program, verification.to_bytes(verification.encode(client, payload).data)
 
 
 def test_newtonsoft_writes_person_in_the_published_size():

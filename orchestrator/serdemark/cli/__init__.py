@@ -1,46 +1,73 @@
-"""The command line. Each command imports its stages itself, so that the others start fast."""
+"""The command line, which only parses and prints.
 
+Each command imports what it calls, so that the others start fast.
+"""
+
+import errno
+import signal
 import sys
+from typing import NoReturn
 
 import click
 
 from serdemark import __version__
+from serdemark.cli.ab import ab
 from serdemark.cli.cache import cache
 from serdemark.cli.check import check
 from serdemark.cli.compare import compare
+from serdemark.cli.compatibility import abilities, interop
 from serdemark.cli.doctor import doctor
 from serdemark.cli.export import export
 from serdemark.cli.infer import infer
 from serdemark.cli.listing import list_
+from serdemark.cli.output import say
+from serdemark.cli.recommend import recommend
 from serdemark.cli.report import report
 from serdemark.cli.run import run
 from serdemark.cli.source import source
-from serdemark.cli.trying import abilities, interop
-from serdemark.errors import StoppedError, UserError
+from serdemark.errors import DiskFullError, UserError
+
+_ELSEWHERE = "--out moves the output, and SERDEMARK_CACHE the cache."
+_REMEDIES = {
+    (errno.ENOSPC, errno.EDQUOT, errno.EFBIG): f"Make room on that disk. {_ELSEWHERE}",
+    (errno.EACCES, errno.EPERM, errno.EROFS): f"Check the permissions there. {_ELSEWHERE}",
+    (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ELOOP): "Check that path.",
+    (errno.ENAMETOOLONG,): "Use a shorter name.",
+    (errno.EMFILE, errno.ENFILE): "Allow more open files, as with `ulimit -n 1024`.",
+    (errno.ENOMEM, errno.EAGAIN): "Close other programs, or raise the limits of `ulimit -a`.",
+}
 
 
 class _Commands(click.Group):
-    """Shows bad input and a refusing file system without a traceback."""
+    """Turns an error or an interrupt into a message and an exit status, with no traceback.
+
+    An exception's notes say how to go on.
+    """
 
     def invoke(self, ctx: click.Context) -> object:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except UserError as error:
-            click.echo(f"Error: {error}", err=True)
-            sys.exit(2)
-        except StoppedError as error:
-            click.echo(error, err=True)
-            sys.exit(error.status)
+            _end(error, f"Error: {error}", 2)
+        except DiskFullError as error:
+            _end(error, f"Error: {error}", 1)
+        except KeyboardInterrupt as error:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            _end(error, "Interrupted.", 130)
+        except MemoryError as error:
+            _end(error, "Error: memory ran out. Give less data, or allow more memory.", 1)
         except BrokenPipeError:
             raise
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            click.echo(
-                f"Error: {where}{error.strerror or error}. Check that you may write there and that "
-                "the disk has room. --out moves the output, and SERDEMARK_CACHE the cache.",
-                err=True,
-            )
-            sys.exit(1)
+            remedy = next((text for codes, text in _REMEDIES.items() if error.errno in codes), "")
+            _end(error, f"Error: {where}{error.strerror or error}. {remedy}".rstrip(), 1)
+
+
+def _end(error: BaseException, message: str, status: int) -> NoReturn:
+    say(" ".join([message, *getattr(error, "__notes__", [])]))
+    sys.exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -50,8 +77,8 @@ def main() -> None:
 
 
 for command in (
-    *(run, interop, abilities, infer, source),
-    *(report, compare, export),
+    *(run, ab, interop, abilities, infer, source),
+    *(recommend, report, compare, export),
     *(list_, check, doctor, cache),
 ):
     main.add_command(command)

@@ -2,36 +2,37 @@
 
 import click
 
-from serdemark.cli import options
+from serdemark.cli.output import show
+from serdemark.errors import require_linux
 
 
 @click.group(invoke_without_command=True)
 @click.pass_context
 def cache(context: click.Context) -> None:
     """Show the cache's size. `cache clean` frees it."""
-    options.require_linux()
+    require_linux()
     if context.invoked_subcommand is None:
         from serdemark import paths
+        from serdemark.builder import cache as parts
         from serdemark.report import layout
-        from serdemark.workers import cache as parts
 
         sizes = parts.sizes()
         rows = [[part, _megabytes(sizes[part]), what] for part, what in parts.PARTS.items()]
         rows.append(["in all", _megabytes(sum(sizes.values())), ""])
-        click.echo(f"{paths.cache()}, on a disk with {_megabytes(parts.free_bytes())} free")
-        click.echo(layout.plain(["PART", "SIZE", "HOLDS"], rows, left=(0, 2)))
-        click.echo("`serdemark cache clean` removes the builds; with --all, everything.")
+        show(f"{paths.cache()}, on a disk with {_megabytes(parts.free_bytes())} free")
+        show(layout.plain(["PART", "SIZE", "HOLDS"], rows, left=(0, 2)))
+        show("`serdemark cache clean` removes the builds; with --all, everything.")
 
 
 @cache.command()
 @click.option("--all", "everything", is_flag=True, help="Also remove all that was downloaded.")
 def clean(everything: bool) -> None:
     """Remove the builds. The next run makes again what it needs."""
-    from serdemark.workers import cache as parts
+    from serdemark.builder import cache as parts
 
     before = sum(parts.sizes().values())
     parts.clean([*reversed(parts.PARTS)] if everything else ["builds"])
-    click.echo(f"Freed {_megabytes(before - sum(parts.sizes().values()))}.")
+    show(f"Freed {_megabytes(before - sum(parts.sizes().values()))}.")
 
 
 def _megabytes(size: int) -> str:

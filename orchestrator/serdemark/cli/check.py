@@ -7,49 +7,51 @@ from typing import TYPE_CHECKING
 import click
 
 from serdemark.cli import options
+from serdemark.cli.output import say, show
+from serdemark.errors import require_linux
+from serdemark.spec import Filter
 
 if TYPE_CHECKING:
-    from serdemark.conformance.suite import Result
+    from serdemark.compat.conformance.suite import Verdict
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.argument("folder", metavar="[DIR]", required=False, type=options.PATH)
 @click.option("--library", "globs", multiple=True, metavar="GLOB", help="Only these libraries.")
 @options.timeout
-def check(folder: Path | None, globs: tuple[str, ...], timeout: float) -> None:
+def check(folder: Path | None, globs: tuple[str, ...], timeout: float | None) -> None:
     """Test the worker in DIR against the protocol, and for false times and results.
 
     Without DIR, it tests the workers that ship with serdemark.
     """
-    options.require_linux()
-    from serdemark.cli.progress import say
-    from serdemark.conformance import suite
-    from serdemark.measure.channel import Limits
-    from serdemark.measure.plan import Selection, choose
-    from serdemark.workers import cache, manifest
+    require_linux()
+    from serdemark.builder import cache, manifest
+    from serdemark.compat.conformance import suite
+    from serdemark.runner.client import Limits
 
     workers = [manifest.load(folder)] if folder else manifest.discover()
-    chosen = choose(workers, Selection([], libraries=globs))
+    chosen = manifest.select(workers, Filter(libraries=globs)).values()
     verdicts = []
     with cache.in_use():
         for worker in workers:
             libraries = [library for owner, library in chosen if owner is worker]
-            for outcome in suite.check(worker, libraries, Limits(timeout), say):
+            for outcome in suite.check(worker, libraries, Limits.of(timeout, None), say):
                 verdict, details = _describe(outcome)
-                click.echo("\n    ".join([f"{verdict:7} {outcome.library}", *details]))
+                show("\n    ".join([f"{verdict:7} {outcome.library}", *details]))
                 verdicts.append(verdict)
     counts = (f"{verdicts.count(word)} {word.lower()}" for word in ("passed", "FAILED", "skipped"))
-    click.echo(", ".join(counts))
+    show(", ".join(counts))
     sys.exit(1 if "FAILED" in verdicts or "passed" not in verdicts else 0)
 
 
-def _describe(outcome: "Result") -> tuple[str, list[str]]:
-    from serdemark.conformance.rules import RULES
-    from serdemark.workers.build import NotBuilt
+def _describe(outcome: "Verdict") -> tuple[str, list[str]]:
+    from serdemark.builder.build import NotBuilt
+    from serdemark.compat.conformance.rules import RULES
 
     fault = outcome.fault
     if fault is None:
-        return "passed", [f"note: {outcome.note}"] if outcome.note else []
+        notes = [f"note: {outcome.note}"] if outcome.note else []
+        return "passed", [*notes, *(f"warning: {warning}" for warning in outcome.warnings)]
     if isinstance(fault, NotBuilt):
         return "FAILED" if fault.status == "failed" else "skipped", [fault.reason]
     details = [f"rule: {fault.rule}. {RULES[fault.rule]}", f"seen: {fault}"]

@@ -1,67 +1,49 @@
 """`serdemark compare`."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from serdemark.cli.filters import filters
-
-
-def _share(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?%", text):
-        raise click.BadParameter(f"{text!r} is not a percentage. Write it as in 10%.")
-    return float(text[:-1]) / 100
+from serdemark.cli import options
+from serdemark.cli.output import say, show
+from serdemark.spec import Filter, parse_percentage
 
 
 @click.command()
-@click.argument("old", type=click.Path(path_type=Path))
-@click.argument("new", type=click.Path(path_type=Path))
+@click.argument("old", type=options.PATH)
+@click.argument("new", type=options.PATH)
 @click.option(
     "--fail-if-slower",
-    "limit",
     metavar="N%",
-    callback=_share,
-    help="Exit with 1 if a case is slower by more than this, beyond the noise, or broke.",
+    help="Exit with 1 if a result is slower by more than this, beyond the noise, or broke.",
 )
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["text", "markdown"]),
-    default="text",
-    show_default=True,
-)
-@click.option(
-    "--out",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where the chart and the Markdown go.  [default: NEW/compare]",
-)
-@filters
+@click.option("--strict", is_flag=True, help="Exit with 3 if a result could not be judged.")
+@options.output_format("text", "markdown")
+@options.out("Where the chart and the Markdown go.  [default: NEW/compare]")
+@options.filters
 def compare(
-    old: Path, new: Path, limit: float | None, format_name: str, out: Path | None, **chosen: Any
+    old: Path,
+    new: Path,
+    fail_if_slower: str | None,
+    strict: bool,
+    format_name: str,
+    out: Path | None,
+    **chosen: Any,
 ) -> None:
-    """Tell which cases got slower or faster from one run to another."""
-    from serdemark.analysis import comparison
-    from serdemark.analysis.narrowing import Filters, narrow
-    from serdemark.analysis.summary import summarize
-    from serdemark.report import changes, drawing
-    from serdemark.store.reader import open_run
+    """Tell what got slower or faster from one saved run to another."""
+    from serdemark.report import changes, publishing
+    from serdemark.results import comparison
+    from serdemark.results.filtering import open_results
 
-    before, after = (narrow(summarize(open_run(run)), Filters(**chosen)) for run in (old, new))
-    found = comparison.compare(before, after)
-    markdown = changes.markdown(found, limit)
-    click.echo(markdown if format_name == "markdown" else changes.text(found, limit))
-
-    folder = out or new / "compare"
-    charts = changes.charts(found)
-    drawing.save_all(charts, folder)
-    (folder / "compare.md").write_text(f"{markdown}\n", encoding="utf-8")
-    written = ["compare.md", *(f"{chart.name}.png" for chart in charts)]
-    click.echo(f"\nWrote {' and '.join(written)} in {folder}", err=True)
-    if limit is not None and found.failures(limit):
+    wanted = Filter.parse(chosen)
+    limit = None if fail_if_slower is None else parse_percentage(fail_if_slower)
+    found = comparison.compare(open_results(old, wanted), open_results(new, wanted))
+    folder = publishing.output_folder(new, "compare", out)
+    say(f"Wrote {' and '.join(publishing.write_comparison(found, limit, folder))} in {folder}\n")
+    show((changes.markdown if format_name == "markdown" else changes.text)(found, limit))
+    if found.failures(limit):
         sys.exit(1)
+    if strict and not found.could_judge(limit):
+        sys.exit(3)

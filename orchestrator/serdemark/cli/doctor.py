@@ -3,25 +3,22 @@
 import click
 
 from serdemark.cli import options
-
-_PROBE_SECONDS = 3
+from serdemark.cli.output import show
+from serdemark.errors import require_linux
 
 
 @click.command()
 @options.cpu
 def doctor(cpu: int | None) -> None:
     """Say what on this machine would spoil a measurement. It changes no setting."""
-    options.require_linux()
-    from serdemark.measure import doctor as checks
-    from serdemark.measure import host
+    require_linux()
+    from serdemark.runner import host
+    from serdemark.runner.calibration import Clock
+    from serdemark.runner.doctor import diagnose
 
     chosen = host.cpus_by_merit(cpu)[0]
-    click.echo(f"CPU {chosen} of {host.describe(chosen).cpu_model}")
-    found = list(checks.inspect(chosen))
-    with host.pinned(chosen) as controls:
-        found.append(checks.check_priority(controls.priority_raised))
-        found.append(checks.check_probes(checks.listen(_PROBE_SECONDS)))
-    for check in found:
-        click.echo(f"{'RISK' if check.remedy else 'ok':4}  {check.name}: {check.seen}")
+    show(f"CPU {chosen} of {host.describe(chosen).cpu_model}")
+    for check in diagnose(chosen, Clock()):
+        show(f"{'RISK' if check.remedy else 'ok':4}  {check.name}: {check.seen}")
         if check.remedy:
-            click.echo(f"      {check.remedy}")
+            show(f"      {check.remedy}")

@@ -1,46 +1,38 @@
 """`serdemark export`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from serdemark.cli import options
-from serdemark.cli.filters import filters
+from serdemark.cli.output import say, show_export
+from serdemark.spec import Filter
 
 
 @click.command()
 @options.run_folder
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["json", "csv", "markdown", "benchstat"]),
-    default="json",
-    show_default=True,
-)
+@options.output_format("json", "csv", "markdown", "benchstat")
 @click.option(
     "--table",
-    type=click.Choice(["cases", "interop", "abilities"]),
+    type=click.Choice(["cases", "interop", "abilities", "recommendation"]),
     default="cases",
     show_default=True,
-    help="The times, a row for each writer and reader, or one for each library and ability.",
+    help="The times; a row for each writer and reader; one for each library and ability; or what "
+    "`recommend` gives.",
 )
 @click.option("--raw", is_flag=True, help="A row for each sample instead.")
 @options.all_samples
-@filters
+@options.filters
 def export(
     run: Path | None, format_name: str, table: str, raw: bool, all_samples: bool, **chosen: Any
 ) -> None:
-    """Print a row for each case of a run. RUN is by default the newest in results/."""
-    from serdemark.analysis.narrowing import Filters, narrow
-    from serdemark.analysis.summary import summarize
+    """Print a row for each result of a run. RUN is by default the newest in results/."""
     from serdemark.report import export as formats
-    from serdemark.store.reader import open_run
+    from serdemark.results.reader import open_run
+    from serdemark.results.summary import summarize
 
-    summary = narrow(summarize(open_run(run), gated=not all_samples), Filters(**chosen))
-    if not summary.run.is_complete:
-        click.echo("This run is partial: it was stopped before its end.", err=True)
-    pieces = formats.export(summary, format_name, table=table, raw=raw)
-    sys.stdout.buffer.writelines(map(str.encode, pieces))
-    sys.stdout.flush()
+    results = summarize(open_run(run), all_samples=all_samples)
+    if not results.run.is_complete:
+        say("This run is partial: it was stopped before its end.")
+    show_export(formats.export(results, Filter.parse(chosen), format_name, table, raw=raw))

@@ -1,37 +1,34 @@
 """`serdemark infer`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from serdemark.cli import reading
-from serdemark.cli.report import command_line
-from serdemark.intake.settings import Settings
+from serdemark.cli import options
+from serdemark.cli.output import command_line, say, show
+from serdemark.spec import RunSpec
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
-@click.option(
-    "--out",
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="A new folder for the dataset.  [default: NAME-dataset]",
-)
-@reading.options
-def infer(file: Path, out: Path | None, settings: Settings) -> None:
+@click.argument("file", type=options.PATH)
+@options.out("A new folder for the dataset.  [default: NAME-dataset]")
+@options.importing
+def infer(file: Path, out: Path | None, **chosen: Any) -> None:
     """Write a dataset folder for FILE, to edit and then run with -d.
 
     FILE is anything that `run --data` takes.
     """
-    from serdemark.datasets import dataset
-    from serdemark.store.writer import check_free
+    from serdemark.data import dataset
+    from serdemark.data.importers.importing import import_files
+    from serdemark.results.writer import check_free
 
     check_free(out)
-    [imported] = reading.read([file], settings)
+    [imported] = import_files([file], RunSpec.parse(chosen), say)
     folder = out or Path(f"{imported.dataset.name}-dataset")
     check_free(folder)
     dataset.save(imported.dataset, imported.lines, folder)
     # A bare name would choose the built-in dataset of that name.
     path = f"./{folder}" if str(folder) in dataset.built_in() else str(folder)
-    click.echo(f"The dataset is in {folder}; schema.avsc there holds its types.")
-    click.echo(f"Next: {command_line('run', '-d', path, '--gc', 'included', '--profile', 'quick')}")
+    show(f"The dataset is in {folder}; schema.avsc there holds its types.")
+    show(f"Next: {command_line('run', '-d', path, '--gc', 'included', '--profile', 'quick')}")

@@ -7,18 +7,19 @@ from typing import Any
 import click
 
 from serdemark.cli import options
+from serdemark.cli.output import show
 
 
 @click.command("list")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with more detail.")
 @options.workers
-def list_(as_json: bool, worker_folders: tuple[Path, ...]) -> None:
+def list_(as_json: bool, workers: tuple[Path, ...]) -> None:
     """Show the workers, libraries, datasets and studies."""
     from serdemark.report import layout
 
-    found = catalogue(worker_folders)
+    found = catalogue(workers)
     if as_json:
-        click.echo(json.dumps(found, indent=2))
+        show(json.dumps(found, indent=2))
         return
     columns = {
         "workers": ["language", "title", "runtimes"],
@@ -34,15 +35,15 @@ def list_(as_json: bool, worker_folders: tuple[Path, ...]) -> None:
         )
         for kind, keys in columns.items()
     ]
-    click.echo("\n\n".join(tables))
+    show("\n\n".join(tables))
 
 
-def catalogue(worker_folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
+def catalogue(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
     """Describe all that can be measured, from the manifests alone."""
-    from serdemark.datasets import dataset, studies
-    from serdemark.workers import manifest
+    from serdemark.builder import manifest
+    from serdemark.data import dataset, studies
 
-    workers = manifest.discover(worker_folders)
+    workers = manifest.discover(folders)
     shown = {"title", "format", "apis", "operations", "needs_schema", "timestamps", "partner"}
     return {
         "workers": [
@@ -60,7 +61,9 @@ def catalogue(worker_folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str,
                 "language": worker.language,
                 "version": library.version,
                 "runtimes": worker.runtimes_of(library),
-                **library.model_dump(include=shown | {"cannot", "guide", "note"}),
+                **library.model_dump(
+                    include=shown | {"cannot", "guide", "note", "differs", "unmaintained"}
+                ),
             }
             for worker in workers
             for library in worker.libraries.values()

@@ -1,35 +1,144 @@
-"""The arguments and checks that several commands share."""
+"""The options that several commands share. Their values are the fields of a `RunSpec`."""
 
-import sys
+from collections.abc import Callable
+from functools import partial, reduce
 from pathlib import Path
+from typing import get_args
 
 import click
 
-from serdemark.errors import UserError
+from serdemark.spec import Api, DateOrder, Decimal, Gc, Mode
 
-run_folder = click.argument("run", required=False, type=click.Path(path_type=Path))
+Command = Callable[..., None]
+Option = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path)
+_several = partial(click.option, multiple=True)
+
+
+def _together(*options: Option) -> Option:
+    return lambda command: reduce(lambda inner, add: add(inner), reversed(options), command)
+
+
+def out(help_text: str) -> Option:
+    return click.option("--out", metavar="DIR", type=PATH, help=help_text)
+
+
+def output_format(*names: str) -> Option:
+    choice = click.Choice(names)
+    return click.option("--format", "format_name", type=choice, default=names[0], show_default=True)
+
+
+run_folder = click.argument("run", required=False, type=PATH)
 all_samples = click.option(
     "--all-samples", is_flag=True, help="Use every block, not just those on a quiet core."
 )
-workers = click.option(
-    "--worker",
-    "worker_folders",
-    multiple=True,
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="Add the worker in this folder.",
+workers = _several(
+    "--worker", "workers", metavar="DIR", type=PATH, help="Add the worker in this folder."
 )
 timeout = click.option(
     "--timeout",
     type=click.FloatRange(0, 86_400, min_open=True),
-    default=60,
-    show_default=True,
     metavar="SECONDS",
-    help="A worker that takes longer to reply has hung.",
+    help="A worker that takes longer to reply has hung.  [default: 60]",
 )
 cpu = click.option("--cpu", type=int, metavar="N", help="The CPU to measure on.")
-
-
-def require_linux() -> None:
-    if sys.platform != "linux":
-        raise UserError("measuring needs Linux or WSL. From a checkout, use `make docker-run`.")
+gc = click.option(
+    "--gc",
+    type=click.Choice(get_args(Gc)),
+    help="Keep garbage collection out of the times, or count it and rank by the mean.  "
+    "[default: excluded; included with --data]",
+)
+others = _several(
+    "--with",
+    "others",
+    metavar="ID=VERSION|PATH",
+    help="Also a library at another version, or from a local checkout.",
+)
+data = _several(
+    "--data",
+    metavar="PATH",
+    type=PATH,
+    help="Your own JSON, JSON Lines, CSV, TSV or Avro file, or a folder of JSON files.",
+)
+studies = _several("--study", "studies", metavar="NAME", help="A published study, or all.")
+scales = _several(
+    "--scale",
+    "scales",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The main list, repeated N times. A run takes 1 by default.",
+)
+runtimes = _several("--runtime", "runtimes", metavar="NAME", help="A runtime from `list`, or all.")
+libraries = _together(
+    _several("-l", "--language", "languages", metavar="NAME", help="Only this language."),
+    _several(
+        "--library", "libraries", metavar="GLOB", help="Only these libraries, as in 'go/*json*'."
+    ),
+    _several("--wire-format", "formats", metavar="NAME", help="Only this format, as in protobuf."),
+    click.option("--standard-job", is_flag=True, help="Only libraries that do the standard job."),
+    runtimes,
+)
+scenarios = _together(
+    _several(
+        "-d",
+        "--dataset",
+        "datasets",
+        metavar="NAME",
+        help="A dataset's name or folder, or all. A run takes person by default.",
+    ),
+    _several(
+        "--api", "apis", type=click.Choice(get_args(Api)), help="A run takes bytes by default."
+    ),
+    _several(
+        "--mode",
+        "modes",
+        type=click.Choice(get_args(Mode)),
+        help="The main list in one call, or item by item. A run takes whole, or each for messages.",
+    ),
+)
+filters = _together(libraries, scenarios, scales, studies)
+"""The fields of a `Filter`."""
+execution = _together(
+    workers,
+    click.option("--system-toolchains", is_flag=True, help="Use the toolchains on PATH."),
+    timeout,
+    click.option(
+        "--memory-limit",
+        type=click.IntRange(64),
+        metavar="MIB",
+        help="A worker that holds more is stopped.  [default: half of the machine's]",
+    ),
+    out("A new folder for the run.  [default: results/DATE-TIME]"),
+)
+importing = _together(
+    click.option(
+        "--schema",
+        metavar="FILE",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Your .avsc or .proto for the JSON values, instead of inference.",
+    ),
+    click.option("--root", metavar="NAME", help="The schema's record or message that they are."),
+    _several(
+        "--as-text", metavar="PATH", help="Carry this field as a string, as in 'orders[].code'."
+    ),
+    click.option(
+        "--sample",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Measure at most N of the messages.  [default: 1000, within 2 MB]",
+    ),
+    click.option("--encoding", metavar="NAME", help="The file's encoding, as in cp1251."),
+    click.option("--delimiter", metavar="CHAR", help="A table's delimiter."),
+    click.option(
+        "--header-row",
+        type=click.IntRange(0),
+        metavar="LINE",
+        help="The line of a table's header, or 0 for none.",
+    ),
+    click.option("--decimal", type=click.Choice(get_args(Decimal)), help="A table's decimal mark."),
+    click.option(
+        "--date-order", type=click.Choice(get_args(DateOrder)), help="How to read 3/4/2025."
+    ),
+)
+"""The fields of `ImportOptions`."""

@@ -1,63 +1,51 @@
 """`serdemark run`."""
 
+import contextlib
 import sys
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
-from serdemark.cli import choosing, options, reading
-from serdemark.errors import UserError
-from serdemark.model import Gc, Operation
+from serdemark.cli import options
+from serdemark.cli.output import Display, command_line, say, show
+from serdemark.cli.report import present
+from serdemark.errors import DiskFullError, UserError, require_linux
+from serdemark.records import Operation
+from serdemark.spec import ProfileName, RunSpec
 
 
-class _Remembered(click.Command):
-    """Keeps its arguments as they were typed, for `--resume`."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.obj = list(args)
-        return super().parse_args(ctx, args)
-
-
-@click.command(cls=_Remembered)
-@choosing.libraries
-@choosing.data
-@click.option(
-    "--study",
-    "studies",
-    multiple=True,
-    metavar="NAME",
-    help="Repeat a published study, or all of them.",
-)
-@click.option(
-    "--scale",
-    "scales",
-    multiple=True,
-    type=click.IntRange(1),
-    metavar="N",
-    help="Repeat the main list N times.  [default: 1]",
-)
+@click.command()
+@options.filters
+@options.others
+@options.data
 @click.option(
     "--like",
     metavar="RUN",
-    type=click.Path(path_type=Path),
-    help="Repeat a saved run's cases, with their settings and profile.",
+    type=options.PATH,
+    help="Repeat a saved run's benchmarks, with their settings and profile.",
 )
 @click.option(
     "--resume",
     metavar="RUN",
-    type=click.Path(path_type=Path),
-    help="Go on with a run that was stopped. It takes no other option.",
+    type=options.PATH,
+    help="Go on with a run that was stopped, with its own options.",
 )
+@click.option("--trust", is_flag=True, help="Resume a run that you did not start on this machine.")
 @click.option(
     "--hold",
     type=click.Choice(get_args(Operation)),
-    help="Measure nothing, but hold one case in a loop for a profiler.",
+    help="Measure nothing, but hold one benchmark in a loop for a profiler.",
 )
 @click.option(
     "--profile",
-    type=click.Choice(["quick", "default", "thorough"]),
-    help="1, 5 or 15 fresh processes a case.  [default: default]",
+    type=click.Choice(get_args(ProfileName)),
+    help="1, 6 or 15 fresh processes for each benchmark.  [default: default]",
+)
+@click.option(
+    "--budget",
+    metavar="TIME",
+    help="End within about this time, as in 5m, and say what was left out.",
 )
 @click.option(
     "--cold",
@@ -65,35 +53,55 @@ class _Remembered(click.Command):
     metavar="N",
     help="Time the cold first call in N fresh processes.  [default: 0, 3 or 9 by profile]",
 )
-@click.option(
-    "--gc",
-    type=click.Choice(get_args(Gc)),
-    help="Keep garbage collection out of the times, or count it and rank by the mean.  "
-    "[default: excluded; included with --data]",
-)
+@options.gc
 @click.option("--abilities", is_flag=True, help="Also try what each library can do.")
 @click.option("--no-interop", is_flag=True, help="Do not give the libraries each other's bytes.")
-@click.option("--strict", is_flag=True, help="Also fail on an unavailable or lossy library.")
+@click.option(
+    "--strict", is_flag=True, help="Also fail on an unavailable, lossy or skipped library."
+)
 @options.cpu
-@choosing.conduct
-@reading.options
-def run(resume: Path | None, **chosen: Any) -> None:
+@options.execution
+@options.importing
+def run(
+    out: Path | None,
+    resume: Path | None,
+    trust: bool,
+    hold: Operation | None,
+    no_interop: bool,
+    **chosen: Any,
+) -> None:
     """Build the workers, measure, save the run and draw its charts.
 
     Options that choose what to measure can be given several times.
     """
-    options.require_linux()
-    from serdemark.cli import starting
+    require_linux()
+    from serdemark.engine.execution import Execution
+    from serdemark.results.summary import summarize
+    from serdemark.runner import cores
 
-    arguments = click.get_current_context().obj
-    if resume is None:
-        sys.exit(starting.start(arguments, **chosen))
-    if len(arguments) > (1 if arguments[0].startswith("--resume=") else 2):
-        raise UserError("--resume takes all its options from the run. Leave the others out.")
-    sys.exit(starting.resume(resume, _parsed))
+    spec = RunSpec.parse(chosen | {"interop": not no_interop})
+    if hold and resume:
+        raise UserError("--hold measures nothing, so it cannot resume a run. Give one of them.")
+    if hold:
+        _hold(spec, hold)
+        return
+    with Display() as display:
+        execution = Execution(display)
+        try:
+            results = summarize(execution.run(spec, out, resume, trust))
+        except (KeyboardInterrupt, DiskFullError) as error:
+            if execution.folder:
+                again = command_line("run", "--resume", execution.folder)
+                error.add_note(f"What was done is kept. To go on: {again}")
+            raise
+    with cores.working(say):
+        present(results, None)
+    sys.exit(0 if results.succeeded else 1)
 
 
-def _parsed(arguments: list[str]) -> dict[str, Any]:
-    given = run.make_context("run", list(arguments)).params
-    del given["resume"]
-    return reading.gathered(given)
+def _hold(spec: RunSpec, operation: Operation) -> None:
+    from serdemark.engine.hold import hold
+
+    with contextlib.suppress(KeyboardInterrupt):
+        say(hold(spec, operation, say, lambda message: show(f"{message} Ctrl-C ends it.")))
+        sys.exit(1)

@@ -1,1 +1,1 @@
-"""From figures to charts and tables."""
+"""Presents results in the terminal, as charts, as a page and as exports."""

@@ -4,173 +4,186 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import product
 
-from serdemark.analysis.case import Case
-from serdemark.analysis.ohlc import Ohlc
-from serdemark.analysis.summary import Summary
-from serdemark.model import BOTH_WAYS, Api, Manifest
-from serdemark.report import words
+from serdemark.records import BOTH_WAYS
+from serdemark.report import formatting
 from serdemark.report.shapes import Bar, Candle, Chart, Curve, CurveChart, Panel, Row, RowChart
+from serdemark.results.metrics import METRICS, Metric
+from serdemark.results.result import BenchmarkResults, Result, by_benchmark
+from serdemark.results.summary import Results
+from serdemark.spec import Api
 
 _CANDLES = "Whiskers: fastest and slowest sample. Body: the middle 60%. Black mark: the median."
 _APIS: tuple[Api, ...] = ("bytes", "stream", "text")
+_AXES = {"ns": "time", "bytes": "size"}
 
 
-def plan(summary: Summary) -> list[Chart]:
-    measured = [case for case in summary.cases if case.status == "ok"]
-    planner = _Planner(summary)
+def plan(results: Results) -> list[Chart]:
+    planner = _Planner(results)
     charts: list[Chart] = []
-    for cases in _grouped(measured, lambda case: case.scenario):
-        charts += map(planner.operation, _grouped(cases, lambda case: (case.api, case.operation)))
-        both = [case for case in cases if case.operation in BOTH_WAYS]
-        charts += map(planner.language, _grouped(both, lambda case: case.language))
-        charts += planner.amounts(both)
-    both = [case for case in measured if case.operation in BOTH_WAYS]
-    for cases in _grouped(both, lambda case: (case.dataset, case.mode, case.api, case.language)):
-        if len({case.scale for case in cases}) > 1:
-            charts.append(planner.scaling(cases))
+    for rows in _grouped(results.measured, lambda row: row.id.scenario._replace(api="bytes")):
+        charts += map(planner.operation, _grouped(rows, lambda row: (row.id.api, row.operation)))
+        both = [row for row in rows if row.operation in BOTH_WAYS]
+        charts += map(planner.language, _grouped(both, lambda row: row.id.language))
+        charts += planner.metrics(both)
+    both = [row for row in results.measured if row.operation in BOTH_WAYS]
+    for rows in _grouped(both, lambda row: (row.id.scenario._replace(scale=1), row.id.language)):
+        if len({row.id.scale for row in rows}) > 1:
+            charts.append(planner.scaling(rows))
     return charts
 
 
-def _grouped(cases: Iterable[Case], key: Callable[[Case], Hashable]) -> list[list[Case]]:
+def _grouped(rows: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
     groups = defaultdict(list)
-    for case in cases:
-        groups[key(case)].append(case)
+    for row in rows:
+        groups[key(row)].append(row)
     return list(groups.values())
 
 
-def _api(case: Case) -> str:
-    return "" if case.api == "bytes" else case.api
+def _library(row: Result) -> tuple[str, str]:
+    return row.id.library, row.id.runtime_name
 
 
-def _candle(case: Case) -> Candle:
-    marks = Ohlc(*(getattr(case, f"{mark}_ns") for mark in Ohlc._fields))
-    signs = ("†" if case.batch != 1 else "") + ("*" if case.flags else "")
-    return Candle(marks, f"{words.duration(case.ranked_ns)} {signs}".rstrip())
+def _api(row: Result) -> str:
+    return "" if row.id.api == "bytes" else row.id.api
+
+
+def _candle(row: Result | None) -> Candle | None:
+    if row is None or row.candle is None:
+        return None
+    signs = ("†" if row.batch != 1 else "") + ("*" if row.flags else "")
+    return Candle(row.candle, f"{formatting.duration(row.time_ns)} {signs}".rstrip())
+
+
+def _bar(row: Result | None, metric: Metric) -> Bar | None:
+    value = row.metrics[metric.key] if row else None
+    return None if value is None else Bar(value, formatting.amount(value, metric.unit))
 
 
 class _Planner:
-    def __init__(self, summary: Summary) -> None:
-        self._summary = summary
-        self._manifest: Manifest = summary.run.manifest
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._manifest = results.run.manifest
 
-    def operation(self, cases: Sequence[Case]) -> RowChart:
-        """All languages together."""
-        first = cases[0]
-        cases = sorted(cases, key=lambda case: case.ranked_ns or 0)
+    def operation(self, rows: Sequence[Result]) -> RowChart:
+        """One operation, with all languages together."""
+        first = rows[0]
+        rows = sorted(rows, key=lambda row: row.time_ns or 0)
+        what = formatting.OPERATIONS[first.operation]
         return RowChart(
-            name=words.slug(first, first.operation, _api(first)),
-            title=f"{words.OPERATIONS[first.operation]}: {words.job(first)}, {first.api} API",
-            notes=self._time_notes(cases),
-            rows=[self._row(case) for case in cases],
-            panels=[Panel("", [_candle(case) for case in cases])],
+            name=formatting.slug(first.id, first.operation, _api(first)),
+            title=f"{what}: {formatting.payload(first)}, {first.id.api} API",
+            notes=self._time_notes(rows),
+            rows=list(map(self._row, rows)),
+            panels=[Panel("", list(map(_candle, rows)))],
             quantity="time",
         )
 
-    def language(self, cases: Sequence[Case]) -> RowChart:
+    def language(self, rows: Sequence[Result]) -> RowChart:
         """One language, with its operations and APIs side by side."""
-        first = cases[0]
-        cells = {(case.contestant, case.api, case.operation): case for case in cases}
-        contestants = _grouped(cases, lambda case: case.contestant)
-        contestants.sort(
-            key=lambda own: (own[0].round_trip_ns is None, own[0].round_trip_ns or own[0].ranked_ns)
+        first = rows[0]
+        cells = {(_library(row), row.id.api, row.operation): row for row in rows}
+        libraries = [own[0] for own in _grouped(rows, _library)]
+        libraries.sort(
+            key=lambda row: (row.round_trip_ns is None, row.round_trip_ns or row.time_ns)
         )
-        panels = []
-        for api, operation in product(_APIS, BOTH_WAYS):
-            found = [cells.get((own[0].contestant, api, operation)) for own in contestants]
-            if any(found):
-                marks = [_candle(case) if case else None for case in found]
-                panels.append(Panel(f"{operation}, {api}", marks))
+        panels = [
+            Panel(
+                f"{name}, {api}", [_candle(cells.get((_library(r), api, name))) for r in libraries]
+            )
+            for api, name in product(_APIS, BOTH_WAYS)
+        ]
         return RowChart(
-            name=words.slug(first, first.language),
-            title=f"{self._manifest.workers[first.language].title}: {words.job(first)}",
-            notes=["Sorted by round trip.", *self._time_notes(cases)],
-            rows=[self._row(own[0]) for own in contestants],
-            panels=panels,
+            name=formatting.slug(first.id, first.id.language),
+            title=f"{self._manifest.workers[first.id.language].title}: {formatting.payload(first)}",
+            notes=["Sorted by round trip.", *self._time_notes(rows)],
+            rows=list(map(self._row, libraries)),
+            panels=[panel for panel in panels if any(panel.marks)],
             quantity="time",
         )
 
-    def amounts(self, cases: Sequence[Case]) -> Iterator[RowChart]:
-        """Size, memory and the cold call, each through the first API that a library has."""
-        owners = [
-            {case.operation: case for case in own if case.api == own[0].api}
-            for own in _grouped(cases, lambda case: case.contestant)
-        ]
-        firsts = sorted(
-            (next(iter(own.values())) for own in owners), key=lambda c: c.size_bytes or 0
-        )
-        scenario, provenance = words.job(cases[0]), words.provenance(self._manifest)
-        sizes = (("as written", "size"), ("after zlib 6", "zlib"), ("after zstd 3", "zstd"))
-        panels = [
-            Panel(title, [_bar(getattr(case, f"{key}_bytes"), words.count) for case in firsts])
-            for title, key in sizes
-        ]
-        yield RowChart(
-            name=words.slug(cases[0], "size"),
-            title=f"Size in bytes: {scenario}",
-            notes=[provenance],
-            rows=[self._row(case) for case in firsts],
-            panels=[panel for panel in panels if any(panel.marks)],
-            quantity="size",
-            shares_axis=False,
-        )
-        for name, title, key, wording in (
-            ("memory", "Bytes allocated", "allocated_bytes", words.count),
-            ("cold", "First call in a fresh process, with set-up", "cold_ns", words.duration),
-        ):
-            bars = [
-                (next(iter(own.values())), [getattr(own.get(op), key, None) for op in BOTH_WAYS])
-                for own in owners
-            ]
-            bars = [(case, pair) for case, pair in bars if pair != [None, None]]
-            bars.sort(key=lambda bar: (None in bar[1], sum(value or 0 for value in bar[1])))
-            if bars:
-                yield RowChart(
-                    name=words.slug(cases[0], name),
-                    title=f"{title}: {scenario}",
-                    notes=[provenance],
-                    rows=[self._row(case) for case, _ in bars],
-                    panels=[
-                        Panel(operation, [_bar(pair[side], wording) for _, pair in bars])
-                        for side, operation in enumerate(BOTH_WAYS)
-                    ],
-                    quantity="time" if name == "cold" else "size",
-                )
+    def metrics(self, rows: Sequence[Result]) -> Iterator[RowChart]:
+        """The charts that the table of metrics names, through the first API of each library."""
+        benchmarks = [by_benchmark(own)[0] for own in _grouped(rows, _library)]
+        for name in dict.fromkeys(metric.chart for metric in METRICS.values() if metric.chart):
+            metrics = [metric for metric in METRICS.values() if metric.chart == name]
+            yield from self._bars(name, metrics, benchmarks)
 
-    def scaling(self, cases: Sequence[Case]) -> CurveChart:
+    def _bars(
+        self, name: str, metrics: Sequence[Metric], benchmarks: Sequence[BenchmarkResults]
+    ) -> Iterator[RowChart]:
+        """A metric that differs by operation gets a panel for each. Others get one panel each."""
+        lead = metrics[0]
+        headings = BOTH_WAYS if lead.per_operation else [metric.title for metric in metrics]
+
+        def bars(own: BenchmarkResults) -> list[Bar | None]:
+            if lead.per_operation:
+                return [_bar(own.by_operation.get(operation), lead) for operation in BOTH_WAYS]
+            return [_bar(own.first, metric) for metric in metrics]
+
+        def order(own: BenchmarkResults) -> tuple[bool, float]:
+            counted = bars(own) if lead.per_operation else bars(own)[:1]
+            total = sum(bar.value for bar in counted if bar)
+            return None in counted, total if lead.lower_is_better else -total
+
+        shown = sorted((own for own in benchmarks if any(bars(own))), key=order)
+        if shown:
+            panels = [Panel(t, [bars(own)[at] for own in shown]) for at, t in enumerate(headings)]
+            firsts = [own.first for own in shown]
+            title = lead.title if lead.per_operation else f"{name.capitalize()} in {lead.unit}"
+            yield RowChart(
+                name=formatting.slug(firsts[0].id, name),
+                title=f"{title}: {formatting.payload(firsts[0])}",
+                notes=[*self._left_out(benchmarks, shown), *self._common_notes(firsts)],
+                rows=list(map(self._row, firsts)),
+                panels=[panel for panel in panels if any(panel.marks)],
+                quantity=_AXES.get(lead.unit, lead.label),
+                shares_axis=lead.per_operation,
+                direction=lead.direction,
+            )
+
+    def scaling(self, rows: Sequence[Result]) -> CurveChart:
         """One language's times against the size of the output, over several scales."""
-        first = cases[0]
+        first = rows[0].id
         curves = [
             Curve(
-                words.label(own[0], self._manifest),
+                self._row(own[0]).label,
                 own[0].operation,
-                sorted((case.size_bytes or 0, case.ranked_ns or 0) for case in own),
+                sorted((row.size_bytes or 0, row.time_ns or 0) for row in own),
             )
-            for own in _grouped(cases, lambda case: (case.contestant, case.operation))
+            for own in _grouped(rows, lambda row: (_library(row), row.operation))
         ]
         each = "each" if first.mode == "each" else ""
         title = self._manifest.workers[first.language].title
         return CurveChart(
-            name=words.file_name(first.dataset, each, "scaling", first.language, _api(first)),
+            name=formatting.file_name(
+                first.dataset, each, "scaling", first.language, _api(rows[0])
+            ),
             title=f"Time against size in {title}: {first.dataset}, {first.mode}, {first.api} API",
-            notes=[words.provenance(self._manifest)],
+            notes=self._common_notes(rows),
             curves=curves,
         )
 
-    def _row(self, case: Case) -> Row:
-        worker = self._manifest.workers[case.language]
-        return Row(words.label(case, self._manifest), worker.title, worker.colour)
+    def _row(self, row: Result) -> Row:
+        worker = self._manifest.workers[row.id.language]
+        return Row(formatting.label(row.id, self._manifest), worker.title, worker.colour)
 
-    def _time_notes(self, cases: Sequence[Case]) -> list[str]:
-        blocks = "Quiet blocks only" if self._summary.gated else "All blocks, quiet or not"
-        notes = [_CANDLES, f"{blocks}; garbage collections {cases[0].gc}."]
-        if cases[0].gc == "included":
-            notes.append("The figures and the order are those of the means.")
-        if any(case.batch != 1 for case in cases):
+    def _left_out(
+        self, every: Sequence[BenchmarkResults], shown: Sequence[BenchmarkResults]
+    ) -> Iterator[str]:
+        missing = {own.id.language for own in every} - {own.id.language for own in shown}
+        if titles := sorted(self._manifest.workers[language].title for language in missing):
+            yield f"This was not measured in {formatting.joined(titles)}."
+
+    def _time_notes(self, rows: Sequence[Result]) -> list[str]:
+        blocks = "Quiet blocks only" if self._results.is_filtered else "All blocks, quiet or not"
+        notes = [_CANDLES, f"{blocks}; garbage collections {rows[0].id.gc}."]
+        if rows[0].id.gc == "included":
+            notes.append("The times and the order are those of the means.")
+        if any(row.batch != 1 for row in rows):
             notes.append("† A sample is the mean of a batch of calls, so its candle is narrower.")
-        if flags := sorted({flag for case in cases for flag in case.flags}):
+        if flags := sorted({flag for row in rows for flag in row.flags}):
             notes.append(f"* Flagged: {', '.join(flags)}.")
-        return [*notes, words.provenance(self._manifest)]
+        return [*notes, *self._common_notes(rows)]
 
-
-def _bar(value: float | None, wording: Callable[[float], str]) -> Bar | None:
-    return None if value is None else Bar(value, wording(value))
+    def _common_notes(self, rows: Sequence[Result]) -> list[str]:
+        return [*formatting.departure_notes(rows), formatting.provenance(self._manifest)]

@@ -1,9 +1,11 @@
 """Draw charts as PNG and SVG. The layout is worked out in inches, which is much the fastest."""
 
 import gc
+import io
 import math
 import multiprocessing
 import os
+import signal
 import sys
 import textwrap
 import threading
@@ -23,30 +25,34 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from serdemark.report import words
+from serdemark import files
+from serdemark.report import formatting
 from serdemark.report.lettering import Label
 from serdemark.report.shapes import Bar, Candle, Chart, CurveChart, Panel, Ratio, Row, RowChart
 
 LOG_SPAN = 20
-"""An axis is logarithmic when its largest figure is this many times its smallest."""
+"""An axis is logarithmic when its largest value is this many times its smallest."""
 
 _ROW, _CHARACTER, _TEXT_COLUMN, _NOTE = 0.19, 0.066, 0.85, 0.16
 _TITLE_CHARACTER = 0.115
 _RATIO_TICKS = (1.02, 1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10, 30, 100, 1000)
 _GREY = "#555555"
+_TICKS: dict[str, Callable[[float], str]] = {
+    "time": formatting.round_duration,
+    "size": formatting.round_size,
+}
 
 
 def save_all(charts: Sequence[Chart], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     save = partial(_save, folder=folder)
     if not charts or (pool := _pool(len(charts))) is None:
         list(map(save, charts))
         return
     gc.freeze()  # Or each child's collector would touch, and so copy, all of the run's events.
     try:
-        with pool:
-            list(pool.map(save, charts))
+        list(pool.map(save, charts))
     finally:
+        pool.shutdown(cancel_futures=True)
         gc.unfreeze()
 
 
@@ -62,6 +68,7 @@ def _pool(most: int) -> ProcessPoolExecutor | None:
 
 def _follow() -> None:
     """End with the parent. A pool's process would wait for ever on one that was killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers an interrupt.
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
@@ -86,12 +93,16 @@ def draw(chart: Chart) -> Figure:
     return _draw_rows(chart) if isinstance(chart, RowChart) else _draw_curves(chart)
 
 
+@mpl.rc_context()  # A notebook that starts a run keeps its own style.
 def _save(chart: Chart, folder: Path) -> None:
     figure = draw(chart)
+    png, svg = io.BytesIO(), io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(folder / f"{chart.name}.png", dpi=110, pil_kwargs={"compress_level": 3})
-        figure.savefig(folder / f"{chart.name}.svg", metadata={"Date": None, "Creator": None})
+        figure.savefig(png, format="png", dpi=110, pil_kwargs={"compress_level": 3})
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    files.replace(folder / f"{chart.name}.png", png.getvalue())
+    files.replace(folder / f"{chart.name}.svg", svg.getvalue())
 
 
 def _frame(chart: Chart, width: float, plot_height: float, top: float) -> tuple[Figure, float]:
@@ -123,8 +134,8 @@ def _draw_rows(chart: RowChart) -> Figure:
         labels + count * (panel_width + _TEXT_COLUMN),
     )
     figure, bottom = _frame(chart, width, height, top)
-    for place, panel in enumerate(chart.panels):
-        left = labels + place * (panel_width + _TEXT_COLUMN)
+    for index, panel in enumerate(chart.panels):
+        left = labels + index * (panel_width + _TEXT_COLUMN)
         axes = _axes(figure, left, bottom, panel_width, height)
         axes.set(ylim=(len(chart.rows) - 0.3, -0.7), yticks=[])
         axes.tick_params(top=is_tall, labeltop=is_tall, length=2, labelsize=8)
@@ -133,7 +144,7 @@ def _draw_rows(chart: RowChart) -> Figure:
         else:
             _amount_axis(axes, chart, panel, panel_width)
         axes.set_title(panel.title, fontsize=9.5, y=1, pad=18 if is_tall else 5)
-        _draw_marks(axes, chart.rows, panel, panel_width, labelled=place == 0)
+        _draw_marks(axes, chart.rows, panel, panel_width, labelled=index == 0)
     languages = dict(sorted((row.language, row.colour) for row in chart.rows))
     figure.legend(
         handles=[Patch(color=colour, label=name) for name, colour in languages.items()],
@@ -151,10 +162,10 @@ def _amount_axis(axes: Axes, chart: RowChart, panel: Panel, inches: float) -> No
     is_log = high > LOG_SPAN * low
     axes.set_xscale("log" if is_log else "linear")
     axes.set_xlim((low / 1.5, high * 1.2) if is_log else (0, high * 1.03))
-    wording = words.round_duration if chart.quantity == "time" else words.round_size
+    wording = _TICKS.get(chart.quantity, formatting.count)
     _ticks(axes.xaxis, wording, math.log10(high / low) if is_log else None, inches)
     scale = ", logarithmic" if is_log else ""
-    axes.set_xlabel(f"{chart.quantity}{scale} (less is better)", color=_GREY)
+    axes.set_xlabel(f"{chart.quantity}{scale} ({chart.direction})", color=_GREY)
 
 
 def _ratio_axis(axes: Axes, panel: Panel) -> None:
@@ -206,46 +217,46 @@ def _draw_marks(
 ) -> None:
     figure, beside, start = axes.figure, axes.get_yaxis_transform(), axes.get_xlim()[0]
 
-    def write(x: float, place: int, text: str, **style: Any) -> None:
-        figure.add_artist(Label(x, place, text, transform=beside, va="center", **style))
+    def write(x: float, index: int, text: str, **style: Any) -> None:
+        figure.add_artist(Label(x, index, text, transform=beside, va="center", **style))
 
-    stripes = [_box(0, 1, place, 0.5) for place in range(0, len(rows), 2)]
+    stripes = [_box(0, 1, index, 0.5) for index in range(0, len(rows), 2)]
     axes.add_collection(PolyCollection(stripes, color="#f3f3f3", lw=0, transform=beside, zorder=0))
     boxes, colours, candles = [], [], []
-    for place, (row, mark) in enumerate(zip(rows, panel.marks, strict=True)):
+    for index, (row, mark) in enumerate(zip(rows, panel.marks, strict=True)):
         if labelled:
-            write(-0.06 / inches, place, row.label, ha="right")
+            write(-0.06 / inches, index, row.label, ha="right")
         if mark is None:
             continue
-        write(1 + 0.06 / inches, place, mark.text, fontsize=8)
+        write(1 + 0.06 / inches, index, mark.text, fontsize=8)
         if isinstance(mark, Ratio):
             ends = [mark.low, mark.value, mark.high]
-            axes.plot(ends, [place] * 3, "-o", markevery=[1], color=row.colour, ms=5, lw=1.4)
+            axes.plot(ends, [index] * 3, "-o", markevery=[1], color=row.colour, ms=5, lw=1.4)
             continue
         colours.append(row.colour)
         if isinstance(mark, Bar):
             # A bar's length means nothing on a logarithmic axis, so there only its end is drawn.
             left = max(start, mark.value / 1.15) if start else 0
-            boxes.append(_box(left, max(start, mark.value), place, 0.33))
+            boxes.append(_box(left, max(start, mark.value), index, 0.33))
         else:
-            boxes.append(_box(mark.marks.open, mark.marks.close, place, 0.33))
-            candles.append((place, mark.marks))
+            boxes.append(_box(mark.marks.open, mark.marks.close, index, 0.33))
+            candles.append((index, mark.marks))
     # The edge keeps a narrow body's colour in sight beside its median mark.
     edge = 1.8 if candles else 0.0
     axes.add_collection(PolyCollection(boxes, color=colours, lw=edge, joinstyle="miter", zorder=2))
     if candles:
-        places = [place for place, _ in candles]
+        indices = [index for index, _ in candles]
         lows, _, medians, _, highs = zip(*(marks for _, marks in candles), strict=True)
-        axes.hlines(places, lows, highs, colors=colours, lw=1.4)
-        axes.plot(medians, places, "|", color="black", markersize=6, markeredgewidth=0.8, zorder=3)
+        axes.hlines(indices, lows, highs, colors=colours, lw=1.4)
+        axes.plot(medians, indices, "|", color="black", markersize=6, markeredgewidth=0.8, zorder=3)
 
 
-def _box(left: float, right: float, place: float, half: float) -> list[tuple[float, float]]:
+def _box(left: float, right: float, index: float, half: float) -> list[tuple[float, float]]:
     return [
-        (left, place - half),
-        (right, place - half),
-        (right, place + half),
-        (left, place + half),
+        (left, index - half),
+        (right, index - half),
+        (right, index + half),
+        (left, index + half),
     ]
 
 
@@ -255,23 +266,23 @@ def _draw_curves(chart: CurveChart) -> Figure:
     palette, markers = mpl.colormaps["tab10"], "osD^v<>PX*"
     styles = {
         label: Line2D(
-            [], [], color=palette(place % 10), marker=markers[place // 10 % 10], label=label
+            [], [], color=palette(index % 10), marker=markers[index // 10 % 10], label=label
         )
-        for place, label in enumerate(labels)
+        for index, label in enumerate(labels)
     }
     height = max(4.5, 0.19 * len(labels))
     width = 0.8 + 5 * len(panels) + _CHARACTER * max(map(len, labels))
     figure, bottom = _frame(chart, max(8.0, width), height, 0.8)
     sizes, times = zip(*(point for curve in chart.curves for point in curve.points), strict=True)
-    for place, panel in enumerate(panels):
-        axes = _axes(figure, 0.9 + 5 * place, bottom, 4.1, height)
+    for index, panel in enumerate(panels):
+        axes = _axes(figure, 0.9 + 5 * index, bottom, 4.1, height)
         axes.set(xscale="log", yscale="log", title=panel, ylim=(min(times) / 1.5, max(times) * 1.5))
         axes.set(xlabel="size of the output, logarithmic", ylabel="time, logarithmic")
         for curve in (curve for curve in chart.curves if curve.panel == panel):
             style = styles[curve.label]
             across, up = zip(*curve.points, strict=True)
             axes.plot(across, up, color=style.get_color(), marker=style.get_marker(), ms=4, lw=1)
-        _ticks(axes.xaxis, words.round_size, math.log10(max(sizes) / min(sizes)), 4.1)
-        _ticks(axes.yaxis, words.round_duration, math.log10(max(times) / min(times)), height)
+        _ticks(axes.xaxis, formatting.round_size, math.log10(max(sizes) / min(sizes)), 4.1)
+        _ticks(axes.yaxis, formatting.round_duration, math.log10(max(times) / min(times)), height)
     figure.legend(handles=list(styles.values()), loc="center right", frameon=False)
     return figure

@@ -1,53 +1,52 @@
-"""What a reader must know before any figure, worded once for the terminal and the page."""
+"""What a reader must know before any number, worded once for the terminal and the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from serdemark.analysis.case import FLAGS, Case
-from serdemark.analysis.summary import Summary
-from serdemark.model import Resume
-from serdemark.report import words
-
-
-def change(case: Case) -> str:
-    """Say what a lossy library did, as in `changes statuses[0].id`."""
-    path, found, _ = (case.reason or "").partition(": gave ")
-    return f"changes {path if found else 'the data'}"
+from serdemark.records import OverBudget, Resume
+from serdemark.report import formatting
+from serdemark.results.result import FLAGS, Result
+from serdemark.results.summary import Results
 
 
-def lossy(summary: Summary) -> list[str]:
-    places: dict[str, dict[str, None]] = {}
-    for case in summary.cases:
-        if case.status == "lossy":
-            finding = f"{words.label(case, summary.run.manifest)} {change(case)}"
-            places.setdefault(finding, {})[case.dataset] = None
-    return [f"{finding}, in {', '.join(datasets)}" for finding, datasets in places.items()]
+def lossy(results: Results) -> list[str]:
+    """Say what each lossy library changes, as in `node/avsc changes statuses[0].id, in tweets`."""
+    datasets: dict[str, dict[str, None]] = {}
+    for row in (row for row in results.rows if row.status == "lossy"):
+        path = next((change.path for change in row.changes), "") or "the data"
+        finding = f"{formatting.name(row.id, results.run.manifest)} changes {path}"
+        datasets.setdefault(finding, {})[row.id.dataset] = None
+    return [f"{finding}, in {', '.join(names)}" for finding, names in datasets.items()]
 
 
-def shortened(summary: Summary) -> Iterator[str]:
-    """Name the cases that took fewer samples."""
-    for case in summary.cases:
-        if "time-budget" in case.flags:
-            name = words.label(case, summary.run.manifest)
-            where = f"{case.operation} {words.scenario(case)}, {case.api}"
-            yield f"{name}, {where}: {words.count(case.samples)} samples"
+def shortened(results: Results) -> Iterator[str]:
+    """Name the results that took fewer samples."""
+    for row in (row for row in results.rows if "time-budget" in row.flags):
+        name = formatting.name(row.id, results.run.manifest)
+        where = f"{row.operation} {formatting.scenario(row)}, {row.id.api}"
+        yield f"{name}, {where}: {formatting.count(row.samples)} samples"
 
 
-def conditions(summary: Summary) -> Iterator[str]:
-    if not summary.run.is_complete:
+def unmaintained(rows: Iterable[Result]) -> list[str]:
+    notices = {row.id.library: row.library.unmaintained for row in rows}
+    return [f"{name} is not maintained. {notice}" for name, notice in notices.items() if notice]
+
+
+def conditions(results: Results) -> Iterator[str]:
+    run = results.run
+    if not run.is_complete:
         yield "This run is partial: it was stopped before its end."
-    if stops := sum(isinstance(event, Resume) for event in summary.run.events):
+    if stops := sum(isinstance(event, Resume) for event in run.events):
         yield f"It was stopped and resumed {'once' if stops == 1 else f'{stops} times'}."
-    if summary.run.manifest.plan and not summary.run.manifest.controls.priority_raised:
+    if left_out := [what for e in run.events if isinstance(e, OverBudget) for what in e.left_out]:
+        yield f"To keep to its --budget, the run left out {formatting.joined(left_out)}."
+    if run.manifest.plan and not run.manifest.controls.priority_raised:
         yield "The run had no right to raise its priority, so other programs could disturb it more."
-    if summary.quiet_share is not None:
-        used = "The figures use those." if summary.gated else "The figures use all blocks."
-        yield (
-            f"The core was quiet during {summary.quiet_share:.0%} of the blocks, by a floor of "
-            f"{words.duration(summary.floor_ns)}. {used}"
-        )
-    yield from map(words.collections, sorted({c.gc for c in summary.cases if c.status == "ok"}))
+    if results.quiet_share is not None:
+        used = "Only those samples count." if results.is_filtered else "All samples count anyway."
+        yield f"The core ran at full speed during {results.quiet_share:.0%} of the sampling. {used}"
+    yield from map(formatting.collections, sorted({row.id.gc for row in results.measured}))
 
 
-def doubts(summary: Summary) -> dict[str, str]:
-    """The meaning of each flag that occurs."""
-    return {flag: FLAGS[flag] for flag in sorted({f for c in summary.cases for f in c.flags})}
+def doubts(results: Results) -> dict[str, str]:
+    """Return the meaning of each flag that occurs."""
+    return {flag: FLAGS[flag] for flag in sorted({f for row in results.rows for f in row.flags})}

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from serdemark.text import printable
+
 Rows = Sequence[Sequence[str]]
 
 
 def plain(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
     """Align to the right all columns but those in `left`, and leave out the empty ones."""
+    header, rows = list(map(printable, header)), [list(map(printable, row)) for row in rows]
     columns = [at for at in range(len(header)) if any(row[at] for row in rows)]
     widths = {at: max(len(row[at]) for row in (header, *rows)) for at in columns}
     return "\n".join(
@@ -29,4 +32,6 @@ def markdown_row(cells: Sequence[str]) -> str:
 
 
 def escape(text: str) -> str:
-    return re.sub(r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
+    return re.sub(
+        r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", printable(" ".join(text.split()))
+    )

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
-from serdemark.analysis.ohlc import Ohlc
+from serdemark.results.ohlc import Ohlc
 
 
 @dataclass(frozen=True)
@@ -49,15 +48,19 @@ class Panel:
 
 @dataclass(frozen=True)
 class RowChart:
-    """Panels side by side, which share their rows and, as a rule, their axis."""
+    """Panels side by side, which share their rows and, as a rule, their axis.
+
+    `quantity` names the axis: time, size, ratio, or a metric's own label.
+    """
 
     name: str
     title: str
     notes: list[str]
     rows: list[Row]
     panels: list[Panel]
-    quantity: Literal["time", "size", "ratio"]
+    quantity: str
     shares_axis: bool = True
+    direction: str = "less is better"
 
 
 @dataclass(frozen=True)

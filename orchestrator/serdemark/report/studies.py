@@ -1,56 +1,56 @@
-"""A study's published figures beside a run's, and the verdict on each of its claims."""
+"""A study's published measurements beside a run's, and the verdict on each of its claims."""
 
 from collections.abc import Iterator
 
-from serdemark.analysis import verdicts
-from serdemark.analysis.summary import Summary
-from serdemark.analysis.verdicts import Finding
-from serdemark.model import Claim, Metric, Study
-from serdemark.report import layout, words
+from serdemark.records import Claim, Study, StudyMetric
+from serdemark.report import formatting, layout
+from serdemark.results import claims
+from serdemark.results.claims import Finding
+from serdemark.results.summary import Results
 
 _TIMES = ("serialize", "deserialize", "open", "round_trip", "cold_serialize")
 
 
 def markdown(
-    summary: Summary, study: Study, heading: str = "#", second: Summary | None = None
+    results: Results, study: Study, heading: str = "#", second: Results | None = None
 ) -> str:
     """What the run did not measure is taken from a `second` one, and marked with a dagger."""
     parts = [f"{heading} {layout.escape(study.title)}", layout.escape(study.credit)]
     parts += [layout.escape(study.note)] if study.note else []
-    for header, rows, left in _tables(summary, study, second):
+    for header, rows, left in _tables(results, study, second):
         parts.append(layout.markdown(header, [list(map(layout.escape, row)) for row in rows], left))
     return "\n\n".join(parts) + "\n"
 
 
-def text(summary: Summary, study: Study) -> str:
-    claims, *published = _tables(summary, study)
-    lines = [f"{verdict:>17}  {claim}\n{'':19}{evidence}" for claim, verdict, evidence in claims[1]]
+def text(results: Results, study: Study) -> str:
+    (_, rows, _), *published = _tables(results, study)
+    lines = [f"{verdict:>17}  {claim}\n{'':19}{evidence}" for claim, verdict, evidence in rows]
     tables = [layout.plain(*table) for table in published]
     return "\n\n".join([f"{study.title}\n{study.credit}", "\n".join(lines), *tables])
 
 
 def _tables(
-    summary: Summary, study: Study, second: Summary | None = None
+    results: Results, study: Study, second: Results | None = None
 ) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
-    rows = [_verdict(summary, study, claim, second) for claim in study.claims]
-    rows += [[claim.text, *verdicts.judge_ability(summary, claim)] for claim in study.abilities]
+    rows = [_verdict(results, study, claim, second) for claim in study.claims]
+    rows += [[claim.text, *claims.judge_ability(results, claim)] for claim in study.abilities]
     yield ["Claim", "Verdict", "The comparison that is worst for it"], rows, [0, 1, 2]
     rows = [
         [
             _metric(published.metric),
             selector,
-            f"{words.count(value)} {published.unit}".rstrip(),
-            _today(summary, study, selector, published.metric, second),
+            f"{formatting.count(value)} {published.unit}".rstrip(),
+            _today(results, study, selector, published.metric, second),
         ]
         for published in study.published
         for selector, value in published.figures.items()
     ]
     if rows:
-        yield ["Figure", "Case", "Published", "Today"], rows, [0, 1]
+        yield ["Metric", "Benchmark", "Published", "Today"], rows, [0, 1]
 
 
-def _verdict(summary: Summary, study: Study, claim: Claim, second: Summary | None) -> list[str]:
-    found = verdicts.judge(summary, study, claim)
+def _verdict(results: Results, study: Study, claim: Claim, second: Results | None) -> list[str]:
+    found = claims.judge(results, study, claim)
     if second and found.reason == "unavailable":
         text, verdict, evidence = _verdict(second, study, claim, None)
         return [text, f"{verdict} †", evidence]
@@ -58,14 +58,14 @@ def _verdict(summary: Summary, study: Study, claim: Claim, second: Summary | Non
 
 
 def _today(
-    summary: Summary, study: Study, selector: str, metric: Metric, second: Summary | None
+    results: Results, study: Study, selector: str, metric: StudyMetric, second: Results | None
 ) -> str:
-    found = verdicts.figure(summary, study, selector, metric)
+    found = claims.measurement(results, study, selector, metric)
     if second and found == "unavailable":
         return f"{_today(second, study, selector, metric, None)} †"
     if isinstance(found, str):
         return found
-    return words.duration(found.value) if metric in _TIMES else words.count(found.value)
+    return formatting.duration(found.value) if metric in _TIMES else formatting.count(found.value)
 
 
 def _evidence(claim: Claim, finding: Finding) -> str:
@@ -77,5 +77,5 @@ def _evidence(claim: Claim, finding: Finding) -> str:
     return f"{_metric(finding.metric)}: {pair} = {finding.ratio:.3g} (claimed: {bounds})"
 
 
-def _metric(metric: Metric) -> str:
+def _metric(metric: StudyMetric) -> str:
     return metric.replace("_bytes", ", bytes allocated").replace("_", " ")

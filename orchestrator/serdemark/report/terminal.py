@@ -1,118 +1,113 @@
-"""The results as text."""
+"""The table of a run's results, as text."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from serdemark.analysis import conversion, quality
-from serdemark.analysis.case import Case
-from serdemark.analysis.conversion import Row
-from serdemark.analysis.summary import Summary
-from serdemark.model import BOTH_WAYS, Manifest, Operation
-from serdemark.report import findings, layout, trials, words
+from serdemark.records import BOTH_WAYS, Manifest, Operation
+from serdemark.report import compatibility, findings, formatting, layout
+from serdemark.results.metrics import METRICS
+from serdemark.results.quality import quality_of
+from serdemark.results.result import BenchmarkResults, by_scenario
+from serdemark.results.summary import Results
+from serdemark.text import printable
 
-_HEADER = (
-    "library",
-    *("serialize", "±", "place"),
-    *("deserialize", "±", "place"),
-    "round trip",
-    "per item",
-    "+ copy",
-    "open",
-    "bytes",
-    "zstd",
-    "cold write",
-    "cold read",
-    "flags",
-)
+_VERBS = {"serialize": "write", "deserialize": "read"}
 
 
-def render(summary: Summary) -> str:
-    manifest = summary.run.manifest
-    measured = [case for case in summary.cases if case.status == "ok"]
-    measured.sort(key=lambda case: (case.scenario, case.api))
-    sections = [*_listed("These cannot carry this data:", findings.lossy(summary))]
-    sections += [
-        _table(list(cases), manifest)
-        for _, cases in groupby(measured, key=lambda case: (case.scenario, case.api))
-    ]
-    sections += _problems(summary)
-    sections += _listed("These took fewer samples:", list(findings.shortened(summary)))
-    sections += trials.overview(summary)
-    return "\n\n".join([*sections, "\n".join(_notes(summary, measured))])
+def render(results: Results) -> str:
+    scenarios = by_scenario(results.measured)
+    sections = [*_listed("These cannot carry this data:", findings.lossy(results))]
+    sections += [_table(scenarios[key], results.run.manifest) for key in sorted(scenarios)]
+    sections += _problems(results)
+    sections += _listed("These took fewer samples:", list(findings.shortened(results)))
+    sections += compatibility.overview(results)
+    return "\n\n".join([*sections, "\n".join(map(printable, _notes(results)))])
 
 
 def _listed(heading: str, lines: Sequence[str]) -> Iterator[str]:
     if lines:
-        yield "\n  ".join([heading, *map(words.printable, lines)])
+        yield "\n  ".join([heading, *map(printable, lines)])
 
 
-def _table(cases: Sequence[Case], manifest: Manifest) -> str:
-    rows = conversion.rows_of(cases)
-    both = BOTH_WAYS
-    rows.sort(key=lambda row: (not set(both) <= row.keys(), conversion.total_ns(row, *both)))
-    figure = "mean" if cases[0].gc == "included" else "median"
-    lines = [
-        words.printable(f"{words.job(cases[0])}, {cases[0].api} API: {figure} times"),
-        layout.plain(_HEADER, [_cells(row, manifest) for row in rows], left=(0, len(_HEADER) - 1)),
-    ]
-    lines += [
-        f"With the copy added, {words.label(upset.with_copy, manifest)} overtakes "
-        f"{words.label(upset.alone, manifest)} at {upset.alone.operation}."
-        for upset in conversion.upsets(rows)
-    ]
-    return "\n".join(lines)
+def _table(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> str:
+    def order(own: BenchmarkResults) -> tuple[bool, float]:
+        return own.first.round_trip_ns is None, own.first.round_trip_ns or own.first.time_ns or 0
+
+    first = benchmarks[0].first
+    rows = [list(_cells(own, manifest)) for own in sorted(benchmarks, key=order)]
+    header, cells = [title for title, _ in rows[0]], [[text for _, text in row] for row in rows]
+    average = "mean" if first.id.gc == "included" else "median"
+    return "\n".join(
+        [
+            printable(f"{formatting.payload(first)}, {first.id.api} API: {average} times"),
+            layout.plain(header, cells, left=(0, len(header) - 1)),
+            *_overtakings(benchmarks, manifest),
+        ]
+    )
 
 
-def _cells(row: Row, manifest: Manifest) -> list[str]:
-    def time(*operations: Operation) -> str:
-        return words.duration(conversion.total_ns(row, *operations) or None)
-
-    def ranked(operation: Operation) -> tuple[str, str, str]:
-        case = row.get(operation)
-        if case is None or case.margin is None:
-            return time(operation), "", ""
-        return time(operation), f"{case.margin:.0%}", str(case.rank)
-
-    def cold(operation: Operation) -> str:
-        return words.duration(row[operation].cold_ns if operation in row else None)
-
-    first = next(iter(row.values()))
-    total = first.round_trip_ns
-    return [
-        words.label(first, manifest),
-        *ranked("serialize"),
-        *ranked("deserialize"),
-        words.duration(total),
-        words.duration(total / first.items if total and first.items else None),
-        time("from_plain", "to_plain"),
-        time("open"),
-        words.count(first.size_bytes),
-        words.count(first.zstd_bytes),
-        cold("serialize"),
-        cold("deserialize"),
-        ", ".join(sorted({flag for case in row.values() for flag in case.flags})),
-    ]
+def _cells(own: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[str, str]]:
+    """Yield each column's heading, with this benchmark's cell."""
+    yield "library", formatting.label(own.id, manifest)
+    for operation in BOTH_WAYS:
+        row = own.by_operation.get(operation)
+        yield operation, formatting.duration(row.time_ns if row else None)
+        yield "±", f"{row.margin:.0%}" if row and row.margin is not None else ""
+        yield "rank", str(row.rank or "") if row else ""
+    trip, items, opening = own.first.round_trip_ns, own.first.items, own.by_operation.get("open")
+    yield "round trip", formatting.duration(trip)
+    yield "per item", formatting.duration(trip / items if trip and items else None)
+    yield "+ copy", formatting.duration(own.copy_ns)
+    yield "open", formatting.duration(opening.time_ns if opening else None)
+    for metric in (metric for metric in METRICS.values() if "terminal" in metric.tables):
+        if not metric.per_operation:
+            yield metric.label, formatting.amount(own.first.metrics[metric.key], metric.unit)
+            continue
+        for operation in BOTH_WAYS:
+            row = own.by_operation.get(operation)
+            value = row.metrics[metric.key] if row else None
+            yield f"{metric.label} {_VERBS[operation]}", formatting.amount(value, metric.unit)
+    yield "flags", ", ".join(sorted({f for row in own.by_operation.values() for f in row.flags}))
 
 
-def _problems(summary: Summary) -> Iterator[str]:
-    for status in ("failed", "lossy", "unavailable", "unsupported"):
-        places: dict[tuple[str, str], dict[str, None]] = {}
-        for case in summary.cases:
-            if case.status == status:
-                key = (words.label(case, summary.run.manifest), case.reason or "")
-                api = "" if case.api == "bytes" else f", {case.api}"
-                places.setdefault(key, {})[words.scenario(case) + api] = None
-        lines = [f"{name} on {'; '.join(at)}: {reason}" for (name, reason), at in places.items()]
+def _overtakings(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> Iterator[str]:
+    """Say where a language's fastest library is another one once the copy is counted."""
+
+    def fastest(language: str, operation: Operation, with_copy: bool) -> str:
+        times = {
+            formatting.name(own.id, manifest): time.value
+            for own in benchmarks
+            if own.id.language == language and (time := own.time(operation, with_copy=with_copy))
+        }
+        return min(times, key=lambda name: times[name], default="")
+
+    for operation in BOTH_WAYS:
+        for language in sorted({own.id.language for own in benchmarks}):
+            alone, copying = (fastest(language, operation, copy) for copy in (False, True))
+            if alone != copying:
+                yield f"With the copy added, {copying} overtakes {alone} at {operation}."
+
+
+def _problems(results: Results) -> Iterator[str]:
+    for status in ("failed", "lossy", "unavailable", "unsupported", "skipped"):
+        scenarios: dict[tuple[str, str], dict[str, None]] = {}
+        for row in (row for row in results.rows if row.status == status):
+            key = (formatting.name(row.id, results.run.manifest), row.reason or "")
+            api = "" if row.id.api == "bytes" else f", {row.id.api}"
+            scenarios.setdefault(key, {})[formatting.scenario(row) + api] = None
+        lines = [f"{name} on {'; '.join(at)}: {reason}" for (name, reason), at in scenarios.items()]
         yield from _listed(f"{status.capitalize()}, so not ranked:", lines)
 
 
-def _notes(summary: Summary, measured: Sequence[Case]) -> Iterator[str]:
-    yield words.provenance(summary.run.manifest)
-    yield from findings.conditions(summary)
-    if any(case.rank for case in measured):
-        yield "±: the 95% interval, from the spread between processes. Equal places are ties."
-    if any(case.operation == "from_plain" for case in measured):
+def _notes(results: Results) -> Iterator[str]:
+    measured = results.measured
+    yield formatting.provenance(results.run.manifest)
+    yield from findings.conditions(results)
+    if any(row.rank for row in measured):
+        yield "±: the 95% interval, from the spread between processes. Equal ranks are ties."
+    if any(row.operation == "from_plain" for row in measured):
         yield "+ copy: from and to plain types, for a library that has classes of its own."
-    yield from (f"{flag}: {meaning}." for flag, meaning in findings.doubts(summary).items())
-    if judged := quality.verdict(summary):
-        yield judged
+    yield from formatting.departure_notes(measured)
+    yield from findings.unmaintained(measured)
+    yield from (f"{flag}: {meaning}." for flag, meaning in findings.doubts(results).items())
+    if quality := quality_of(results):
+        yield f"Quality: {quality.grade}. {quality.facts} {quality.advice}"

@@ -7,22 +7,22 @@ from importlib import resources
 
 from jinja2 import Environment, StrictUndefined
 
-from serdemark.analysis.summary import Summary
 from serdemark.report.page import content, samples
+from serdemark.results.summary import Results
 
 NAME = "report.html"
 _WEB = resources.files(__name__) / "web"
 
 
-def render(summary: Summary) -> str:
+def render(results: Results) -> str:
     templates = Environment(autoescape=True, undefined=StrictUndefined)
-    run = content.of(summary)
+    run = content.of(results)
     return templates.from_string(_source("page.html.j2")).render(
         title=run["title"],
         style="\n".join(map(_source, _named(".css"))),
         imports=_embedded({"imports": {f"page/{name}": _module(name) for name in _named(".js")}}),
         run=_embedded(run),
-        samples=_embedded(samples.packed(summary)),
+        samples=_embedded(samples.packed(results)),
         plotly=(resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
     )
 

@@ -2,148 +2,154 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Any, get_args
 
-from serdemark.analysis import choice, conversion, quality
-from serdemark.analysis.case import Case
-from serdemark.analysis.conversion import Row
-from serdemark.analysis.intervals import TIE, UNSURE
-from serdemark.analysis.ohlc import Ohlc
-from serdemark.analysis.ranks import is_slower
-from serdemark.analysis.summary import Summary
-from serdemark.model import Codec, Manifest
-from serdemark.report import findings, words
-from serdemark.report.page import trials
+from serdemark.records import Codec, Manifest
+from serdemark.report import findings, formatting, recommendation
+from serdemark.report.page import compatibility, rankings
+from serdemark.results.metrics import METRICS
+from serdemark.results.quality import quality_of
+from serdemark.results.recommendation import Candidates
+from serdemark.results.result import BenchmarkResults, Result, by_scenario
+from serdemark.results.summary import Results
+from serdemark.spec import Scenario, language_of
 
 Json = dict[str, Any]
 
 
-def of(summary: Summary) -> Json:
-    manifest, cases = summary.run.manifest, summary.cases
-    tried = [*(row.writer for row in summary.crossings), *(row.reader for row in summary.crossings)]
-    tried += [row.library for row in summary.capacities]
-    libraries = dict.fromkeys([*(case.library for case in cases), *tried])
-    languages = {name.partition("/")[0] for name in libraries}
-    datasets = dict.fromkeys([case.dataset for case in cases] or manifest.datasets)
-    ordered = sorted(cases, key=lambda case: ([*datasets].index(case.dataset), _contest(case)))
+def of(results: Results) -> Json:
+    manifest = results.run.manifest
+    ids = [row.id for row in results.rows]
+    ids += [end for row in results.interop for end in (row.writer, row.reader)]
+    libraries = dict.fromkeys(
+        [*(own.library for own in ids), *(r.library for r in results.abilities)]
+    )
+    datasets = list(dict.fromkeys([own.dataset for own in ids] or manifest.datasets))
     subject = ", ".join(datasets) if 0 < len(datasets) <= 3 else f"{len(datasets)} datasets"
+    scenarios, quality = by_scenario(results.rows), quality_of(results)
+
+    def order(own: Scenario) -> tuple[int, int, bool, str, str]:
+        return datasets.index(own.dataset), own.scale, own.mode != "whole", own.gc, own.api
+
     return {
         "title": f"{subject} · {manifest.started[:10]}",
-        "provenance": words.provenance(manifest),
-        "quality": quality.verdict(summary),
-        "conditions": list(findings.conditions(summary)),
-        "lossy": findings.lossy(summary),
-        "doubts": findings.doubts(summary),
-        "operations": words.OPERATIONS,
-        "baselineFormat": choice.BASELINE_FORMAT,
-        "tie": TIE,
-        "unsure": UNSURE,
-        "machine": list(_machine(summary)),
+        "provenance": formatting.provenance(manifest),
+        "quality": quality and quality._asdict(),
+        "conditions": list(findings.conditions(results)),
+        "lossy": findings.lossy(results),
+        "doubts": findings.doubts(results),
+        "departures": formatting.DEPARTURES,
+        "avroNote": recommendation.AVRO_NOTE,
+        "operations": formatting.OPERATIONS,
+        "metrics": [
+            {
+                "key": own.key,
+                "label": own.label,
+                "unit": own.unit,
+                "perOperation": own.per_operation,
+            }
+            for own in METRICS.values()
+            if "page" in own.tables
+        ],
+        "machine": list(_machine(results)),
         "languages": {
             name: worker.model_dump(include={"title", "colour", "toolchain", "flags", "settings"})
             for name, worker in manifest.workers.items()
-            if name in languages
+            if name in map(language_of, libraries)
         },
-        "libraries": {
-            name: manifest.libraries[name].model_dump(include={"title", "note", "guide", "adapter"})
-            for name in libraries
-        },
-        "sources": {manifest.libraries[n].adapter: summary.run.adapter(n) for n in libraries},
-        "contests": [_described(list(own), summary) for _, own in groupby(ordered, _contest)]
-        or trials.untimed_contests(summary),
-        "isTimed": bool(cases),
-        **trials.abilities(summary),
+        "libraries": {name: _library(name, manifest) for name in libraries},
+        "sources": {manifest.libraries[n].adapter: results.run.adapter(n) for n in libraries},
+        "scenarios": [_scenario(scenarios[key], results) for key in sorted(scenarios, key=order)]
+        or compatibility.untimed_scenarios(results),
+        "isTimed": bool(results.rows),
+        **compatibility.abilities(results),
     }
 
 
-def key_of(case: Case) -> str:
-    """A short name for a case, the same in every page, so that a link to it lasts."""
-    identity = repr((case.scenario, case.contestant, case.api, case.operation))
+def key_of(row: Result) -> str:
+    """Return a short name for a result that is the same in every page, so that links last."""
+    own = row.id
+    identity = repr((own.scenario[:4], (own.library, own.runtime), own.api, row.operation))
     return hashlib.sha256(identity.encode()).hexdigest()[:10]
 
 
-def _contest(case: Case) -> tuple[int, bool, str, str, str]:
-    return case.scale, case.mode != "whole", case.gc, case.api, case.dataset
+def _library(name: str, manifest: Manifest) -> Json:
+    library = manifest.libraries[name]
+    shown = library.model_dump(include={"title", "note", "guide", "adapter", "unmaintained"})
+    return shown | {"differs": formatting.departures(library)}
 
 
-def _described(cases: Sequence[Case], summary: Summary) -> Json:
-    """Cases that do the same job through the same API, and so can be compared."""
-    manifest = summary.run.manifest
-    first = next((case for case in cases if case.status == "ok"), cases[0])
-    rows = conversion.rows_of([case for case in cases if case.status == "ok"])
-    timed = [_timed(row) for row in rows]
-    trips = [own["round_trip"] for own in timed if "round_trip" in own]
-    standard = {case.contestant for case in choice.baselines(trips, manifest)}
-    problems = {case.contestant: case for case in cases if case.status != "ok"}
-    entries = []
-    for row, own in zip(rows, timed, strict=True):
-        case = next(iter(row.values()))
-        entries.append(
-            {
-                **_named(case, manifest),
-                "version": case.version,
-                "runtime": case.runtime,
-                "size": case.size_bytes,
-                "baseline": case.contestant in standard,
-                "codecs": dict(_codecs(case)),
-                "times": {name: _ranked(name, own[name], timed) for name in own},
-                "cases": {operation: _figures(each) for operation, each in row.items()},
-            }
-        )
+def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
+    manifest = results.run.manifest
+    measured = [own for own in benchmarks if own.first.status == "ok"]
+    first = (measured or benchmarks)[0].first
+    scenario, candidates = first.id.scenario, Candidates(measured, results)
+    times = rankings.times(measured)
     return {
-        "dataset": first.dataset + (f" × {first.scale}" if first.scale > 1 else ""),
-        "description": manifest.datasets[first.dataset].description,
-        "job": words.job(first),
-        **{key: getattr(first, key) for key in ("mode", "api", "gc")},
-        "entries": entries,
-        "matrices": trials.matrices(summary, (first.dataset, first.scale, first.mode, first.api)),
+        "dataset": scenario.dataset + (f" × {scenario.scale}" if scenario.scale > 1 else ""),
+        "description": manifest.datasets[scenario.dataset].description,
+        "payload": formatting.payload(first),
+        **{key: getattr(scenario, key) for key in ("mode", "api", "gc")},
+        "benchmarks": [
+            _named(own.first, manifest)
+            | times[at]
+            | {
+                "index": at,
+                "version": own.first.version,
+                "runtime": own.id.runtime,
+                "size": own.first.size_bytes,
+                "baseline": own in candidates.baselines.values(),
+                "codecs": dict(_codecs(own.first)),
+                "results": {name: _result(row) for name, row in own.by_operation.items()},
+            }
+            for at, own in enumerate(measured)
+        ],
+        **rankings.choices(candidates),
+        "copyNotes": [
+            recommendation.copy_note(scenario.api, with_copy=counts, switch="the “Classes” menu")
+            for counts in (False, True)
+        ],
+        "matrices": compatibility.matrices(results, scenario),
         "problems": [
-            _named(case, manifest) | {"status": case.status, "reason": case.reason}
-            for case in problems.values()
+            _named(own.first, manifest) | {"status": own.first.status, "reason": own.first.reason}
+            for own in benchmarks
+            if own not in measured
         ],
     }
 
 
-def _named(case: Case, manifest: Manifest) -> Json:
-    names = {key: getattr(case, key) for key in ("library", "language", "format")}
-    return names | {"label": words.label(case, manifest)}
-
-
-def _timed(row: Row) -> dict[str, Case]:
-    trip = choice.round_trip(row)
-    return {str(name): case for name, case in row.items()} | ({"round_trip": trip} if trip else {})
-
-
-def _ranked(name: str, case: Case, timed: Sequence[dict[str, Case]]) -> Json:
-    """The page filters, and so finds places itself. Bit N says that entry N beats this one."""
-    beaten = sum(
-        1 << at for at, own in enumerate(timed) if name in own and is_slower(case, own[name])
-    )
-    return {"ns": case.ranked_ns, "beatenBy": f"{beaten:x}"}
-
-
-def _codecs(case: Case) -> Iterator[tuple[str, list[float]]]:
-    for codec in get_args(Codec):
-        keys = (f"{codec}_{key}" for key in ("bytes", "compress_ns", "decompress_ns"))
-        if None not in (figures := [getattr(case, key) for key in keys]):
-            yield codec, figures
-
-
-def _figures(case: Case) -> Json:
-    figures = {
-        "key": key_of(case),
-        "marks": [getattr(case, f"{mark}_ns") for mark in Ohlc._fields],
-        "margin": None if case.margin is None else round(case.margin, 4),
-        "allocated": case.allocated_bytes,
-        "cold": case.cold_ns,
-        **{key: getattr(case, key) for key in ("flags", "processes", "samples", "batch")},
+def _named(row: Result, manifest: Manifest) -> Json:
+    return {
+        "library": row.id.library,
+        "language": row.id.language,
+        "format": row.library.format,
+        "label": formatting.name(row.id, manifest),
     }
-    return {key: value for key, value in figures.items() if value is not None}
 
 
-def _machine(summary: Summary) -> Iterator[tuple[str, str]]:
-    manifest = summary.run.manifest
+def _codecs(row: Result) -> Iterator[tuple[str, list[float | None]]]:
+    for codec in get_args(Codec):
+        values = [
+            row.metrics[f"{codec}_{key}"] for key in ("bytes", "compress_ns", "decompress_ns")
+        ]
+        if None not in values:
+            yield codec, values
+
+
+def _result(row: Result) -> Json:
+    shown = (key for key, metric in METRICS.items() if "page" in metric.tables)
+    values = {
+        "key": key_of(row),
+        "marks": row.candle,
+        "margin": None if row.margin is None else round(row.margin, 4),
+        "metrics": {key: row.metrics[key] for key in shown if row.metrics[key] is not None},
+        **{key: getattr(row, key) for key in ("flags", "processes", "samples", "batch")},
+    }
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _machine(results: Results) -> Iterator[tuple[str, str]]:
+    manifest = results.run.manifest
     machine, controls, profile = manifest.machine, manifest.controls, manifest.profile
     yield "Processor", f"{machine.cpu_model}, {machine.architecture}, {machine.logical_cpus} CPUs"
     yield "Memory", f"{machine.memory_bytes / 2**30:.1f} GiB"
@@ -152,7 +158,7 @@ def _machine(summary: Summary) -> Iterator[tuple[str, str]]:
         return
     yield "Governor", machine.governor or "not known"
     yield "Controls", f"pinned to CPU {controls.cpu}, nice {controls.nice}"
-    yield "Probe floor", words.duration(summary.floor_ns or None) or "not known"
-    yield "Profile", f"{profile.name}; fresh processes a case: {profile.rounds}"
+    yield "Noise floor", formatting.duration(results.noise_floor_ns or None) or "not known"
+    yield "Profile", f"{profile.name}; fresh processes for each benchmark: {profile.rounds}"
     yield "Started", manifest.started
     yield "serdemark", manifest.serdemark

@@ -1,4 +1,4 @@
-"""Every case's samples in order, packed so that the page's size has a bound."""
+"""Every result's samples in order, packed so that the page's size has a bound."""
 
 import base64
 import json
@@ -6,20 +6,20 @@ import zlib
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from serdemark.analysis.samples import Trace, traces
-from serdemark.analysis.summary import Summary
 from serdemark.report.page.content import key_of
+from serdemark.results.samples import ProcessSamples, samples_of
+from serdemark.results.summary import Results
 
 MOST_POINTS = 700_000
-"""For the whole page. A point packs into under three bytes."""
+"""The limit for the whole page. A point packs into under three bytes."""
 
 
-def packed(summary: Summary) -> dict[str, str]:
-    """For each case, the JSON of its `Stretch` list in `types.d.ts`, deflated, in base64."""
-    allowed = MOST_POINTS // max(1, sum(case.status == "ok" for case in summary.cases))
+def packed(results: Results) -> dict[str, str]:
+    """Return each result's list of `Stretch` (see `types.d.ts`) as deflated JSON, in base64."""
+    allowed = MOST_POINTS // max(1, len(results.measured))
     found = {}
-    for case, own in traces(summary):
-        stretches = list(_stretches(own))
+    for row in results.measured:
+        stretches = list(_stretches(samples_of(row, results)))
         total = sum(len(ns) for _, _, ns in stretches)
         width = 1 if total <= allowed else 2 * total // allowed + 1
         rows = [
@@ -27,15 +27,15 @@ def packed(summary: Summary) -> dict[str, str]:
             for process, use, ns in stretches
         ]
         text = json.dumps(rows, separators=(",", ":"))
-        found[key_of(case)] = base64.b64encode(zlib.compress(text.encode())).decode()
+        found[key_of(row)] = base64.b64encode(zlib.compress(text.encode())).decode()
     return found
 
 
-def _stretches(own: Sequence[Trace]) -> Iterator[tuple[int, str, list[float]]]:
-    for process, trace in enumerate(own):
-        if trace.warmup_ns:
-            yield process, "warmup", trace.warmup_ns
-        for use, blocks in groupby(trace.blocks, lambda block: block.use):
+def _stretches(own: Sequence[ProcessSamples]) -> Iterator[tuple[int, str, list[float]]]:
+    for process, samples in enumerate(own):
+        if samples.warmup_ns:
+            yield process, "warmup", samples.warmup_ns
+        for use, blocks in groupby(samples.blocks, lambda block: block.use):
             yield process, use, [ns for block in blocks for ns in block.ns]
 
 

@@ -17,15 +17,15 @@ export const abilities = {
   id: "abilities",
   title: "Abilities",
   reads: ["format"],
-  draw({ contest, languages, shown, format, needs, readBy }) {
+  draw({ scenario, languages, shown, format, needs, readBy }) {
     const titles = Object.entries(run.abilities);
     if (!titles.length) return [note("Not tried. Add them with `serdemark abilities RUN`.")];
-    const isNarrowed = contest.entries.length > 0 && (format || needs.length || readBy.length);
+    const isNarrowed = scenario.benchmarks.length > 0 && (format || needs.length || readBy.length);
     const languageOf = (/** @type {string} */ library) => library.split("/")[0];
     /** @type {Parameters<typeof grid>[2]} */
     const rows = Object.entries(run.answers)
       .filter(([library]) => languages.includes(languageOf(library)))
-      .filter(([library]) => !isNarrowed || shown.some((entry) => entry.library === library))
+      .filter(([library]) => !isNarrowed || shown.some((benchmark) => benchmark.library === library))
       .map(([library, answers]) => [
         [swatch(languageOf(library)), library],
         titles.map(([ability, title]) => {

@@ -1,13 +1,14 @@
-// Memory and the cold start: one figure for each library.
+// Memory and the cold start: one number for each library.
 import { note } from "./dom.js";
 import { isNarrow } from "./plot.js";
 import { colourOf, legend, rowChart } from "./rowchart.js";
 import { run } from "./run.js";
-import { duration, roundDuration, size } from "./words.js";
+import { duration, roundDuration, size } from "./formatting.js";
 
 /**
  * @param {object} kind
- * @param {"allocated" | "cold"} kind.key
+ * @param {string} kind.id
+ * @param {string} kind.key The key of a metric.
  * @param {string} kind.title
  * @param {string} kind.quantity
  * @param {string} kind.meaning
@@ -16,25 +17,25 @@ import { duration, roundDuration, size } from "./words.js";
  * @param {(value: number) => string} kind.tick
  * @returns {Section}
  */
-const section = ({ key, title, quantity, meaning, absent, word, tick }) => ({
-  id: key,
+const section = ({ id, key, title, quantity, meaning, absent, word, tick }) => ({
+  id,
   title,
   reads: ["format", "operation", "axis"],
   draw({ shown, operation, logarithmic }) {
-    const able = shown.filter((entry) => entry.cases[operation]);
+    const able = shown.filter((benchmark) => benchmark.results[operation]);
     const known = able
-      .flatMap((entry) => {
-        const value = entry.cases[operation][key];
-        return value === undefined ? [] : [{ entry, value }];
+      .flatMap((benchmark) => {
+        const value = benchmark.results[operation].metrics[key];
+        return value === undefined ? [] : [{ benchmark, value }];
       })
       .sort((a, b) => a.value - b.value);
     if (!known.length) return [note(absent)];
-    const rows = known.map(({ entry, value }) => {
-      const figure = word(value);
-      return { entry, key: entry.cases[operation].key, figure, hover: figure };
+    const rows = known.map(({ benchmark, value }) => {
+      const text = word(value);
+      return { benchmark, key: benchmark.results[operation].key, value: text, hover: text };
     });
     const values = known.map(({ value }) => value);
-    const color = known.map(({ entry }) => colourOf(entry));
+    const color = known.map(({ benchmark }) => colourOf(benchmark));
     // A bar's length means nothing on a logarithmic axis, so there only its end is drawn.
     const shape = logarithmic
       ? { mode: "markers", marker: { color, size: 10 } }
@@ -47,14 +48,15 @@ const section = ({ key, title, quantity, meaning, absent, word, tick }) => ({
         `${run.operations[operation]}: ${meaning}`,
         missing > 0 && ` It is not known for ${missing} more.`,
       ),
-      legend(known.map(({ entry }) => entry)),
-      rowChart(`${title}. The table has the figures.`, rows, [marks], scale, logarithmic),
+      legend(known.map(({ benchmark }) => benchmark)),
+      rowChart(`${title}. The table has the numbers.`, rows, [marks], scale, logarithmic),
     ];
   },
 });
 
 export const memory = section({
-  key: "allocated",
+  id: "allocated",
+  key: "allocated_bytes",
   title: "Memory",
   quantity: "bytes allocated",
   meaning: "the bytes that one operation allocates. Runtimes count these in their own ways.",
@@ -64,7 +66,8 @@ export const memory = section({
 });
 
 export const cold = section({
-  key: "cold",
+  id: "cold",
+  key: "cold_ns",
   title: "Cold start",
   quantity: "time",
   meaning: "the set-up and the first call, in a fresh process.",

@@ -1,16 +1,19 @@
 // The opening section: which format, and which libraries, for the reader's languages.
-import { contestMenus, languageTicks, menu } from "./controls.js";
+import { scenarioMenus, languageTicks, menu } from "./controls.js";
 import { folded, list, make, note, small, table } from "./dom.js";
-import { named } from "./names.js";
+import { departures, named } from "./names.js";
 import { needs } from "./needs.js";
-import { baseline, pairings, unpaired } from "./pairing.js";
-import { isSlower } from "./places.js";
-import { titleOf } from "./run.js";
+import { baseline, choices, unpaired } from "./recommendation.js";
+import { isBeatenBy } from "./ranks.js";
+import { distinct, run, titleOf } from "./run.js";
 import { chosen } from "./view.js";
 import { winners } from "./winners.js";
-import { duration, joined, percent, size, UNKNOWN } from "./words.js";
+import { duration, joined, percent, size, UNKNOWN } from "./formatting.js";
 
-/** @import { Pairing, Team } from "./pairing.js" */
+/** @import { Choice, Team } from "./recommendation.js" */
+
+/** @type {Record<string, string>} */
+const CLASSES = { own: "our own, copied", generated: "the generated ones" };
 
 /** @param {View} view */
 const writerOf = (view) => chosen(view.params, "from", view.languages);
@@ -23,31 +26,37 @@ const readerOf = (view) => chosen(view.params, "to", [...readersOf(view), writer
 export const answer = {
   id: "answer",
   title: "Which should I use?",
-  reads: ["from", "to"],
+  reads: ["from", "to", "classes"],
   controls: [
     languageTicks("Your languages"),
-    ...contestMenus(),
+    ...scenarioMenus(),
     menu("Written by", "from", (view) => [view.languages, writerOf(view)], titleOf),
     menu("Read by", "to", (view) => [view.languages, readerOf(view)], titleOf),
+    menu(
+      "Classes",
+      "classes",
+      (view) => [Object.keys(CLASSES), chosen(view.params, "classes", Object.keys(CLASSES))],
+      (kind) => CLASSES[kind],
+    ),
     needs(),
   ],
   draw(view) {
-    if (!view.contest.entries.length) return [headline("Nothing was measured here.")];
+    if (!view.scenario.benchmarks.length) return [headline("Nothing was measured here.")];
     if (!view.languages.length) return [headline("Tick the languages that you use.")];
-    if (!view.spoken.length) return [headline("No library meets all that you ask.")];
-    if (view.languages.length > 1 && !view.contest.matrices) return uncrossed();
+    if (!view.allowed.length) return [headline("No library meets all that you ask.")];
+    if (view.languages.length > 1 && !view.scenario.matrices) return withoutInterop();
     const [from, to] = [writerOf(view), readerOf(view)];
-    const rows = pairings(view, from, to);
+    const rows = choices(view, from, to);
     const isAlone = view.languages.length === 1;
     const standard = baseline(view, from, to);
-    const { job, api, description } = view.contest;
+    const { payload, api, description } = view.scenario;
     return [
       !isAlone && headline(...verdict(view, rows)),
-      note([job, description, `${api} API`].filter(Boolean).join(" · ")),
+      note([payload, description, `${api} API`].filter(Boolean).join(" · ")),
       isAlone && winners(view),
-      rows.length > 0 && formatTable(rows, standard, isAlone),
-      ...unpaired(view, rows, from, to).map((line) => make("p", { class: "warning" }, line)),
-      rows.length > 0 && smallPrint(rows, standard, isAlone),
+      rows.length > 0 && formatTable(view, rows, standard),
+      ...warnings(view, rows, from, to).map((line) => make("p", { class: "warning" }, line)),
+      rows.length > 0 && smallPrint(view, rows, standard),
     ];
   },
 };
@@ -55,25 +64,28 @@ export const answer = {
 /** @param {Child[]} children */
 const headline = (...children) => make("p", { class: "headline", role: "status" }, ...children);
 
-const uncrossed = () => [
+const withoutInterop = () => [
   headline("This run did not try whether these libraries read each other."),
   note("Add that with `serdemark interop RUN`, or tick one language."),
 ];
 
 /**
  * @param {View} view
- * @param {Pairing[]} rows
+ * @param {Choice[]} rows
  * @returns {Child[]}
  */
 function verdict(view, rows) {
   const names = joined(view.languages.map(titleOf));
   const route = `${titleOf(writerOf(view))} to ${titleOf(readerOf(view))}`;
-  if (!rows.length) return [`This run has no pair of libraries that works from ${route}.`];
-  const fit = rows.filter((row) => row.isMutual);
+  if (!rows.length) {
+    const cause = view.needs.length + view.readBy.length ? "that meet all that you ask" : "in this run";
+    return [`No pair of the libraries ${cause} works from ${route}.`];
+  }
+  const fit = rows.filter((row) => row.worksForAll);
   if (!fit.length) return [`No format works among all of ${names}, but these do from ${route}.`];
-  const fastest = fit.filter((row) => !fit.some((other) => isSlower(row.total, other.total)));
+  const fastest = fit.filter((row, at) => !at || !fit.some(({ time }) => isBeatenBy(row.time, time)));
   const least = Math.min(...fit.map((row) => row.writer.size));
-  const formats = (/** @type {Pairing[]} */ some) =>
+  const formats = (/** @type {Choice[]} */ some) =>
     make("strong", {}, joined(some.map((row) => row.format)));
   if (fit.length === 1) {
     return [`For ${names}, only `, formats(fit), " works with these libraries' settings."];
@@ -90,42 +102,60 @@ function verdict(view, rows) {
   return [start, formats(fastest), ahead, ", and ", ...second, "the smallest.", aside];
 }
 
+/** @param {Choice[]} rows */
+const membersOf = (rows) =>
+  rows.flatMap(({ teams }) => teams.flatMap(({ writers, readers }) => [...writers, ...readers]));
+
+/** @type {(view: View, rows: Choice[], from: string, to: string) => string[]} */
+function warnings(view, rows, from, to) {
+  const abandoned = distinct(membersOf(rows).map(({ library }) => library))
+    .filter((library) => run.libraries[library].unmaintained)
+    .map((library) => `${library} is not maintained. ${run.libraries[library].unmaintained}`);
+  const missing = unpaired(view, rows, from, to).map(({ format, writer, reader }) => {
+    const matrix = view.scenario.matrices?.[format];
+    const cell = matrix?.cells[writer.label]?.[reader.label];
+    const cause = cell ? ` ${reader.label}, reading ${writer.label}: ${matrix.details[cell[1]]}` : "";
+    return `No ${format} pair works from ${titleOf(from)} to ${titleOf(to)}.${cause}`;
+  });
+  return [...abandoned, ...missing];
+}
+
 /**
- * @param {Pairing[]} rows
+ * @param {View} view
+ * @param {Choice[]} rows
  * @param {ReturnType<typeof baseline>} standard
- * @param {boolean} isAlone
  */
-function formatTable(rows, standard, isAlone) {
-  const cells = rows.map(({ format, teams, writer, reader, total, isMutual }) => [
-    [format, !isMutual && make("small", { class: "warning" }, "this route only")],
+function formatTable({ languages, timeKind }, rows, standard) {
+  const cells = rows.map(({ format, teams, writer, reader, time, worksForAll }) => [
+    [format, !worksForAll && make("small", { class: "warning" }, "this route only")],
     teams.map((each) => team(each)),
     [
-      make("b", {}, duration(total.ns)),
-      small(`${duration(writer.times.serialize.ns)} + ${duration(reader.times.deserialize.ns)}`),
-      copyCost(writer, reader),
+      make("b", {}, duration(time.ns)),
+      small(`${duration(writer[timeKind].serialize.ns)} + ${duration(reader[timeKind].deserialize.ns)}`),
+      copyCost(writer, reader, timeKind),
     ],
     make("b", {}, size(writer.size)),
     standard
-      ? [make("b", {}, against(total, standard.total)), small(sizeShare(writer, standard.writer))]
+      ? [make("b", {}, against(time, standard.time)), small(sizeShare(writer, standard.writer))]
       : UNKNOWN,
   ]);
-  const best = isAlone ? "Best library" : "Best library in each language";
+  const best = languages.length === 1 ? "Best library" : "Best library in each language";
   const headings = ["Format", best, "Write + read", "Size", "Against standard JSON"];
   return table("The formats that work for all, fastest first, then the others", headings, cells, "formats");
 }
 
 /** @param {Team} team */
 function team({ writers, readers }) {
-  /** @type {(entries: Entry[], operation: string, verb: string) => Child} */
+  /** @type {(benchmarks: Benchmark[], operation: string, verb: string) => Child} */
   const pick = ([best, ...tied], operation, verb) => {
-    const ties = tied.length ? `(tied with ${joined(tied.map((entry) => entry.label))})` : "";
+    const ties = tied.length ? `(tied with ${joined(tied.map((benchmark) => benchmark.label))})` : "";
     return make("span", {}, named(best, operation), " ", small(`${verb} ${ties}`));
   };
   const picks =
     writers[0] === readers[0]
       ? [
           pick(
-            writers.filter((entry) => readers.includes(entry)),
+            writers.filter((benchmark) => readers.includes(benchmark)),
             "",
             "",
           ),
@@ -137,44 +167,47 @@ function team({ writers, readers }) {
   return make("div", { class: "team" }, ...picks);
 }
 
-/** @type {(writer: Entry, reader: Entry) => Child} */
-function copyCost(writer, reader) {
+/** @type {(writer: Benchmark, reader: Benchmark, kind: TimeKind) => Child} */
+function copyCost(writer, reader, kind) {
   const ns = (writer.times.from_plain?.ns ?? 0) + (reader.times.to_plain?.ns ?? 0);
-  return ns > 0 && small(`copy: ${duration(ns)} more`);
+  return ns > 0 && small(`${kind === "times" ? "without" : "with"} a copy of ${duration(ns)}`);
 }
 
-/** @type {(total: Total, standard: Total) => string} */
-function against(total, standard) {
-  const ratio = Math.max(total.ns / standard.ns, standard.ns / total.ns);
+/** @type {(time: RankedPair, standard: RankedPair) => string} */
+function against(time, standard) {
+  const ratio = Math.max(time.ns / standard.ns, standard.ns / time.ns);
   const times = `${ratio.toFixed(ratio < 1.2 ? 2 : ratio < 10 ? 1 : 0)}×`;
-  if (isSlower(standard, total)) return `${times} as fast`;
-  return isSlower(total, standard) ? `${times} as slow` : "tied";
+  if (isBeatenBy(standard, time)) return `${times} as fast`;
+  return isBeatenBy(time, standard) ? `${times} as slow` : "tied";
 }
 
-/** @type {(writer: Entry, standard: Entry) => string} */
+/** @type {(writer: Benchmark, standard: Benchmark) => string} */
 const sizeShare = (writer, standard) => `${percent(writer.size / standard.size)} of its size`;
 
 /**
- * @param {Pairing[]} rows
+ * @param {View} view
+ * @param {Choice[]} rows
  * @param {ReturnType<typeof baseline>} standard
- * @param {boolean} isAlone
  */
-function smallPrint(rows, standard, isAlone) {
+function smallPrint({ scenario, languages, timeKind }, rows, standard) {
+  const isAlone = languages.length === 1;
   const ends = standard && [...new Set([standard.writer.label, standard.reader.label])];
   const basis = standard
-    ? `Standard JSON is ${ends?.join(" to ")}: ${duration(standard.total.ns)} and ` +
+    ? `Standard JSON is ${ends?.join(" to ")}: ${duration(standard.time.ns)} and ` +
       `${size(standard.writer.size)}.`
     : "No pair of standard JSON libraries works here, so there is nothing to set these against.";
-  const crossed = " Each reader named here has read each writer's bytes, but was timed on its own.";
+  const tried = " Each reader named here has read each writer's bytes, but was timed on its own.";
   const details = [
     "Standard JSON is a language's built-in library or, where none was measured, its fastest.",
-    "“Copy” is for a library with classes of its own, if you convert from and to your types.",
+    departures(membersOf(rows)),
     !isAlone &&
       "A row has the fastest pair on your route for which every language has a writer and a " +
         "reader that all work together.",
-    rows.some((row) => !row.isMutual) &&
+    rows.some((row) => !row.worksForAll) &&
       "“This route only”: there is no such set, so this is the fastest pair that works one way.",
   ];
   const more = folded("How these were chosen", list(details.filter(Boolean)));
-  return make("div", {}, note(basis, !isAlone && crossed), more);
+  const copy = scenario.copyNotes[Number(timeKind === "timesWithCopy")];
+  const avro = rows.some((row) => row.format === "avro") && ` ${run.avroNote}`;
+  return make("div", {}, note(basis, !isAlone && tried), note(copy, avro), more);
 }

@@ -1,12 +1,13 @@
 // The OHLC charts: of all the libraries shown, and of one format across languages.
 import { menu } from "./controls.js";
 import { note } from "./dom.js";
-import { byTime } from "./places.js";
+import { departures } from "./names.js";
+import { byTime } from "./ranks.js";
 import { colour, isNarrow } from "./plot.js";
 import { colourOf, legend, rowChart } from "./rowchart.js";
 import { distinct, run } from "./run.js";
 import { chosen, formatsOf } from "./view.js";
-import { duration, roundDuration } from "./words.js";
+import { duration, roundDuration } from "./formatting.js";
 
 const MARKS = ["low", "open", "median", "close", "high"];
 
@@ -17,9 +18,9 @@ export const candles = {
   reads: ["format", "operation", "axis"],
   draw: (view) => [
     note(
-      `${run.operations[view.operation] ?? "Times"}: ${view.contest.job}. Whiskers: the fastest ` +
+      `${run.operations[view.operation] ?? "Times"}: ${view.scenario.payload}. Whiskers: the fastest ` +
         "and the slowest sample. Body: the middle 60%. Mark: the median. " +
-        (view.contest.gc === "included" ? "The figures and the order are the means'. " : "") +
+        (view.scenario.gc === "included" ? "The times and the order are the means'. " : "") +
         "† A sample is the mean of a batch. * Flagged. Click a row for its samples and its code.",
     ),
     ...chart(view, byTime(view.shown, view.operation)),
@@ -29,8 +30,8 @@ export const candles = {
 /** @param {View} view The formats that most languages have come first. */
 function widespread(view) {
   const reach = (/** @type {string} */ format) =>
-    distinct(view.spoken.filter((e) => e.format === format).map((e) => e.language)).length;
-  return formatsOf(view.spoken).sort((a, b) => reach(b) - reach(a));
+    distinct(view.allowed.filter((e) => e.format === format).map((e) => e.language)).length;
+  return formatsOf(view.allowed).sort((a, b) => reach(b) - reach(a));
 }
 
 /** @param {View} view */
@@ -45,11 +46,11 @@ export const across = {
   controls: [menu("Format", "across", (v) => [v.format ? [] : widespread(v), acrossOf(v)])],
   draw(view) {
     const own = byTime(
-      view.spoken.filter((e) => e.format === acrossOf(view)),
+      view.allowed.filter((e) => e.format === acrossOf(view)),
       view.operation,
     );
-    const languages = distinct(own.map((entry) => entry.language));
-    const grouped = languages.flatMap((name) => own.filter((entry) => entry.language === name));
+    const languages = distinct(own.map((benchmark) => benchmark.language));
+    const grouped = languages.flatMap((name) => own.filter((benchmark) => benchmark.language === name));
     const subject = `${run.operations[view.operation]}: ${acrossOf(view)}`;
     return [
       own.length > 0 && note(`${subject}. Languages are in the order of their fastest library.`),
@@ -60,24 +61,24 @@ export const across = {
 
 /**
  * @param {View} view
- * @param {Entry[]} entries
+ * @param {Benchmark[]} benchmarks
  */
-function chart({ operation, logarithmic, contest }, entries) {
-  if (!entries.length) return [note("No measured library passes the filters.")];
-  const rows = entries.map((entry) => {
-    const { key, marks, batch, flags } = entry.cases[operation];
+function chart({ operation, logarithmic, scenario }, benchmarks) {
+  if (!benchmarks.length) return [note("No measured library passes the filters.")];
+  const rows = benchmarks.map((benchmark) => {
+    const { key, marks, batch, flags } = benchmark.results[operation];
     const signs = (batch > 1 ? "†" : "") + (flags.length ? "*" : "");
     const hover = [...marks.map((ns, at) => `${MARKS[at]} ${duration(ns)}`), ...flags].join("<br>");
-    return { entry, key, figure: `${duration(entry.times[operation].ns)} ${signs}`.trim(), hover };
+    return { benchmark, key, value: `${duration(benchmark.times[operation].ns)} ${signs}`.trim(), hover };
   });
-  const mark = (/** @type {Entry[]} */ own, /** @type {number} */ at) =>
-    own.map((entry) => entry.cases[operation].marks[at]);
-  const boxes = distinct(entries.map((entry) => entry.language)).map((language) => {
-    const own = entries.filter((entry) => entry.language === language);
+  const mark = (/** @type {Benchmark[]} */ own, /** @type {number} */ at) =>
+    own.map((benchmark) => benchmark.results[operation].marks[at]);
+  const boxes = distinct(benchmarks.map((benchmark) => benchmark.language)).map((language) => {
+    const own = benchmarks.filter((benchmark) => benchmark.language === language);
     const [lowerfence, q1, median, q3, upperfence] = MARKS.map((_, at) => mark(own, at));
     return {
       ...{ type: "box", orientation: "h", lowerfence, q1, median, q3, upperfence },
-      y: own.map((entry) => entries.indexOf(entry)),
+      y: own.map((benchmark) => benchmarks.indexOf(benchmark)),
       width: isNarrow() ? 0.3 : 0.56,
       whiskerwidth: 0,
       fillcolor: colourOf(own[0]),
@@ -86,14 +87,15 @@ function chart({ operation, logarithmic, contest }, entries) {
     };
   });
   const medians = {
-    x: mark(entries, 2),
-    y: entries.map((_, at) => at),
+    x: mark(benchmarks, 2),
+    y: benchmarks.map((_, at) => at),
     mode: "markers",
     marker: { symbol: "line-ns", size: 6, line: { width: 1.2, color: colour("ink") } },
     hoverinfo: "skip",
   };
-  const values = [...mark(entries, 0), ...mark(entries, 4)];
+  const values = [...mark(benchmarks, 0), ...mark(benchmarks, 4)];
   const scale = { title: "time (less is better)", values, word: roundDuration };
-  const name = `Time to ${operation} ${contest.job}. The table has the figures.`;
-  return [legend(entries), rowChart(name, rows, [...boxes, medians], scale, logarithmic)];
+  const name = `Time to ${operation} ${scenario.payload}. The table has the numbers.`;
+  const drawn = rowChart(name, rows, [...boxes, medians], scale, logarithmic);
+  return [legend(benchmarks), drawn, note(departures(benchmarks))];
 }

@@ -53,33 +53,33 @@ export function languageTicks(title) {
     sync(view) {
       boxes.forEach((box, at) => {
         box.checked = view.languages.includes(box.value);
-        chips[at].hidden = !languagesOf(view.contest).includes(box.value);
+        chips[at].hidden = !languagesOf(view.scenario).includes(box.value);
       });
     },
   };
 }
 
 /** The menus for the dataset, the mode and the API. Each offers what the earlier ones allow. */
-export function contestMenus() {
+export function scenarioMenus() {
   const keys = /** @type {const} */ (["dataset", "mode", "api"]);
   return keys.map((key, at) =>
-    menu(["Dataset", "Mode", "API"][at], key, ({ contest }) => {
-      const open = run.contests.filter((c) => keys.slice(0, at).every((k) => c[k] === contest[k]));
-      return [distinct(open.map((each) => each[key])), contest[key]];
+    menu(["Dataset", "Mode", "API"][at], key, ({ scenario }) => {
+      const open = run.scenarios.filter((c) => keys.slice(0, at).every((k) => c[k] === scenario[k]));
+      return [distinct(open.map((each) => each[key])), scenario[key]];
     }),
   );
 }
 
 export const filters = () => [
   languageTicks("Languages"),
-  ...contestMenus(),
+  ...scenarioMenus(),
   menu(
     "Format",
     "format",
-    (v) => [["", ...formatsOf(v.spoken)], v.format],
+    (v) => [["", ...formatsOf(v.allowed)], v.format],
     (f) => f || "all",
   ),
-  menu("Operation", "operation", (view) => [operationsOf(view.contest), view.operation]),
+  menu("Operation", "operation", (view) => [operationsOf(view.scenario), view.operation]),
   menu("Axis", "axis", (view) => [["logarithmic", "linear"], axisOf(view)]),
 ];
 

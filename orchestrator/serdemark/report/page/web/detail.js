@@ -1,26 +1,27 @@
-// The dialog for one case: its figures, its samples and its adapter's source.
+// The dialog for one result: its times, its samples and its adapter's source.
 import { button, facts, fill, make, note } from "./dom.js";
+import { departures } from "./names.js";
 import { release } from "./plot.js";
 import { run, samplesOf } from "./run.js";
 import { samplesChart } from "./samples.js";
 import { choose } from "./view.js";
-import { count, duration, percent } from "./words.js";
+import { count, duration, percent } from "./formatting.js";
 
 export const dialog = make("dialog", { "aria-labelledby": "case-title" });
 dialog.addEventListener("close", () => dialog.open || choose({ case: null }));
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 
-/** @param {View} view Shows the case that the URL names, or closes. */
-export function showCase({ params, contest, logarithmic }) {
-  const [found] = contest.entries.flatMap((entry) =>
-    Object.entries(entry.cases)
-      .filter(([, figures]) => figures.key === params.get("case"))
-      .map(([operation, figures]) => ({ entry, operation, figures })),
+/** @param {View} view Shows the result that the URL names, or closes. */
+export function showResult({ params, scenario, logarithmic }) {
+  const [found] = scenario.benchmarks.flatMap((benchmark) =>
+    Object.entries(benchmark.results)
+      .filter(([, result]) => result.key === params.get("case"))
+      .map(([operation, result]) => ({ benchmark, operation, result })),
   );
   if (!found) return dialog.close();
-  const { entry, operation, figures } = found;
-  const library = run.libraries[entry.library];
-  const tabs = Object.entries(entry.cases).map(([name, { key }]) => {
+  const { benchmark, operation, result } = found;
+  const library = run.libraries[benchmark.library];
+  const tabs = Object.entries(benchmark.results).map(([name, { key }]) => {
     const attributes = { class: "chip", "aria-pressed": String(name === operation) };
     return button({ ...attributes, "data-focus": key }, () => choose({ case: key }), name);
   });
@@ -35,15 +36,16 @@ export function showCase({ params, contest, logarithmic }) {
       make(
         "header",
         {},
-        make("h2", { id: "case-title" }, entry.label),
+        make("h2", { id: "case-title" }, benchmark.label),
         button({ class: "chip" }, () => dialog.close(), "Close"),
       ),
       note(
-        `${library.title} ${entry.version ?? ""} on ${entry.runtime}. ${library.note} `,
+        `${library.title} ${benchmark.version ?? ""} on ${benchmark.runtime}. ${library.note} `,
+        `${library.unmaintained} ${departures([benchmark])} `,
         /^https?:\/\//.test(library.guide) && make("a", guide, "Its guide"),
       ),
       make("div", { class: "controls" }, ...tabs),
-      facts(summary(contest, entry.times[operation].ns, figures)),
+      facts(summary(scenario, benchmark.times[operation].ns, result)),
       chart,
       make("h3", {}, library.adapter),
       source
@@ -52,19 +54,19 @@ export function showCase({ params, contest, logarithmic }) {
     ),
   ]);
   if (!dialog.open) dialog.showModal();
-  samplesOf(figures.key).then((stretches) => fill(chart, samplesChart(stretches, logarithmic)));
+  samplesOf(result.key).then((stretches) => fill(chart, samplesChart(stretches, logarithmic)));
 }
 
 /**
- * @param {Contest} contest
+ * @param {Scenario} scenario
  * @param {number} ns
- * @param {Figures} figures
+ * @param {Result} result
  * @returns {[string, string][]}
  */
-function summary({ job, api, gc }, ns, { margin, marks, samples, processes, batch, flags }) {
+function summary({ payload, api, gc }, ns, { margin, marks, samples, processes, batch, flags }) {
   const interval = margin === undefined ? ", with no interval" : ` ±${percent(margin)}`;
   return [
-    ["Job", `${job}, ${api} API`],
+    ["Payload", `${payload}, ${api} API`],
     [gc === "included" ? "Mean" : "Median", duration(ns) + interval],
     ["Low, open, close, high", [0, 1, 3, 4].map((at) => duration(marks[at])).join(", ")],
     ["Samples", `${count(samples)}; processes: ${processes}; operations a sample: ${count(batch)}`],

@@ -1,4 +1,5 @@
 // Who reads whom: the matrix of one format.
+import { isAble } from "./compatibility.js";
 import { menu } from "./controls.js";
 import { folded, list, note } from "./dom.js";
 import { grid } from "./grid.js";
@@ -8,11 +9,20 @@ import { chosen } from "./view.js";
 /** @type {Record<string, string>} */
 const MARKS = { same: "✓", changed: "≠", refused: "✕" };
 
-/** @param {View} view The formats with two parties in the ticked languages, the largest first. */
-function formatsOf({ contest, languages }) {
-  const counts = Object.entries(contest.matrices ?? {}).map(([format, { parties }]) => ({
+/** @type {(view: View, matrix: Matrix) => Matrix["members"]} */
+const membersOf = ({ languages, needs, readBy, allowed }, { members }) =>
+  members.filter(
+    ({ language, library, label }) =>
+      languages.includes(language) &&
+      isAble(library, needs) &&
+      (!readBy.length || allowed.some((each) => each.label === label)),
+  );
+
+/** @param {View} view The formats with two libraries that pass the filters, the largest first. */
+function formatsOf(view) {
+  const counts = Object.entries(view.scenario.matrices ?? {}).map(([format, matrix]) => ({
     format,
-    count: parties.filter((party) => languages.includes(party.language)).length,
+    count: membersOf(view, matrix).length,
   }));
   return counts
     .filter(({ count }) => count > 1)
@@ -30,11 +40,11 @@ export const interop = {
   reads: ["matrix"],
   controls: [menu("Matrix of", "matrix", (view) => [formatsOf(view), formatOf(view)])],
   draw(view) {
-    if (!view.contest.matrices) return [note("Not tried. Add it with `serdemark interop RUN`.")];
+    if (!view.scenario.matrices) return [note("Not tried. Add it with `serdemark interop RUN`.")];
     const format = formatOf(view);
-    if (!format) return [note("No two libraries of these languages share a format.")];
-    const { parties, cells, details, absent } = view.contest.matrices[format];
-    const shown = parties.filter((party) => view.languages.includes(party.language));
+    if (!format) return [note("No two libraries that pass the filters share a format.")];
+    const { cells, details, absent } = view.scenario.matrices[format];
+    const shown = membersOf(view, view.scenario.matrices[format]);
     const writers = shown.filter(({ label }) => cells[label]);
     const readers = shown
       .map(({ label }) => label)
@@ -50,7 +60,7 @@ export const interop = {
     ]);
     return [
       note(
-        `${format} on ${view.contest.dataset}. A row writes, and a column reads. ✓ the same ` +
+        `${format} on ${view.scenario.dataset}. A row writes, and a column reads. ✓ the same ` +
           "values, ≠ changed with no error, ✕ refused.",
       ),
       ...grid(`Who reads whom in ${format}`, readers, rows),

@@ -2,18 +2,17 @@
 import { menu } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
 import { named } from "./names.js";
-import { isSlower } from "./places.js";
 import { distinct, run } from "./run.js";
-import { crossovers, parcels, totalOf, wireNs } from "./transfer.js";
+import { crossovers, isSlower, parcels, totalNs, wireNs } from "./transfer.js";
 import { choose, chosen } from "./view.js";
-import { duration, size, speed } from "./words.js";
+import { duration, size, speed } from "./formatting.js";
 
 /** @import { Parcel } from "./transfer.js" */
 
 const STEPS = ["serialize", "compress", "transfer", "decompress", "deserialize"];
 const DEFAULT_SPEED = "1000";
 const CODECS = distinct(
-  run.contests.flatMap(({ entries }) => entries.flatMap(({ codecs }) => Object.keys(codecs))),
+  run.scenarios.flatMap(({ benchmarks }) => benchmarks.flatMap(({ codecs }) => Object.keys(codecs))),
 );
 
 /** @param {View} view */
@@ -44,17 +43,17 @@ export const link = {
     if (!(megabits >= 1e-6 && megabits < Infinity)) return [note("Enter a link speed above zero.")];
     const all = parcels(view.shown, codec);
     if (!all.length) {
-      return [note("No library here has these figures. Scaled data is never compressed.")];
+      return [note("No library here has these measurements. Scaled data is never compressed.")];
     }
     return [
       note(
         "Each library writes and reads, one step after another, with no latency and no copy to " +
-          "plain types. Equal places are ties.",
+          "plain types. Equal ranks are ties.",
         codec !== "none" && " Compression was timed in the driver, the same for every language.",
       ),
       leads(all, megabits),
       make("p", { class: "legend" }, ...STEPS.map((step) => make("span", {}, piece(step), step))),
-      ranking(all, megabits),
+      ranking(view.scenario, all, megabits),
     ];
   },
 };
@@ -70,20 +69,21 @@ function leads(all, megabits) {
     if (!above) span = at ? `Below ${speed(below)}` : "At any speed";
     else if (!at) span = `Above ${speed(above)}`;
     const current = String(above < megabits && megabits <= below);
-    return make("li", { "aria-current": current }, small(span), named(parcel.entry));
+    return make("li", { "aria-current": current }, small(span), named(parcel.benchmark));
   });
   return make("ol", { class: "leads", "aria-label": "The least total, by link speed" }, ...steps);
 }
 
-/** @type {(all: Parcel[], megabits: number) => HTMLElement} */
-function ranking(all, megabits) {
+/** @type {(scenario: Scenario, all: Parcel[], megabits: number) => HTMLElement} */
+function ranking(scenario, all, megabits) {
   const ranked = all
-    .map((parcel) => ({ ...parcel, total: totalOf(parcel, megabits) }))
-    .sort((a, b) => a.total.ns - b.total.ns);
+    .map((parcel) => ({ ...parcel, total: totalNs(parcel, megabits) }))
+    .sort((a, b) => a.total - b.total);
   // The bars of the leaders must be readable, so those of the stragglers run off the end.
-  const full = Math.min(ranked[ranked.length - 1].total.ns, 3 * ranked[0].total.ns);
-  const rows = ranked.map(({ entry, bytes, compress, decompress, total }) => {
-    const { serialize, deserialize } = entry.times;
+  const full = Math.min(ranked[ranked.length - 1].total, 3 * ranked[0].total);
+  const rows = ranked.map((parcel) => {
+    const { benchmark, bytes, compress, decompress, total } = parcel;
+    const { serialize, deserialize } = benchmark.times;
     const times = [serialize.ns, compress, wireNs(bytes, megabits), decompress, deserialize.ns];
     const told = STEPS.map((step, at) => `${step} ${duration(times[at])}`).join(", ");
     const pieces = STEPS.map((step, at) => {
@@ -91,15 +91,15 @@ function ranking(all, megabits) {
       element.style.width = `${(100 * times[at]) / full}%`;
       return element;
     });
-    const kind = total.ns > full ? "bar cut" : "bar";
+    const kind = total > full ? "bar cut" : "bar";
     const bar = make(
       "div",
       { class: kind, role: "img", "aria-label": told, title: told },
       ...pieces,
     );
-    const place = 1 + ranked.filter((other) => isSlower(total, other.total)).length;
-    return [named(entry), String(place), make("b", {}, duration(total.ns)), size(bytes), bar];
+    const rank = 1 + ranked.filter((other) => isSlower(scenario, parcel, other, megabits)).length;
+    return [named(benchmark), String(rank), make("b", {}, duration(total)), size(bytes), bar];
   });
-  const headings = ["Library", "Place", "Total", "Sent", "Where the time goes"];
+  const headings = ["Library", "Rank", "Total", "Sent", "Where the time goes"];
   return table("The libraries by their total", headings, rows, "ranking");
 }

@@ -7,11 +7,11 @@ export const machine = {
   id: "machine",
   title: "Machine and versions",
   reads: [],
-  draw: ({ languages, spoken }) => [
+  draw: ({ languages, allowed }) => [
     facts(run.machine),
     ...languages.map((name) => {
       const { title, toolchain, flags, settings } = run.languages[name];
-      const own = spoken.filter((entry) => entry.language === name);
+      const own = allowed.filter((benchmark) => benchmark.language === name);
       const lines = Object.entries({ flags, ...settings }).filter(([, words]) => words.length);
       return folded(
         title,

@@ -3,10 +3,10 @@ import { abilities } from "./abilities.js";
 import { cold, memory } from "./amounts.js";
 import { answer } from "./answer.js";
 import { across, candles } from "./candles.js";
-import { contestMenus, filters, languageTicks } from "./controls.js";
-import { dialog, showCase } from "./detail.js";
+import { scenarioMenus, filters, languageTicks } from "./controls.js";
+import { dialog, showResult } from "./detail.js";
 import { button, fill, make, note } from "./dom.js";
-import { figures } from "./figures.js";
+import { resultTable } from "./table.js";
 import { interop } from "./interop.js";
 import { link } from "./link.js";
 import { machine } from "./machine.js";
@@ -17,19 +17,19 @@ import { run } from "./run.js";
 import { tradeoff } from "./tradeoff.js";
 import { currentView } from "./view.js";
 
-const TRIALS = [interop, abilities];
+const COMPATIBILITY = [interop, abilities];
 const OPENING = run.isTimed ? [answer, quality] : [];
 const BELOW = run.isTimed
-  ? [candles, figures, ...TRIALS, tradeoff, link, across, memory, cold, machine]
-  : [...TRIALS, machine];
+  ? [candles, resultTable, ...COMPATIBILITY, tradeoff, link, across, memory, cold, machine]
+  : [...COMPATIBILITY, machine];
 const READ_BY_ALL = ["dataset", "mode", "api", "language", "can", "read-by"];
 
-const shared = run.isTimed ? [...filters(), needs()] : [languageTicks("Languages"), ...contestMenus()];
+const shared = run.isTimed ? [...filters(), needs()] : [languageTicks("Languages"), ...scenarioMenus()];
 const controls = [...shared, ...[...OPENING, ...BELOW].flatMap((each) => each.controls ?? [])];
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 /** @type {{ element: HTMLElement, reads: string[], draw: (view: View) => void, drawn?: string }[]} */
-const parts = [{ element: dialog, reads: ["case", "axis"], draw: showCase }];
+const parts = [{ element: dialog, reads: ["case", "axis"], draw: showResult }];
 
 /** @param {Control[]} some */
 const bar = (some) => make("div", { class: "controls" }, ...some.map((each) => each.element));
@@ -80,7 +80,7 @@ const masthead = make(
   note(run.provenance),
 );
 
-if (run.contests.length) {
+if (run.scenarios.length) {
   const main = make(
     "main",
     {},
@@ -100,5 +100,5 @@ if (run.contests.length) {
   addEventListener("hashchange", update);
   darkness.addEventListener("change", update);
 } else {
-  document.body.append(masthead, make("main", {}, note("This run stopped before its first case.")));
+  document.body.append(masthead, make("main", {}, note("This run stopped before its first result.")));
 }

@@ -1,4 +1,4 @@
-// A library's name on the page: its language's colour, its doubts, and a way into its samples.
+// A library's name on the page: its language's colour, how it differs, its doubts, and a way into its samples.
 import { button, make } from "./dom.js";
 import { distinct, run } from "./run.js";
 import { choose } from "./view.js";
@@ -11,20 +11,41 @@ export function swatch(language) {
 }
 
 /**
- * @param {Entry} entry
- * @param {string} [operation] The case that it opens, if the library has that.
+ * @param {Benchmark} benchmark
+ * @param {string} [operation] The result that it opens, if the library has that.
  */
-export function named(entry, operation = "") {
-  const own = entry.cases[operation];
-  const all = Object.values(entry.cases);
-  const flags = distinct((own ? [own] : all).flatMap((figures) => figures.flags));
+export function named(benchmark, operation = "") {
+  const own = benchmark.results[operation];
+  const all = Object.values(benchmark.results);
+  const flags = distinct((own ? [own] : all).flatMap((result) => result.flags));
   const { key } = own ?? all[0];
-  const { title, note } = run.libraries[entry.library];
+  const { title, note, differs, unmaintained } = run.libraries[benchmark.library];
   return button(
     { class: "name", "data-focus": key, title: note ? `${title}. ${note}` : title },
     () => choose({ case: key }),
-    swatch(entry.language),
-    entry.label,
-    ...flags.map((flag) => make("span", { class: "flag", title: run.doubts[flag] }, flag)),
+    swatch(benchmark.language),
+    benchmark.label,
+    ...differs.map((label) => tag("differs", label, run.departures[label] ?? label)),
+    unmaintained && tag("flag", "unmaintained", unmaintained),
+    ...flags.map((flag) => tag("flag", flag, run.doubts[flag])),
   );
 }
+
+/** @type {(kind: string, text: string, title: string) => HTMLElement} */
+const tag = (kind, text, title) => make("span", { class: kind, title }, text);
+
+/** @param {Benchmark} benchmark Its name with how it differs, as text for a chart. */
+export function labelOf({ label, library }) {
+  const { differs } = run.libraries[library];
+  return differs.length ? `${label} [${differs.join(", ")}]` : label;
+}
+
+/**
+ * @param {Benchmark[]} benchmarks
+ * @returns {string} What the labels of these libraries mean.
+ */
+export const departures = (benchmarks) =>
+  distinct(benchmarks.flatMap(({ library }) => run.libraries[library].differs))
+    .sort()
+    .map((label) => `“${label}”: ${run.departures[label] ?? "as its manifest says"}.`)
+    .join(" ");

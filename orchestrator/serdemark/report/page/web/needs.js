@@ -1,4 +1,5 @@
 // The filter by what a library can do, and by who can read it.
+import { STANDARD_JOB } from "./compatibility.js";
 import { make } from "./dom.js";
 import { run, titleOf } from "./run.js";
 import { choose, languagesOf } from "./view.js";
@@ -28,7 +29,10 @@ function ticks(title, name, options) {
 
 /** @returns {Control} */
 export function needs() {
-  const can = ticks("Passes each of these trials", "can", Object.entries(run.abilities));
+  const can = ticks("Meets each of these", "can", [
+    [STANDARD_JOB, "Does the standard job"],
+    ...Object.entries(run.abilities),
+  ]);
   const readBy = ticks(
     "Writes what each of these can read",
     "read-by",
@@ -39,11 +43,10 @@ export function needs() {
   return {
     element,
     sync(view) {
-      can.show(Object.keys(run.abilities), view.needs);
-      readBy.show(view.contest.matrices ? languagesOf(view.contest) : [], view.readBy);
+      can.show([STANDARD_JOB, ...Object.keys(run.abilities)], view.needs);
+      readBy.show(view.scenario.matrices ? languagesOf(view.scenario) : [], view.readBy);
       const count = view.needs.length + view.readBy.length;
       summary.textContent = `Only libraries that…${count ? ` (${count} ticked)` : ""}`;
-      element.hidden = can.element.hidden && readBy.element.hidden;
     },
   };
 }

@@ -19,7 +19,7 @@ export const isNarrow = () => innerWidth < 700;
 export const literal = (text) => text.replace(/[&<>%]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /**
- * A click on a point whose `customdata` is a case's key opens that case.
+ * A click on a point whose `customdata` is a result's key opens that result.
  * @param {string} name What a screen reader says.
  * @param {number} height
  * @param {object[]} traces

@@ -1,13 +1,14 @@
 // How far the run can be trusted, and what it left out.
 import { folded, list, make, note } from "./dom.js";
 import { run } from "./run.js";
-import { count } from "./words.js";
+import { count } from "./formatting.js";
 
 const STATUSES = {
   lossy: "Changed the data",
   failed: "Failed",
   unavailable: "Could not be installed",
   unsupported: "Unsupported",
+  skipped: "Left out for lack of time",
 };
 
 /** Libraries that changed the data, for the top of the page. */
@@ -25,11 +26,10 @@ export const quality = {
   id: "quality",
   title: "Can I trust it?",
   reads: [],
-  draw({ contest, languages, spoken: entries }) {
-    const [, grade, rest] = run.quality?.match(/^Quality: ([^;,]+)[;,] (.*)$/) ?? [];
-    const problems = contest.problems.filter(
+  draw({ scenario, languages, allowed: benchmarks }) {
+    const problems = scenario.problems.filter(
       ({ language }) =>
-        languages.includes(language) || !contest.entries.some((e) => e.language === language),
+        languages.includes(language) || !scenario.benchmarks.some((e) => e.language === language),
     );
     const unranked = Object.entries(STATUSES).map(([status, title]) => {
       const own = problems.filter((problem) => problem.status === status);
@@ -41,20 +41,20 @@ export const quality = {
     const doubted = Object.entries(run.doubts).map(([flag, meaning]) =>
       group(
         flag === "time-budget" ? "Took fewer samples" : `Flagged ${flag}`,
-        entries.flatMap(({ label, cases }) =>
-          Object.entries(cases)
-            .filter(([, figures]) => figures.flags.includes(flag))
-            .map(([name, figures]) => `${label}, ${name}: ${count(figures.samples)} samples`),
+        benchmarks.flatMap(({ label, results }) =>
+          Object.entries(results)
+            .filter(([, result]) => result.flags.includes(flag))
+            .map(([name, result]) => `${label}, ${name}: ${count(result.samples)} samples`),
         ),
         `${flag}: ${meaning}.`,
       ),
     );
     return [
-      grade && make("p", { class: "grade", "data-grade": grade }, grade),
-      make("p", {}, rest ? rest[0].toUpperCase() + rest.slice(1) : run.quality),
+      run.quality && make("p", { class: "grade", "data-grade": run.quality.grade }, run.quality.grade),
+      run.quality && make("p", {}, `${run.quality.facts} ${run.quality.advice}`),
       list(run.conditions),
       make("h3", {}, "In your choice"),
-      note(`${entries.length} verified and measured, ${problems.length} not ranked`),
+      note(`${benchmarks.length} verified and measured, ${problems.length} not ranked`),
       ...unranked,
       ...doubted,
     ];

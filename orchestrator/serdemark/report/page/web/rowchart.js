@@ -1,23 +1,23 @@
-// A chart with a row for each library: its name, its marks and its figure.
+// A chart with a row for each library: its name, its marks and its value.
 import { make } from "./dom.js";
-import { swatch } from "./names.js";
+import { labelOf, swatch } from "./names.js";
 import { axis, colour, isNarrow, literal, plot } from "./plot.js";
 import { distinct, run, titleOf } from "./run.js";
 
 /**
- * @typedef {{ entry: Entry, key: string, figure: string, hover: string }} Row
+ * @typedef {{ benchmark: Benchmark, key: string, value: string, hover: string }} Row
  * @typedef {{ title: string, values: number[], word: (value: number) => string }} Scale
  */
 
-/** @param {Entry} entry */
-export const colourOf = (entry) => run.languages[entry.language].colour;
+/** @param {Benchmark} benchmark */
+export const colourOf = (benchmark) => run.languages[benchmark.language].colour;
 
-/** @param {Entry[]} entries */
-export const legend = (entries) =>
+/** @param {Benchmark[]} benchmarks */
+export const legend = (benchmarks) =>
   make(
     "p",
     { class: "legend" },
-    ...distinct(entries.map((entry) => entry.language))
+    ...distinct(benchmarks.map((benchmark) => benchmark.language))
       .sort()
       .map((language) => make("span", {}, swatch(language), titleOf(language))),
   );
@@ -32,22 +32,22 @@ export const legend = (entries) =>
  */
 export function rowChart(name, rows, marks, scale, logarithmic) {
   const narrow = isNarrow();
-  const places = rows.map((_, at) => at);
+  const indices = rows.map((_, at) => at);
   const xaxis = axis(scale.title, scale.values, scale.word, logarithmic, narrow ? 4 : 9);
   const hovers = {
     x: rows.map(() => 0.5),
-    y: places,
+    y: indices,
     xaxis: "x2",
     mode: "markers",
     marker: { opacity: 0 },
     customdata: rows.map((row) => row.key),
-    hovertext: rows.map((row) => `<b>${literal(row.entry.label)}</b><br>${row.hover}`),
+    hovertext: rows.map((row) => `<b>${literal(labelOf(row.benchmark))}</b><br>${row.hover}`),
     hoverinfo: "text",
   };
   /** @type {(x: number, shift: number, side: string, text: string[]) => object} */
   const column = (x, shift, side, text) => ({
     x: rows.map(() => x),
-    y: places.map((at) => at + shift),
+    y: indices.map((at) => at + shift),
     xaxis: "x2",
     mode: "text",
     text,
@@ -55,21 +55,21 @@ export function rowChart(name, rows, marks, scale, logarithmic) {
     cliponaxis: false,
     hoverinfo: "skip",
   });
-  const labels = rows.map((row) => `${literal(row.entry.label)}\u2002`);
-  const figures = rows.map((row) => `\u2002${row.figure}`);
+  const labels = rows.map((row) => `${literal(labelOf(row.benchmark))}\u2002`);
+  const values = rows.map((row) => `\u2002${row.value}`);
   const columns = narrow
-    ? [column(0, -0.42, "right", labels), column(1, -0.42, "left", figures)]
-    : [column(0, 0, "left", labels), column(1, 0, "right", figures)];
+    ? [column(0, -0.42, "right", labels), column(1, -0.42, "left", values)]
+    : [column(0, 0, "left", labels), column(1, 0, "right", values)];
   const longest = (/** @type {(row: Row) => string} */ text) =>
     16 + 6.6 * Math.max(...rows.map((row) => text(row).length));
   const isTall = rows.length > 20;
   const margin = {
-    l: narrow ? 8 : longest((row) => row.entry.label),
-    r: narrow ? 8 : longest((row) => row.figure),
+    l: narrow ? 8 : longest((row) => labelOf(row.benchmark)),
+    r: narrow ? 8 : longest((row) => row.value),
     t: isTall ? 24 : 4,
     b: 48,
   };
-  const striped = places.filter((at) => at % 2 === 0).map((at) => at - (narrow ? 0.2 : 0));
+  const striped = indices.filter((at) => at % 2 === 0).map((at) => at - (narrow ? 0.2 : 0));
   const height = margin.t + margin.b + (narrow ? 36 : 22) * (rows.length + 0.3);
   const overlay = { overlaying: "x", fixedrange: true };
   const top = { x: [], y: [], xaxis: "x3" };

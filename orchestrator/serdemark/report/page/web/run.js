@@ -10,7 +10,7 @@ export const run = embedded("run-data");
 let packed;
 
 /**
- * Unpack one case's samples. They are left alone until then, so that the page opens fast.
+ * Unpack one result's samples. They are left alone until then, so that the page opens fast.
  * @param {string} key
  * @returns {Promise<Stretch[]>}
  */

@@ -1,7 +1,7 @@
-// One case's samples, in the order in which they were taken.
+// One result's samples, in the order in which they were taken.
 import { note } from "./dom.js";
 import { axis, colour, plot } from "./plot.js";
-import { duration, roundDuration } from "./words.js";
+import { duration, roundDuration } from "./formatting.js";
 
 const USES = {
   warmup: { name: "warm-up block", symbol: "triangle-up-open", tone: "muted" },
@@ -23,7 +23,7 @@ export function samplesChart(stretches, logarithmic) {
     if (at && process !== stretches[at - 1][0]) borders.push(taken + 0.5);
     const start = taken + 1;
     taken += count;
-    return times.map((ns, place) => ({ use, ns, x: start + (place * count) / times.length }));
+    return times.map((ns, index) => ({ use, ns, x: start + (index * count) / times.length }));
   });
   const traces = Object.entries(USES).flatMap(([use, { name, symbol, tone }]) => {
     const own = points.filter((point) => point.use === use);
@@ -63,7 +63,7 @@ export function samplesChart(stretches, logarithmic) {
       })),
     }),
     note(
-      "Only the counted samples make the figures. Warm-up has one point for each block.",
+      "Only the counted samples make the times. Warm-up has one point for each block.",
       borders.length > 0 && " A dotted line starts a fresh process.",
       points.length < taken &&
         ` To keep the page small, this shows the extremes of each stretch: ${points.length} of ` +

@@ -1,11 +1,11 @@
 // Time against size, with the Pareto front.
 import { make, note } from "./dom.js";
-import { named } from "./names.js";
-import { byTime, paretoFront } from "./places.js";
+import { labelOf, named } from "./names.js";
+import { byTime, paretoFront } from "./ranks.js";
 import { axis, colour, isNarrow, literal, plot } from "./plot.js";
 import { colourOf } from "./rowchart.js";
 import { run, titleOf } from "./run.js";
-import { duration, roundDuration, size } from "./words.js";
+import { duration, roundDuration, size } from "./formatting.js";
 
 /** Shapes tell the languages apart where colours do not. */
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cross", "pentagon"];
@@ -16,11 +16,11 @@ export const tradeoff = {
   title: "Time against size",
   reads: ["format", "axis"],
   draw({ shown, logarithmic }) {
-    const entries = byTime(shown, "round_trip");
-    if (!entries.length) return [note("No library here both writes and reads.")];
-    const across = (/** @type {Entry} */ entry) => entry.size;
-    const up = (/** @type {Entry} */ entry) => entry.times.round_trip.ns;
-    const front = paretoFront(entries, across, up);
+    const benchmarks = byTime(shown, "round_trip");
+    if (!benchmarks.length) return [note("No library here both writes and reads.")];
+    const across = (/** @type {Benchmark} */ benchmark) => benchmark.size;
+    const up = (/** @type {Benchmark} */ benchmark) => benchmark.times.round_trip.ns;
+    const front = paretoFront(benchmarks, across, up);
     const line = {
       x: front.map(across),
       y: front.map(up),
@@ -31,7 +31,7 @@ export const tradeoff = {
       hoverinfo: "skip",
     };
     const points = Object.keys(run.languages).flatMap((language, at) => {
-      const own = entries.filter((entry) => entry.language === language);
+      const own = benchmarks.filter((benchmark) => benchmark.language === language);
       if (!own.length) return [];
       return {
         x: own.map(across),
@@ -39,9 +39,9 @@ export const tradeoff = {
         name: literal(titleOf(language)),
         mode: "markers",
         marker: { color: colourOf(own[0]), symbol: SYMBOLS[at % SYMBOLS.length], size: 9 },
-        customdata: own.map((entry) => entry.cases.serialize.key),
+        customdata: own.map((benchmark) => benchmark.results.serialize.key),
         hovertext: own.map(
-          (e) => `<b>${literal(e.label)}</b><br>${duration(up(e))}, ${size(e.size)}`,
+          (e) => `<b>${literal(labelOf(e))}</b><br>${duration(up(e))}, ${size(e.size)}`,
         ),
         hoverinfo: "text",
       };
@@ -54,8 +54,8 @@ export const tradeoff = {
       plot(name, 460, [line, ...points], {
         showlegend: true,
         margin: { l: 60, r: 10, t: 30, b: 50 },
-        xaxis: axis("size", entries.map(across), size, logarithmic, isNarrow() ? 4 : 9),
-        yaxis: axis("round trip", entries.map(up), roundDuration, logarithmic, 8),
+        xaxis: axis("size", benchmarks.map(across), size, logarithmic, isNarrow() ? 4 : 9),
+        yaxis: axis("round trip", benchmarks.map(up), roundDuration, logarithmic, 8),
       }),
       make("p", { class: "front" }, "The front, smallest first:", ...front.map((e) => named(e))),
     ];

@@ -1,19 +1,18 @@
 // The cost of sending a message: serialize, compress, transfer, decompress and deserialize.
-import { writeAndRead } from "./places.js";
 
-/** @typedef {{ entry: Entry, bytes: number, compress: number, decompress: number }} Parcel */
+/** @typedef {{ benchmark: Benchmark, bytes: number, compress: number, decompress: number }} Parcel */
 
 /**
- * @param {Entry[]} entries
+ * @param {Benchmark[]} benchmarks
  * @param {string} codec
  * @returns {Parcel[]} For those that write and read, and whose compressed size is known.
  */
-export const parcels = (entries, codec) =>
-  entries.flatMap((entry) => {
-    const figures = codec === "none" ? [entry.size, 0, 0] : entry.codecs[codec];
-    if (!figures || !entry.times.round_trip) return [];
-    const [bytes, compress, decompress] = figures;
-    return { entry, bytes, compress, decompress };
+export const parcels = (benchmarks, codec) =>
+  benchmarks.flatMap((benchmark) => {
+    const costs = codec === "none" ? [benchmark.size, 0, 0] : benchmark.codecs[codec];
+    if (!costs || !benchmark.times.round_trip) return [];
+    const [bytes, compress, decompress] = costs;
+    return { benchmark, bytes, compress, decompress };
   });
 
 /**
@@ -22,9 +21,19 @@ export const parcels = (entries, codec) =>
  */
 export const wireNs = (bytes, megabits) => (8000 * bytes) / megabits;
 
-/** @type {(parcel: Parcel, megabits: number) => Total} */
-export const totalOf = ({ entry, bytes, compress, decompress }, megabits) =>
-  writeAndRead(entry, entry, compress + wireNs(bytes, megabits) + decompress);
+/** @type {(parcel: Parcel, megabits: number) => number} */
+export const totalNs = ({ benchmark, bytes, compress, decompress }, megabits) =>
+  benchmark.times.round_trip.ns + compress + wireNs(bytes, megabits) + decompress;
+
+/**
+ * Only the round trips are in doubt, and the driver says how close those may be. The rest is exact.
+ * @type {(scenario: Scenario, parcel: Parcel, other: Parcel, megabits: number) => boolean}
+ */
+export function isSlower({ leastRatios }, parcel, other, megabits) {
+  const [own, rival] = [parcel.benchmark, other.benchmark];
+  const leastNs = (leastRatios[own.index][rival.index] ?? 0) * rival.times.round_trip.ns;
+  return totalNs(parcel, megabits) - own.times.round_trip.ns + leastNs > totalNs(other, megabits);
+}
 
 /**
  * Who has the least total, from an endless speed down to none.
@@ -32,7 +41,7 @@ export const totalOf = ({ entry, bytes, compress, decompress }, megabits) =>
  * @returns {{ parcel: Parcel, below: number }[]} Each leads below that many Mbit/s.
  */
 export function crossovers(all) {
-  const work = (/** @type {Parcel} */ parcel) => totalOf(parcel, Infinity).ns;
+  const work = (/** @type {Parcel} */ parcel) => totalNs(parcel, Infinity);
   const [first] = all.toSorted((a, b) => work(a) - work(b) || a.bytes - b.bytes);
   const leads = [];
   for (let lead = { parcel: first, below: Infinity }; lead;) {

@@ -2,29 +2,46 @@
 interface Run {
   title: string;
   provenance: string;
-  quality: string | null;
+  quality: { grade: string; facts: string; advice: string } | null;
   conditions: string[];
   lossy: string[];
   doubts: Record<string, string>;
   operations: Record<string, string>;
-  baselineFormat: string;
-  tie: number;
-  unsure: number;
+  /** What each label of `differs` means. */
+  departures: Record<string, string>;
+  avroNote: string;
+  metrics: Metric[];
   machine: [string, string][];
   languages: Record<string, Language>;
-  libraries: Record<string, { title: string; note: string; guide: string; adapter: string }>;
+  libraries: Record<string, Library>;
   sources: Record<string, string | null>;
-  contests: Contest[];
+  scenarios: Scenario[];
   isTimed: boolean;
   /** Each ability's title. It is empty where none was tried. */
   abilities: Record<string, string>;
   answers: Record<string, Record<string, [answer: string, detail: string]>>;
 }
 
+interface Metric {
+  key: string;
+  label: string;
+  unit: string;
+  perOperation: boolean;
+}
+
+interface Library {
+  title: string;
+  note: string;
+  guide: string;
+  adapter: string;
+  differs: string[];
+  unmaintained: string;
+}
+
 /** What the libraries of one format made of each other's bytes, by their labels. */
 interface Matrix {
-  parties: { label: string; language: string }[];
-  /** By writer, then reader. The number is the detail's place in `details`. */
+  members: { label: string; library: string; language: string }[];
+  /** By writer, then reader. The number is the detail's index in `details`. */
   cells: Record<string, Record<string, [outcome: string, detail: number]>>;
   details: string[];
   absent: string[];
@@ -38,16 +55,25 @@ interface Language {
   settings: Record<string, string[]>;
 }
 
-/** Libraries that did the same job through the same API. */
-interface Contest {
+/** Benchmarks on the same payload, through the same API. */
+interface Scenario {
   dataset: string;
   description: string;
-  job: string;
+  payload: string;
   mode: string;
   api: string;
   gc: string;
-  entries: Entry[];
-  /** By format; or null, where no bytes were crossed. */
+  benchmarks: Benchmark[];
+  /** Sets in which each reader reads each writer, by their indices in `benchmarks`. */
+  compatibleSets: { format: string; writers: number[]; readers: number[] }[];
+  /** Each working pair by "WRITER READER", ranked among the pairs of its two languages. */
+  pairs: Record<string, RankedPair>;
+  pairsWithCopy: Record<string, RankedPair>;
+  /** The least that one benchmark's round trip can be, as a multiple of another's. */
+  leastRatios: (number | null)[][];
+  /** What to say when the copy is left out, and when it is counted. */
+  copyNotes: [string, string];
+  /** By format; or null, where interop was not tried. */
   matrices: Record<string, Matrix> | null;
   problems: (Named & { status: string; reason: string })[];
 }
@@ -60,23 +86,24 @@ interface Named {
 }
 
 /** A library on a runtime, verified and measured. */
-interface Entry extends Named {
+interface Benchmark extends Named {
+  index: number;
   version: string | null;
   runtime: string;
   size: number;
   baseline: boolean;
   codecs: Record<string, [size: number, compress: number, decompress: number]>;
-  /** By operation, and for `round_trip`. `beatenBy` is a hexadecimal mask over the entries. */
-  times: Record<string, { ns: number; beatenBy: string }>;
-  cases: Record<string, Figures>;
+  /** By operation, and for `round_trip`. */
+  times: Record<string, Ranked>;
+  timesWithCopy: Record<string, Ranked>;
+  results: Record<string, Result>;
 }
 
-interface Figures {
+interface Result {
   key: string;
   marks: [low: number, open: number, median: number, close: number, high: number];
   margin?: number;
-  allocated?: number;
-  cold?: number;
+  metrics: Record<string, number | undefined>;
   flags: string[];
   processes: number;
   samples: number;
@@ -86,27 +113,35 @@ interface Figures {
 /** Samples in a row that were used alike. `ns` holds fewer than `count` if they were thinned. */
 type Stretch = [process: number, use: string, count: number, ns: number[]];
 
-/** A sum of times, with half the width of its interval where that is known. */
-interface Total {
+/** A time. In the hexadecimal mask `beatenBy`, bit N says that the rival of index N beats it. */
+interface Ranked {
   ns: number;
-  slack: number | null;
+  beatenBy: string;
 }
+
+interface RankedPair extends Ranked {
+  index: number;
+}
+
+type TimeKind = "times" | "timesWithCopy";
 
 /** What the reader has chosen, after defaults. */
 interface View {
   params: URLSearchParams;
-  contest: Contest;
+  scenario: Scenario;
   languages: string[];
   format: string;
   operation: string;
   logarithmic: boolean;
+  /** The times that a recommendation goes by. */
+  timeKind: TimeKind;
   /** The abilities that a library must have, and the languages that must read its bytes. */
   needs: string[];
   readBy: string[];
-  /** The contest's entries that meet those, in the ticked languages. */
-  spoken: Entry[];
+  /** The scenario's benchmarks that meet those, in the ticked languages. */
+  allowed: Benchmark[];
   /** Those of them in the chosen format. */
-  shown: Entry[];
+  shown: Benchmark[];
 }
 
 /** Made once and then kept in step with the view, so that it holds the keyboard's focus. */
@@ -115,7 +150,7 @@ interface Control {
   sync(view: View): void;
 }
 
-/** It is drawn again when the contest, the languages or a parameter that it `reads` changes. */
+/** It is drawn again when the scenario, the languages or a parameter that it `reads` changes. */
 interface Section {
   id: string;
   title: string;

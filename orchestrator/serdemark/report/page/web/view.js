@@ -1,5 +1,5 @@
 // The reader's choices. They live in the URL's fragment, and nowhere else.
-import { meets } from "./crossing.js";
+import { isAble, isReadBy, STANDARD_JOB } from "./compatibility.js";
 import { distinct, run } from "./run.js";
 
 /**
@@ -24,58 +24,62 @@ export function choose(changes) {
 export const chosen = (params, name, options) =>
   options.find((option) => option === params.get(name)) ?? options[0];
 
-/** @param {Contest} contest */
-export const languagesOf = (contest) =>
+/** @param {Scenario} scenario */
+export const languagesOf = (scenario) =>
   Object.keys(run.languages).filter(
     (name) =>
       !run.isTimed ||
-      [...contest.entries, ...contest.problems].some((each) => each.language === name),
+      [...scenario.benchmarks, ...scenario.problems].some((each) => each.language === name),
   );
 
-/** @param {Entry[]} entries */
-export const formatsOf = (entries) => distinct(entries.map((entry) => entry.format)).sort();
+/** @param {Benchmark[]} benchmarks */
+export const formatsOf = (benchmarks) => distinct(benchmarks.map((benchmark) => benchmark.format)).sort();
 
-/** @param {Contest} contest */
-export const operationsOf = (contest) =>
-  Object.keys(run.operations).filter((name) => contest.entries.some((each) => each.cases[name]));
+/** @param {Scenario} scenario */
+export const operationsOf = (scenario) =>
+  Object.keys(run.operations).filter((name) => scenario.benchmarks.some((each) => each.results[name]));
 
 /** @returns {View} */
 export function currentView() {
   const params = new URLSearchParams(location.hash.slice(1));
-  const measuredFirst = run.contests.toSorted((a, b) => +!a.entries.length - +!b.entries.length);
-  let contests = measuredFirst;
+  const measuredFirst = run.scenarios.toSorted((a, b) => +!a.benchmarks.length - +!b.benchmarks.length);
+  let scenarios = measuredFirst;
   for (const key of /** @type {const} */ (["dataset", "mode", "api"])) {
     const value = chosen(
       params,
       key,
-      contests.map((each) => each[key]),
+      scenarios.map((each) => each[key]),
     );
-    contests = contests.filter((each) => each[key] === value);
+    scenarios = scenarios.filter((each) => each[key] === value);
   }
-  const [contest] = contests;
-  const languages = languagesOf(contest).filter((name) =>
+  const [scenario] = scenarios;
+  const languages = languagesOf(scenario).filter((name) =>
     params.has("language")
       ? params.getAll("language").includes(name)
-      : !run.isTimed || contest.entries.some((entry) => entry.language === name),
+      : !run.isTimed || scenario.benchmarks.some((benchmark) => benchmark.language === name),
   );
   const ticked = (/** @type {string} */ name, /** @type {string[]} */ options) =>
     options.filter((option) => params.getAll(name).includes(option));
-  const needs = ticked("can", Object.keys(run.abilities));
-  const readBy = ticked("read-by", contest.matrices ? languagesOf(contest) : []);
-  const spoken = contest.entries.filter(
-    (entry) => languages.includes(entry.language) && meets(contest, entry, needs, readBy),
+  const needs = ticked("can", [STANDARD_JOB, ...Object.keys(run.abilities)]);
+  const readBy = ticked("read-by", scenario.matrices ? languagesOf(scenario) : []);
+  const allowed = scenario.benchmarks.filter(
+    (each) =>
+      languages.includes(each.language) &&
+      isAble(each.library, needs) &&
+      isReadBy(scenario, each, readBy),
   );
-  const format = chosen(params, "format", ["", ...formatsOf(spoken)]);
+  const format = chosen(params, "format", ["", ...formatsOf(allowed)]);
   return {
     params,
-    contest,
+    scenario,
     languages,
     format,
-    operation: chosen(params, "operation", operationsOf(contest)),
+    operation: chosen(params, "operation", operationsOf(scenario)),
     logarithmic: params.get("axis") !== "linear",
+    timeKind: params.get("classes") === "generated" ? "times" : "timesWithCopy",
     needs,
     readBy,
-    spoken,
-    shown: spoken.filter((entry) => !format || entry.format === format),
+    allowed,
+    shown: allowed.filter((benchmark) => !format || benchmark.format === format),
   };
 }

@@ -1,9 +1,9 @@
 // One language's fastest and smallest libraries, with their ties.
 import { make, note, small } from "./dom.js";
 import { named } from "./names.js";
-import { byTime, leaders } from "./places.js";
+import { byTime, leaders } from "./ranks.js";
 import { distinct, run } from "./run.js";
-import { duration, size } from "./words.js";
+import { duration, size } from "./formatting.js";
 
 const TIMES = {
   round_trip: "Fastest round trip",
@@ -12,22 +12,22 @@ const TIMES = {
 };
 
 /** @param {View} view */
-export function winners({ contest, spoken }) {
-  const writers = byTime(spoken, "serialize");
-  const least = Math.min(...writers.map((entry) => entry.size));
+export function winners({ allowed, timeKind }) {
+  const writers = byTime(allowed, "serialize");
+  const least = Math.min(...writers.map((benchmark) => benchmark.size));
   const fastest = Object.entries(TIMES).map(([time, title]) => {
-    const entries = leaders(contest, spoken, time);
-    return { title, figure: duration(entries[0]?.times[time].ns), entries, time };
+    const benchmarks = leaders(allowed, time, timeKind);
+    return { title, value: duration(benchmarks[0]?.[timeKind][time].ns), benchmarks, time };
   });
-  const smallest = writers.filter((entry) => entry.size === least);
+  const smallest = writers.filter((benchmark) => benchmark.size === least);
   const prizes = [
     ...fastest,
-    { title: "Smallest", figure: size(least), entries: smallest, time: "serialize" },
-  ].filter(({ entries }) => entries.length);
-  const cards = prizes.map(({ title, figure, entries, time }) =>
-    card(title, figure, entries, time),
+    { title: "Smallest", value: size(least), benchmarks: smallest, time: "serialize" },
+  ].filter(({ benchmarks }) => benchmarks.length);
+  const cards = prizes.map(({ title, value, benchmarks, time }) =>
+    card(title, value, benchmarks, time),
   );
-  const remarks = distinct(prizes.map(({ entries }) => entries[0].library))
+  const remarks = distinct(prizes.map(({ benchmarks }) => benchmarks[0].library))
     .filter((library) => run.libraries[library].note)
     .map((library) => note(`${library}: ${run.libraries[library].note}`));
   return make("div", {}, make("div", { class: "winners" }, ...cards), ...remarks);
@@ -35,18 +35,18 @@ export function winners({ contest, spoken }) {
 
 /**
  * @param {string} title
- * @param {string} figure
- * @param {Entry[]} entries
+ * @param {string} value
+ * @param {Benchmark[]} benchmarks
  * @param {string} operation
  */
-function card(title, figure, [first, ...tied], operation) {
+function card(title, value, [first, ...tied], operation) {
   return make(
     "article",
     {},
     make("h3", {}, title),
-    make("strong", {}, figure),
+    make("strong", {}, value),
     named(first, operation),
     tied.length > 0 && small("Tied with"),
-    ...tied.map((entry) => named(entry, operation)),
+    ...tied.map((benchmark) => named(benchmark, operation)),
   );
 }

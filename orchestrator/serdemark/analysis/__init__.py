@@ -1,1 +1,0 @@
-"""From a saved run to figures."""

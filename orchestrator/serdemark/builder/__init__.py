@@ -1,0 +1,1 @@
+"""Finds workers, generates their sources and builds them."""

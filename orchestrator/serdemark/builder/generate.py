@@ -1,0 +1,110 @@
+"""Lay out a worker's sources for one schema and one set of libraries."""
+
+import functools
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from serdemark import paths
+from serdemark.builder.manifest import Library, Worker
+from serdemark.builder.view import SchemaView
+from serdemark.data.schema import Schema
+
+FORMATS = paths.SCHEMA / "formats"
+_LITTER = {"node_modules", "__pycache__", "bin", "obj", "target"}
+
+
+def files(folder: Path) -> Iterator[Path]:
+    """Yield the source files below a folder, relative to it, in a fixed order."""
+    for path in sorted(folder.rglob("*")):
+        relative = path.relative_to(folder)
+        hidden = any(part.startswith(".") or part in _LITTER for part in relative.parts[:-1])
+        if path.is_file() and not hidden:
+            yield relative
+
+
+def expand(text: str, context: Mapping[str, Any]) -> str:
+    """Fill in the placeholders of a string from a manifest."""
+    return _compiled(text).render(context) if "{" in text else text
+
+
+@functools.cache
+def _compiled(text: str) -> jinja2.Template:
+    return _environment().from_string(text)
+
+
+def view(worker: Worker, schema: Schema) -> SchemaView:
+    """Name a schema's types and fields safely for a worker and for the schema compilers."""
+    reserved = (FORMATS / "reserved.txt").read_text(encoding="utf-8") + " " + worker.reserved
+    return SchemaView(schema, reserved.split())
+
+
+def lay_out(
+    worker: Worker,
+    schema: Schema,
+    libraries: Sequence[Library],
+    context: Mapping[str, Any],
+    target: Path,
+) -> None:
+    """Copy the sources that these libraries need, render the templates, and add `formats/`."""
+    model = view(worker, schema)
+    wanted = {source for library in libraries for source in library.sources}
+    claimed = {source for library in worker.libraries.values() for source in library.sources}
+    context = {
+        **context,
+        "schema": model,
+        "libraries": libraries,
+        "sources": wanted,
+        "no_default_constructor": worker.no_default_constructor,
+    }
+    for folder, destination in ((worker.folder, target), (FORMATS, target / "formats")):
+        templates = _environment(folder)
+        for source in files(folder):
+            is_macros = source.name.startswith("_") and source.suffix == ".j2"
+            if is_macros or source.as_posix() in claimed - wanted:
+                continue
+            output = destination / source
+            output.parent.mkdir(parents=True, exist_ok=True)
+            if source.suffix == ".j2":
+                _render(templates.get_template(source.as_posix()), context, output.with_suffix(""))
+            else:
+                shutil.copyfile(folder / source, output)
+    (target / "formats" / "dataset.avsc").write_text(json.dumps(model.avro(), indent=2))
+
+
+def _render(template: jinja2.Template, context: Mapping[str, Any], output: Path) -> None:
+    """Render one file; or, where its name holds `@list@`, one for each type in that list."""
+    before, _, rest = output.name.partition("@")
+    listed, _, after = rest.partition("@")
+    if not listed:
+        output.write_text(template.render(context), encoding="utf-8")
+        return
+    for type_ in getattr(context["schema"], listed):
+        text = template.render({**context, "type": type_})
+        output.with_name(before + type_.name + after).write_text(text, encoding="utf-8")
+
+
+def _quote_utf8(text: str) -> str:
+    plain = frozenset(range(0x20, 0x7F)) - frozenset(b'"\\?')
+    return '"' + "".join(chr(b) if b in plain else f"\\{b:03o}" for b in text.encode()) + '"'
+
+
+def _json_escape(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+def _environment(folder: Path | None = None) -> jinja2.Environment:
+    shared = jinja2.PrefixLoader({"formats": jinja2.FileSystemLoader(FORMATS)})
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folder or []), shared]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(quote=json.dumps, quote_utf8=_quote_utf8, json_escape=_json_escape)
+    return environment

@@ -1,0 +1,266 @@
+"""Read `worker.toml`. docs/workers.md describes every key."""
+
+import platform
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from serdemark import paths
+from serdemark.data.schema import FEATURES, Schema
+from serdemark.errors import UserError, explain, unknown
+from serdemark.records import BOTH_WAYS, COLOUR, Ability, Departure, Operation
+from serdemark.spec import Api, Filter, Gc
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
+Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
+
+_UNDECLARED_TYPES = [
+    *("bool", "int32", "uint32", "int64", "uint64", "float32", "float64", "string", "bytes"),
+    *("timestamp", "enum", "record", "array", "map", "optional"),
+]
+"""What a library carries if its manifest has no `types`. A new kind of type never joins these."""
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Step(_Table):
+    """A command of the fetch or the build, for all libraries or only for some."""
+
+    run: list[str] = Field(min_length=1)
+    only: list[str] = ["*"]
+    when: Literal["version", "checkout"] | None = None
+
+
+class Launch(_Table):
+    """Runtime settings for the processes of one purpose."""
+
+    warmup_seconds: float = Field(default=0, ge=0)
+    args: list[str] = []
+    env: dict[str, str] = {}
+
+
+class Runtime(_Table):
+    """One of the runtimes that a worker's libraries can run on."""
+
+    label: str
+    architecture: str = platform.machine()
+    platforms: list[str] | None = None
+    conda: list[str] = []
+    env: dict[str, str] = {}
+    toolchain_env: dict[str, str] = {}
+    vars: dict[str, Any] = {}
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} {self.architecture}"
+
+
+class Refusal(_Table):
+    """An error by which a library says that it cannot carry a value."""
+
+    error: re.Pattern[str]
+    reason: str
+
+
+class Other(_Table):
+    """What `--with` puts in the place of a library's first package: a version or a checkout."""
+
+    label: str
+    package: str
+    version: str | None = None
+    checkout: str | None = None
+    stamp: str = ""
+
+
+class Library(_Table):
+    name: Name
+    title: str
+    format: Name
+    sources: list[str] = Field(min_length=1)
+    guide: str
+    timestamps: Literal["native", "text", "integer"]
+    needs_schema: bool = False
+    apis: list[Api] = ["bytes"]
+    operations: list[Operation] = ["serialize", "deserialize"]
+    partner: str | None = None
+    packages: dict[str, str] = {}
+    conda: list[str] = []
+    runtimes: list[str] | None = None
+    platforms: list[str] | None = None
+    types: list[str] = _UNDECLARED_TYPES
+    cannot: dict[str, str] = {}
+    refuses: list[Refusal] = []
+    differs: list[Departure] | None = None
+    unmaintained: str = ""
+    format_family: Name | None = None
+    note: str = ""
+    vars: dict[str, Any] = {}
+    other: Other | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if strange := self.cannot.keys() - FEATURES.keys():
+            raise ValueError(f"cannot.{min(strange)} is not one of {', '.join(FEATURES)}")
+        if set(BOTH_WAYS) - set(self.operations) and self.partner is None:
+            raise ValueError("a library that only reads or only writes must name its partner")
+        return self
+
+    @property
+    def does_standard_job(self) -> bool:
+        return self.differs == []
+
+    @property
+    def is_local(self) -> bool:
+        return self.other is not None and self.other.checkout is not None
+
+    @property
+    def version(self) -> str | None:
+        """The version of its first package; None for a part of the runtime."""
+        if self.other:
+            return (self.other.version or self.other.label).removeprefix("v")
+        versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
+        return versions[0].removeprefix("v").partition("+")[0] if versions else None
+
+    def operations_through(self, api: Api) -> list[Operation]:
+        """Opening and converting do not depend on the API, so only `bytes` has them."""
+        return [name for name in self.operations if api == "bytes" or name in BOTH_WAYS]
+
+    def refusal(self, error: str) -> str | None:
+        """Return the reason that this library's manifest gives for an error, if any."""
+        return next((known.reason for known in self.refuses if known.error.search(error)), None)
+
+    def unsupported_reason(self, schema: Schema) -> str | None:
+        """Say why this library cannot run here or cannot express a schema, if so."""
+        if self.platforms is not None and platform.machine() not in self.platforms:
+            return f"it runs only on {', '.join(self.platforms)}"
+        for kind, field in schema.kinds().items():
+            if kind not in self.types:
+                return f"its adapter does not carry the type {kind} ({field})"
+        for feature, field in schema.features().items():
+            if feature in self.cannot:
+                return f"{self.cannot[feature]} ({field})"
+        return None
+
+
+class Worker(_Table):
+    folder: Path
+    language: Name
+    title: str
+    colour: str = Field(default="#999999", pattern=COLOUR)
+    toolchain: list[str] = []
+    toolchain_env: dict[str, str] = {}
+    env: dict[str, str] = {}
+    unset_env: list[str] = []
+    reserved: str = ""
+    flags: list[str] = []
+    offline: re.Pattern[str] | None = None
+    fetch: list[Step] = []
+    build: list[Step] = []
+    run: list[str] = Field(min_length=1)
+    launch: dict[Purpose, Launch] = {}
+    counts: bool = False
+    fixtures: list[Ability] = []
+    disk_megabytes: int = Field(default=0, ge=0)
+    checkout: str | None = None
+    warmup_seconds: float = Field(ge=0)
+    warmup_calls: int = Field(default=0, ge=0)
+    runtimes: dict[Name, Runtime] = Field(min_length=1)
+    libraries: dict[Name, Library] = Field(min_length=1)
+    no_default_constructor: bool = False
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for library in self.libraries.values():
+            for source in library.sources:
+                if not (self.folder / source).is_file():
+                    raise ValueError(f"{library.name}: there is no file {source}")
+            if strange := set(library.runtimes or ()) - self.runtimes.keys():
+                raise ValueError(f"{library.name}: there is no runtime {min(strange)}")
+        return self
+
+    @property
+    def recipe(self) -> str:
+        """The keys that a build depends on. A change to any other needs no new build."""
+        idle = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
+        idle += ["checkout", "warmup_seconds", "warmup_calls"]
+        words = {"__all__": {"title", "guide", "note", "refuses", "differs", "unmaintained"}}
+        exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
+        return self.model_dump_json(exclude=exclude, exclude_defaults=True)
+
+    def least_warmup(self, gc: Gc) -> float:
+        """A collector that sizes its own heap may need longer than the compiler."""
+        return max(self.warmup_seconds, self.launch.get(gc, Launch()).warmup_seconds)
+
+    def id_of(self, library: Library) -> str:
+        return self.pinned_id_of(library) + (f"@{library.other.label}" if library.other else "")
+
+    def pinned_id_of(self, library: Library) -> str:
+        return f"{self.language}/{library.name}"
+
+    def runtimes_of(self, library: Library) -> list[str]:
+        """Return the runtimes that a library works on, its default first."""
+        return library.runtimes or list(self.runtimes)
+
+
+def load(folder: Path) -> Worker:
+    """Read the manifest in a worker's folder."""
+    path = folder / "worker.toml"
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        shared = {"types": document.pop("types")} if "types" in document else {}
+        libraries = _inherit(document.get("libraries", {}), shared)
+        return Worker.model_validate(
+            {**document, "folder": folder.resolve(), "libraries": libraries}
+        )
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}. Give the folder of a worker.") from error
+    except ValidationError as error:
+        raise UserError(f"{path}: {explain(error)}. See docs/workers.md.") from error
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path}: {error}. Mend it; see docs/workers.md.") from error
+
+
+def discover(extra: Iterable[Path] = ()) -> list[Worker]:
+    """Return the shipped workers and those in the extra folders, which replace their namesakes."""
+    shipped = [path.parent for path in sorted(paths.WORKERS.glob("*/worker.toml"))]
+    workers = [load(folder) for folder in (*shipped, *extra)]
+    return list({worker.language: worker for worker in workers}.values())
+
+
+def libraries_by_id(workers: Iterable[Worker]) -> dict[str, tuple[Worker, Library]]:
+    return {w.id_of(library): (w, library) for w in workers for library in w.libraries.values()}
+
+
+def select(workers: Sequence[Worker], wanted: Filter) -> dict[str, tuple[Worker, Library]]:
+    """Return the libraries that a filter keeps, by id. A name that matches nothing is an error."""
+    every = libraries_by_id(workers)
+    traits = {name: library for name, (_, library) in every.items()}
+    wanted.require_known(traits, (name for worker in workers for name in worker.runtimes))
+    return {name: every[name] for name in every if wanted.keeps_library(name, traits[name])}
+
+
+def find(workers: Iterable[Worker], library_id: str) -> tuple[Worker, Library]:
+    known = libraries_by_id(workers)
+    if library_id not in known:
+        raise unknown("library", library_id, known)
+    return known[library_id]
+
+
+def _inherit(libraries: object, shared: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Fill in each library's name, and the keys of the one that it extends or the shared ones."""
+    if not isinstance(libraries, dict) or not all(isinstance(t, dict) for t in libraries.values()):
+        raise ValueError("write each library as a table, [libraries.NAME]")
+    resolved: dict[str, dict[str, Any]] = {}
+    for name, table in libraries.items():
+        own = dict(table)
+        parent = str(own.pop("extends", ""))
+        if parent and parent not in resolved:
+            raise ValueError(f"{name} extends {parent}, which must stand above it")
+        resolved[name] = {**resolved.get(parent, shared), **own, "name": name}
+    return resolved

@@ -1,0 +1,78 @@
+"""Point one library at another version, or at a local checkout."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from serdemark.builder.manifest import Library, Other, Worker, find
+from serdemark.errors import UserError
+from serdemark.spec import VERSION
+
+
+def resolve_all(workers: Sequence[Worker], texts: Sequence[str]) -> list[tuple[Worker, Library]]:
+    """Resolve each `ID=VERSION` or `ID=PATH`. Checkouts are labelled local, local2 and so on."""
+    resolved: list[tuple[Worker, Library]] = []
+    for name, _, target in (text.partition("=") for text in dict.fromkeys(texts)):
+        earlier = sum(w.pinned_id_of(own) == name and own.is_local for w, own in resolved)
+        label = f"local{earlier + 1 if earlier else ''}"
+        label = target.removeprefix("v") if VERSION.fullmatch(target) else label
+        resolved.append(resolve(workers, name, target, label))
+    return resolved
+
+
+def resolve(
+    workers: Sequence[Worker], library_id: str, target: str, label: str
+) -> tuple[Worker, Library]:
+    """Return copies of a worker and its library that use a version, or the checkout at a path."""
+    worker, pinned = find(workers, library_id)
+    if pinned.version is None:
+        raise UserError(
+            f"{library_id} is a part of its runtime. For another, use --runtime or "
+            "--system-toolchains."
+        )
+    if VERSION.fullmatch(target):
+        library = _at_version(pinned, target.removeprefix("v"), label)
+    else:
+        library = _at_checkout(worker, pinned, target, label)
+    libraries = {**worker.libraries, library.name: library}
+    return worker.model_copy(update={"libraries": libraries}), library
+
+
+def _at_version(pinned: Library, version: str, label: str) -> Library:
+    """Its other packages move too where they had the first one's version."""
+    if not pinned.packages:
+        package = pinned.conda[0].partition("==")[0]
+        other = Other(label=label, package=package, version=version)
+        conda = [f"{package}=={version}", *pinned.conda[1:]]
+        return pinned.model_copy(update={"conda": conda, "other": other})
+    package, old = next(iter(pinned.packages.items()))
+    new = f"v{version}" if old.startswith("v") else version
+    packages = {name: new if own == old else own for name, own in pinned.packages.items()}
+    other = Other(label=label, package=package, version=new)
+    return pinned.model_copy(update={"packages": packages, "other": other})
+
+
+def _at_checkout(worker: Worker, pinned: Library, target: str, label: str) -> Library:
+    path = Path(target).expanduser()
+    if worker.checkout is None:
+        raise UserError(f"the {worker.title} worker takes no checkout. Give a version.")
+    if not target or not path.exists():
+        raise UserError(
+            f"{target!r} is neither a version nor a path that exists. Give a version, or the path "
+            f"of a checkout, which for {worker.title} is {worker.checkout}."
+        )
+    package = next(iter(pinned.packages), None) or pinned.conda[0].partition("==")[0]
+    other = Other(label=label, package=package, checkout=str(path.resolve()), stamp=_stamp(path))
+    return pinned.model_copy(update={"other": other})
+
+
+def _stamp(path: Path) -> str:
+    """Changes when a file in the checkout does, so that an edit gets a new build."""
+    found = [path]
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [Path(folder, name) for name in sorted(names)]
+    stats = [(str(file), file.stat()) for file in found if file.is_file()]
+    facts = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()

@@ -1,0 +1,219 @@
+"""The resolved model of a schema that templates read. docs/workers.md lists its attributes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from serdemark.builder.naming import OF_TYPES, Identifier, Scope, xml_name
+from serdemark.data.schema import (
+    IDENTIFIER,
+    INHERITED,
+    Array,
+    Enum,
+    Field,
+    Map,
+    Optional,
+    Ref,
+    Scalar,
+    Schema,
+    Type,
+    has_symbol,
+)
+
+_COMPOSITES = {"array": "ListOf", "map": "MapOf", "optional": "Maybe"}
+_AVRO = {
+    "bool": "boolean",
+    "int32": "int",
+    "uint32": "long",
+    "int64": "long",
+    "uint64": "long",
+    "float32": "float",
+    "float64": "double",
+}
+
+
+@dataclass(frozen=True)
+class SymbolView(Identifier):
+    wire: str
+    index: int
+
+
+@dataclass(frozen=True)
+class FieldView(Identifier):
+    wire: str
+    avro: str
+    number: int
+    omit_null: bool
+    type: "TypeView"
+    slot: int
+    retired: list["TypeView"]
+
+    @property
+    def xml(self) -> str:
+        return xml_name(self.wire)
+
+    @property
+    def has_symbol(self) -> bool:
+        return has_symbol(self.wire)
+
+    @property
+    def inherited(self) -> bool:
+        return self.wire in INHERITED
+
+
+@dataclass(eq=False)
+class TypeView:
+    kind: str
+    name: str
+    upper: str = ""
+    big: bool = False
+    unit: str = ""
+    proto_kind: str = ""
+    inner: "TypeView | None" = None
+    symbols: list[SymbolView] = field(default_factory=list)
+    fields: list[FieldView] = field(default_factory=list)
+    recursive: bool = False
+
+    @property
+    def collection(self) -> bool:
+        return self.kind in ("array", "map")
+
+    @property
+    def boxes_inner(self) -> bool:
+        """Whether formats without nested or optional collections wrap `inner` in a message."""
+        if self.inner is None:
+            return False
+        return self.inner.collection or (self.collection and self.inner.kind == "optional")
+
+    @property
+    def box(self) -> str:
+        return f"{self.name}Box"
+
+    @property
+    def leaf(self) -> "TypeView":
+        return self if self.inner is None else self.inner.leaf
+
+    def holds(self, traits: Iterable[str]) -> bool:
+        """Whether a value can hold, at any depth, one of these kinds or traits."""
+        wanted, seen, waiting = set(traits), {self.leaf}, [self.leaf]
+        while waiting:
+            view = waiting.pop()
+            unit = view.unit if view.kind == "timestamp" else ""
+            flags = {"big" if view.big else "", "recursive" if view.recursive else ""}
+            if wanted & {view.kind, unit, *flags}:
+                return True
+            waiting += {member.type.leaf for member in view.fields} - seen
+            seen.update(waiting)
+        return False
+
+
+class SchemaView:
+    """A schema's distinct types, named so that they are safe beside the reserved words."""
+
+    def __init__(self, schema: Schema, reserved: Iterable[str]) -> None:
+        self._reserved = list(reserved)
+        self._type_names = Scope(self._reserved, "type", OF_TYPES)
+        self._views: dict[Type, TypeView] = {}
+        for name in schema.records:
+            self._views[Ref(name)] = self._named("record", name)
+        for name, fields in schema.records.items():
+            record = self._views[Ref(name)]
+            record.recursive = name in schema.reach(name)
+            record.fields = self._fields(record, fields)
+        self.root = self._views[Ref(schema.root)]
+        self.features = set(schema.features())
+        self.types = list(self._views.values())
+        self.records = [view for view in self.types if view.kind == "record"]
+        self.enums = [view for view in self.types if view.kind == "enum"]
+        self.composites = [view for view in self.types if view.inner is not None]
+        self.boxes = list(dict.fromkeys(view.inner for view in self.types if view.boxes_inner))
+
+    def avro(self) -> Any:
+        """Return the schema as standard Avro, with the safe names."""
+        defined: set[str] = set()
+
+        def render(view: TypeView) -> Any:
+            if view.inner is not None:
+                inner = render(view.inner)
+                if view.kind == "optional":
+                    return ["null", inner]
+                return {"type": view.kind, "items" if view.kind == "array" else "values": inner}
+            if view.kind == "timestamp":
+                unit = "millis" if view.unit == "ms" else "micros"
+                return {"type": "long", "logicalType": f"timestamp-{unit}"}
+            if view.kind not in ("record", "enum"):
+                return _AVRO.get(view.kind, view.kind)
+            if view.name in defined:
+                return view.name
+            defined.add(view.name)
+            head = {"type": view.kind, "name": view.name}
+            if view.kind == "enum":
+                return {**head, "symbols": [symbol.wire for symbol in view.symbols]}
+            fields = [
+                {
+                    "name": f.avro,
+                    "type": render(f.type),
+                    **({"default": None} if f.omit_null else {}),
+                }
+                for f in view.fields
+            ]
+            return {**head, "fields": fields}
+
+        return render(self.root)
+
+    def _named(self, kind: str, text: str) -> TypeView:
+        name = self._type_names.claim(text)
+        return TypeView(kind, name.pascal, name.upper)
+
+    def _fields(self, record: TypeView, fields: tuple[Field, ...]) -> list[FieldView]:
+        scope = Scope([*self._reserved, record.name], "field")
+        names = [scope.claim(member.name) for member in fields]
+        wires = {member.wire for member in fields}
+        views: list[FieldView] = []
+        for member, name in zip(fields, names, strict=True):
+            avro = member.wire
+            if not IDENTIFIER.fullmatch(avro):
+                avro = name.snake
+                while avro in wires:
+                    avro += "_"
+            retired = [self._view(type_) for type_ in member.retired_before]
+            views.append(
+                FieldView(
+                    name.words,
+                    wire=member.wire,
+                    avro=avro,
+                    number=member.number,
+                    omit_null=member.omit_null,
+                    type=self._view(member.type),
+                    slot=(views[-1].slot + 1 if views else 0) + len(retired),
+                    retired=retired,
+                )
+            )
+        return views
+
+    def _view(self, type_: Type) -> TypeView:
+        if type_ in self._views:
+            return self._views[type_]
+        match type_:
+            case Scalar(kind, big, unit, proto_kind):
+                traits = [
+                    "big" if big and kind == "int64" else "",
+                    "" if proto_kind == "varint" else proto_kind,
+                    kind,
+                    "micros" if unit == "us" else "",
+                ]
+                name = "".join(trait.capitalize() for trait in traits)
+                view = TypeView(kind, name, big=big, unit=unit, proto_kind=proto_kind)
+            case Enum(name, symbols):
+                view = self._named("enum", name)
+                scope = Scope([*self._reserved, view.name], "value")
+                view.symbols = [
+                    SymbolView(scope.claim(symbol).words, symbol, index)
+                    for index, symbol in enumerate(symbols)
+                ]
+            case Array(inner) | Map(inner) | Optional(inner):
+                inside = self._view(inner)
+                view = self._named(type_.kind, _COMPOSITES[type_.kind] + inside.name)
+                view.inner = inside
+        self._views[type_] = view
+        return view

@@ -1,0 +1,84 @@
+"""All that the commands print. Text from a run, a file or a worker cannot steer the terminal."""
+
+import shlex
+import shutil
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+import click
+from rich import progress as bars
+from rich.console import Console
+
+from serdemark.progress import Progress, rough_duration
+from serdemark.text import printable
+
+
+def show(text: str = "") -> None:
+    """Print a result, on stdout."""
+    click.echo(printable(text, keep="\n"))
+
+
+def say(message: str) -> None:
+    """Print progress or a complaint, on stderr."""
+    click.echo(printable(message, keep="\n"), err=True)
+
+
+def show_export(pieces: Iterable[str]) -> None:
+    """Print an export, which does its own escaping, as UTF-8 in any locale."""
+    sys.stdout.buffer.writelines(map(str.encode, pieces))
+    sys.stdout.flush()
+
+
+def command_line(*arguments: object) -> str:
+    """Spell a command so that it works as pasted, also where serdemark is not on PATH."""
+    own = Path(sys.argv[0])
+    found = shutil.which("serdemark")
+    if own.name != "serdemark":
+        start = [sys.executable, "-m", "serdemark"]
+    else:
+        start = ["serdemark" if found and Path(found).samefile(own) else sys.argv[0]]
+    return shlex.join([*start, *map(str, arguments)])
+
+
+class Display:
+    """Shows progress on stderr: as a bar on a terminal, and as plain lines anywhere else.
+
+    It draws only when it is called, since a thread of its own would disturb the measurement.
+    """
+
+    def __init__(self) -> None:
+        self._start: float | None = None
+        self._bar = bars.Progress(
+            bars.BarColumn(bar_width=20),
+            bars.TextColumn("{task.description}", markup=False),
+            console=Console(stderr=True),
+            auto_refresh=False,
+            transient=True,
+        )
+        self._task = self._bar.add_task("")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bar.live.stop()
+
+    def __call__(self, progress: Progress) -> None:
+        if progress.seconds_left is None:
+            self._bar.live.stop()
+            say(progress.message)
+            return
+        text = f"about {rough_duration(progress.seconds_left)} left; {progress.message}"
+        if not sys.stderr.isatty():
+            say(text)
+            return
+        self._start = self._start or time.monotonic()
+        done = time.monotonic() - self._start
+        total = done + progress.seconds_left
+        self._bar.start()
+        self._bar.update(
+            self._task, description=printable(text), completed=done, total=total, refresh=True
+        )

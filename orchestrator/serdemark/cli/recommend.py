@@ -1,0 +1,58 @@
+"""`serdemark recommend`."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from serdemark.cli import options
+from serdemark.cli.output import show, show_export
+from serdemark.records import Ability
+from serdemark.spec import Filter
+
+
+@click.command()
+@options.run_folder
+@click.option("--from", "writer", metavar="LANGUAGE", help="The language that writes.")
+@click.option("--to", "reader", metavar="LANGUAGE", help="The language that reads.")
+@click.option(
+    "--without-copy",
+    is_flag=True,
+    help="You use a library's generated classes directly, so leave out the copy to your own.",
+)
+@click.option(
+    "--can",
+    "abilities",
+    multiple=True,
+    metavar="ABILITY",
+    type=click.Choice(get_args(Ability)),
+    help="Only libraries with this ability, as in added-new-data.",
+)
+@options.output_format("text", "json", "csv", "markdown")
+@options.filters
+def recommend(
+    run: Path | None,
+    writer: str | None,
+    reader: str | None,
+    without_copy: bool,
+    abilities: tuple[Ability, ...],
+    format_name: str,
+    **chosen: Any,
+) -> None:
+    """Say which format and libraries to use for the languages that you give with -l.
+
+    RUN is by default the newest in results/. Only libraries that have read each other are paired.
+    """
+    from serdemark.report import export, recommendation, tables
+    from serdemark.results import recommendation as rule
+    from serdemark.results.reader import open_run
+    from serdemark.results.summary import summarize
+
+    wanted, results = Filter.parse(chosen), summarize(open_run(run))
+    every = rule.recommend(
+        results, wanted, writer, reader, with_copy=not without_copy, abilities=abilities
+    )
+    if format_name == "text":
+        show(recommendation.text(every, results))
+    else:
+        show_export(export.FORMATS[format_name](tables.recommendations(every)))

@@ -1,0 +1,52 @@
+"""The rules that a worker must keep, and the failure of one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from serdemark.data.dataset import Payload
+from serdemark.runner import verification
+from serdemark.runner.client import Exchange, WorkerClient, WorkerError
+from serdemark.runner.launcher import Launcher
+from serdemark.spec import Gc
+
+RULES = {
+    "protocol": "Each request gets one line of JSON, with the keys that the protocol gives it.",
+    "round-trip": "Decoding returns the values that were encoded, before timing and after.",
+    "follows-input": "Each output is the encoding of its own value.",
+    "fresh-decode": "A decode reads the data that it is given, and returns no earlier result.",
+    "wall-clock": "The samples of a block take no longer than its request did.",
+    "unit": "Times are in nanoseconds.",
+    "real-work": "Every call of a batch does its work, and none is optimized away or cached.",
+    "pinned": "Every thread stays on the CPU that the worker was started on.",
+    "exit": "A worker exits when its stdin closes.",
+    "keys": "A format that carries names carries the user's own keys.",
+    "own-output": "An output survives the next call, or the library declares `reused buffer`.",
+    "own-result": "A result does not alias its input, or the library declares `borrowed`.",
+    "every-field": "Each call handles every field: nothing is cached, and nothing is left unread "
+    "unless the library declares `lazy`.",
+}
+
+
+class BrokenRuleError(Exception):
+    """It holds the rule, what was seen, and the request and reply in which that was seen."""
+
+    def __init__(self, rule: str, seen: str, exchange: Exchange | None = None) -> None:
+        super().__init__(seen)
+        self.rule = rule
+        self.exchange = exchange
+
+
+@contextmanager
+def loaded(launcher: Launcher, payload: Payload, gc: Gc = "included") -> Iterator[WorkerClient]:
+    """Start and load a process. Whatever goes wrong in it becomes a broken rule."""
+    client = None
+    try:
+        with launcher.start(gc) as client:
+            verification.load(client, launcher.library.name, launcher.api, gc, payload)
+            yield client
+    except BrokenRuleError as error:
+        error.exchange = error.exchange or (client.last if client else None)
+        raise
+    except (WorkerError, verification.LossyError) as error:
+        rule = "protocol" if isinstance(error, WorkerError) else "round-trip"
+        raise BrokenRuleError(rule, str(error), client.last if client else None) from error

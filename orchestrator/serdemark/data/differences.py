@@ -1,0 +1,84 @@
+"""Find where a round trip changed a value."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from serdemark.data.schema import Array, Map, Optional, Ref, Scalar, Schema, Type
+from serdemark.data.tokens import Misfit
+from serdemark.data.values import EPOCH, TICK, Value, child
+
+_QUOTE_LIMIT = 80
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One changed value: its path, its field in the schema, and both sides as text."""
+
+    path: str
+    field: str
+    expected: str
+    got: str
+
+    def __str__(self) -> str:
+        return f"{self.path or 'the value'}: gave {self.expected}, got back {self.got}"
+
+
+def differences(schema: Schema, given: Value, returned: Value) -> Iterator[Difference]:
+    """Yield every change between two values of the root record, in schema order."""
+
+    def walk(type_: Type, old: Value, new: Value, path: str, field: str) -> Iterator[Difference]:
+        match type_, old, new:
+            case Optional(inner), _, _:
+                yield from walk(inner, old, new, path, field)
+            case Ref(name), dict(), dict():
+                for member in schema.records[name]:
+                    key = member.wire
+                    yield from walk(
+                        member.type, old[key], new[key], child(path, key), f"{name}.{key}"
+                    )
+            case Array(inner), list(), list() if len(old) == len(new):
+                for index, pair in enumerate(zip(old, new, strict=True)):
+                    yield from walk(inner, pair[0], pair[1], f"{path}[{index}]", field)
+            case Map(inner), dict(), dict():
+                for key in {**old, **new}:
+                    at = f"{path}[{_show(Scalar('string'), key)}]"
+                    if key in old and key in new:
+                        yield from walk(inner, old[key], new[key], at, field)
+                    elif key in old:
+                        yield Difference(at, field, _show(inner, old[key]), "no such key")
+                    else:
+                        yield Difference(at, field, "no such key", _show(inner, new[key]))
+            case _ if not _same(old, new):
+                yield Difference(path, field, _show(type_, old), _show(type_, new))
+
+    return walk(Ref(schema.root), given, returned, "", schema.root)
+
+
+def _same(old: Value, new: Value) -> bool:
+    if isinstance(old, float) and isinstance(new, float):
+        return old.hex() == new.hex() or (math.isnan(old) and math.isnan(new))
+    return bool(old == new)
+
+
+def _show(type_: Type, value: Value) -> str:
+    match type_, value:
+        case _, Misfit(description):
+            text = description
+        case Optional(inner), _:
+            return _show(inner, value)
+        case Array() | Map(), list() | dict():
+            text = f"{len(value)} item{'' if len(value) == 1 else 's'}"
+        case Ref(name), dict():
+            text = f"a {name}"
+        case _, bytes():
+            text = f"bytes {value.hex()}" if value else "no bytes"
+        case Scalar(kind="timestamp", unit=unit), int():
+            try:
+                text = (EPOCH + value * TICK[unit]).isoformat().replace("+00:00", "Z")
+            except OverflowError:
+                text = f"{value} {unit} from 1970"
+        case _:
+            text = json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return text if len(text) <= _QUOTE_LIMIT else text[: _QUOTE_LIMIT - 1] + "…"

@@ -1,0 +1,231 @@
+"""The types that a dataset is made of."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from dataclasses import field as attribute
+from typing import ClassVar, Literal
+
+ScalarKind = Literal[
+    "bool",
+    "int32",
+    "uint32",
+    "int64",
+    "uint64",
+    "float32",
+    "float64",
+    "string",
+    "bytes",
+    "timestamp",
+]
+
+FEATURES = {
+    "uint32": "an unsigned 32-bit integer",
+    "uint64": "an unsigned 64-bit integer",
+    "big": "an integer that may pass 2^53",
+    "float32": "a 32-bit float",
+    "bytes": "a byte string",
+    "timestamp": "a timestamp",
+    "micros": "a timestamp in microseconds",
+    "enum": "an enum",
+    "map": "a map",
+    "optional": "an optional value",
+    "optional-collection": "an optional array or map",
+    "optional-item": "an optional item in an array or map",
+    "nested-collection": "an array or map inside another",
+    "nested-map": "a map inside an array or map",
+    "recursion": "a record that holds its own type",
+    "list-cycle": "two or more records that hold lists of each other",
+    "wide-record": "a record of 250 fields or more",
+    "odd-key": "a field whose name is not an ASCII identifier",
+    "empty-key": "a field whose name is empty",
+    "nul-key": "a field whose name holds a NUL",
+    "escaped-key": "a field whose name holds a quote, backslash or control, which JSON escapes",
+    "symbol-key": "a field whose name holds a quote, backslash, comma, control or non-ASCII symbol",
+    "astral-key": "a field whose name holds a character past U+FFFF, such as an emoji",
+    "star-key": "a field named *",
+    "proto-key": "a field named __proto__",
+    "inherited-key": "a field that may be left out, named as a member of every JavaScript object",
+    "case-clash": "two fields whose names differ only in case",
+    "not-table": "anything but one flat record or one list of them",
+}
+"""What a schema may ask of a library. A manifest names those that a library lacks."""
+
+IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+INHERITED = {
+    *("__proto__", "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"),
+    *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString"),
+    *("toString", "valueOf"),
+}
+
+
+@dataclass(frozen=True)
+class Scalar:
+    kind: ScalarKind
+    big: bool = False
+    unit: Literal["ms", "us"] = "ms"
+    proto_kind: Literal["varint", "zigzag", "fixed"] = "varint"
+
+
+@dataclass(frozen=True)
+class Enum:
+    kind: ClassVar = "enum"
+    name: str
+    symbols: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A record, by its name, so that it can hold itself."""
+
+    kind: ClassVar = "record"
+    name: str
+
+
+@dataclass(frozen=True)
+class Array:
+    kind: ClassVar = "array"
+    inner: "Type"
+
+
+@dataclass(frozen=True)
+class Map:
+    kind: ClassVar = "map"
+    inner: "Type"
+
+
+@dataclass(frozen=True)
+class Optional:
+    kind: ClassVar = "optional"
+    inner: "Type"
+
+
+Type = Scalar | Enum | Ref | Array | Map | Optional
+
+
+@dataclass(frozen=True)
+class Field:
+    """`retired_before` holds the types of removed fields, whose places must stay unused."""
+
+    name: str
+    wire: str
+    type: Type
+    number: int
+    omit_null: bool = False
+    retired_before: tuple[Type, ...] = attribute(default=(), repr=False)
+
+
+def has_symbol(key: str) -> bool:
+    """Whether a key holds more than letters, digits, spaces and harmless ASCII punctuation."""
+    return not all(c.isalpha() or c.isdecimal() or c in " !#$%&()*+-./:;<=>?@[]^_{|}~" for c in key)
+
+
+def layers(type_: Type) -> Iterator[Type]:
+    """Yield a type and those it wraps, down to the scalar, enum or record."""
+    yield type_
+    if isinstance(type_, Array | Map | Optional):
+        yield from layers(type_.inner)
+
+
+def _listed(field: Field) -> str | None:
+    match field.type:
+        case Array(item) | Optional(Array(item)):
+            item = item.inner if isinstance(item, Optional) else item
+            return item.name if isinstance(item, Ref) else None
+    return None
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A root record, and the fields of every record that it reaches, dependencies first."""
+
+    root: str
+    records: Mapping[str, tuple[Field, ...]]
+
+    def rooted_at(self, root: str) -> "Schema":
+        """Return the part of this schema that one of its records reaches."""
+        kept = self.reach(root) | {root}
+        return Schema(root, {name: fields for name, fields in self.records.items() if name in kept})
+
+    def reach(self, record: str) -> set[str]:
+        """Return the records that a record's fields lead to: itself too, if it is recursive."""
+        found: set[str] = set()
+        waiting = [record]
+        while waiting:
+            for field in self.records[waiting.pop()]:
+                *_, leaf = layers(field.type)
+                if isinstance(leaf, Ref) and leaf.name not in found:
+                    found.add(leaf.name)
+                    waiting.append(leaf.name)
+        return found
+
+    def _lists(self, field: Field, record: str) -> bool:
+        """Whether a field leads to a record through lists of records alone."""
+        found: set[str] = set()
+        waiting = [field]
+        while waiting:
+            if (item := _listed(waiting.pop())) is not None and item not in found:
+                found.add(item)
+                waiting += self.records[item]
+        return record in found
+
+    def kinds(self) -> dict[str, str]:
+        """Map each kind of type that this schema uses to the first field that uses it."""
+        used: dict[str, str] = {}
+        for record, fields in self.records.items():
+            for field in fields:
+                for layer in layers(field.type):
+                    used.setdefault(layer.kind, f"{record}.{field.wire}")
+        return used
+
+    def features(self) -> dict[str, str]:
+        """Map each of the `FEATURES` that this schema uses to the first field that uses it."""
+        used: dict[str, str] = {}
+        for record, fields in self.records.items():
+            for field in fields:
+                for feature in sorted(self.field_features(record, field)):
+                    used.setdefault(feature, f"{record}.{field.wire}")
+        return used
+
+    def field_features(self, record: str, field: Field) -> set[str]:
+        """Return the `FEATURES` that one field uses."""
+        stack = list(layers(field.type))
+        leaf = stack[-1]
+        collections = [at for at, layer in enumerate(stack) if isinstance(layer, Array | Map)]
+        optionals = [at for at, layer in enumerate(stack) if isinstance(layer, Optional)]
+        is_rows = (
+            record == self.root
+            and len(self.records[record]) == 1
+            and isinstance(field.type, Array)
+            and isinstance(field.type.inner, Ref)
+            and field.type.inner.name != record
+        )
+        siblings = [other.wire.casefold() for other in self.records[record]]
+        found = {
+            "big": isinstance(leaf, Scalar) and leaf.big,
+            "micros": isinstance(leaf, Scalar) and leaf.unit == "us",
+            "enum": isinstance(leaf, Enum),
+            "map": any(isinstance(layer, Map) for layer in stack),
+            "optional": bool(optionals),
+            "optional-collection": any(at + 1 in collections for at in optionals),
+            "optional-item": any(at > 0 for at in optionals),
+            "nested-collection": len(collections) > 1,
+            "nested-map": any(isinstance(stack[at], Map) for at in collections[1:]),
+            "recursion": isinstance(leaf, Ref) and record in self.reach(leaf.name),
+            "list-cycle": _listed(field) not in (None, record) and self._lists(field, record),
+            "wide-record": len(self.records[record]) >= 250,
+            "odd-key": not IDENTIFIER.fullmatch(field.wire),
+            "empty-key": not field.wire,
+            "nul-key": "\0" in field.wire,
+            "escaped-key": any(c in '"\\' or c < " " for c in field.wire),
+            "symbol-key": has_symbol(field.wire),
+            "astral-key": any(c > "\uffff" for c in field.wire),
+            "star-key": field.wire == "*",
+            "proto-key": field.wire == "__proto__",
+            "inherited-key": field.omit_null and field.wire in INHERITED,
+            "case-clash": siblings.count(field.wire.casefold()) > 1,
+            "not-table": (bool(collections) or isinstance(leaf, Ref)) and not is_rows,
+        }
+        if isinstance(leaf, Scalar) and leaf.kind in FEATURES:
+            found[leaf.kind] = True
+        return {feature for feature, used in found.items() if used}

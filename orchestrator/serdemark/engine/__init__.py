@@ -1,0 +1,1 @@
+"""Carries out a `RunSpec`. It prints nothing, and installs no signal handler."""

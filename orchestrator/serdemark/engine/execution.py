@@ -1,0 +1,201 @@
+"""Carry out a run, from its start or from where it stopped: build, measure, and save."""
+
+import contextlib
+import errno
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from serdemark.builder import cache
+from serdemark.builder.build import NotBuilt
+from serdemark.builder.targets import BuildPlan, Built
+from serdemark.compat.abilities import try_abilities
+from serdemark.compat.interop import try_interop
+from serdemark.engine import continuity, describe, ownership
+from serdemark.engine.plan import Plan, plan
+from serdemark.errors import DiskFullError, UserError
+from serdemark.progress import OnProgress, messages_to, rough_duration
+from serdemark.records import End, Event, OverBudget, Problem, Resume, Unfinished
+from serdemark.results import reader
+from serdemark.results.reader import Run, open_run
+from serdemark.results.writer import RunWriter, check_free, new_folder
+from serdemark.runner import cores, host
+from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.calibration import Clock
+from serdemark.runner.estimate import TimeEstimate
+from serdemark.runner.schedule import Schedule, total_seconds
+from serdemark.spec import RunSpec
+
+Stages = Callable[[Schedule], Iterator[Event]]
+"""Takes from a schedule the events that a run is to have."""
+
+_REPORT_SECONDS = 4
+
+
+@dataclass
+class Execution:
+    """One sitting at a run. `folder` is known as soon as there is something to resume."""
+
+    on_progress: OnProgress
+    folder: Path | None = None
+
+    def __post_init__(self) -> None:
+        self._say = messages_to(self.on_progress)
+        self._clock = Clock()
+        self._start = self._clock.seconds()
+
+    def run(self, spec: RunSpec, out: Path | None, resume: Path | None, trust: bool) -> Run:
+        """Start a run in `out`, or go on with the one in `resume`."""
+        if resume is None:
+            return self._start_run(spec, out)
+        if out or spec != RunSpec(data=spec.data):
+            raise UserError(
+                "--resume takes all its options from the run. Leave the others out, but for "
+                "--trust, and --data if a file has moved."
+            )
+        return self._resume(resume, trust, spec.data)
+
+    def _start_run(self, spec: RunSpec, out: Path | None) -> Run:
+        check_free(out)
+        planned = plan(spec, self._say)
+        with RunWriter(new_folder(out)) as writer:
+            unfinished = Unfinished(folder=str(Path.cwd()), spec=planned.spec)
+            ownership.claim(unfinished)
+            writer.remember(unfinished)
+            self.folder = writer.folder
+            return self.record(planned, writer)
+
+    def _resume(self, folder: Path, trust: bool, data: Sequence[Path]) -> Run:
+        """`data` gives the new places of the run's data files, if they have moved."""
+        if (folder / reader.MANIFEST).exists() or not (folder / reader.UNFINISHED).exists():
+            saved = open_run(folder)
+            if saved.is_complete:
+                self._say("That run has nothing left to do.")
+                if (folder / reader.UNFINISHED).exists():
+                    with RunWriter(folder) as writer:
+                        writer.finish()
+                return saved
+        unfinished = reader.unfinished(folder)
+        if unfinished is None:
+            raise UserError(f"{folder} has lost its {reader.UNFINISHED}. Start a new run.")
+        if not trust:
+            ownership.require_own(unfinished, folder)
+        self._say(f"Going on with {folder}.")
+        spec = continuity.with_data(unfinished, data)
+        with contextlib.chdir(unfinished.folder if Path(unfinished.folder).is_dir() else "."):
+            planned = plan(spec, self._say)
+        with RunWriter(folder) as writer:
+            self.folder = folder
+            return self.record(planned, writer)
+
+    def record(self, planned: Plan, writer: RunWriter, stages: Stages = Schedule.events) -> Run:
+        """Do what the writer's folder lacks of a whole run."""
+        with using_cache():
+            earlier = (
+                open_run(writer.folder) if (writer.folder / reader.MANIFEST).exists() else None
+            )
+            benchmarks = self._measure(planned, earlier, writer, stages)
+            with cores.working(self._say):
+                if planned.spec.interop and not (earlier and earlier.interop):
+                    writer.save(try_interop(benchmarks, self._say))
+                if not (earlier and earlier.abilities):
+                    self._try_abilities(planned, writer)
+            writer.append(End(seconds=round(self._clock.seconds() - self._start, 1)))
+            writer.finish()
+        return open_run(writer.folder)
+
+    def _measure(
+        self, planned: Plan, earlier: Run | None, writer: RunWriter, stages: Stages
+    ) -> list[Benchmark]:
+        """Build and time what is left, and return the benchmarks with their builds."""
+        spec, say = planned.spec, self._say
+        builds = BuildPlan([own.target for own in planned.benchmarks], spec.system_toolchains, say)
+        cpu, keys = earlier.manifest.controls.cpu if earlier else spec.cpu, builds.keys()
+        if earlier:
+            controls = earlier.manifest.controls
+            continuity.require_same(
+                earlier.manifest, describe.manifest(planned, [], controls, keys)
+            )
+        deadline = self._foresee(planned, announce=not earlier and stages is Schedule.events)
+        with cores.working(say):
+            built = builds.build()
+        benchmarks = with_builds(planned, built)
+        with cores.measuring(cpu, say) as core:
+            if not core.controls.priority_raised:
+                say("No right to raise the priority (that takes root or CAP_SYS_NICE). Going on.")
+            manifest = describe.manifest(planned, built, core.controls, keys)
+            events = earlier.events if earlier else []
+            if earlier:
+                continuity.require_same(earlier.manifest, manifest)
+                continuity.require_built(events, benchmarks)
+                manifest = earlier.manifest
+                writer.reopen()
+                writer.append(Resume(at=describe.now()))
+            else:
+                writer.begin(manifest, describe.sources(benchmarks))
+            settled = {event.benchmark for event in events if isinstance(event, Problem)}
+            runnable = {}
+            for at, benchmark in enumerate(benchmarks):
+                if not isinstance(fault := benchmark.launcher, NotBuilt):
+                    runnable[at] = benchmark
+                elif at not in settled:
+                    writer.append(Problem(benchmark=at, status=fault.status, reason=fault.reason))
+            schedule = Schedule(
+                runnable,
+                manifest.profile,
+                manifest.seed,
+                core,
+                self._clock,
+                self.on_progress,
+                events,
+                deadline,
+            )
+            for event in stages(schedule):
+                writer.append(event)
+        return benchmarks
+
+    def _foresee(self, planned: Plan, *, announce: bool) -> float:
+        """Say how long measuring will take, and return the time by which it must end."""
+        spec, profile = planned.spec, planned.profile
+        able = [own for own in planned.benchmarks if own.unsupported_reason is None]
+        cpus = cores.nearby_cpus(host.cpus_by_merit(spec.cpu)[0])
+        estimate = TimeEstimate(profile, len(cpus), self._clock.calibrate())
+        afterwards = _REPORT_SECONDS + (estimate.interop_seconds(able) if spec.interop else 0)
+        seconds = total_seconds(able, profile, estimate) + afterwards
+        if announce:
+            count = len({own.id.library for own in planned.benchmarks})
+            is_over = spec.budget and seconds > spec.budget
+            self._say(
+                f"{count} libraries, {profile.name} profile. After any builds, that takes about "
+                f"{rough_duration(seconds)}{', which is over the budget' if is_over else ''}."
+            )
+        return self._start + spec.budget - afterwards if spec.budget else math.inf
+
+    def _try_abilities(self, planned: Plan, writer: RunWriter) -> None:
+        """Try those of every library, or those of the libraries that a study makes claims about."""
+        spec = planned.spec
+        claimed = {name for own in planned.studies.values() for name in own.ability_libraries}
+        wanted = [own for own in planned.benchmarks if spec.abilities or own.id.library in claimed]
+        if wanted and spec.budget:
+            writer.append(OverBudget(left_out=["the abilities, whose builds cannot be foreseen"]))
+        elif wanted:
+            writer.save(try_abilities(wanted, spec.system_toolchains, planned.limits, self._say)[0])
+
+
+def with_builds(planned: Plan, built: Sequence[Built]) -> list[Benchmark]:
+    pairs = zip(planned.benchmarks, built, strict=True)
+    return [benchmark.with_build(own, planned.limits) for benchmark, own in pairs]
+
+
+@contextlib.contextmanager
+def using_cache() -> Iterator[None]:
+    """Keep the cache from being cleaned meanwhile, and tell a full disk from other faults."""
+    try:
+        with cache.in_use():
+            yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        where = f"{error.filename}: " if error.filename else ""
+        raise DiskFullError(f"{where}{error.strerror}. Make room.") from error

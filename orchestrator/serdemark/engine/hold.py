@@ -1,0 +1,54 @@
+"""Hold one benchmark in a loop, for a profiler to attach to."""
+
+import shlex
+from collections.abc import Callable
+
+from serdemark.builder.build import NotBuilt
+from serdemark.builder.targets import BuildPlan
+from serdemark.engine.execution import using_cache
+from serdemark.engine.plan import plan
+from serdemark.errors import UserError
+from serdemark.progress import Say
+from serdemark.records import Operation
+from serdemark.runner import cores, verification
+from serdemark.runner.calibration import Clock
+from serdemark.runner.client import WorkerError
+from serdemark.runner.sampler import Sampler
+from serdemark.spec import RunSpec
+
+
+def hold(spec: RunSpec, operation: Operation, say: Say, ready: Callable[[str], None]) -> str:
+    """Loop until an interrupt, or return why that is not possible. `--with` picks the version."""
+    planned = plan(spec, say)
+    chosen = [own for own in planned.benchmarks if own.library.other] or planned.benchmarks
+    if len(chosen) != 1:
+        raise UserError(
+            f"--hold takes one benchmark, and this chooses {len(chosen)}. Give one --library, with "
+            "one dataset, API, mode and runtime."
+        )
+    [benchmark] = chosen
+    name, gc, worker = benchmark.id.library, benchmark.id.gc, benchmark.worker
+    if operation not in benchmark.operations:
+        raise UserError(f"{name} has no {operation}. Give {' or '.join(benchmark.operations)}.")
+    with using_cache():
+        with cores.working(say):
+            [program] = BuildPlan([benchmark.target], spec.system_toolchains, say).build()
+        if isinstance(program, NotBuilt):
+            return f"{name} is {program.status}: {program.reason}"
+        try:
+            with (
+                cores.measuring(spec.cpu, say) as core,
+                benchmark.with_build(program, planned.limits).start(gc, "hold") as (client, hello),
+            ):
+                verification.round_trip(client, benchmark.payload)
+                values = len(benchmark.payload.values)
+                sampler = Sampler(client, hello, [operation], values, gc, Clock())
+                sampler.warm_up(worker.least_warmup(gc), worker.warmup_calls)
+                command, _ = program.launch(benchmark.library, gc, "hold")
+                say(f"In {program.folder}: {shlex.join(command)}")
+                ready(
+                    f"Process {client.pid} holds {name} in {operation} on CPU {core.controls.cpu}."
+                )
+                sampler.loop()
+        except (WorkerError, verification.LossyError) as error:
+            return f"{name} cannot be held: {error}"

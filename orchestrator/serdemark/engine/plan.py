@@ -1,0 +1,179 @@
+"""Turn a `RunSpec` into the benchmarks to measure, and the profile to measure them with."""
+
+import platform
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from serdemark.builder import manifest, overrides
+from serdemark.builder.manifest import Library, Worker
+from serdemark.data import dataset as datasets
+from serdemark.data import studies as study_files
+from serdemark.data.dataset import Dataset
+from serdemark.data.importers.importing import import_files
+from serdemark.engine import repeat
+from serdemark.errors import UserError
+from serdemark.progress import Say
+from serdemark.records import Manifest, Profile, Study
+from serdemark.results.reader import open_run
+from serdemark.runner import host
+from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.client import Limits
+from serdemark.runner.policy import PROFILES
+from serdemark.spec import Api, BenchmarkId, Filter, Gc, RunSpec
+
+Libraries = Sequence[tuple[Worker, Library]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A spec, resolved against this machine's workers and files."""
+
+    spec: RunSpec
+    benchmarks: list[Benchmark]
+    profile: Profile
+    studies: dict[str, Study] = field(default_factory=dict)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits.of(self.spec.timeout, self.spec.memory_limit)
+
+
+def plan(spec: RunSpec, say: Say, more_datasets: Sequence[Dataset] = ()) -> Plan:
+    """Read the manifests and the data. Bad input is refused here, before any time is spent."""
+    host.cpus_by_merit(spec.cpu)
+    studies = study_files.find(spec.studies)
+    earlier = open_run(spec.like).manifest if spec.like else None
+    spec = repeat.inherit(spec, earlier) if earlier else spec
+    workers = manifest.discover(spec.workers)
+    chosen = manifest.select(workers, spec)
+    others = overrides.resolve_all(workers, spec.others)
+    given = [*load_datasets(spec, say), *more_datasets]
+    profile = PROFILES[spec.profile or "default"]
+    if earlier:
+        benchmarks = list(_like(earlier, chosen, others, given, say))
+        profile = profile if spec.profile else earlier.profile
+    else:
+        libraries = [*chosen.values(), *others]
+        _require_runtimes_used(spec, libraries)
+        given = given or ([] if studies else [datasets.find("person")])
+        benchmarks = list(combinations(libraries, given, spec, spec.gc_mode))
+        benchmarks += _of_studies(spec, studies, workers, libraries)
+    if spec.data and not (spec.gc or earlier):
+        say("A service pays for its garbage, so collections count. --gc excluded keeps them out.")
+    return Plan(spec, _distinct(benchmarks), _with_cold_rounds(profile, spec, studies), studies)
+
+
+def load_datasets(spec: RunSpec, say: Say) -> list[Dataset]:
+    """Import the user's files, and load the dataset folders that a spec names."""
+    names = (
+        n for name in spec.datasets for n in (datasets.built_in() if name == "all" else [name])
+    )
+    imported = [own.dataset for own in import_files(spec.data, spec, say)]
+    return [*imported, *map(datasets.find, dict.fromkeys(names))]
+
+
+def combinations(
+    libraries: Libraries, given: Sequence[Dataset], wanted: Filter, gc: Gc
+) -> Iterator[Benchmark]:
+    """Yield each library on each dataset, in all the filter's scales, modes, APIs and runtimes."""
+    asked_apis = wanted.apis or ("bytes",)
+    for dataset, scale in product(given, wanted.scales or (1,)):
+        for mode in wanted.modes or [dataset.usual_mode]:
+            payload = dataset.payload(scale, mode)
+            for worker, library in libraries:
+                # A library has no row for an API that it lacks, unless that would leave it none.
+                apis = [api for api in asked_apis if api in library.apis] or asked_apis[:1]
+                for runtime, api in product(_runtimes(worker, library, wanted), apis):
+                    identity = BenchmarkId(
+                        dataset=dataset.name,
+                        scale=scale,
+                        library=worker.id_of(library),
+                        runtime=worker.runtimes[runtime].title,
+                        runtime_name=runtime,
+                        api=api,
+                        mode=mode,
+                        gc=gc,
+                    )
+                    reason = (
+                        dataset.unsupported_reason(scale, mode)
+                        or _unsupported_reason(worker, library, runtime, api)
+                        or library.unsupported_reason(payload.schema)
+                    )
+                    yield Benchmark(identity, worker, library, dataset, payload, reason)
+
+
+def _like(
+    earlier: Manifest,
+    chosen: dict[str, tuple[Worker, Library]],
+    others: Libraries,
+    given: Sequence[Dataset],
+    say: Say,
+) -> Iterator[Benchmark]:
+    versions = {name: library.version for name, (_, library) in chosen.items()}
+    for own, dataset in repeat.benchmarks_of(earlier, versions, given, say):
+        variants = [(w, library) for w, library in others if w.pinned_id_of(library) == own.library]
+        wanted = Filter(
+            scales=(own.scale,), modes=(own.mode,), apis=(own.api,), runtimes=(own.runtime_name,)
+        )
+        yield from combinations([chosen[own.library], *variants], [dataset], wanted, own.gc)
+
+
+def _of_studies(
+    spec: RunSpec, studies: dict[str, Study], workers: Sequence[Worker], libraries: Libraries
+) -> Iterator[Benchmark]:
+    """A study brings its own datasets and libraries, and the user's filters narrow them."""
+    if studies and spec.sets_scenario and not (spec.data or spec.datasets):
+        raise UserError(
+            "a study sets its own APIs, modes, scale and runtimes. Leave those options out, or "
+            "add -d DATASET to measure that as well."
+        )
+    for scenario in (each for study in studies.values() for each in study.scenarios):
+        wanted = Filter.parse(scenario.model_dump(exclude={"dataset"}))
+        ids = manifest.select(workers, wanted)
+        own = [(w, library) for w, library in libraries if w.pinned_id_of(library) in ids]
+        yield from combinations(own, [datasets.find(scenario.dataset)], wanted, spec.gc_mode)
+
+
+def _distinct(benchmarks: Sequence[Benchmark]) -> list[Benchmark]:
+    digests: dict[str, str] = {}
+    for dataset in (benchmark.dataset for benchmark in benchmarks):
+        if digests.setdefault(dataset.name, dataset.digest) != dataset.digest:
+            raise UserError(f"two datasets are named {dataset.name}. Rename one.")
+    if not benchmarks:
+        raise UserError("no library passes all the filters. `serdemark list` shows what there is.")
+    return list({benchmark.id: benchmark for benchmark in benchmarks}.values())
+
+
+def _with_cold_rounds(profile: Profile, spec: RunSpec, studies: dict[str, Study]) -> Profile:
+    rounds = profile.cold_rounds
+    if any("cold_serialize" in claim.metrics for own in studies.values() for claim in own.claims):
+        rounds = max(rounds, PROFILES["default"].cold_rounds)
+    return profile.model_copy(update={"cold_rounds": rounds if spec.cold is None else spec.cold})
+
+
+def _require_runtimes_used(spec: RunSpec, libraries: Libraries) -> None:
+    offered = {"all", *(name for worker, _ in libraries for name in worker.runtimes)}
+    if libraries and (idle := [name for name in spec.runtimes if name not in offered]):
+        raise UserError(
+            f"--runtime {idle[0]} belongs to none of the chosen languages. Leave it out, or add "
+            "its language; `serdemark list` shows which that is."
+        )
+
+
+def _runtimes(worker: Worker, library: Library, wanted: Filter) -> list[str]:
+    """A runtime that is asked for by name gets a row even where the library cannot use it."""
+    own = worker.runtimes_of(library)
+    return wanted.runtimes_among(own if "all" in wanted.runtimes else worker.runtimes) or own[:1]
+
+
+def _unsupported_reason(worker: Worker, library: Library, runtime: str, api: Api) -> str | None:
+    platforms = worker.runtimes[runtime].platforms
+    if platforms is not None and platform.machine() not in platforms:
+        return f"{worker.runtimes[runtime].title} runs only on {', '.join(platforms)}"
+    if runtime not in worker.runtimes_of(library):
+        titles = (worker.runtimes[name].title for name in worker.runtimes_of(library))
+        return f"it runs only on {', '.join(titles)}"
+    if api not in library.apis:
+        return f"it has no {api} API, only {' and '.join(library.apis)}"
+    return None

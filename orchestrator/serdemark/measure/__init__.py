@@ -1,1 +1,0 @@
-"""Launching workers, checking their round trips and timing them."""

@@ -1,0 +1,48 @@
+"""Work through a list in threads, and stop them all when one fails or the user interrupts."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TypeVar
+
+CANCEL_SECONDS = 0.25
+"""Work that waits calls `raise_if_cancelled` about this often."""
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_thread = threading.local()
+
+
+class Cancelled(BaseException):
+    """The work of this thread is no longer wanted."""
+
+
+def raise_if_cancelled() -> None:
+    if hasattr(_thread, "cancelled") and _thread.cancelled.is_set():
+        raise Cancelled
+
+
+def map_in_threads(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], pin_to: Sequence[int] = ()
+) -> list[_Result]:
+    """Return the results in the items' order, using a thread for each CPU that is allowed.
+
+    With `pin_to`, there is a thread on each of those CPUs, and its child processes start there.
+    """
+    cancelled, free = threading.Event(), list(reversed(pin_to))
+
+    def set_up() -> None:
+        _thread.cancelled = cancelled
+        if pin_to:
+            os.sched_setaffinity(0, {free.pop()})
+
+    pool = ThreadPoolExecutor(len(pin_to or os.sched_getaffinity(0)), initializer=set_up)
+    try:
+        futures = [pool.submit(work, item) for item in items]
+        for future in as_completed(futures):
+            future.result()
+        return [future.result() for future in futures]
+    finally:
+        cancelled.set()
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,24 @@
+"""How the engine reports its progress. It prints nothing itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A message for the user. While benchmarks are measured, it has the estimated time left."""
+
+    message: str
+    seconds_left: float | None = None
+
+
+OnProgress = Callable[[Progress], None]
+Say = Callable[[str], None]
+
+
+def messages_to(on_progress: OnProgress) -> Say:
+    return lambda message: on_progress(Progress(message))
+
+
+def rough_duration(seconds: float) -> str:
+    return f"{max(5, 5 * round(seconds / 5))} s" if seconds < 90 else f"{round(seconds / 60)} min"

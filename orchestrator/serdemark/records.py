@@ -1,0 +1,415 @@
+"""The records that a saved run is made of. docs/runs.md describes the folder that holds them.
+
+Saved keys never change their spelling, so a few fields are saved under another name.
+"""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+from serdemark.spec import Api, BenchmarkId, Mode, RunSpec
+
+FORMAT_VERSION = 2
+COLOUR = r"^#[0-9A-Fa-f]{6}$"
+
+Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"]
+BOTH_WAYS: tuple[Operation, Operation] = ("serialize", "deserialize")
+Status = Literal["ok", "lossy", "unsupported", "unavailable", "failed", "skipped"]
+Codec = Literal["zlib", "zstd"]
+Departure = Literal[
+    "untyped tree",
+    "lazy",
+    "generated classes",
+    "borrowed",
+    "reused buffer",
+    "unchecked",
+    "integer times",
+    "bytes as numbers",
+    "shared state",
+]
+"""A way in which a library's work differs from the standard job of docs/method.md."""
+Ability = Literal[
+    "added-old-data",
+    "added-new-data",
+    "removed-old-data",
+    "removed-new-data",
+    "null-values",
+    "null-root",
+    "big-integers",
+    "nan-infinity",
+    "astral-text",
+    "milliseconds",
+    "microseconds",
+    "large-object",
+    "truncation",
+    "shared-references",
+    "cycles",
+    "no-default-constructor",
+    "untyped-reader",
+]
+Answer = Literal["yes", "no", "silent", "not tried"]
+"""`silent` is a no that came with no error: the library returned something else."""
+Outcome = Literal["same", "changed", "refused", "not tried"]
+Calibration = tuple[int, int]
+"""The nanoseconds that the calibration loop took before something, and after it."""
+
+
+def _saved_as(key: str) -> Any:
+    return Field(validation_alias=key, serialization_alias=key)
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        validate_by_name=True,
+        serialize_by_alias=True,
+        allow_inf_nan=False,
+    )
+
+
+class PlannedBenchmark(Record):
+    """A benchmark as a run keeps it: its id, its operations, and how many values it takes."""
+
+    subject: BenchmarkId
+    operations: list[Operation] = Field(min_length=1)
+    values: PositiveInt
+    messages: bool = False
+
+    @property
+    def id(self) -> BenchmarkId:
+        return self.subject
+
+    @property
+    def is_a_pass(self) -> bool:
+        """In mode `each`, one operation is a pass over all the items, unless they are messages."""
+        return self.id.mode == "each" and not self.messages
+
+    @property
+    def calls_per_operation(self) -> int:
+        return self.values if self.is_a_pass else 1
+
+
+class Machine(Record):
+    cpu_model: str
+    architecture: str
+    logical_cpus: int
+    memory_bytes: int
+    system: str
+    kernel: str
+    governor: str | None
+
+
+class Controls(Record):
+    """The controls that took effect."""
+
+    cpu: int
+    nice: int
+    priority_raised: bool
+
+
+class Profile(Record):
+    name: str
+    rounds: int
+    extra_rounds: int
+    samples_per_process: int
+    seconds_per_process: float
+    cold_rounds: int
+
+
+class WorkerInfo(Record):
+    """`runtimes` maps each runtime's name to its title, the default first."""
+
+    title: str
+    colour: str = Field(pattern=COLOUR)
+    runtimes: dict[str, str] = Field(min_length=1)
+    toolchain: dict[str, str]
+    flags: list[str]
+    settings: dict[str, list[str]]
+    warmup_seconds: float
+    warmup_calls: int
+
+
+class LibraryInfo(Record):
+    """`differs` is empty for the standard job, and None where the manifest did not declare it."""
+
+    title: str
+    version: str | None
+    format: str
+    timestamps: str
+    needs_schema: bool
+    partner: str | None
+    guide: str
+    note: str
+    adapter: str
+    differs: list[str] | None = None
+    unmaintained: str = ""
+    format_family: str | None = None
+
+    @property
+    def does_standard_job(self) -> bool:
+        return self.differs == []
+
+
+class DatasetInfo(Record):
+    description: str
+    digest: str
+
+
+class StudyScenario(Record):
+    """What a study measured on one dataset."""
+
+    dataset: str
+    libraries: list[str]
+    apis: list[Api] = ["bytes"]
+    modes: list[Mode] = ["whole"]
+    runtimes: list[str] = []
+
+
+StudyMetric = Literal[
+    "serialize",
+    "deserialize",
+    "open",
+    "round_trip",
+    "cold_serialize",
+    "serialize_spread",
+    "deserialize_spread",
+    "size",
+    "characters",
+    "zlib",
+    "serialize_bytes",
+    "deserialize_bytes",
+    "serialize_allocations",
+    "deserialize_allocations",
+]
+
+
+class Published(Record):
+    """A study's own measurements of one metric, by the selector of today's benchmark."""
+
+    metric: StudyMetric
+    unit: str
+    figures: dict[str, float]
+
+
+class Claim(Record):
+    """For every metric, each of `these` divided by each of `those` lies within the bounds.
+
+    With no `those`, the bounds are on the measurement itself. docs/studies.md has the details.
+    """
+
+    text: str
+    metrics: list[StudyMetric]
+    these: list[str]
+    those: list[str] = []
+    above: float = 0
+    below: float | None = None
+
+
+class AbilityClaim(Record):
+    """Each library of `can` has an ability, and each of `cannot` lacks it."""
+
+    text: str
+    ability: Ability
+    can: list[str] = []
+    cannot: list[str] = []
+
+
+class Study(Record):
+    title: str
+    credit: str
+    note: str = ""
+    scenarios: list[StudyScenario] = Field(min_length=1)
+    published: list[Published] = []
+    claims: list[Claim]
+    abilities: list[AbilityClaim] = []
+
+    @property
+    def ability_libraries(self) -> list[str]:
+        return [name for claim in self.abilities for name in (*claim.can, *claim.cannot)]
+
+
+class Manifest(Record):
+    """`run.json`. An event names a benchmark by its index in `plan`, as does `builds`."""
+
+    format_version: Literal[1, 2] = 2
+    serdemark: str
+    started: str
+    seed: int
+    profile: Profile
+    system_toolchains: bool
+    machine: Machine
+    controls: Controls
+    workers: dict[str, WorkerInfo]
+    libraries: dict[str, LibraryInfo]
+    datasets: dict[str, DatasetInfo]
+    plan: list[PlannedBenchmark]
+    builds: list[str] = []
+    studies: dict[str, Study] = {}
+    spec: RunSpec | None = None
+
+
+class Unfinished(Record):
+    """`unfinished.json`: a run's spec with its paths, and the folder that those start from."""
+
+    folder: str
+    spec: RunSpec
+
+
+class Block(Record):
+    """Samples of `batch` calls each, taken at once after `lead_in` more that warm the caches.
+
+    `background_ns` is the CPU time that the worker went on to use after its reply, and
+    `others_ns` the time during the block in which the core ran neither it nor the driver.
+    """
+
+    ns: list[NonNegativeInt] = Field(min_length=1)
+    batch: PositiveInt
+    calibration: Calibration = _saved_as("probes")
+    lead_in: int = 0
+    collections: int | None = None
+    faults: int | None = None
+    background_ns: int = 0
+    others_ns: int = 0
+
+
+class WarmupBlock(Record):
+    """`jit_ns` is the time that the runtime compiled or worked in the background."""
+
+    calls: int
+    total_ns: int
+    call_ns: float
+    jit_ns: int
+    calibration: Calibration = _saved_as("probes")
+
+
+class Series(Record):
+    """One operation in one process. The allocations are for all `counted_calls`."""
+
+    warmup: list[WarmupBlock]
+    settled: bool
+    blocks: list[Block] = Field(min_length=1)
+    out_of_time: bool
+    counted_calls: int = 0
+    allocated_bytes: int | None = None
+    allocations: int | None = None
+
+
+class Compression(Record):
+    size: int
+    compress: list[Block] = Field(min_length=1)
+    decompress: list[Block] = Field(min_length=1)
+
+
+class Process(Record):
+    """A fresh process whose round trips were all verified. Sizes are sums over the values.
+
+    Processes with the same `group` were sampled in turns. In run format 1 each was alone.
+    """
+
+    event: Literal["process"] = "process"
+    benchmark: int = _saved_as("subject")
+    round: int
+    group: int | None = None
+    resident_bytes: int = 0
+    runtime_version: str
+    clock_cost_ns: float
+    clock_resolution_ns: float
+    seconds: float
+    steal_seconds: float
+    involuntary_switches: int
+    size: int
+    characters: int | None
+    compression: dict[Codec, Compression]
+    series: dict[Operation, Series]
+
+
+class ColdCall(Record):
+    """The set-up and first call of a fresh process."""
+
+    event: Literal["cold"] = "cold"
+    benchmark: int = _saved_as("subject")
+    operation: Operation
+    ns: int
+    calibration: Calibration = _saved_as("probes")
+
+
+class Change(Record):
+    """One value that a round trip changed: where it is, and both sides as text."""
+
+    path: str
+    expected: str
+    got: str
+
+
+class Problem(Record):
+    """Why a benchmark has no measurements. A lossy one has the first change in each field."""
+
+    event: Literal["problem"] = "problem"
+    benchmark: int = _saved_as("subject")
+    status: Literal["lossy", "unsupported", "unavailable", "failed", "skipped"]
+    reason: str
+    changes: list[Change] = []
+
+
+class OverBudget(Record):
+    """What a run left out in order to end within `--budget`."""
+
+    event: Literal["over-budget"] = "over-budget"
+    left_out: list[str]
+
+
+class Resume(Record):
+    """The run was cut short before this event, and went on at this time."""
+
+    event: Literal["resume"] = "resume"
+    at: str
+
+
+class End(Record):
+    """The last event of a run that came to its end."""
+
+    event: Literal["end"] = "end"
+    seconds: float
+
+
+Event = Annotated[
+    Process | ColdCall | Problem | OverBudget | Resume | End, Field(discriminator="event")
+]
+
+
+class Cell(Record):
+    """What one library made of another's bytes. Each is named by its index in the matrix."""
+
+    writer: int
+    reader: int
+    outcome: Outcome
+    detail: str = ""
+
+
+class Matrix(Record):
+    """The libraries of one format on one payload. `absent` says why some wrote or read nothing."""
+
+    format: str
+    benchmarks: list[BenchmarkId] = _saved_as("parties")
+    cells: list[Cell]
+    absent: dict[int, str] = {}
+
+
+class Interop(Record):
+    """`interop.json.xz`."""
+
+    matrices: list[Matrix]
+
+
+class AbilityAnswer(Record):
+    library: str
+    ability: Ability
+    answer: Answer
+    detail: str = ""
+
+
+class Abilities(Record):
+    """`abilities.json.xz`."""
+
+    answers: list[AbilityAnswer] = _saved_as("trials")

@@ -1,0 +1,36 @@
+"""Write a report's files: the charts, the studies' verdicts and the page."""
+
+from pathlib import Path
+
+from serdemark import files
+from serdemark.report import changes, charts, drawing, formatting, page, studies
+from serdemark.results.comparison import Comparison
+from serdemark.results.summary import Results
+
+
+def output_folder(run: Path, name: str, out: Path | None = None) -> Path:
+    """Make the folder that the user chose, or else the one of this name inside the run."""
+    return files.subfolder(out, "") if out else files.subfolder(run, name)
+
+
+def write_report(results: Results, folder: Path) -> int:
+    """Write the whole report, and return the number of its charts."""
+    write_page(results, folder)
+    for name, study in results.run.manifest.studies.items():
+        path = folder / f"{formatting.file_name('study', name)}.md"
+        files.replace(path, studies.markdown(results, study).encode())
+    planned = charts.plan(results)
+    drawing.save_all(planned, folder)
+    return len(planned)
+
+
+def write_page(results: Results, folder: Path) -> None:
+    files.replace(folder / page.NAME, page.render(results).encode(errors="replace"))
+
+
+def write_comparison(found: Comparison, limit: float | None, folder: Path) -> list[str]:
+    """Write the Markdown and the chart, and return the names of those files."""
+    planned = changes.charts(found)
+    drawing.save_all(planned, folder)
+    files.replace(folder / "compare.md", f"{changes.markdown(found, limit)}\n".encode())
+    return ["compare.md", *(f"{chart.name}.png" for chart in planned)]

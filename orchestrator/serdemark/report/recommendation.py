@@ -1,0 +1,114 @@
+"""A recommendation as text."""
+
+from collections.abc import Iterator, Sequence
+
+from serdemark.records import Manifest
+from serdemark.report import findings, formatting, layout
+from serdemark.results.quality import quality_of
+from serdemark.results.recommendation import Choice, Recommendation, Team
+from serdemark.results.result import BenchmarkResults
+from serdemark.results.summary import Results
+from serdemark.text import printable
+
+AVRO_NOTE = "An Avro reader must be given the writer's schema, as a schema registry does."
+
+
+def text(every: Sequence[Recommendation], results: Results) -> str:
+    parts = [part for own in every for part in _sections(own, results)]
+    quality = quality_of(results)
+    closing = [f"Quality: {quality.grade}. {quality.facts} {quality.advice}"] if quality else []
+    return "\n\n".join([*parts, *closing])
+
+
+def _sections(own: Recommendation, results: Results) -> Iterator[str]:
+    manifest = results.run.manifest
+    first = next(row for row in results.measured if row.id.scenario == own.scenario)
+    yield f"{formatting.payload(first)}, {own.scenario.api} API. {_headline(own, results)}"
+    if own.choices:
+        header = ["format", "write + read", "bytes", "against standard JSON", "libraries"]
+        rows = [row for choice in own.choices for row in _rows(own, choice, manifest)]
+        yield layout.plain(header, rows, left=(0, 3, 4))
+    if notes := list(_notes(own, manifest)):
+        yield "\n".join(map(printable, notes))
+
+
+def _headline(own: Recommendation, results: Results) -> str:
+    question, workers = own.question, results.run.manifest.workers
+    everyone = formatting.joined([workers[language].title for language in question.languages])
+    route = f"from {workers[question.writer].title} to {workers[question.reader].title}"
+    is_alone = len(question.languages) == 1
+    if not is_alone and results.run.interop is None:
+        return "This run did not try who reads whom. Add that with `serdemark interop RUN`."
+    if not own.choices:
+        return f"No library that was measured and meets the filters works {route}."
+    if not own.fastest:
+        return f"No format works among all of {everyone}, but these do {route}."
+    fastest, smallest = ([choice.format for choice in some] for some in (own.fastest, own.smallest))
+    return (
+        f"For {everyone}, {formatting.joined(fastest)} "
+        f"{'tie for' if fastest[1:] else 'is the'} fastest{'' if is_alone else f' {route}'}, and "
+        f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} the smallest."
+    )
+
+
+def _rows(own: Recommendation, choice: Choice, manifest: Manifest) -> Iterator[list[str]]:
+    against = ""
+    if (ratio := own.against_baseline(choice)) and own.baseline:
+        times = sorted((choice.pair.time.value, own.baseline.time.value))
+        factor = times[1] / times[0]
+        words = {"faster": f"{factor:.1f}× as fast", "slower": f"{factor:.1f}× as slow"}
+        share = choice.pair.size_bytes / (own.baseline.size_bytes or 1)
+        against = f"{words.get(ratio.verdict, 'tied')}, {share:.0%} of its size"
+    cells = [
+        choice.format + ("" if choice.works_for_all else " (this route only)"),
+        formatting.duration(choice.pair.time.value),
+        formatting.count(choice.pair.size_bytes),
+        against,
+    ]
+    for line in (line for team in choice.teams for line in _team(team, manifest)):
+        yield [*cells, line]
+        cells = [""] * len(cells)
+
+
+def _team(team: Team, manifest: Manifest) -> Iterator[str]:
+    def pick(best: Sequence[BenchmarkResults], verb: str) -> str:
+        tied = formatting.joined([formatting.name(own.id, manifest) for own in best[1:]])
+        return formatting.label(best[0].id, manifest) + verb + (f" (tied with {tied})" * bool(tied))
+
+    if team.writers[:1] == team.readers[:1]:
+        yield pick([own for own in team.writers if own in team.readers], "")
+    else:
+        sides = ((team.writers, " writes"), (team.readers, " reads"))
+        yield from (pick(best, verb) for best, verb in sides if best)
+
+
+def _notes(own: Recommendation, manifest: Manifest) -> Iterator[str]:
+    teams = [team for choice in own.choices for team in choice.teams]
+    rows = [member.first for team in teams for member in (*team.writers, *team.readers)]
+    if own.baseline and own.choices:
+        ends = (
+            formatting.name(end.id, manifest) for end in (own.baseline.writer, own.baseline.reader)
+        )
+        time = formatting.duration(own.baseline.time.value)
+        yield f"Standard JSON is {' to '.join(dict.fromkeys(ends))}, at {time}."
+    if own.choices:
+        yield copy_note(own.scenario.api, with_copy=own.question.with_copy, switch="--without-copy")
+    yield from formatting.departure_notes(rows)
+    yield from findings.unmaintained(rows)
+    if any(choice.format == "avro" for choice in own.choices):
+        yield AVRO_NOTE
+    for row in own.unpaired:
+        pair = f"{row.reader.library}, reading {row.writer.library}"
+        yield f"No {row.format} pair works. {pair}: {row.detail[:200]}"
+
+
+def copy_note(api: str, *, with_copy: bool, switch: str) -> str:
+    """Say whether the times count the copy. `switch` is how a reader changes that."""
+    copy = "the copy from and to your own classes"
+    if api != "bytes":
+        return f"Times leave out {copy}, which is timed only through the bytes API."
+    if with_copy:
+        return (
+            f"Times count {copy}. If you use a library's generated classes directly, see {switch}."
+        )
+    return f"Times leave out {copy}, as for a team that uses the generated classes directly."

@@ -1,0 +1,120 @@
+"""The raw measurements of one operation of one benchmark, and which of them count."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean, median
+from typing import Literal
+
+from serdemark import noise
+from serdemark.records import (
+    BOTH_WAYS,
+    Block,
+    Codec,
+    ColdCall,
+    Operation,
+    PlannedBenchmark,
+    Process,
+    Profile,
+    Series,
+)
+
+
+def quiet_share(blocks: Sequence[Block], floor: int) -> float:
+    return round(fmean(noise.passes(block, floor) for block in blocks), 3)
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """Unless it `is_filtered`, every block counts, whatever the noise filter says of it."""
+
+    planned: PlannedBenchmark
+    operation: Operation
+    processes: Sequence[Process]
+    cold_calls: Sequence[ColdCall]
+    profile: Profile
+    noise_floor: int
+    is_filtered: bool
+
+    @property
+    def series(self) -> list[Series]:
+        return [process.series[self.operation] for process in self.processes]
+
+    @cached_property
+    def quiet(self) -> list[tuple[Process, list[Block]]]:
+        """The processes that had enough quiet blocks, with those blocks."""
+        gc, floor = self.planned.id.gc, self.noise_floor
+        every = (noise.counted(series, gc, floor, self.profile) for series in self.series)
+        return [(p, blocks) for p, blocks in zip(self.processes, every, strict=True) if blocks]
+
+    @cached_property
+    def counted(self) -> list[tuple[Process, list[Block]]]:
+        """The processes and blocks that the times rest on. With no quiet process, all of them."""
+        if self.is_filtered and self.quiet:
+            return self.quiet
+        return [(p, self._best_available(p.series[self.operation].blocks)) for p in self.processes]
+
+    @cached_property
+    def counted_blocks(self) -> list[Block]:
+        return [block for _, blocks in self.counted for block in blocks]
+
+    @cached_property
+    def time_ns(self) -> float:
+        """The time that ranks: the median, or with collections included the mean."""
+        return self._time_of(self.counted_blocks)
+
+    @cached_property
+    def process_times(self) -> list[tuple[Process, float]]:
+        return [(process, self._time_of(blocks)) for process, blocks in self.counted]
+
+    def samples(self, blocks: Iterable[Block]) -> list[float]:
+        """Return the time of one operation in each sample."""
+        calls = self.planned.calls_per_operation
+        return [ns * calls / block.batch for block in blocks for ns in block.ns]
+
+    def per_operation(self, totals: Iterable[tuple[int | None, int]]) -> float | None:
+        """Take the median of some totals, each given with the number of calls that it covers."""
+        calls = self.planned.calls_per_operation
+        known = [total * calls / of for total, of in totals if total is not None and of]
+        if not known:
+            return None
+        middle = round(median(known), 2)
+        return int(middle) if middle.is_integer() else middle
+
+    def per_output(self, totals: Iterable[int | None]) -> float | None:
+        """Take the median of each process's total over all the values, for one operation."""
+        return self.per_operation((total, self.planned.values) for total in totals)
+
+    @property
+    def size_bytes(self) -> float | None:
+        return self.per_output(process.size for process in self.processes)
+
+    def compressed_bytes(self, codec: Codec) -> float | None:
+        known = (p.compression[codec] for p in self.processes if codec in p.compression)
+        return self.per_output(compression.size for compression in known)
+
+    def compression_ns(self, codec: Codec, step: Literal["compress", "decompress"]) -> float | None:
+        known = (p.compression[codec] for p in self.processes if codec in p.compression)
+        blocks = [block for compression in known for block in getattr(compression, step)]
+        return round(median(self.samples(self._best_available(blocks))), 2) if blocks else None
+
+    @property
+    def is_writing_or_reading(self) -> bool:
+        return self.operation in BOTH_WAYS
+
+    @property
+    def cold_calls_ns(self) -> list[int]:
+        """The quiet cold calls, if there are several; otherwise all of them."""
+        calls = [call for call in self.cold_calls if call.operation == self.operation]
+        quiet = [c for c in calls if noise.is_quiet(c.calibration, self.noise_floor)]
+        return [call.ns for call in (quiet if self.is_filtered and len(quiet) > 1 else calls)]
+
+    def _time_of(self, blocks: Sequence[Block]) -> float:
+        return self.planned.calls_per_operation * noise.call_ns(blocks, self.planned.id.gc)
+
+    def _best_available(self, blocks: Sequence[Block]) -> list[Block]:
+        """Return the quiet blocks, if there are a few; otherwise all of them."""
+        gc = self.planned.id.gc
+        quiet = noise.usable(blocks, gc, self.noise_floor) if self.is_filtered else []
+        enough = len(quiet) >= min(noise.LEAST_BLOCKS, len(blocks) / 2)
+        return quiet if enough else noise.without_collections(blocks, gc)

@@ -1,0 +1,130 @@
+"""The table of metrics beside the timed operations. The terminal, the charts, the page and the
+exports all read it, so a new entry here reaches every one of them.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal
+
+from serdemark.records import Codec
+from serdemark.results.measurements import Measurements
+
+Unit = Literal["ns", "bytes", "count", "MB/s"]
+Table = Literal["terminal", "page"]
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`key` names it in exports, and `label` in tables. `measure` gives None for what is unknown.
+
+    A metric that is `per_operation` differs between writing and reading. Metrics with the same
+    `chart` are drawn side by side in the chart of that name, under their `title`.
+    """
+
+    key: str
+    label: str
+    unit: Unit
+    measure: Callable[[Measurements], float | None]
+    per_operation: bool = False
+    lower_is_better: bool = True
+    tables: tuple[Table, ...] = ("terminal", "page")
+    chart: str | None = None
+    title: str = ""
+    benchstat_unit: str | None = None
+
+    @property
+    def direction(self) -> str:
+        return "less is better" if self.lower_is_better else "more is better"
+
+
+def _per_item_ns(own: Measurements) -> float | None:
+    is_each = own.planned.id.mode == "each"
+    return round(own.time_ns / own.planned.calls_per_operation, 2) if is_each else None
+
+
+def _megabytes_per_second(own: Measurements) -> float | None:
+    size, ns = own.size_bytes, round(own.time_ns, 2)
+    return round(1e3 * size / ns, 2) if own.is_writing_or_reading and size and ns else None
+
+
+def _compression(codec: Codec, level: int, tables: tuple[Table, ...]) -> Iterator[Metric]:
+    yield Metric(
+        f"{codec}_bytes",
+        codec,
+        "bytes",
+        lambda own: own.compressed_bytes(codec),
+        tables=tables,
+        chart="size",
+        title=f"each output after {codec} {level}",
+    )
+    for step in ("compress", "decompress"):
+
+        def measure(
+            own: Measurements, step: Literal["compress", "decompress"] = step
+        ) -> float | None:
+            return own.compression_ns(codec, step)
+
+        yield Metric(f"{codec}_{step}_ns", f"{codec} {step}", "ns", measure, tables=())
+
+
+_METRICS = [
+    Metric(
+        "size_bytes",
+        "bytes",
+        "bytes",
+        lambda own: own.size_bytes,
+        chart="size",
+        title="as written",
+        benchstat_unit="wire-B",
+    ),
+    Metric(
+        "characters",
+        "characters",
+        "count",
+        lambda own: own.per_output(process.characters for process in own.processes),
+        tables=(),
+    ),
+    *_compression("zlib", 6, tables=()),
+    *_compression("zstd", 3, tables=("terminal", "page")),
+    Metric("per_item_ns", "per item", "ns", _per_item_ns, per_operation=True, tables=()),
+    Metric(
+        "megabytes_per_second",
+        "throughput",
+        "MB/s",
+        _megabytes_per_second,
+        per_operation=True,
+        lower_is_better=False,
+        tables=(),
+    ),
+    Metric(
+        "allocated_bytes",
+        "allocated",
+        "bytes",
+        lambda own: own.per_operation((s.allocated_bytes, s.counted_calls) for s in own.series),
+        per_operation=True,
+        tables=("page",),
+        chart="memory",
+        title="Bytes allocated",
+        benchstat_unit="B/op",
+    ),
+    Metric(
+        "allocations",
+        "allocations",
+        "count",
+        lambda own: own.per_operation((s.allocations, s.counted_calls) for s in own.series),
+        per_operation=True,
+        tables=(),
+        benchstat_unit="allocs/op",
+    ),
+    Metric(
+        "cold_ns",
+        "cold",
+        "ns",
+        lambda own: median(own.cold_calls_ns) if own.cold_calls_ns else None,
+        per_operation=True,
+        chart="cold",
+        title="First call in a fresh process, with set-up",
+    ),
+]
+METRICS = {metric.key: metric for metric in _METRICS}

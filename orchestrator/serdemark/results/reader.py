@@ -1,0 +1,179 @@
+"""Open a saved run."""
+
+import json
+import lzma
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from serdemark.errors import UserError, explain
+from serdemark.records import (
+    FORMAT_VERSION,
+    Abilities,
+    ColdCall,
+    End,
+    Event,
+    Interop,
+    Manifest,
+    Problem,
+    Process,
+    Unfinished,
+)
+from serdemark.results import migration
+from serdemark.spec import language_of
+
+RESULTS = Path("results")
+MANIFEST = "run.json"
+EVENTS = "events.jsonl"
+PACKED_EVENTS = "events.jsonl.xz"
+INTEROP = "interop.json.xz"
+ABILITIES = "abilities.json.xz"
+UNFINISHED = "unfinished.json"
+
+_EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+_CHUNK_BYTES = 1 << 20
+_MOST_BYTES = 2 << 30
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    manifest: Manifest
+    events: list[Event]
+    interop: Interop | None = None
+    abilities: Abilities | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return any(isinstance(event, End) for event in self.events)
+
+    def adapter(self, library: str) -> str | None:
+        """Return a library's saved source. A run may be a stranger's, so it must lie inside."""
+        with suppress(OSError, ValueError, RuntimeError):
+            path = (self.folder / self.manifest.libraries[library].adapter).resolve()
+            if path.is_relative_to(self.folder.resolve()) and path.is_file():
+                return path.read_text(encoding="utf-8", errors="replace")
+        return None
+
+
+def newest() -> Path:
+    """Return the run in `results/` that started last."""
+    started = {}
+    for path in RESULTS.glob(f"*/{MANIFEST}"):
+        try:
+            started[path.parent] = str(json.loads(_content(path))["started"])
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+            continue
+    if not started:
+        raise UserError(
+            f"there is no run in {RESULTS.absolute()}. Give a run's folder, or make one with "
+            "`serdemark run`."
+        )
+    return max(started, key=lambda folder: (started[folder], folder.name))
+
+
+def open_run(folder: Path | None) -> Run:
+    """Read a run: by default, the newest."""
+    folder = folder or newest()
+    if not (folder / MANIFEST).is_file():
+        if (folder / UNFINISHED).is_file():
+            raise UserError(
+                f"{folder} has measured nothing yet. If it was stopped, go on with "
+                f"`serdemark run --resume {folder}`."
+            )
+        raise UserError(f"{folder} is not a run: it has no {MANIFEST}. Give a run's folder.")
+    try:
+        return _checked(_read(folder))
+    except (OSError, EOFError, ValueError, RecursionError, lzma.LZMAError) as error:
+        cause = explain(error) if isinstance(error, ValidationError) else str(error)
+        raise UserError(f"{folder} is damaged ({cause}). Copy it again from its source.") from error
+
+
+def unfinished(folder: Path) -> Unfinished | None:
+    """Return what a run that has not ended was asked for."""
+    try:
+        document = json.loads((folder / UNFINISHED).read_bytes())
+        if isinstance(document, dict) and "arguments" in document:
+            raise UserError(
+                f"{folder} was started by serdemark 0.1.0, which measured each process alone, so "
+                f"this version cannot add to it. Go on with that version, or start a new run. "
+                "`serdemark report` opens what it measured."
+            )
+        return Unfinished.model_validate(document)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (ValueError, RecursionError) as error:
+        cause = explain(error) if isinstance(error, ValidationError) else str(error)
+        raise UserError(f"{folder / UNFINISHED} is damaged ({cause}). Start a new run.") from error
+
+
+def _read(folder: Path) -> Run:
+    head = json.loads(_content(folder / MANIFEST))
+    version = head.get("format_version", 1) if isinstance(head, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise UserError(
+            f"{folder} has run format {version}, and this serdemark reads up to "
+            f"{FORMAT_VERSION}. Upgrade serdemark."
+        )
+    interop, abilities = (
+        json.loads(_content(folder / name)) if (folder / name).exists() else None
+        for name in (INTEROP, ABILITIES)
+    )
+    log = folder / (PACKED_EVENTS if (folder / PACKED_EVENTS).exists() else EVENTS)
+    # A last line with no end was torn by an interrupt.
+    events = [_EVENT.validate_json(line) for line in _content(log).split(b"\n")[:-1]]
+    if version == 1:
+        migration.name_runtimes(head, interop)
+        events = list(map(migration.with_changes, events))
+    return Run(
+        folder,
+        Manifest.model_validate(head),
+        events,
+        None if interop is None else Interop.model_validate(interop),
+        None if abilities is None else Abilities.model_validate(abilities),
+    )
+
+
+def _content(path: Path) -> bytes:
+    """Return a file's bytes, unpacked. A stranger's run may hold a device, or a bomb."""
+    if not path.is_file():
+        raise ValueError(f"it has no file {path.name}")
+    chunks: list[bytes] = []
+    with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            chunks.append(chunk)
+            if len(chunks) * _CHUNK_BYTES > _MOST_BYTES:
+                raise ValueError(f"{path.name} holds over {_MOST_BYTES >> 30} GiB")
+    return b"".join(chunks)
+
+
+def _checked(run: Run) -> Run:
+    """Raise a `ValueError` if one part of a run names something that the others lack."""
+    manifest = run.manifest
+    matrices = run.interop.matrices if run.interop else []
+    ids = [planned.id for planned in manifest.plan]
+    _require("the plan", len(set(ids)) == len(ids), "a benchmark twice")
+    for own in (*ids, *(own for matrix in matrices for own in matrix.benchmarks)):
+        _require("a benchmark", own.library in manifest.libraries, f"no library {own.library}")
+        _require("a benchmark", own.dataset in manifest.datasets, f"no dataset {own.dataset}")
+    for name in manifest.libraries:
+        _require(name, language_of(name) in manifest.workers, "no worker")
+    for event in run.events:
+        if isinstance(event, Process | ColdCall | Problem):
+            _require("an event", 0 <= event.benchmark < len(ids), "no benchmark in the plan")
+        if isinstance(event, Process):
+            operations = manifest.plan[event.benchmark].operations
+            _require("a process", set(operations) <= event.series.keys(), "not all its operations")
+    for matrix in matrices:
+        ends = [*matrix.absent, *(at for c in matrix.cells for at in (c.writer, c.reader))]
+        _require("a cell", set(ends) <= set(range(len(matrix.benchmarks))), "no library")
+    for answer in run.abilities.answers if run.abilities else []:
+        _require("an ability", answer.library in manifest.libraries, f"no library {answer.library}")
+    return run
+
+
+def _require(part: str, holds: bool, fault: str) -> None:
+    if not holds:
+        raise ValueError(f"{part} has {fault}")

@@ -1,0 +1,280 @@
+"""Which format, and which libraries, a team should use for its languages."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from serdemark.errors import UserError
+from serdemark.records import BOTH_WAYS, Ability, Operation
+from serdemark.results.compatibility import InteropResult
+from serdemark.results.filtering import filtered
+from serdemark.results.ranks import beaten_by
+from serdemark.results.result import BenchmarkResults, by_scenario
+from serdemark.results.statistics import Quantity, Ratio, ratio, total
+from serdemark.results.summary import Results
+from serdemark.spec import BenchmarkId, Filter, Scenario, require_among
+
+_BASELINE_FORMAT = "json"
+
+
+@dataclass(frozen=True)
+class Question:
+    """A team's languages, of which `writer` writes a message and `reader` reads it.
+
+    With `with_copy`, a library that has classes of its own is charged the copy from and to the
+    application's classes.
+    """
+
+    languages: Sequence[str]
+    writer: str
+    reader: str
+    with_copy: bool = True
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A writer, a reader that has read its bytes, and the time that the two take together."""
+
+    writer: BenchmarkResults
+    reader: BenchmarkResults
+    time: Quantity
+
+    @property
+    def size_bytes(self) -> float:
+        return self.writer.first.size_bytes or 0
+
+
+class Team(NamedTuple):
+    """One language's fastest writer and fastest reader, each followed by those that tie with it."""
+
+    language: str
+    writers: list[BenchmarkResults]
+    readers: list[BenchmarkResults]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One format. If it `works_for_all`, every team's readers read every team's writers."""
+
+    format: str
+    pair: Pair
+    teams: list[Team]
+    works_for_all: bool
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """`choices` has those that work for all first, and then the fastest first.
+
+    `baseline` is standard JSON at both ends. `unpaired` has a failed attempt for each format that
+    both ends have and in which no pair works.
+    """
+
+    scenario: Scenario
+    question: Question
+    choices: list[Choice]
+    baseline: Pair | None
+    unpaired: list[InteropResult]
+
+    @cached_property
+    def fastest(self) -> list[Choice]:
+        """The choices that work for all, and that no other such choice beats."""
+        fit = [choice for choice in self.choices if choice.works_for_all]
+        beaters = beaten_by([choice.pair.time for choice in fit])
+        return [choice for at, choice in enumerate(fit) if not (at and beaters[at])]
+
+    @property
+    def smallest(self) -> list[Choice]:
+        fit = [choice for choice in self.choices if choice.works_for_all]
+        least = min((choice.pair.size_bytes for choice in fit), default=0)
+        return [choice for choice in fit if choice.pair.size_bytes == least]
+
+    def against_baseline(self, choice: Choice) -> Ratio | None:
+        return ratio(choice.pair.time, self.baseline.time) if self.baseline else None
+
+
+class CompatibleSet(NamedTuple):
+    """Libraries of one format, such that each of the readers reads each of the writers."""
+
+    format: str
+    writers: list[BenchmarkResults]
+    readers: list[BenchmarkResults]
+
+
+class Candidates:
+    """The measured benchmarks of one scenario, and who among them reads whom."""
+
+    def __init__(self, benchmarks: Sequence[BenchmarkResults], results: Results) -> None:
+        self.benchmarks = benchmarks
+        self._cells = {(row.writer, row.reader): row for row in results.interop}
+
+    def reads(self, writer: BenchmarkResults, reader: BenchmarkResults) -> bool:
+        if "serialize" not in writer.by_operation or "deserialize" not in reader.by_operation:
+            return False
+        cell = self._cells.get((writer.id, reader.id))
+        return writer is reader or (cell is not None and cell.outcome == "same")
+
+    def pair(self, writer: BenchmarkResults, reader: BenchmarkResults, with_copy: bool) -> Pair:
+        times = (_time(writer, with_copy, "serialize"), _time(reader, with_copy, "deserialize"))
+        return Pair(writer, reader, total(times))
+
+    @cached_property
+    def compatible_sets(self) -> list[CompatibleSet]:
+        """Every such set to which no further library could be added."""
+        readers_of = {
+            writer: frozenset(reader for reader in self.benchmarks if self.reads(writer, reader))
+            for writer in self.benchmarks
+        }
+        shared: dict[frozenset[BenchmarkResults], None] = {}
+        for readers in readers_of.values():
+            shared |= dict.fromkeys([readers, *(readers & other for other in shared)])
+        return [
+            CompatibleSet(
+                next(iter(readers)).first.library.format,
+                [writer for writer in self.benchmarks if readers <= readers_of[writer]],
+                [reader for reader in self.benchmarks if reader in readers],
+            )
+            for readers in shared
+            if readers
+        ]
+
+    @cached_property
+    def baselines(self) -> dict[str, BenchmarkResults]:
+        """Each language's standard JSON: the first that is built in, or else its fastest."""
+
+        def precedence(own: BenchmarkResults) -> tuple[bool, float]:
+            is_built_in = own.first.library.version is None and "+" not in own.id.library
+            return not is_built_in, 0 if is_built_in else _time(own, False, *BOTH_WAYS).value
+
+        able = [own for own in self.benchmarks if own.first.library.format == _BASELINE_FORMAT]
+        chosen: dict[str, BenchmarkResults] = {}
+        for own in sorted((own for own in able if own.round_trip()), key=precedence):
+            chosen.setdefault(own.id.language, own)
+        return chosen
+
+    def recommend(self, question: Question, ids: Collection[BenchmarkId]) -> Recommendation:
+        """Choose among the benchmarks with these ids."""
+        allowed = [own for own in self.benchmarks if own.id in ids]
+        formats = sorted({own.first.library.format for own in allowed})
+        choose = self._alone if len(question.languages) == 1 else self._across
+        found = {name: choose(name, allowed, question) for name in formats}
+        choices = [choice for choice in found.values() if choice]
+        choices.sort(key=lambda choice: (not choice.works_for_all, choice.pair.time.value))
+        writer, reader = (self.baselines.get(end) for end in (question.writer, question.reader))
+        baseline = None
+        if writer and reader and self.reads(writer, reader):
+            baseline = self.pair(writer, reader, question.with_copy)
+        attempts = (self._attempt(name, allowed, question) for name in formats if not found[name])
+        unpaired = [attempt for attempt in attempts if attempt]
+        return Recommendation(self.benchmarks[0].id.scenario, question, choices, baseline, unpaired)
+
+    def _alone(
+        self, format_name: str, allowed: Sequence[BenchmarkResults], question: Question
+    ) -> Choice | None:
+        """Within one language, one library both writes and reads."""
+        pool = [own for own in allowed if own.first.library.format == format_name]
+        best = _leaders(pool, question.writer, question.with_copy, *BOTH_WAYS)
+        if not best:
+            return None
+        pair = self.pair(best[0], best[0], question.with_copy)
+        return Choice(format_name, pair, [Team(question.writer, best, best)], works_for_all=True)
+
+    def _across(
+        self, format_name: str, allowed: Sequence[BenchmarkResults], question: Question
+    ) -> Choice | None:
+        """Prefer a set that serves all languages, then the fastest route, then the rest."""
+
+        def cost(choice: Choice) -> tuple[bool, float, float]:
+            times = [
+                _time(own[0], question.with_copy, operation).value
+                for team in choice.teams
+                for operation, own in zip(BOTH_WAYS, (team.writers, team.readers), strict=True)
+                if own
+            ]
+            return not choice.works_for_all, choice.pair.time.value, round(sum(times))
+
+        return min(self._options(format_name, allowed, question), key=cost, default=None)
+
+    def _options(
+        self, format_name: str, allowed: Sequence[BenchmarkResults], question: Question
+    ) -> Iterator[Choice]:
+        with_copy = question.with_copy
+        for compatible in (own for own in self.compatible_sets if own.format == format_name):
+            writers, readers = ([own for own in side if own in allowed] for side in compatible[1:])
+            teams = {
+                language: Team(
+                    language,
+                    _leaders(writers, language, with_copy, "serialize"),
+                    _leaders(readers, language, with_copy, "deserialize"),
+                )
+                for language in question.languages
+            }
+            writers, readers = teams[question.writer].writers, teams[question.reader].readers
+            if writers and readers:
+                pair = self.pair(writers[0], readers[0], with_copy)
+                works_for_all = all(team.writers and team.readers for team in teams.values())
+                route = [Team(question.writer, writers, []), Team(question.reader, [], readers)]
+                chosen = [*teams.values()] if works_for_all else route
+                yield Choice(format_name, pair, chosen, works_for_all)
+
+    def _attempt(
+        self, format_name: str, allowed: Sequence[BenchmarkResults], question: Question
+    ) -> InteropResult | None:
+        """Return what the format's fastest reader made of its fastest writer's bytes."""
+        pool = [own for own in allowed if own.first.library.format == format_name]
+        writers = _leaders(pool, question.writer, question.with_copy, "serialize")
+        readers = _leaders(pool, question.reader, question.with_copy, "deserialize")
+        is_possible = writers and readers and len(question.languages) > 1
+        return self._cells.get((writers[0].id, readers[0].id)) if is_possible else None
+
+
+def recommend(
+    results: Results,
+    wanted: Filter,
+    writer: str | None = None,
+    reader: str | None = None,
+    *,
+    with_copy: bool = True,
+    abilities: Sequence[Ability] = (),
+) -> list[Recommendation]:
+    """Return a recommendation for each scenario, for the languages that a filter names.
+
+    Unless they are given, the first of those in the run's order writes, and the second reads.
+    Standard JSON stays the baseline, even where the filter leaves it out of the choices.
+    """
+    folder, workers = results.run.folder, results.run.manifest.workers
+    kept = filtered(results, wanted).measured
+    if not kept:
+        raise UserError(f"nothing of that was measured in {folder}. `serdemark report` says why.")
+    if abilities and results.run.abilities is None:
+        raise UserError(f"this run has no abilities. Add them with `serdemark abilities {folder}`.")
+    named = wanted.languages or {row.id.language for row in kept}
+    languages = [name for name in workers if name in named]
+    require_among("language", filter(None, (writer, reader)), languages, "this choice")
+    writer = writer or next((name for name in languages if name != reader), languages[0])
+    reader = reader or next((name for name in languages if name != writer), writer)
+    question = Question(languages, writer, reader, with_copy)
+    able = {(row.library, row.ability) for row in results.abilities if row.answer == "yes"}
+    allowed = {row.id for row in kept if all((row.id.library, own) in able for own in abilities)}
+    return [
+        Candidates(benchmarks, results).recommend(question, allowed)
+        for scenario, benchmarks in by_scenario(results.measured).items()
+        if any(row.id.scenario == scenario for row in kept)
+    ]
+
+
+def _time(own: BenchmarkResults, with_copy: bool, *operations: Operation) -> Quantity:
+    time = own.time(*operations, with_copy=with_copy)
+    assert time is not None, "only a benchmark that has these operations is timed"
+    return time
+
+
+def _leaders(
+    pool: Sequence[BenchmarkResults], language: str, with_copy: bool, *operations: Operation
+) -> list[BenchmarkResults]:
+    """Return a language's fastest library, and then those that none of the pool beats."""
+    able = [own for own in pool if own.id.language == language and own.time(*operations)]
+    able.sort(key=lambda own: _time(own, with_copy, *operations).value)
+    beaters = beaten_by([_time(own, with_copy, *operations) for own in able])
+    return [own for at, own in enumerate(able) if not (at and beaters[at])]

@@ -1,0 +1,74 @@
+"""Judge a change against its base, from one run in which the two were sampled in turns."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from serdemark.results.result import Result
+from serdemark.results.statistics import Ratio, ratio
+from serdemark.results.summary import Results
+
+LOOKS = (6, 9, 14, 21, 32)
+"""The numbers of rounds after which the result is looked at. The first that decides ends it."""
+CONFIDENCE = 1 - 2 * 0.05 / len(LOOKS)
+"""Each look may err, so each takes a share of the 5% that is allowed in either direction."""
+BASE, CHANGE = "base", "change"
+
+Verdict = Literal["broke", "too slow", "could not tell", "within the limit"]
+_WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One operation on both sides. `ratio` is the change's time over the base's."""
+
+    base: Result
+    change: Result
+    verdict: Verdict
+    ratio: Ratio | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Regression:
+    results: Results
+    limit: float
+    findings: list[Finding]
+
+    @property
+    def verdict(self) -> Verdict:
+        return min((finding.verdict for finding in self.findings), key=_WORST_FIRST.index)
+
+    @property
+    def needs_more_rounds(self) -> bool:
+        is_open = any(own.verdict == "could not tell" and own.ratio for own in self.findings)
+        return is_open and self.verdict == "could not tell"
+
+
+def judge(results: Results, limit: float) -> Regression:
+    """`limit` is the share by which the change may be slower."""
+    base, change = (
+        [row for row in results.rows if row.id.library.endswith(f"@{side}")]
+        for side in (BASE, CHANGE)
+    )
+    return Regression(
+        results, limit, [_judge(*pair, limit) for pair in zip(base, change, strict=True)]
+    )
+
+
+def _judge(base: Result, change: Result, limit: float) -> Finding:
+    if base.time is None:
+        reason = f"the base is {base.status}: {base.reason}"
+        return Finding(base, change, "could not tell", reason=reason)
+    if change.time is None:
+        verdict: Verdict = "could not tell" if change.status == "unavailable" else "broke"
+        return Finding(
+            base, change, verdict, reason=f"the change is {change.status}: {change.reason}"
+        )
+    found = ratio(change.time, base.time, tie=1, confidence=CONFIDENCE)
+    if found.bounds.low > 1 + limit:
+        return Finding(base, change, "too slow", found)
+    if found.bounds.high < 1 + limit:
+        return Finding(base, change, "within the limit", found)
+    doubts = sorted({"noisy", "unsettled"} & {*base.flags, *change.flags})
+    reason = f"it is {' and '.join(doubts)}" if doubts else "the interval spans the limit"
+    return Finding(base, change, "could not tell", found, reason)

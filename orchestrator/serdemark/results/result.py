@@ -1,0 +1,115 @@
+"""One row of results, and the rows of one benchmark together. docs/runs.md describes each key."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from serdemark.records import BOTH_WAYS, Change, LibraryInfo, Operation, Status
+from serdemark.results.ohlc import Ohlc
+from serdemark.results.statistics import Quantity, total
+from serdemark.spec import BenchmarkId, Scenario
+
+FLAGS = {
+    "noisy": "the core was rarely quiet, so it may read slow; try again on an idle machine",
+    "unsettled": "it was still getting faster, or compiling, when warm-up reached its cap",
+    "collection": "a call allocates too much to keep the collector out of the timer",
+    "time-budget": "it is slow, and stopped at its time budget with fewer samples",
+    "long-call": "a call takes over a second, so the noise filter cannot vouch for it",
+    "partial": "the run was stopped, or reached its --budget, before this had all its processes",
+}
+"""The doubts that a result can carry."""
+
+COPIES: dict[Operation, Operation] = {"serialize": "from_plain", "deserialize": "to_plain"}
+"""The copy from or to the application's classes that goes with writing, and with reading."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """One operation of one benchmark. Only one that is `ok` has any measurement."""
+
+    id: BenchmarkId
+    operation: Operation
+    library: LibraryInfo
+    version: str | None
+    status: Status = "ok"
+    reason: str | None = None
+    changes: list[Change] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    time: Quantity | None = None
+    candle: Ohlc | None = None
+    mean_ns: float | None = None
+    interval_low_ns: float | None = None
+    interval_high_ns: float | None = None
+    rank: int | None = None
+    round_trip_ns: float | None = None
+    processes: int | None = None
+    samples: int | None = None
+    batch: int | None = None
+    process_ns: list[float] = field(default_factory=list)
+    process_spreads: list[float] = field(default_factory=list)
+    cold_calls_ns: list[int] = field(default_factory=list)
+    quiet_share: float | None = None
+    collections: int | None = None
+    messages: int | None = None
+    items: int | None = None
+    metrics: Mapping[str, float | None] = field(default_factory=dict)
+
+    @property
+    def time_ns(self) -> float | None:
+        """The time that ranks. A median would hide collections that are meant to count."""
+        return self.time.value if self.time else None
+
+    @property
+    def size_bytes(self) -> float | None:
+        return self.metrics.get("size_bytes")
+
+    @property
+    def margin(self) -> float | None:
+        """Half the width of the interval, as a share of the time."""
+        if not (self.interval_low_ns and self.interval_high_ns and self.time_ns):
+            return None
+        return (self.interval_high_ns - self.interval_low_ns) / 2 / self.time_ns
+
+
+@dataclass(frozen=True, eq=False)
+class BenchmarkResults:
+    """The results of one benchmark, by operation."""
+
+    by_operation: Mapping[Operation, Result]
+
+    @property
+    def first(self) -> Result:
+        """Any of its results, for what they share: the id, the library, the status, the size."""
+        return next(iter(self.by_operation.values()))
+
+    @property
+    def id(self) -> BenchmarkId:
+        return self.first.id
+
+    def time(self, *operations: Operation, with_copy: bool = False) -> Quantity | None:
+        """Add up the times of these operations, if it has them all, and any copy with them."""
+        copies = [COPIES[name] for name in operations if with_copy and name in COPIES]
+        wanted = [*operations, *(name for name in copies if name in self.by_operation)]
+        times = [own.time for name in wanted if (own := self.by_operation.get(name)) and own.time]
+        return total(times) if len(times) == len(wanted) else None
+
+    def round_trip(self, *, with_copy: bool = False) -> Quantity | None:
+        return self.time(*BOTH_WAYS, with_copy=with_copy)
+
+    @property
+    def copy_ns(self) -> float | None:
+        copies = (self.by_operation[name] for name in COPIES.values() if name in self.by_operation)
+        return sum(copy.time_ns or 0 for copy in copies) or None
+
+
+def by_benchmark(rows: Iterable[Result]) -> list[BenchmarkResults]:
+    groups: dict[BenchmarkId, dict[Operation, Result]] = {}
+    for row in rows:
+        groups.setdefault(row.id, {})[row.operation] = row
+    return list(map(BenchmarkResults, groups.values()))
+
+
+def by_scenario(rows: Iterable[Result]) -> dict[Scenario, list[BenchmarkResults]]:
+    groups: dict[Scenario, list[BenchmarkResults]] = {}
+    for benchmark in by_benchmark(rows):
+        groups.setdefault(benchmark.id.scenario, []).append(benchmark)
+    return groups

@@ -1,0 +1,58 @@
+"""The raw samples behind a result, and which of them its times rest on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from serdemark import noise
+from serdemark.records import Block
+from serdemark.results.result import Result
+from serdemark.results.summary import Results
+
+Use = Literal["counted", "noisy", "collection", "spare"]
+"""A spare block was quiet itself, in a process that had too few quiet blocks."""
+
+
+@dataclass(frozen=True)
+class BlockSamples:
+    """A block, with its samples in nanoseconds for one operation."""
+
+    use: Use
+    quiet: bool
+    collections: int | None
+    batch: int
+    ns: list[float]
+
+
+@dataclass(frozen=True)
+class ProcessSamples:
+    """One operation in one process. Warm-up keeps one time for each of its blocks."""
+
+    round: int
+    warmup_ns: list[float]
+    blocks: list[BlockSamples]
+
+
+def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
+    """Return the samples of a result that is `ok`, process by process."""
+    own = results.measurements[row.id, row.operation]
+    counted, calls = set(map(id, own.counted_blocks)), own.planned.calls_per_operation
+
+    def described(block: Block) -> BlockSamples:
+        quiet = noise.passes(block, own.noise_floor)
+        use: Use = "spare" if quiet else "noisy"
+        if id(block) in counted:
+            use = "counted"
+        elif block.collections and row.id.gc == "excluded":
+            use = "collection"
+        return BlockSamples(
+            use, quiet, block.collections, block.batch // calls, own.samples([block])
+        )
+
+    return [
+        ProcessSamples(
+            process.round,
+            [block.call_ns * calls for block in series.warmup],
+            list(map(described, series.blocks)),
+        )
+        for process, series in zip(own.processes, own.series, strict=True)
+    ]

@@ -1,0 +1,162 @@
+"""The one rule for whether A is slower than B.
+
+The samples of one process are not independent, so every test here compares processes. It works on
+logarithms, because times differ by factors.
+"""
+
+import math
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy import stats
+
+CONFIDENCE = 0.95
+TIE = 1.03
+"""Times within this factor of each other are a tie, however sure they are."""
+UNSURE = 1.25
+"""The factor that stands in for the interval of a time from one process, or of a doubted one."""
+
+_LEAST_PAIRS = 3
+
+Verdict = Literal["slower", "faster", "tie"]
+_Logs = tuple[list[float], list[float]]
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A time or another amount, and its value in the process of each round. A size has no rounds.
+
+    It `is_paired` if its processes were sampled in turns with the others of their round.
+    """
+
+    value: float
+    by_round: Mapping[int, float] | None = None
+    is_paired: bool = False
+    is_doubted: bool = False
+
+    @cached_property
+    def logs(self) -> dict[int, float]:
+        """The logarithm of each round's value; or nothing, if a value has none."""
+        values = self.by_round or {}
+        is_positive = all(value > 0 for value in values.values())
+        return {number: math.log(value) for number, value in values.items() if is_positive}
+
+
+def total(parts: Sequence[Quantity]) -> Quantity:
+    """Add times of one run. Only the rounds that all of them have are added up."""
+    every = [part.by_round or {} for part in parts]
+    shared = [number for number in every[0] if all(number in own for own in every)]
+    return Quantity(
+        round(sum(part.value for part in parts), 2),
+        {number: sum(own[number] for own in every) for number in shared},
+        is_paired=all(part.is_paired for part in parts),
+        is_doubted=any(part.is_doubted for part in parts),
+    )
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A over B. `interval` is the confidence interval, where there are processes enough for one.
+
+    `bounds` holds every ratio that cannot be ruled out: the interval, and at least a tie.
+    """
+
+    value: float
+    interval: Interval | None
+    bounds: Interval
+    p_value: float | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return "slower" if self.bounds.low > 1 else "faster" if self.bounds.high < 1 else "tie"
+
+
+def ratios(
+    pairs: Iterable[tuple[Quantity, Quantity]],
+    *,
+    tie: float = TIE,
+    drift: float = 1.0,
+    confidence: float = CONFIDENCE,
+) -> list[Ratio]:
+    """Return the ratio of each pair. It takes many at once, since a ranking has thousands.
+
+    Paired times get a paired t-test, in which the machine's drift cancels, and others get Welch's.
+    `drift` is a further factor by which the machine alone may have moved the two apart.
+    """
+    pairs = list(pairs)
+    logs = [_logs(a, b) for a, b in pairs]
+    tests = _t_tests(logs, confidence)
+    found = []
+    for at, (a, b) in enumerate(pairs):
+        value = a.value / b.value if b.value else math.inf if a.value else 1.0
+        interval, p_value = tests.get(at, (None, None))
+        if interval and _are_paired(a, b):
+            value = math.sqrt(interval.low * interval.high)
+        elif (
+            interval
+        ):  # Skewed processes pull the mean away, and the interval must hold the median.
+            interval = Interval(min(interval.low, value), max(interval.high, value))
+        least = UNSURE if interval is None or a.is_doubted or b.is_doubted else tie
+        least = 1 if a.by_round is None and b.by_round is None else least
+        low, high = interval or (value, value)
+        bounds = Interval(min(low, value / least) / drift, max(high, value * least) * drift)
+        found.append(Ratio(value, interval, bounds, p_value))
+    return found
+
+
+def ratio(
+    a: Quantity,
+    b: Quantity,
+    *,
+    tie: float = TIE,
+    drift: float = 1.0,
+    confidence: float = CONFIDENCE,
+) -> Ratio:
+    return ratios([(a, b)], tie=tie, drift=drift, confidence=confidence)[0]
+
+
+def _are_paired(a: Quantity, b: Quantity) -> bool:
+    return a.is_paired and b.is_paired and len(a.logs.keys() & b.logs.keys()) >= _LEAST_PAIRS
+
+
+def _logs(a: Quantity, b: Quantity) -> _Logs | None:
+    """Return two samples to compare, or one sample of ratios and an empty list."""
+    if _are_paired(a, b):
+        return [log - b.logs[number] for number, log in a.logs.items() if number in b.logs], []
+    if len(a.logs) > 1 and b.by_round is None and b.value > 0:
+        return [log - math.log(b.value) for log in a.logs.values()], []
+    return ([*a.logs.values()], [*b.logs.values()]) if min(len(a.logs), len(b.logs)) > 1 else None
+
+
+def _t_tests(logs: Sequence[_Logs | None], confidence: float) -> dict[int, tuple[Interval, float]]:
+    """Return an interval and a p-value by index, calling SciPy once for each sample size."""
+    shapes: defaultdict[tuple[int, int], dict[int, _Logs]] = defaultdict(dict)
+    for at, own in enumerate(logs):
+        if own:
+            shapes[len(own[0]), len(own[1])][at] = own
+    found = {}
+    for alike in shapes.values():
+        above, below = (np.array(side) for side in zip(*alike.values(), strict=True))
+        with warnings.catch_warnings(action="ignore"):  # Equal values have no variance.
+            test = (
+                stats.ttest_ind(above, below, axis=1, equal_var=False)
+                if below.size
+                else stats.ttest_1samp(above, 0, axis=1)
+            )
+            centre = above.mean(axis=1) - (below.mean(axis=1) if below.size else 0)
+            ends = [np.where(np.isnan(e), centre, e) for e in test.confidence_interval(confidence)]
+            lows, highs = np.exp(ends).tolist()
+        p_values = np.nan_to_num(test.pvalue, nan=1).tolist()
+        for at, low, high, p_value in zip(alike, lows, highs, p_values, strict=True):
+            found[at] = Interval(low, high), p_value
+    return found

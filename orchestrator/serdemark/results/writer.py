@@ -1,0 +1,111 @@
+"""Make a run folder, and add to it as results arrive. A kill at any point leaves it readable."""
+
+import itertools
+import lzma
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from serdemark import files
+from serdemark.errors import UserError
+from serdemark.records import Abilities, Event, Interop, Manifest, Unfinished
+from serdemark.results import reader
+
+
+def check_free(out: Path | None) -> None:
+    """Refuse a folder that a run could not have to itself, before any time is spent."""
+    if out is not None and (out / reader.UNFINISHED).exists():
+        raise UserError(
+            f"{out} holds a run that has not ended. Go on with `serdemark run --resume {out}`, or "
+            "give --out a new folder."
+        )
+    if out is not None and out.exists() and (not out.is_dir() or any(_contents(out))):
+        raise UserError(
+            f"{out} already exists, and serdemark never overwrites anything. "
+            "Give --out a new or empty folder."
+        )
+
+
+def new_folder(out: Path | None) -> Path:
+    if out is not None:
+        check_free(out)
+        out.mkdir(parents=True, exist_ok=True)
+        return out
+    stamp = datetime.now(UTC).strftime("%Y-%m-%d-%H%M%S")
+    for attempt in itertools.count(1):
+        folder = reader.RESULTS / (stamp if attempt == 1 else f"{stamp}-{attempt}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            if not folder.is_dir():
+                raise
+        else:
+            break
+    return folder
+
+
+class RunWriter:
+    """Writes a run's folder, which it has to itself while it is open."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._held = ExitStack()
+
+    def __enter__(self) -> Self:
+        import fcntl  # Not every system that can read a run has it.
+
+        handle = os.open(self.folder, os.O_RDONLY)
+        self._held.callback(os.close, handle)
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._held.close()
+            raise UserError(f"another serdemark is writing {self.folder}. Let it end.") from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def remember(self, unfinished: Unfinished) -> None:
+        self._put(reader.UNFINISHED, unfinished.model_dump_json().encode())
+
+    def begin(self, manifest: Manifest, sources: Mapping[str, bytes]) -> None:
+        """The manifest comes last, since it is what makes a folder a run."""
+        for name, content in sources.items():
+            self._put(name, content)
+        self._put(reader.EVENTS, b"")
+        self._put(reader.MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")
+
+    def reopen(self) -> None:
+        """Drop a torn last line, so that the next event starts a line of its own."""
+        with files.require_no_link(self.folder / reader.EVENTS).open("r+b") as file:
+            file.truncate(file.read().rfind(b"\n") + 1)
+
+    def append(self, event: Event) -> None:
+        files.append(self.folder / reader.EVENTS, event.model_dump_json().encode() + b"\n")
+
+    def save(self, found: Interop | Abilities) -> None:
+        name = reader.INTEROP if isinstance(found, Interop) else reader.ABILITIES
+        self._put(name, lzma.compress(found.model_dump_json().encode()))
+
+    def finish(self) -> None:
+        """Compress the events, and forget the full spec, whose paths are private."""
+        events = self.folder / reader.EVENTS
+        if events.exists():
+            self._put(
+                reader.PACKED_EVENTS,
+                lzma.compress(files.require_no_link(events).read_bytes(), preset=3),
+            )
+            events.unlink()
+        (self.folder / reader.UNFINISHED).unlink(missing_ok=True)
+
+    def _put(self, name: str, content: bytes) -> None:
+        folder = files.subfolder(self.folder, Path(name).parent)
+        files.replace(folder / Path(name).name, content, durable=True)
+
+
+def _contents(folder: Path) -> list[Path]:
+    return [path for path in folder.iterdir() if not path.name.startswith(files.DRAFT)]

@@ -1,0 +1,1 @@
+"""Starts workers, verifies their round trips, warms them up and samples them."""

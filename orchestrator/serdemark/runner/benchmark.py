@@ -1,0 +1,65 @@
+"""One library on one dataset, with all that it takes to run it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Self
+
+from serdemark.builder.build import NotBuilt
+from serdemark.builder.manifest import Library, Purpose, Worker
+from serdemark.builder.targets import Built, Target
+from serdemark.data.dataset import Dataset, Payload
+from serdemark.records import Operation, PlannedBenchmark
+from serdemark.runner import verification
+from serdemark.runner.client import Limits, WorkerClient
+from serdemark.runner.launcher import Launcher
+from serdemark.runner.protocol import Hello
+from serdemark.spec import BenchmarkId
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """`unsupported_reason` is set when it cannot run at all.
+
+    After the build, `launcher` starts its processes, or says why there is no program.
+    """
+
+    id: BenchmarkId
+    worker: Worker
+    library: Library
+    dataset: Dataset
+    payload: Payload
+    unsupported_reason: str | None = None
+    launcher: Launcher | NotBuilt | None = None
+
+    @property
+    def operations(self) -> list[Operation]:
+        return self.library.operations_through(self.id.api)
+
+    @property
+    def planned(self) -> PlannedBenchmark:
+        return PlannedBenchmark(
+            subject=self.id,
+            operations=self.operations,
+            values=len(self.payload.values),
+            messages=self.dataset.messages and self.id.mode == "each",
+        )
+
+    @property
+    def target(self) -> Target:
+        runtime, schema = self.id.runtime_name, self.payload.schema
+        return Target(self.worker, self.library, runtime, schema, self.unsupported_reason)
+
+    def with_build(self, built: Built, limits: Limits) -> Self:
+        if isinstance(built, NotBuilt):
+            return replace(self, launcher=built)
+        return replace(self, launcher=Launcher(built, self.library, self.id.api, limits))
+
+    @contextmanager
+    def start(self, *purposes: Purpose) -> Iterator[tuple[WorkerClient, Hello]]:
+        """Start a fresh process, and load the payload into it."""
+        assert isinstance(self.launcher, Launcher), "only a built benchmark can start"
+        gc = "included" if "cold" in purposes else self.id.gc
+        with self.launcher.start(*purposes) as client:
+            name, api = self.library.name, self.id.api
+            yield client, verification.load(client, name, api, gc, self.payload)

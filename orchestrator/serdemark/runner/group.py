@@ -1,0 +1,95 @@
+"""Measure a group of processes: warm them up on all cores, then sample them in turns on one."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from serdemark import parallel
+from serdemark.records import Process, Profile
+from serdemark.runner import policy
+from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.calibration import Clock, NoiseFloor
+from serdemark.runner.client import WorkerError
+from serdemark.runner.cores import MeasuringCore
+from serdemark.runner.process import WarmProcess
+from serdemark.runner.verification import LossyError
+
+Outcome = Process | WorkerError | LossyError
+
+
+@dataclass
+class Group:
+    """`benchmarks` and `rounds` are by index in the plan. A fault ends only its own process."""
+
+    number: int
+    benchmarks: Mapping[int, Benchmark]
+    rounds: Mapping[int, int]
+    profile: Profile
+    core: MeasuringCore
+    floor: NoiseFloor
+    clock: Clock
+    _running: dict[int, ExitStack] = field(default_factory=dict)
+    _warm: dict[int, WarmProcess] = field(default_factory=dict)
+    _outcomes: dict[int, Outcome] = field(default_factory=dict)
+
+    def measure(
+        self, shuffler: random.Random, starting: Callable[[int], None]
+    ) -> dict[int, Outcome]:
+        """Return each benchmark's outcome. `starting` is told of each process, from any thread."""
+
+        def warm_up(index: int) -> None:
+            starting(index)
+            with self._isolated(index):
+                self._warm[index] = WarmProcess(
+                    self.benchmarks[index], self.rounds[index], self.clock, self._running[index]
+                )
+
+        def finish(index: int) -> None:
+            with self._running[index], self._isolated(index):
+                self._warm[index].move_here()
+                self._outcomes[index] = self._warm[index].finish(index, self.number, stolen)
+
+        with ExitStack() as running:
+            self._running = {index: running.enter_context(ExitStack()) for index in self.benchmarks}
+            with self.core.with_idle_cpus() as cpus:
+                parallel.map_in_threads(warm_up, self.benchmarks, cpus)
+            stolen = -self.core.steal_seconds()
+            self._sample(shuffler)
+            stolen += self.core.steal_seconds()
+            with self.core.with_idle_cpus() as cpus:
+                parallel.map_in_threads(finish, list(self._warm), cpus)
+        return {index: self._outcomes[index] for index in sorted(self.benchmarks)}
+
+    def _sample(self, shuffler: random.Random) -> None:
+        """Give each process turns until it has enough quiet blocks, or waiting is given up."""
+        for process in self._warm.values():
+            process.move_here()
+        start, patience = self.clock.seconds(), policy.patience_seconds(len(self._warm))
+        while True:
+            usable = sum(own.sampler.usable_seconds(self.floor.ns) for own in self._warm.values())
+            deadline = start + patience + policy.TURN_OVERHEAD * usable
+            needs_quiet = self.clock.seconds() < deadline
+            unfinished = {
+                index: own.sampler.unfinished(self.profile, self.floor.ns, needs_quiet=needs_quiet)
+                for index, own in self._warm.items()
+            }
+            waiting = sorted(index for index, operations in unfinished.items() if operations)
+            if not waiting:
+                break
+            for index in shuffler.sample(waiting, len(waiting)):
+                with self._isolated(index):
+                    wait = deadline - self.clock.seconds()
+                    self._warm[index].take_turn(unfinished[index], self.profile, self.floor, wait)
+        for process in self._warm.values():
+            process.time_compression()
+
+    @contextmanager
+    def _isolated(self, index: int) -> Iterator[None]:
+        """Turn a fault of one process into its outcome, and end that process at once."""
+        try:
+            yield
+        except (WorkerError, LossyError) as error:
+            self._outcomes[index] = error
+            self._warm.pop(index, None)
+            self._running[index].close()

@@ -1,0 +1,121 @@
+"""What one fresh process of a benchmark does: a timed round, or a cold first call."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from serdemark.records import Codec, ColdCall, Compression, Operation, Process, Profile, Series
+from serdemark.runner import compression, keys, policy, verification
+from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
+from serdemark.runner.client import WorkerClient
+from serdemark.runner.protocol import Counted
+from serdemark.runner.sampler import Sampler
+
+
+class WarmProcess:
+    """A process that has been verified and warmed up. Between its turns it is paused."""
+
+    def __init__(self, benchmark: Benchmark, round_: int, clock: Clock, running: ExitStack) -> None:
+        """Start, verify and warm up on the calling thread's CPU. `running` ends the process."""
+        self._benchmark, self._round, self._clock = benchmark, round_, clock
+        start, gc, payload = clock.seconds(), benchmark.id.gc, benchmark.payload
+        self._client, self._hello = running.enter_context(benchmark.start(gc))
+        self._data = verification.round_trip(self._client, payload)
+        self._outputs = verification.to_bytes(self._data)
+        if round_ == 0:
+            keys.verify(benchmark.library.format, payload, self._outputs)
+        self.sampler = Sampler(
+            self._client, self._hello, benchmark.operations, len(payload.values), gc, clock
+        )
+        self.sampler.warm_up(benchmark.worker.least_warmup(gc), benchmark.worker.warmup_calls)
+        self._client.pause()
+        self._switches = self._client.involuntary_switches()
+        self._compression: dict[Codec, Compression] = {}
+        self._seconds = clock.seconds() - start
+
+    def move_here(self) -> None:
+        """Bind all its threads to the CPU of the calling thread."""
+        self._client.move_here()
+
+    def take_turn(
+        self, operations: Sequence[Operation], profile: Profile, floor: NoiseFloor, wait: float
+    ) -> None:
+        with self._awake():
+            self.sampler.take_turn(operations, profile, floor, wait)
+
+    def time_compression(self) -> None:
+        if self._benchmark.id.scale == 1:  # Copies of one list would compress as no real data does.
+            self._compression = compression.measure(self._outputs, self._clock)
+
+    def finish(self, index: int, group: int, steal_seconds: float) -> Process:
+        """Verify the last timed results, count allocations, and return all that was measured."""
+        benchmark, client = self._benchmark, self._client
+        switches, resident = client.involuntary_switches(), client.resident_bytes()
+        with self._awake():
+            verification.check_last(client, benchmark.payload, benchmark.operations)
+            series = self._with_allocations(self.sampler.series())
+        return Process(
+            benchmark=index,
+            round=self._round,
+            group=group,
+            resident_bytes=resident,
+            runtime_version=self._hello.runtime,
+            clock_cost_ns=self._hello.clock_cost_ns,
+            clock_resolution_ns=self._hello.clock_resolution_ns,
+            seconds=round(self._seconds, 3),
+            steal_seconds=round(steal_seconds, 2),
+            involuntary_switches=max(0, switches - self._switches),
+            size=sum(map(len, self._outputs)),
+            characters=_characters(self._outputs) if benchmark.id.api == "text" else None,
+            compression=self._compression,
+            series=series,
+        )
+
+    @contextmanager
+    def _awake(self) -> Iterator[None]:
+        start = self._clock.seconds()
+        self._client.resume()
+        yield
+        self._client.pause()
+        self._seconds += self._clock.seconds() - start
+
+    def _with_allocations(self, timed: dict[Operation, Series]) -> dict[Operation, Series]:
+        """Count allocations after the timing; or, where counting costs, in another process."""
+        worker, payload = self._benchmark.worker, self._benchmark.payload
+
+        def count(client: WorkerClient) -> Iterator[tuple[Operation, Series]]:
+            verification.decode(client, payload, self._data)
+            for name, series in timed.items():
+                reply = client.ask(Counted, "count", operation=name, calls=series.counted_calls)
+                counts = {"allocated_bytes": reply.bytes, "allocations": reply.allocations}
+                yield name, series.model_copy(update=counts)
+
+        if not worker.counts:
+            return timed
+        if "counting" not in worker.launch:
+            return dict(count(self._client))
+        with self._benchmark.start("counting") as (counting, _):
+            verification.encode(counting, payload)
+            return dict(count(counting))
+
+
+def cold_calls(index: int, benchmark: Benchmark, floor: NoiseFloor, clock: Clock) -> list[ColdCall]:
+    """Time the first encoding in one fresh process, and the first decoding in another."""
+
+    def record(operation: Operation, ns: int, before: int, client: WorkerClient) -> ColdCall:
+        calibration = (before, calibrate_when_idle(client, clock)[0])
+        return ColdCall(benchmark=index, operation=operation, ns=ns, calibration=calibration)
+
+    with benchmark.start("cold") as (client, _):
+        before = floor.await_quiet(client, clock, policy.COLD_WAIT_SECONDS)
+        encoded = verification.encode(client, benchmark.payload)
+        writing = record("serialize", encoded.first_ns, before, client)
+    with benchmark.start("cold") as (client, _):
+        before = floor.await_quiet(client, clock, policy.COLD_WAIT_SECONDS)
+        decoded = verification.decode(client, benchmark.payload, encoded.data)
+        return [writing, record("deserialize", decoded.first_ns, before, client)]
+
+
+def _characters(outputs: list[bytes]) -> int:
+    """Count UTF-16 units, as the length of a string does in C#, Java and JavaScript."""
+    return sum(len(data.decode(errors="replace").encode("utf-16-le")) // 2 for data in outputs)

@@ -1,0 +1,197 @@
+"""Warm up and sample the operations of one loaded worker."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import NoReturn
+
+from serdemark import noise
+from serdemark.records import Block, Operation, Profile, Series, WarmupBlock
+from serdemark.runner import policy, verification
+from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
+from serdemark.runner.client import WorkerClient
+from serdemark.runner.policy import Shape
+from serdemark.runner.protocol import Hello, Reply, Timed
+from serdemark.spec import Gc
+
+_WARMUP_SAMPLES = 5_000
+
+
+@dataclass
+class _OperationState:
+    """What is known so far of one operation."""
+
+    operation: Operation
+    call_ns: float = 0.0
+    call_bytes: float = 0.0
+    warmup: list[WarmupBlock] = field(default_factory=list)
+    warmup_seconds: float = 0.0
+    blocks: list[Block] = field(default_factory=list)
+    settled: bool = False
+    out_of_time: bool = False
+
+
+def _seconds(blocks: Sequence[Block]) -> float:
+    return sum(sum(block.ns) for block in blocks) / 1e9
+
+
+class Sampler:
+    """The operations alternate, block by block, so that all meet the same JIT and machine."""
+
+    def __init__(
+        self,
+        client: WorkerClient,
+        hello: Hello,
+        operations: Sequence[Operation],
+        values: int,
+        gc: Gc,
+        clock: Clock,
+    ) -> None:
+        self._client = client
+        self._clock = clock
+        self._tick_ns = max(hello.clock_cost_ns, hello.clock_resolution_ns, 1)
+        self._states = [_OperationState(operation) for operation in operations]
+        self._values = values
+        self._gc = gc
+        self._headroom = (gc == "excluded" and hello.headroom_bytes) or math.inf
+        self._allocated = 0.0 if self._headroom == math.inf else math.inf
+        self._jit_ns = 0
+        self._calibration, _ = calibrate_when_idle(client, clock)
+
+    def warm_up(self, least_seconds: float, least_calls: int) -> None:
+        """Run each operation for at least this long, and then until it is steady or time is up."""
+        cap = max(policy.WARMUP_CAP_SECONDS, 4 * least_seconds)
+        while waiting := [s for s in self._states if not s.settled and s.warmup_seconds < cap]:
+            for state in waiting:
+                start = self._clock.seconds()
+                state.warmup.append(self._warmup_block(state))
+                state.warmup_seconds += self._clock.seconds() - start
+                state.settled = policy.has_had_least(
+                    state.warmup, least_seconds, least_calls
+                ) and policy.is_steady(state.warmup)
+
+    def unfinished(self, profile: Profile, floor: int, *, needs_quiet: bool) -> list[Operation]:
+        """Return the operations that need more blocks. Without `needs_quiet`, any few will do."""
+        return [
+            state.operation
+            for state in self._states
+            if self._needs_more(state, noise.usable(state.blocks, self._gc, floor), profile)
+            and (needs_quiet or len(state.blocks) < noise.LEAST_BLOCKS)
+        ]
+
+    def take_turn(
+        self, operations: Sequence[Operation], profile: Profile, floor: NoiseFloor, wait: float
+    ) -> None:
+        """Wait up to `wait` seconds for a quiet core, and then sample each of these operations."""
+        most_samples = math.ceil(profile.samples_per_process / noise.LEAST_BLOCKS)
+        self._calibration = floor.await_quiet(self._client, self._clock, wait)
+        for state in (state for state in self._states if state.operation in operations):
+            for _ in range(policy.blocks_per_turn(self._gc, state.call_ns * self._values)):
+                shape = self._shape(state, min(most_samples, policy.MOST_SAMPLES))
+                state.blocks.append(self._block(state, shape)[0])
+                floor.add(state.blocks[-1].calibration)
+
+    def usable_seconds(self, floor: int) -> float:
+        return sum(_seconds(noise.usable(s.blocks, self._gc, floor)) for s in self._states)
+
+    def loop(self) -> NoReturn:
+        """Take blocks for ever, and keep none."""
+        while True:
+            for state in self._states:
+                self._block(state, self._shape(state, _WARMUP_SAMPLES))
+
+    def series(self) -> dict[Operation, Series]:
+        """Return the blocks, with the number of calls that allocations should be counted over."""
+        return {
+            state.operation: Series(
+                warmup=state.warmup,
+                settled=state.settled,
+                blocks=state.blocks,
+                out_of_time=state.out_of_time,
+                counted_calls=self._calls_to_count(state),
+            )
+            for state in self._states
+        }
+
+    def _calls_to_count(self, state: _OperationState) -> int:
+        """Return as many calls as two blocks' time and half the headroom hold, up to 1,000."""
+        fit = min(2 * policy.BLOCK_NS / max(state.call_ns, 1), self._most_calls(state) / 2, 1_000)
+        return max(1, int(fit) // self._values) * self._values
+
+    def _needs_more(self, state: _OperationState, usable: list[Block], profile: Profile) -> bool:
+        if noise.suffice(usable, profile.samples_per_process):
+            return self._gc == "included" and not policy.spans_collections(usable)
+        is_spent = _seconds(usable) >= profile.seconds_per_process
+        state.out_of_time = is_spent and noise.suffice(usable, 1)
+        return not state.out_of_time
+
+    def _most_calls(self, state: _OperationState) -> float:
+        return 0.9 * self._headroom / max(state.call_bytes, 1)
+
+    def _shape(self, state: _OperationState, most_samples: int) -> Shape:
+        if not state.warmup:
+            return Shape(self._values, 1)
+        if self._gc == "included":
+            return policy.shape_block_with_collections(state.call_ns, self._values)
+        return policy.shape_block(
+            state.call_ns, self._tick_ns, self._values, most_samples, self._most_calls(state)
+        )
+
+    def _warmup_block(self, state: _OperationState) -> WarmupBlock:
+        full = self._shape(state, _WARMUP_SAMPLES)
+        shape = Shape(full.batch, full.samples + full.lead_in)
+        block, jit_ns = self._block(state, shape)
+        return WarmupBlock(
+            calls=shape.calls,
+            total_ns=sum(block.ns),
+            call_ns=round(state.call_ns, 1),
+            jit_ns=jit_ns,
+            calibration=block.calibration,
+        )
+
+    def _block(self, state: _OperationState, shape: Shape) -> tuple[Block, int]:
+        """Time a block between two calibrations, and return what the runtime spent compiling."""
+        client, clock, count = self._client, self._clock, shape.lead_in + shape.samples
+        if self._allocated + 1.1 * state.call_bytes * shape.calls > self._headroom:
+            client.ask(Reply, "collect")
+            self._allocated = 0
+            self._calibration, _ = calibrate_when_idle(client, clock)
+        faults, before = client.page_faults(), self._calibration
+        used, start = client.cpu_ns() + clock.thread_cpu_ns(), clock.now_ns()
+        timed = client.ask(
+            Timed, "time", operation=state.operation, samples=count, batch=shape.batch
+        )
+        elapsed = clock.now_ns() - start
+        used = client.cpu_ns() + clock.thread_cpu_ns() - used
+        self._calibration, background_ns = calibrate_when_idle(client, clock)
+        if false := verification.false_times(timed, count, elapsed):
+            raise client.fault(f"broke the protocol on time: {false[1]}")
+        faults_after = client.page_faults()
+        block = Block(
+            ns=timed.ns[shape.lead_in :],
+            batch=shape.batch,
+            calibration=(before, self._calibration),
+            lead_in=shape.lead_in,
+            collections=timed.collections,
+            faults=None if faults is None or faults_after is None else faults_after - faults,
+            background_ns=background_ns,
+            others_ns=max(0, elapsed - used),
+        )
+        state.call_ns = median(block.ns) / shape.batch
+        self._account(state, shape, timed)
+        compiled_ns, self._jit_ns = (timed.jit_ns or 0) - self._jit_ns, timed.jit_ns or 0
+        return block, max(compiled_ns, 0 if timed.collections else background_ns)
+
+    def _account(self, state: _OperationState, shape: Shape, timed: Timed) -> None:
+        """Learn what a call allocates, to collect only when the next block would not fit."""
+        if self._headroom == math.inf:
+            return
+        if timed.allocated_bytes is not None:
+            self._allocated += timed.allocated_bytes
+            state.call_bytes = max(timed.allocated_bytes / shape.calls, 0.8 * state.call_bytes)
+        else:
+            self._allocated = math.inf
+        if timed.collections:
+            self._allocated = math.inf
+            state.call_bytes = max(1.5 * state.call_bytes, self._headroom / shape.calls)

@@ -1,0 +1,100 @@
+"""Verify that a round trip gives back the same values. A worker never grades itself."""
+
+from collections.abc import Sequence
+
+from serdemark.data import tokens
+from serdemark.data.dataset import Payload
+from serdemark.data.differences import Difference, differences
+from serdemark.data.values import Value
+from serdemark.records import Operation
+from serdemark.runner.client import WorkerClient
+from serdemark.runner.protocol import Decoded, Encoded, Hello, LastData, LastValues, Reply, Timed
+from serdemark.spec import Api, Gc
+
+
+class LossyError(Exception):
+    """The round trip changed the data. It holds the first change in each field."""
+
+    def __init__(self, changes: Sequence[Difference]) -> None:
+        others = [change.field for change in changes[1:]]
+        listed = ", ".join(others[:3]) + (f" and {len(others) - 3} more" if others[3:] else "")
+        super().__init__(f"{changes[0]}" + (f"; it also changes {listed}" if others else ""))
+        self.changes = changes
+
+
+def load(client: WorkerClient, library: str, api: Api, gc: Gc, payload: Payload) -> Hello:
+    """Greet a worker, and give it the values."""
+    hello = client.ask(Hello, "hello")
+    count, values = len(payload.values), payload.tokens
+    client.ask(Reply, "load", library=library, api=api, gc=gc, count=count, values=values)
+    return hello
+
+
+def encode(client: WorkerClient, payload: Payload) -> Encoded:
+    """Have the library encode every value."""
+    encoded = client.ask(Encoded, "encode")
+    if encoded.data.count("x") != len(payload.values):
+        raise client.fault("broke the protocol on encode: data must have a word for each value")
+    return encoded
+
+
+def decode(client: WorkerClient, payload: Payload, data: str) -> Decoded:
+    """Have the library decode the encoded values, and check that it got them all back."""
+    decoded = client.ask(Decoded, "decode", data=data)
+    check(client, payload, decoded.values)
+    return decoded
+
+
+def round_trip(client: WorkerClient, payload: Payload) -> str:
+    """Verify that the library reads back what it writes, and return what it wrote."""
+    data = encode(client, payload).data
+    decode(client, payload, data)
+    return data
+
+
+def check(client: WorkerClient, payload: Payload, spelled: str) -> None:
+    """Check that a worker's words spell all of a payload's values."""
+    if spelled != payload.tokens:
+        _check(client, payload, payload.values, spelled)
+
+
+def check_last(client: WorkerClient, payload: Payload, operations: Sequence[Operation]) -> None:
+    """Check the result of each operation's last timed call. No timing may follow."""
+    for operation in sorted(operations, key=lambda name: name == "serialize"):
+        if operation == "serialize":
+            written = client.ask(LastData, "last", operation=operation)
+            index, values = written.index, client.ask(Decoded, "decode", data=written.data).values
+        else:
+            read = client.ask(LastValues, "last", operation=operation)
+            index, values = read.index, read.values
+        if index != len(payload.values) - 1:
+            raise client.fault(f"broke the protocol on last: a block ended at value {index}")
+        if len(payload.values) > 1 or values != payload.tokens:
+            _check(client, payload, payload.values[-1:], values)
+
+
+def false_times(timed: Timed, samples: int, wall_ns: int) -> tuple[str, str] | None:
+    """Return the rule that a reply to `time` breaks, if any, and what was seen."""
+    if len(timed.ns) != samples:
+        return "protocol", f"it gave {len(timed.ns)} samples, not {samples}"
+    if (total := sum(timed.ns)) > 1.01 * wall_ns:
+        return "wall-clock", f"its samples sum to {total:,} ns in a request of {wall_ns:,} ns"
+    return None
+
+
+def to_bytes(data: str) -> list[bytes]:
+    """Return the encoded values that a `data` key spells."""
+    return [bytes.fromhex(word[1:]) for word in data.split()]
+
+
+def _check(client: WorkerClient, payload: Payload, given: Sequence[Value], spelled: str) -> None:
+    try:
+        returned = tokens.read(payload.schema, spelled, len(given))
+    except tokens.TokenError as error:
+        raise client.fault(f"broke the protocol in its values: {error}") from error
+    changes: dict[str, Difference] = {}
+    for old, new in zip(given, returned, strict=True):
+        for change in differences(payload.schema, old, new):
+            changes.setdefault(change.field, change)
+    if changes:
+        raise LossyError(list(changes.values()))

@@ -1,1 +1,0 @@
-"""Finding, generating and building workers."""

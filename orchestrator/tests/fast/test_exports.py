@@ -1,0 +1,83 @@
+"""Filters, and the notebook's frames."""
+
+import subprocess
+import sys
+
+import pytest
+
+import saved
+import serdemark as package
+from saved import Library
+from serdemark.errors import UserError
+from serdemark.results.filtering import filtered
+from serdemark.results.reader import open_run
+from serdemark.results.summary import summarize
+from serdemark.spec import Filter
+
+
+@pytest.fixture(scope="module")
+def studies():
+    return summarize(open_run(saved.REFERENCE.with_name("studies")))
+
+
+@pytest.mark.parametrize(
+    ("filters", "passes"),
+    [
+        (Filter(languages=["go", "node"]), lambda case: case.id.language in ("go", "node")),
+        (Filter(libraries=["JSON"]), lambda case: case.id.library in ("go/json", "node/json")),
+        (Filter(libraries=["java/kr*"]), lambda case: case.id.library.startswith("java/kryo")),
+        (
+            Filter(formats=["xml"], apis=["text"]),
+            lambda c: (c.library.format, c.id.api) == ("xml", "text"),
+        ),
+        (Filter(datasets=["some/folder/person/"]), lambda case: case.id.dataset == "person"),
+        (Filter(datasets=["all"], runtimes=["all"]), lambda case: True),
+        (
+            Filter(runtimes=["net8"]),
+            lambda c: c.id.language != "csharp" or ".NET 8" in c.id.runtime,
+        ),
+        (Filter(studies=["sales"]), lambda case: case.id.dataset == "sales"),
+    ],
+)
+def test_a_filter_means_what_it_does_for_run(studies, filters, passes):
+    kept = filtered(studies, filters).rows
+    assert kept and kept == list(filter(passes, studies.rows))
+
+
+@pytest.mark.parametrize(
+    ("filters", "message"),
+    [
+        (Filter(languages=["ruby"]), "no language 'ruby'. Choose from cpp, csharp, go"),
+        (Filter(libraries=["go/nothing*"]), "no library 'go/nothing"),
+        (Filter(scales=[10]), "no scale '10'. Did you mean 1"),
+        (Filter(languages=["node"], libraries=["go/json"]), "passes all the filters"),
+    ],
+)
+def test_a_filter_that_keeps_nothing_is_an_error(studies, filters, message):
+    with pytest.raises(UserError, match=message):
+        filtered(studies, filters)
+
+
+def test_ranks_are_given_again_among_the_cases_kept(tmp_path):
+    run = saved.write(tmp_path / "run", [Library("go/json"), Library("node/json", write=2000)])
+    summary = summarize(open_run(run))
+    assert summary.rows[2].rank == 2
+    assert filtered(summary, Filter(languages=["node"])).rows[0].rank == 1
+
+
+def test_the_counted_samples_give_each_case_its_times():
+    run = package.load(str(saved.REFERENCE))
+    keys = ["library", "runtime", "api", "operation"]
+    cases = run.cases.query("status == 'ok'").set_index(keys).sort_index()
+    counted = run.samples.query("counted").groupby(keys).ns
+    assert counted.size().tolist() == cases.samples.tolist()
+    assert counted.median().tolist() == pytest.approx(cases.median_ns.tolist(), abs=0.006)
+    assert not run.samples.counted.all()
+    assert run.cases.query("status != 'ok'").median_ns.isna().all()
+    assert run.cases.per_item_ns.dtype == "float64"
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    script = "import sys, serdemark; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"pandas", "pydantic", "scipy", "matplotlib"} & set(loaded)

@@ -1,0 +1,220 @@
+"""What is inferred from JSON."""
+
+import gzip
+import json
+import random
+
+import pytest
+
+from serdemark.data import avsc, dataset
+from serdemark.data.importers import documents, files, times
+from serdemark.data.importers.importing import import_file
+from serdemark.data.schema import Array, Map, Optional, Ref, Scalar
+from serdemark.errors import UserError
+from serdemark.spec import ImportOptions
+
+STRING, INT, DOUBLE = Scalar("string"), Scalar("int32"), Scalar("float64")
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def read(*messages, name="in.jsonl", **settings):
+        path = tmp_path / name
+        lines = (m if isinstance(m, str) else json.dumps(m) for m in messages)
+        path.write_text("\n".join(lines), encoding="utf-8")
+        return import_file(path, ImportOptions(**settings))
+
+    return read
+
+
+def types(result, record=None):
+    schema = result.dataset.schema
+    return {field.wire: field.type for field in schema.records[record or schema.root]}
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([1, -(2**31)], INT),
+        ([1, 2**31], Scalar("int64")),
+        ([1, 2**53 + 1], Scalar("int64", big=True)),
+        ([1, 2**63], Scalar("uint64", big=True)),
+        ([1, 2.5], DOUBLE),
+        ([True, None], Optional(Scalar("bool"))),
+        ([None, None], Optional(STRING)),
+        (["007", "12"], STRING),
+        ([[], []], Array(STRING)),
+        ([[], [[1], [], [2.5, None]]], Array(Array(Optional(DOUBLE)))),
+        ([{}, {}], Map(STRING)),
+        ([{"17": 1}, {"205705993": 2}], Map(INT)),
+        ([{"2024-01-01": [1]}, {"a@b.org": []}], Map(Array(INT))),
+        (["2024-03-25T10:00:00Z", "2024-03-25"], Scalar("timestamp")),
+        (["2024-03-25T10:00:00.000001+01:00"], Scalar("timestamp", unit="us")),
+        (["2024-03-25T10:00:00.000000001Z"], STRING),
+        (["2024-03-25", "soon"], STRING),
+        (["1.2.3", "10.11.12"], STRING),
+    ],
+)
+def test_a_field_gets_the_narrowest_type_for_all_its_values(imported, values, expected):
+    assert types(imported(*({"a": value} for value in values))) == {"a": expected}
+
+
+def test_the_last_of_many_messages_counts_though_it_is_not_measured(imported):
+    result = imported(*[{"a": 1}] * 3000, {"a": 0.5, "b": "late"}, sample=5)
+    assert types(result) == {"a": DOUBLE, "b": Optional(STRING)}
+    assert len(result.dataset.values) == 5 and "5 of 3,001 messages" in result.notes[0]
+
+
+def test_an_absent_field_is_left_out_and_a_null_one_is_written(imported):
+    result = imported({"absent": 1, "null": 1}, {"null": None})
+    fields = result.dataset.schema.records["Root"]
+    assert [(field.wire, field.omit_null) for field in fields] == [
+        ("absent", True),
+        ("null", False),
+    ]
+
+
+def test_many_rare_keys_are_a_map_and_many_steady_ones_a_record(imported):
+    words = [a + b for a in "abcdefgh" for b in "stuvwxyz"]
+    result = imported(*({"rare": {w: 1}, "steady": dict.fromkeys(words, 1)} for w in words))
+    assert types(result) == {"rare": Map(INT), "steady": Ref("Steady")}
+
+
+def test_trees_are_recursive_and_a_mere_likeness_is_not(imported):
+    def tree(depth):
+        return {"n": depth, "kids": [tree(depth - 1)] * 2 if depth else []}
+
+    def pair(depth):
+        return {"v": 1.5, "left": pair(depth - 1), "right": pair(depth - 1)} if depth else {"v": 1}
+
+    result = imported({"id": 1, "tree": tree(5), "pair": pair(5), "owner": {"id": 2}})
+    assert types(result, "Tree") == {"n": INT, "kids": Array(Ref("Tree"))}
+    branch = Optional(Ref("Pair"))
+    assert types(result, "Pair") == {"v": DOUBLE, "left": branch, "right": branch}
+    assert types(result, "Owner") == {"id": INT}
+
+
+def test_any_key_stays_as_it_is(imported):
+    keys = ["", "a b", "a.b", "1st", "名前", "class", "id", "ID", 'q"*/{{', "a_b"]
+    result = imported(dict.fromkeys(keys, 1))
+    assert list(result.dataset.values[0]) == keys
+
+
+def test_mixed_kinds_name_the_path_two_values_and_a_way_that_works(imported):
+    messages = {"rows": [{"v": 12}]}, {"rows": [{"v": {"x": 1}}]}
+    with pytest.raises(UserError) as raised:
+        imported(*messages)
+    assert 'rows[].v holds both 12 (line 1) and {"x": 1} (line 2)' in str(raised.value)
+    assert "--as-text 'rows[].v'" in str(raised.value)
+    values = imported(*messages, as_text=["rows[].v"]).dataset.values
+    assert [value["rows"][0]["v"] for value in values] == ["12", '{"x":1}']
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (['{"a": 1}', '{"a": 1,}'], "line 2, column 9"),
+        (['{"a": 1, "a": 2}'], 'the key "a" twice'),
+        ([{"a": 0.5}, {"a": 2**60 + 1}], "which a double rounds"),
+        ([{"a": 1}, {"a": float("nan")}], "line 2, NaN is not JSON"),
+        ([{"a": 2**64}], "no 64-bit integer"),
+        ([{"a": "3/4/2025"}], "--date-order"),
+        ([{"a": "\ud800"}], "whole Unicode characters"),
+        (["[" * 101 + "]" * 101], "nested over 100 deep"),
+        (["[" * 100_000], "nested over 100 deep"),
+        ([{f"k{n}x": [n, "s"][n % 2] for n in range(501)}], "over 500 keys"),
+        ([" "], "it is empty"),
+    ],
+)
+def test_bad_input_is_named(imported, lines, message):
+    with pytest.raises(UserError, match=r"in\.jsonl: ") as raised:
+        imported(*lines)
+    assert message in str(raised.value)
+
+
+def test_the_deepest_tree_allowed_is_read(imported):
+    result = imported('{"n":1,"k":' * 99 + '{"n":1}' + "}" * 99)
+    assert len(result.dataset.digest) == 64
+    assert types(result) == {"n": INT, "k": Optional(Ref("Root"))}
+
+
+def test_sizes_past_the_limits_are_refused(imported, tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "MOST_PAYLOAD_BYTES", 100)
+    with pytest.raises(UserError, match="one payload holds over"):
+        imported({"a": list(range(100))}, name="big.json")
+    assert len(imported(*[{"a": 1}] * 100).dataset.values) == 100
+    monkeypatch.setattr(files, "MOST_BYTES", 1000)
+    (tmp_path / "bomb.json.gz").write_bytes(gzip.compress(b" " * 10_000))
+    with pytest.raises(UserError, match="which is the limit"):
+        import_file(tmp_path / "bomb.json.gz", ImportOptions())
+
+
+def test_one_document_is_a_payload_and_lines_or_a_folder_are_messages(imported, tmp_path):
+    document = imported({"rows": [{"a": 1}, {"a": 2}]}, name="one.json")
+    assert document.dataset.usual_mode == "whole" and "single sample" in document.notes[-1]
+    assert document.dataset.payload(mode="each").values == ({"a": 1}, {"a": 2})
+    lines = imported({"a": 1}, {"a": 2})
+    assert lines.dataset.usual_mode == "each" and "single sample" not in lines.notes[-1]
+    assert lines.dataset.payload(mode="whole").values == ({"messages": [{"a": 1}, {"a": 2}]},)
+    (folder := tmp_path / "folder").mkdir()
+    (folder / "1.json").write_text('{"a": 1}', encoding="utf-16")
+    (folder / "2.json.gz").write_bytes(gzip.compress(b'{"a": 2}'))
+    assert import_file(folder, ImportOptions()).dataset.digest == lines.dataset.digest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2014-08-31T15:29:15Z",
+        "2014-08-31 17:29:15+02:00",
+        "2014/8/31 15:29:15",
+        "31.08.2014 15:29:15",
+        "8/31/2014 3:29:15 PM",
+        "31/08/14 15:29:15",
+        "31-Aug-2014 15:29:15",
+        "August 31st, 2014 10:29:15 -0500",
+        "Sun, 31 Aug 2014 15:29:15 GMT",
+        "Sun Aug 31 15:29:15 +0000 2014",
+    ],
+)
+def test_every_spelling_gives_one_instant(text):
+    assert times.read(text).instant.isoformat() == "2014-08-31T15:29:15+00:00"
+
+
+def _random_maker(lots, depth):
+    """Return a function that makes values of one random shape."""
+    kind = lots.choice(["int", "real", "text", "bool", *(["list", "record", "map"] * depth)])
+    inner = _random_maker(lots, depth - 1) if kind in ("list", "map") else None
+    fields = {key: _random_maker(lots, depth - 1) for key in "abc"} if kind == "record" else {}
+    make = {
+        "int": lambda: lots.randrange(-(2**62), 2**62) >> lots.randrange(63),
+        "real": lambda: lots.choice([lots.random(), 3]),
+        "text": lambda: lots.choice(["", "é", "007"]),
+        "bool": lambda: lots.random() < 0.5,
+        "list": lambda: [inner() for _ in range(lots.randrange(3))],
+        "map": lambda: {str(lots.randrange(99)): inner() for _ in range(lots.randrange(3))},
+        "record": lambda: {key: own() for key, own in fields.items() if lots.random() < 0.8},
+    }[kind]
+    return lambda: None if lots.random() < 0.1 else make()
+
+
+def _without_nulls(node):
+    if isinstance(node, dict):
+        return {key: _without_nulls(item) for key, item in node.items() if item is not None}
+    return [_without_nulls(item) for item in node] if isinstance(node, list) else node
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_values_come_through_inference_and_its_folder_whole(imported, tmp_path, seed):
+    make = _random_maker(random.Random(seed), 4)
+    messages = [{"top": make()} for _ in range(12)]
+    result = imported(*messages)
+    assert _without_nulls(list(result.dataset.values)) == _without_nulls(messages)
+    dataset.save(result.dataset, result.lines, tmp_path / "out")
+    assert dataset.load(tmp_path / "out").digest == result.dataset.digest
+
+
+@pytest.mark.parametrize("name", dataset.built_in())
+def test_a_schema_is_written_as_it_is_read(name):
+    schema = dataset.find(name).schema
+    assert avsc.parse(avsc.render(schema)) == schema

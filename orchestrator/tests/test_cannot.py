@@ -1,0 +1,104 @@
+"""Each `cannot` in a manifest is tried: without it, the library must really go wrong."""
+
+import functools
+
+import pytest
+
+import harness
+from serdemark.builder.build import Builder, NotBuilt
+from serdemark.data.dataset import Payload
+from serdemark.data.schema import Array, Field, Map, Optional, Ref, Scalar, Schema
+from serdemark.runner import verification
+from serdemark.runner.client import WorkerError
+
+INT = Scalar("int32")
+
+
+def record(*fields):
+    return tuple(Field(f"f{n}", key, type_, n) for n, (key, type_) in enumerate(fields, 1))
+
+
+def one_field(type_, *values, key="value", omit_null=False):
+    fields = (Field("f1", key, type_, 1, omit_null), Field("f2", "other", INT, 2))
+    return Payload(Schema("Row", {"Row": fields}), tuple({key: own, "other": 7} for own in values))
+
+
+def keyed(*names):
+    fields = record(*((name, INT) for name in names))
+    value = {name: number for number, name in enumerate(names, 1)}
+    return Payload(Schema("Row", {"Row": fields}), (value,))
+
+
+CYCLE = {
+    "Inner": record(("outers", Array(Ref("Outer")))),
+    "Outer": record(("inners", Array(Ref("Inner")))),
+}
+FEATURES = {
+    "uint64": one_field(Scalar("uint64", big=True), 2**64 - 1),
+    "micros": one_field(Scalar("timestamp", unit="us"), 1_700_000_000_123_456),
+    "map": one_field(Map(INT), {"a": 1, "b": 2}),
+    "nested-map": one_field(Array(Map(INT)), [{"a": 1}, {}]),
+    "not-table": one_field(Array(INT), [1, 2]),
+    "recursion": one_field(
+        Optional(Ref("Row")), {"value": {"value": None, "other": 1}, "other": 2}
+    ),
+    "list-cycle": Payload(Schema("Outer", CYCLE), ({"inners": [{"outers": [{"inners": []}]}]},)),
+    "wide-record": keyed(*(f"c{number}" for number in range(250))),
+    "odd-key": keyed("a b", 'q"', "é"),
+    "empty-key": keyed("", "other"),
+    "nul-key": keyed("a\0b", "a"),
+    "escaped-key": keyed('a"b', "c\\d", "e\nf"),
+    "symbol-key": keyed("a,b", 'c"d', "€"),
+    "astral-key": keyed("🙂", "a🙂"),
+    "star-key": keyed("*", "other"),
+    "proto-key": keyed("__proto__", "other"),
+    "inherited-key": one_field(Optional(INT), None, 1, key="constructor", omit_null=True),
+}
+DECLARED = {
+    (name.split("+")[0], feature): name
+    for name in reversed(harness.library_ids())
+    for feature in harness.lookup(name)[1].cannot
+}
+"""A library's settings share its limits, so only the first that declares one is tried."""
+
+
+@functools.cache
+def builder(language, runtime):
+    worker = harness.workers()[language]
+    libraries = {
+        name: own.model_copy(update={"cannot": {}}) for name, own in worker.libraries.items()
+    }
+    flags = [flag for flag in worker.flags if flag != "-O3"]
+    worker = worker.model_copy(update={"libraries": libraries, "flags": flags})
+    return worker, Builder(worker, runtime)
+
+
+def fault(library_id, feature):
+    """Return what goes wrong when a library is given a feature, or None if it carries that."""
+    shipped, declared = harness.lookup(library_id)
+    worker, own = builder(shipped.language, shipped.runtimes_of(declared)[0])
+    library, payload = worker.libraries[declared.name], FEATURES[feature]
+    assert feature in payload.schema.features()
+    program = own.build(payload.schema, [library])[library.name]
+    if isinstance(program, NotBuilt):
+        if program.status == "unavailable":
+            assert harness.may_be_unavailable(library_id, program.reason), program.reason
+            pytest.skip(program.reason)
+        return program.reason
+    try:
+        with harness.start(program, library, payload, library.apis[0]) as client:
+            data = verification.round_trip(client, payload)
+        harness.verify_keys(library, payload, data)
+    except (WorkerError, verification.LossyError) as error:
+        return str(error)
+    return None
+
+
+@pytest.mark.parametrize(("library_id", "feature"), [(n, key[1]) for key, n in DECLARED.items()])
+def test_what_a_library_declares_it_cannot_do_it_cannot(library_id, feature):
+    assert fault(library_id, feature)
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_a_library_that_can_gets_these_values_back(feature):
+    assert fault("python/pickle", feature) is None
