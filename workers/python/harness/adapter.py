@@ -12,18 +12,31 @@ class Api(NamedTuple):
     decode: Call
 
 
+class Lazy(NamedTuple):
+    """The two halves of decoding, for a library that reads a field only when it is asked to."""
+
+    open: Call
+    read_all: Call
+
+
 def _same(value: object) -> object:
     return value
 
 
 class Codec(NamedTuple):
-    """`from_plain` and `to_plain` are for a library with classes of its own."""
+    """`from_plain` turns dicts into what `encode` takes, and `to_plain` undoes it after `decode`.
+
+    Those copies are the library's cost only if its classes are `generated`. Otherwise the classes
+    are the application's own, and only this harness, which speaks in dicts, needs a copy.
+    """
 
     bytes: Api
     text: Api | None = None
     stream: Api | None = None
+    lazy: Lazy | None = None
     from_plain: Call = _same
     to_plain: Call = _same
+    generated: bool = False
 
 
 def over_streams(write: Callable[[Any, BytesIO], object], read: Callable[[BytesIO], Any]) -> Api:

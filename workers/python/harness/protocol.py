@@ -1,4 +1,4 @@
-"""Requests and replies, without the json module, which is a contestant."""
+"""Requests and replies, without the json module, which is itself measured."""
 
 from collections.abc import Mapping
 
@@ -29,4 +29,4 @@ def spell(reply: Reply) -> str:
 def _value(key: str, value: str | float | list[int]) -> str:
     if key == "error":
         value = str(value).translate(_ESCAPES).encode(errors="replace").decode()
-    return f'"{value}"' if isinstance(value, str) else str(value)
+    return f'"{value}"' if isinstance(value, str) else str(value).lower()

@@ -2,22 +2,24 @@
 
 import gc
 import sys
+from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
 from time import perf_counter_ns
 from typing import Any
 
-from harness.adapter import Call, Codec
+from harness.adapter import Api, Call, Codec
 from harness.protocol import Reply, Request
 
-from harness import timing, words
+from harness import fresh, timing, words
 
 
 class Session:
     def __init__(self, adapter: str, library: str) -> None:
         self._adapter = adapter
         self._library = library
-        self._api = "bytes"
+        self._api_name = "bytes"
+        self._values: list[Any] = []
         self._inputs: dict[str, list[Any]] = {}
         self._last: dict[str, Any] = {}
 
@@ -26,15 +28,15 @@ class Session:
             case "hello":
                 return {"protocol": 1, "runtime": sys.version.split()[0], **timing.measure_clock()}
             case "load":
-                self._api = request["api"]
-                self._inputs["from_plain"] = words.read(request["values"], int(request["count"]))
+                self._api_name = request["api"]
+                self._values = words.read(request["values"], int(request["count"]))
                 if request["gc"] == "excluded":
                     gc.disable()
                 return {}
             case "encode":
-                return self._encode()
+                return self._encode(hold=request.get("hold") == "1")
             case "decode":
-                return self._decode(request["data"])
+                return self._decode(request["data"], overwrite=request.get("overwrite") == "1")
             case "time":
                 samples, batch = int(request["samples"]), int(request["batch"])
                 return self._time(request["operation"], samples, batch)
@@ -43,56 +45,113 @@ class Session:
         raise ValueError(f"unknown request {request['request']}")
 
     @cached_property
-    def _calls(self) -> dict[str, Call]:
+    def _codec(self) -> Codec:
         """Import the library and set it up."""
         codec: Codec = import_module(self._adapter).set_up(self._library)
-        encode, decode = getattr(codec, self._api)
+        return codec
+
+    @cached_property
+    def _api(self) -> Api:
+        api: Api = getattr(self._codec, self._api_name)
+        return api
+
+    @cached_property
+    def _calls(self) -> dict[str, Call]:
+        codec = self._codec
         return {
-            "serialize": encode,
-            "deserialize": decode,
+            "serialize": self._api.encode,
+            "deserialize": self._api.decode,
             "from_plain": codec.from_plain,
             "to_plain": codec.to_plain,
-        }
+        } | ({"open": codec.lazy.open} if codec.lazy else {})
 
-    def _encode(self) -> Reply:
+    @cached_property
+    def _factories(self) -> list[fresh.Factory]:
+        return [fresh.factory(value) for value in self._values]
+
+    def _encode(self, *, hold: bool) -> Reply:
         objects, outputs, first_ns = [], [], 0
         start = perf_counter_ns()
-        for plain in self._inputs["from_plain"]:
-            objects.append(self._calls["from_plain"](plain))
-            outputs.append(self._calls["serialize"](objects[-1]))
+        codec, encode = self._codec, self._api.encode
+        for plain in self._values:
+            copying = perf_counter_ns()
+            objects.append(codec.from_plain(plain))
+            if not codec.generated:
+                start += perf_counter_ns() - copying
+            output = encode(objects[-1])
             first_ns = first_ns or perf_counter_ns() - start
+            outputs.append(output if hold else _to_bytes(output))
         self._inputs["serialize"] = objects
-        return {"data": " ".join(map(_data_word, outputs)), "first_ns": first_ns}
+        reply: Reply = {"data": " ".join(map(_data_word, outputs)), "first_ns": first_ns}
+        return {**reply, "held": True} if hold else reply
 
-    def _decode(self, data: str) -> Reply:
+    def _decode(self, data: str, *, overwrite: bool) -> Reply:
         raw = [bytes.fromhex(word[1:]) for word in data.split()]
-        inputs: list[Any] = [item.decode() if self._api == "text" else item for item in raw]
+        inputs: list[Any] = [item.decode() if self._api_name == "text" else item for item in raw]
         objects, results, first_ns = [], [], 0
         start = perf_counter_ns()
+        codec, decode = self._codec, self._api.decode
         for item in inputs:
-            objects.append(self._calls["deserialize"](item))
-            results.append(self._calls["to_plain"](objects[-1]))
-            first_ns = first_ns or perf_counter_ns() - start
-        self._inputs |= {"deserialize": inputs, "to_plain": objects}
-        return {"values": words.spell(results), "first_ns": first_ns}
+            objects.append(_decode_and_overwrite(decode, item) if overwrite else decode(item))
+            decoded = perf_counter_ns()
+            results.append(codec.to_plain(objects[-1]))
+            first_ns = first_ns or (perf_counter_ns() if codec.generated else decoded) - start
+        self._inputs |= {"deserialize": inputs, "open": inputs, "to_plain": objects}
+        reply: Reply = {"values": words.spell(results), "first_ns": first_ns}
+        return {**reply, "overwritten": True} if overwrite else reply
 
     def _time(self, operation: str, samples: int, batch: int) -> Reply:
-        inputs, before = self._inputs[operation], timing.collections()
+        before = timing.collections()
         times, self._last[operation] = timing.time_block(
-            self._calls[operation], inputs * (batch // len(inputs)), samples, frees=gc.isenabled()
+            self._calls[operation], self._batches(operation, batch), samples, frees=gc.isenabled()
         )
         reply: Reply = {"ns": times, "collections": timing.collections() - before}
         if not gc.isenabled():
             gc.collect(0)
         return reply
 
+    def _batches(self, operation: str, batch: int) -> Callable[[], list[Any]]:
+        """Return what makes a sample's inputs. A call that reads a str gets one of its own."""
+        codec = self._codec
+        # A generated message holds no str: it encoded its text when it was made.
+        if operation == ("from_plain" if codec.generated else "serialize"):
+            factories = self._factories * (batch // len(self._values))
+            if codec.generated:
+                return lambda: [make() for make in factories]
+            return lambda: [codec.from_plain(make()) for make in factories]
+        inputs = self._inputs[operation] * (batch // len(self._inputs[operation]))
+        return lambda: inputs
+
     def _spell_last(self, operation: str) -> Reply:
-        result, index = self._last[operation], len(self._inputs["from_plain"]) - 1
-        if operation == "serialize":
-            return {"index": index, "data": _data_word(result)}
-        plain = result if operation == "to_plain" else self._calls["to_plain"](result)
-        return {"index": index, "values": words.spell([plain])}
+        codec, result, index = self._codec, self._last[operation], len(self._values) - 1
+        match operation:
+            case "serialize":
+                return {"index": index, "data": _data_word(result)}
+            case "deserialize":
+                result = codec.to_plain(result)
+            case "open" if codec.lazy:
+                result = codec.lazy.read_all(result)
+            case "from_plain":
+                result = codec.to_plain(self._api.decode(self._api.encode(result)))
+        return {"index": index, "values": words.spell([result])}
+
+
+def _decode_and_overwrite(decode: Call, item: str | bytes) -> Any:
+    """A str or a bytes cannot change, so a library that takes nothing else is safe."""
+    if isinstance(item, str):
+        return decode(item)
+    buffer = bytearray(item)
+    try:
+        result = decode(buffer)
+    except TypeError:
+        return decode(item)
+    buffer[:] = bytes(byte ^ 0xFF for byte in item)
+    return result
+
+
+def _to_bytes(output: str | bytes) -> bytes:
+    return output.encode() if isinstance(output, str) else bytes(output)
 
 
 def _data_word(output: str | bytes) -> str:
-    return "x" + (output.encode() if isinstance(output, str) else output).hex()
+    return "x" + _to_bytes(output).hex()

@@ -2,7 +2,7 @@
 
 import gc
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from time import perf_counter_ns
 from typing import Any
@@ -24,7 +24,7 @@ def collections() -> int:
 
 
 def time_block(
-    call: Call, inputs: Sequence[Any], samples: int, *, frees: bool
+    call: Call, make_batch: Callable[[], Sequence[Any]], samples: int, *, frees: bool
 ) -> tuple[list[int], Any]:
     """Return each sample's time, and the last result. Freeing is timed only with `frees`."""
     times = []
@@ -32,6 +32,7 @@ def time_block(
     for _ in range(samples):
         if not frees:
             results.clear()
+        inputs = make_batch()  # The name keeps them alive until the clock has been read.
         calls = map(call, inputs)
         start = perf_counter_ns()
         results.extend(calls)

@@ -87,7 +87,7 @@ def _scalar(kind: str, detail: Any, value: Any) -> str:
     match kind, value:
         case "string", str():
             return "x" + value.encode(errors="surrogatepass").hex()
-        case "bytes", bytes():
+        case "bytes", bytes() | bytearray() | memoryview():
             return "x" + value.hex()
         case "enum", str() if value in detail:
             return str(detail.index(value))

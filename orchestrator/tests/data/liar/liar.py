@@ -41,9 +41,10 @@ def lying_answer(session, request):
     return reply
 
 
-def hoisting(call, inputs, samples, *, frees):
+def hoisting(call, make_batch, samples, *, frees):
+    inputs = make_batch()
     result = call(inputs[-1])
-    return time_block(bool, inputs, samples, frees=frees)[0], result
+    return time_block(bool, lambda: inputs, samples, frees=frees)[0], result
 
 
 Session.answer = lying_answer
