@@ -27,9 +27,17 @@ class DateType extends avro.types.LogicalType {
 const parse = dataset === "person" ? parsePerson : JSON.parse;
 const logicalTypes = { "timestamp-millis": DateType };
 const type = avro.Type.forSchema(JSON.parse(read("schema.avsc")), { logicalTypes });
+const scratch = Buffer.allocUnsafeSlow(1 << 17);
+
+function encodeAvro(value) {
+  const output = Buffer.allocUnsafe(type.encode(value, scratch));
+  scratch.copy(output, 0, 0, output.length);
+  return output;
+}
+
 const { encode, decode } = {
   json: { encode: (value) => Buffer.from(JSON.stringify(value)), decode: (data) => parse(data.toString()) },
-  avsc: { encode: (value) => type.toBuffer(value), decode: (data) => type.fromBuffer(data) },
+  avsc: { encode: encodeAvro, decode: (data) => type.fromBuffer(data) },
 }[library];
 
 const values = read("values.jsonl").trim().split("\n").map((line) => parse(line));

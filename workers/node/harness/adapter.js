@@ -31,10 +31,8 @@ export function overText(text) {
  * @returns {Api} */
 export function overStreams(encoder, decoder) {
   return {
-    async encode(value) {
-      const chunks = await pump(encoder(), value);
-      return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
-    },
+    // Even a single chunk is copied, since it may be a view of the library's own buffer.
+    encode: async (value) => Buffer.concat(await pump(encoder(), value)),
     decode: async (data) => (await pump(decoder(), data))[0],
   };
 }

@@ -1,7 +1,7 @@
-// The protocol's lines, read and written without JSON, which is a contestant.
+// The protocol's lines, read and written without JSON, which is itself measured.
 
 /** @typedef {Record<string, string>} Request */
-/** @typedef {Record<string, string | number | number[] | undefined>} Reply */
+/** @typedef {Record<string, string | number | boolean | number[] | undefined>} Reply */
 
 /** @param {string} line @returns {Request} */
 export function parseRequest(line) {

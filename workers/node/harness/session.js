@@ -21,6 +21,18 @@ function flattening(encode) {
   };
 }
 
+/** Decodes from a buffer of its own, and then changes every byte of that. A string cannot change.
+ * @param {(input: any) => unknown} decode */
+function overwriting(decode) {
+  return async (/** @type {string | Buffer} */ input) => {
+    if (typeof input === "string") return decode(input);
+    const buffer = Buffer.from(input);
+    const result = await decode(buffer);
+    buffer.set(input.map((byte) => ~byte));
+    return result;
+  };
+}
+
 export class Session {
   #adapter;
   #library;
@@ -45,9 +57,9 @@ export class Session {
       case "load":
         return this.#load(request);
       case "encode":
-        return this.#encode();
+        return this.#encode(request.hold === "1");
       case "decode":
-        return this.#decode(request.data);
+        return this.#decode(request.data, request.overwrite === "1");
       case "time":
         return this.#time(request.operation, Number(request.samples), Number(request.batch));
       case "last":
@@ -92,34 +104,39 @@ export class Session {
     });
   }
 
-  async #encode() {
+  /** @param {boolean} hold */
+  async #encode(hold) {
     const start = now();
     const { from_plain, serialize } = await this.#setUp();
     const outputs = [];
     let first_ns;
     for (const [index, plain] of this.#plain.entries()) {
       serialize.inputs[index] = from_plain.call(plain);
-      outputs.push(await serialize.call(serialize.inputs[index]));
+      const output = await serialize.call(serialize.inputs[index]);
       first_ns ??= nanoseconds(now() - start);
+      outputs.push(hold ? output : Buffer.from(output));
     }
-    return { data: outputs.map(spellData).join(" "), first_ns };
+    return { data: outputs.map(spellData).join(" "), first_ns, held: hold || undefined };
   }
 
-  /** @param {string} data */
-  async #decode(data) {
+  /** @param {string} data @param {boolean} overwrite */
+  async #decode(data, overwrite) {
     const buffers = data.split(" ").map((word) => Buffer.from(word.slice(1), "hex"));
     const inputs = this.#api === "text" ? buffers.map(String) : buffers;
     const start = now();
     const { deserialize, to_plain } = await this.#setUp();
+    const decode = overwrite ? overwriting(deserialize.call) : deserialize.call;
     const results = [];
+    to_plain.inputs = [];
     let first_ns;
     for (const [index, input] of inputs.entries()) {
-      to_plain.inputs[index] = await deserialize.call(input);
+      to_plain.inputs[index] = await decode(input);
       results.push(to_plain.call(to_plain.inputs[index]));
       first_ns ??= nanoseconds(now() - start);
     }
     deserialize.inputs = inputs;
-    return { values: results.map(spellRoot).join(" "), first_ns };
+    const values = results.map(spellRoot).join(" ");
+    return { values, first_ns, overwritten: overwrite || undefined };
   }
 
   /** @param {string} name @param {number} samples @param {number} batch */
