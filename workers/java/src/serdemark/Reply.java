@@ -36,6 +36,14 @@ final class Reply {
     return this;
   }
 
+  /** Adds the key only if it is true. */
+  Reply flag(String key, boolean isSet) {
+    if (isSet) {
+      start(key).append(true);
+    }
+    return this;
+  }
+
   byte[] toLine() {
     return json.toString().concat("}\n").getBytes(StandardCharsets.UTF_8);
   }

@@ -30,6 +30,10 @@ final class Request {
     return Integer.parseInt(values.get(key).strip());
   }
 
+  boolean flag(String key) {
+    return values.containsKey(key) && number(key) == 1;
+  }
+
   private static int endOfNumber(String line, int start) {
     int comma = line.indexOf(',', start);
     return comma < 0 ? line.indexOf('}', start) : comma;

@@ -10,8 +10,8 @@ final class Server {
       return switch (request.text("request")) {
         case "hello" -> hello();
         case "load" -> load(request);
-        case "encode" -> session.encode();
-        case "decode" -> session.decode(new WordReader(request.text("data")));
+        case "encode" -> session.encode(request.flag("hold"));
+        case "decode" -> session.decode(new WordReader(request.text("data")), request.flag("overwrite"));
         case "time" -> time(operationOf(request), request.number("samples"), request.number("batch"));
         case "last" -> operationOf(request).last();
         case "count" -> count(operationOf(request), request.number("calls"));

@@ -18,7 +18,7 @@ final class Session<P> {
   private final Map<String, Operation<?, ?>> operations = new HashMap<>();
   private String api;
   private WordReader source;
-  private Contestant<P, ?, ?, ?> contestant;
+  private Benchmark<P, ?, ?, ?> benchmark;
 
   Session(Function<WordReader, P> read, BiConsumer<WordWriter, P> write, Supplier<Adapter<?>> setUp) {
     this.read = read;
@@ -34,45 +34,48 @@ final class Session<P> {
     }
   }
 
-  Reply encode() throws Exception {
-    var output = new WordWriter();
+  Reply encode(boolean hold) throws Exception {
+    var outputs = new ArrayList<byte[]>();
     long first = 0;
     for (P value : values) {
       long start = startCall();
-      var encoded = contestant.encode(value);
+      var encoded = benchmark.encode(value);
       first = first == 0 ? encoded.nanos() - start : first;
-      output.writeBytes(encoded.result());
+      outputs.add(hold ? encoded.result() : encoded.result().clone());
     }
-    return new Reply().add("data", output).add("first_ns", first);
+    var words = new WordWriter();
+    outputs.forEach(words::writeBytes);
+    return new Reply().add("data", words).add("first_ns", first).flag("held", hold);
   }
 
-  Reply decode(WordReader words) throws Exception {
+  Reply decode(WordReader words, boolean overwrite) throws Exception {
     data.clear();
     while (!words.atEnd()) {
       data.add(words.readBytes());
     }
     operations.remove("deserialize");
+    operations.remove("to_plain");
 
     var output = new WordWriter();
     long first = 0;
     for (byte[] item : data) {
       long start = startCall();
-      var decoded = contestant.decode(item);
+      var decoded = overwrite ? benchmark.decodeAndOverwrite(item) : benchmark.decode(item);
       first = first == 0 ? decoded.nanos() - start : first;
       write.accept(output, decoded.result());
     }
-    return new Reply().add("values", output).add("first_ns", first);
+    return new Reply().add("values", output).add("first_ns", first).flag("overwritten", overwrite);
   }
 
   /** A fixture changes its value, so it gets one of its own. */
   Reply fixture(String name) throws Exception {
     startCall();
-    return contestant.fixture(name, read.apply(source.fromStart()));
+    return benchmark.fixture(name, read.apply(source.fromStart()));
   }
 
   Operation<?, ?> operation(String name) throws Exception {
     if (!operations.containsKey(name)) {
-      operations.put(name, contestant.operation(name, values, data, this::spell));
+      operations.put(name, benchmark.operation(name, values, data, this::spell));
     }
     return operations.get(name);
   }
@@ -80,11 +83,11 @@ final class Session<P> {
   /** Reads the clock, put back by the time of the library's set-up if that was still to do. */
   private long startCall() {
     long setUpNanos = 0;
-    if (contestant == null) {
+    if (benchmark == null) {
       long start = System.nanoTime();
       Adapter<?> adapter = setUp.get();
       setUpNanos = System.nanoTime() - start;
-      contestant = Contestant.of(adapter, api);
+      benchmark = Benchmark.of(adapter, api);
     }
     return System.nanoTime() - setUpNanos;
   }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A library that has been set up. P is the application's type, and T the library's, mostly the same. */
-final class Contestant<P, T, O, I> {
+final class Benchmark<P, T, O, I> {
   /** A result, and the clock's reading when the library had made it. */
   record Stamped<R>(R result, long nanos) {}
 
@@ -12,16 +12,16 @@ final class Contestant<P, T, O, I> {
   private final Api<T, O, I> api;
   private final Adapter.Converting<P, T> converter;
 
-  private Contestant(Adapter<T> adapter, Api<T, O, I> api, Adapter.Converting<P, T> converter) {
+  private Benchmark(Adapter<T> adapter, Api<T, O, I> api, Adapter.Converting<P, T> converter) {
     this.adapter = adapter;
     this.api = api;
     this.converter = converter;
   }
 
   @SuppressWarnings("unchecked")
-  static <P, T> Contestant<P, T, ?, ?> of(Adapter<T> adapter, String api) {
+  static <P, T> Benchmark<P, T, ?, ?> of(Adapter<T> adapter, String api) {
     var converter = adapter instanceof Adapter.Converting<?, T> ? (Adapter.Converting<P, T>) adapter : null;
-    return new Contestant<>(adapter, Api.of(adapter, api), converter);
+    return new Benchmark<>(adapter, Api.of(adapter, api), converter);
   }
 
   Stamped<byte[]> encode(P value) throws Exception {
@@ -37,6 +37,16 @@ final class Contestant<P, T, O, I> {
     P value = toPlain(api.deserialize().apply(input));
     long end = System.nanoTime();
     return new Stamped<>(value, end - pause);
+  }
+
+  /** Decodes from an array of its own, and changes every byte of that before the result is read. */
+  Stamped<P> decodeAndOverwrite(byte[] data) throws Exception {
+    byte[] buffer = data.clone();
+    T value = api.deserialize().apply(api.toInput().apply(buffer));
+    for (int index = 0; index < buffer.length; index++) {
+      buffer[index] = (byte) ~data[index];
+    }
+    return new Stamped<>(toPlain(value), System.nanoTime());
   }
 
   Reply fixture(String name, P value) throws Exception {
