@@ -44,6 +44,16 @@ internal sealed class Reply
         return this;
     }
 
+    /// <summary>Adds the key only if it is true.</summary>
+    public Reply Flag(string key, bool isSet)
+    {
+        if (isSet)
+        {
+            Start(key).Append("true");
+        }
+        return this;
+    }
+
     public void WriteTo(TextWriter output)
     {
         output.Write('{');

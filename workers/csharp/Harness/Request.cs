@@ -22,6 +22,8 @@ internal sealed class Request
 
     public int Number(string key) => int.Parse(values[key], CultureInfo.InvariantCulture);
 
+    public bool Flag(string key) => values.ContainsKey(key) && Number(key) == 1;
+
     private static string TakeQuoted(ref ReadOnlySpan<char> rest)
     {
         rest = rest[(rest.IndexOf('"') + 1)..];

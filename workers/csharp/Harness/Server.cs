@@ -19,8 +19,8 @@ internal sealed class Server
             {
                 "hello" => Hello(),
                 "load" => Load(request),
-                "encode" => Session.Encode(),
-                "decode" => Session.Decode(new WordReader(request.Text("data"))),
+                "encode" => Session.Encode(request.Flag("hold")),
+                "decode" => Session.Decode(new WordReader(request.Text("data")), request.Flag("overwrite")),
                 "time" => Time(OperationOf(request), request.Number("samples"), request.Number("batch")),
                 "last" => OperationOf(request).Last(),
                 "count" => Count(OperationOf(request), request.Number("calls")),

@@ -7,9 +7,9 @@ internal interface ISession
 {
     void Load(string apiName, int count, WordReader words);
 
-    Reply Encode();
+    Reply Encode(bool hold);
 
-    Reply Decode(WordReader words);
+    Reply Decode(WordReader words, bool overwrite);
 
     IOperation Operation(string name);
 
@@ -18,16 +18,16 @@ internal interface ISession
 
 /// <summary>Leaves the library alone until the first value is encoded or decoded, so that this call is cold.</summary>
 internal sealed class Session<T>(
-    Func<WordReader, T> read, Action<WordWriter, T> spell, Func<string, IContestant<T>> setUp) : ISession
+    Func<WordReader, T> read, Action<WordWriter, T> spell, Func<string, IBenchmark<T>> setUp) : ISession
 {
     private readonly Dictionary<string, IOperation> operations = [];
-    private IContestant<T>? contestant;
+    private IBenchmark<T>? benchmark;
     private string api = "bytes";
     private WordReader source = new("");
     private T[] values = [];
     private byte[][] data = [];
 
-    private IContestant<T> Contestant => contestant ??= setUp(api);
+    private IBenchmark<T> Benchmark => benchmark ??= setUp(api);
 
     public void Load(string apiName, int count, WordReader words)
     {
@@ -40,21 +40,23 @@ internal sealed class Session<T>(
         }
     }
 
-    public Reply Encode()
+    public Reply Encode(bool hold)
     {
-        var output = new WordWriter();
+        var outputs = new List<byte[]>();
         long? first = null;
         foreach (var value in values)
         {
             long start = Stopwatch.GetTimestamp();
-            var (encoded, elapsed) = Contestant.Encode(value, start);
+            var (encoded, elapsed) = Benchmark.Encode(value, start);
             first ??= elapsed;
-            output.Write(encoded);
+            outputs.Add(hold ? encoded : [.. encoded]);
         }
-        return new Reply().Add("data", output).Add("first_ns", first ?? 0);
+        var words = new WordWriter();
+        outputs.ForEach(words.Write);
+        return new Reply().Add("data", words).Add("first_ns", first ?? 0).Flag("held", hold);
     }
 
-    public Reply Decode(WordReader words)
+    public Reply Decode(WordReader words, bool overwrite)
     {
         var items = new List<byte[]>();
         while (!words.AtEnd)
@@ -64,28 +66,29 @@ internal sealed class Session<T>(
         data = [.. items];
         operations.Remove("deserialize");
         operations.Remove("open");
+        operations.Remove("to_plain");
 
         var output = new WordWriter();
         long? first = null;
         foreach (byte[] item in data)
         {
             long start = Stopwatch.GetTimestamp();
-            var (decoded, elapsed) = Contestant.Decode(item, start);
+            var (decoded, elapsed) = overwrite ? Benchmark.DecodeAndOverwrite(item, start) : Benchmark.Decode(item, start);
             first ??= elapsed;
             spell(output, decoded);
         }
-        return new Reply().Add("values", output).Add("first_ns", first ?? 0);
+        return new Reply().Add("values", output).Add("first_ns", first ?? 0).Flag("overwritten", overwrite);
     }
 
     public IOperation Operation(string name)
     {
         if (!operations.TryGetValue(name, out var operation))
         {
-            operations[name] = operation = Contestant.Operation(name, values, data, spell);
+            operations[name] = operation = Benchmark.Operation(name, values, data, spell);
         }
         return operation;
     }
 
     // A fixture changes its value, so it gets one of its own.
-    public Reply Fixture(string name) => Contestant.Fixture(name, read(source.FromStart()));
+    public Reply Fixture(string name) => Benchmark.Fixture(name, read(source.FromStart()));
 }

@@ -11,9 +11,9 @@ internal sealed class WordReader(string text)
 
     public bool AtEnd => position >= text.Length;
 
-    /// <summary>Takes the next word if it is <c>null</c>.</summary>
     public WordReader FromStart() => new(text);
 
+    /// <summary>Takes the next word if it is <c>null</c>.</summary>
     public bool TakeNull()
     {
         bool isNull = text[position] == 'n';

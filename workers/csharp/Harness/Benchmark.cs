@@ -3,13 +3,16 @@ using System.Diagnostics;
 namespace Serdemark;
 
 /// <summary>A library that has been set up, with its own types hidden.</summary>
-internal interface IContestant<TPlain>
+internal interface IBenchmark<TPlain>
 {
     /// <summary>Encodes a value, and tells the nanoseconds from <paramref name="start"/> to the end of that.</summary>
     (byte[] Data, long Elapsed) Encode(TPlain value, long start);
 
     /// <summary>Decodes a value, and tells the nanoseconds from <paramref name="start"/> to the end of that.</summary>
     (TPlain Value, long Elapsed) Decode(byte[] data, long start);
+
+    /// <summary>Decodes from an array of its own, and changes every byte of that before the result is read.</summary>
+    (TPlain Value, long Elapsed) DecodeAndOverwrite(byte[] data, long start);
 
     IOperation Operation(string name, TPlain[] values, byte[][] data, Action<WordWriter, TPlain> spell);
 
@@ -19,7 +22,7 @@ internal interface IContestant<TPlain>
 /// <typeparam name="TPlain">The application's type.</typeparam>
 /// <typeparam name="TOwn">The type that the library works on, which is mostly the same.</typeparam>
 /// <typeparam name="TView">What a lazy library opens.</typeparam>
-internal sealed class Contestant<TPlain, TOwn, TView>(IAdapter<TOwn> adapter, string apiName) : IContestant<TPlain>
+internal sealed class Benchmark<TPlain, TOwn, TView>(IAdapter<TOwn> adapter, string apiName) : IBenchmark<TPlain>
     where TPlain : class
     where TOwn : class
 {
@@ -40,6 +43,17 @@ internal sealed class Contestant<TPlain, TOwn, TView>(IAdapter<TOwn> adapter, st
         start += Stopwatch.GetTimestamp() - paused;
         var value = ToPlain(api.Deserialize(input));
         return (value, Clock.NanosecondsSince(start));
+    }
+
+    public (TPlain Value, long Elapsed) DecodeAndOverwrite(byte[] data, long start)
+    {
+        byte[] buffer = [.. data];
+        var value = api.Deserialize(api.ToInput(buffer));
+        for (int index = 0; index < buffer.Length; index++)
+        {
+            buffer[index] = (byte)~data[index];
+        }
+        return (ToPlain(value), Clock.NanosecondsSince(start));
     }
 
     public IOperation Operation(string name, TPlain[] values, byte[][] data, Action<WordWriter, TPlain> spell)
