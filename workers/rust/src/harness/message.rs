@@ -1,4 +1,4 @@
-//! Requests and replies, without a JSON library, which would be a contestant.
+//! Requests and replies, without a JSON library, since that is under benchmark.
 
 use super::Result;
 use std::{collections::HashMap, fmt::Write};
@@ -23,6 +23,10 @@ impl<'a> Request<'a> {
 
     pub fn text(&self, key: &str) -> Result<&'a str> {
         Ok(self.0.get(key).ok_or(format!("the request has no {key}"))?)
+    }
+
+    pub fn flag(&self, key: &str) -> bool {
+        self.0.get(key) == Some(&"1")
     }
 
     pub fn number(&self, key: &str) -> Result<usize> {

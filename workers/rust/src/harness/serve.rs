@@ -54,8 +54,10 @@ fn answer(
             *session = Some(loader(request.text("library")?, &load).ok_or("no such library")?);
             Ok("{}".into())
         }
-        ("encode", Some(session)) => session.encode(),
-        ("decode", Some(session)) => session.decode(request.text("data")?),
+        ("encode", Some(session)) => session.encode(request.flag("hold")),
+        ("decode", Some(session)) => {
+            session.decode(request.text("data")?, request.flag("overwrite"))
+        }
         ("time", Some(session)) => {
             let (samples, batch) = (request.number("samples")?, request.number("batch")?);
             let times = session.operation(operation()?)?.time(samples, batch)?;

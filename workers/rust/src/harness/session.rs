@@ -5,7 +5,11 @@ use super::{
     timing::{Loop, Operation},
     words::{Reader, Words, Writer},
 };
-use std::{collections::HashMap, time::Instant};
+use std::{
+    any::TypeId,
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 pub struct Load<'a> {
     pub api: &'a str,
@@ -15,8 +19,8 @@ pub struct Load<'a> {
 }
 
 pub trait Session {
-    fn encode(&mut self) -> Result<String>;
-    fn decode(&mut self, data: &str) -> Result<String>;
+    fn encode(&mut self, hold: bool) -> Result<String>;
+    fn decode(&mut self, data: &str, overwrite: bool) -> Result<String>;
     fn operation(&mut self, name: &str) -> Result<&mut dyn Operation>;
 }
 
@@ -43,6 +47,12 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V>
         }
     }
 
+    /// Tells a first call's time. Where the two types are one, the copy is only the harness's.
+    fn first_ns(call: Duration, copy: Duration) -> u128 {
+        let converts = TypeId::of::<P>() != TypeId::of::<T>();
+        if converts { call + copy } else { call }.as_nanos()
+    }
+
     fn prepare(&self, name: &str) -> Result<Box<dyn Operation>> {
         let Adapter { encode, decode, from_plain, to_plain, lazy, .. } = self.adapter;
         let (plain, objects, inputs, frees) = (self.plain, self.objects, self.inputs, self.frees);
@@ -52,7 +62,9 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V>
             ("deserialize", _) => Loop::boxed(inputs, frees, move |data| decode(data), spell),
             ("from_plain", _) => Loop::boxed(plain, frees, move |v| Ok(from_plain(v)), spell),
             ("to_plain", _) => {
-                Loop::boxed(objects, frees, move |v| Ok(to_plain(v)), |v| Ok(values_member([v])))
+                let decoded = inputs.iter().map(|data| decode(data)).collect::<Result<Vec<T>>>()?;
+                let spell = |value: &P| Ok(values_member([value]));
+                Loop::boxed(decoded.leak(), frees, move |v| Ok(to_plain(v)), spell)
             }
             ("open", Some((open, read))) => {
                 Loop::boxed(inputs, frees, move |data| open(data), move |view| spell(&read(view)?))
@@ -63,30 +75,39 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V>
 }
 
 impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSession<P, T, O, V> {
-    fn encode(&mut self) -> Result<String> {
+    // An output is owned, so it is always held until the last call.
+    fn encode(&mut self, hold: bool) -> Result<String> {
         let (mut objects, mut outputs, mut first) = (Vec::new(), Vec::new(), None);
-        let start = Instant::now();
         for plain in self.plain {
-            let object = (self.adapter.from_plain)(plain);
-            outputs.push((self.adapter.encode)(&object)?);
-            first.get_or_insert_with(|| start.elapsed().as_nanos());
+            let (object, copy) = timed(|| (self.adapter.from_plain)(plain));
+            let (output, call) = timed(|| (self.adapter.encode)(&object));
+            first.get_or_insert(Self::first_ns(call, copy));
+            outputs.push(output?);
             objects.push(object);
         }
         self.objects = objects.leak();
-        Ok(format!(r#"{{{},"first_ns":{}}}"#, data_member(&outputs), first.unwrap_or(0)))
+        let held = if hold { r#","held":true"# } else { "" };
+        Ok(format!(r#"{{{},"first_ns":{}{held}}}"#, data_member(&outputs), first.unwrap_or(0)))
     }
 
-    fn decode(&mut self, data: &str) -> Result<String> {
-        let inputs = data.split(' ').map(|word| Reader::new(word).bytes());
-        self.inputs = inputs.collect::<Vec<_>>().leak();
-        self.operations.retain(|name, _| name != "deserialize" && name != "open");
+    fn decode(&mut self, data: &str, overwrite: bool) -> Result<String> {
+        let mut inputs: Vec<_> = data.split(' ').map(|word| Reader::new(word).bytes()).collect();
+        self.inputs = inputs.clone().leak();
+        self.operations.retain(|name, _| name == "serialize" || name == "from_plain");
         let (mut results, mut first) = (Vec::new(), None);
-        let start = Instant::now();
-        for input in self.inputs {
-            results.push((self.adapter.to_plain)(&(self.adapter.decode)(input)?));
-            first.get_or_insert_with(|| start.elapsed().as_nanos());
+        for input in &mut inputs {
+            let (object, call) = timed(|| (self.adapter.decode)(input));
+            let object = object?;
+            if overwrite {
+                input.fill(b'#');
+            }
+            let (result, copy) = timed(|| (self.adapter.to_plain)(&object));
+            first.get_or_insert(Self::first_ns(call, copy));
+            results.push(result);
         }
-        Ok(format!(r#"{{{},"first_ns":{}}}"#, values_member(&results), first.unwrap_or(0)))
+        let overwritten = if overwrite { r#","overwritten":true"# } else { "" };
+        let (values, first) = (values_member(&results), first.unwrap_or(0));
+        Ok(format!(r#"{{{values},"first_ns":{first}{overwritten}}}"#))
     }
 
     fn operation(&mut self, name: &str) -> Result<&mut dyn Operation> {
@@ -96,6 +117,11 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSession
         };
         Ok(self.operations.entry(name.into()).or_insert(operation).as_mut())
     }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
 }
 
 fn data_member<'a>(outputs: impl IntoIterator<Item = &'a (impl AsRef<[u8]> + 'a)>) -> String {

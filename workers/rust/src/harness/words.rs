@@ -43,7 +43,16 @@ impl Writer {
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) {
-        self.word('x');
+        self.hex('x', bytes);
+    }
+
+    /// Describes a value that the schema's type cannot hold.
+    pub fn misfit(&mut self, description: &str) {
+        self.hex('!', description.as_bytes());
+    }
+
+    fn hex(&mut self, prefix: char, bytes: &[u8]) {
+        self.word(prefix);
         let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
         self.0.extend(digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])));
     }
