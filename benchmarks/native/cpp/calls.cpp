@@ -1,6 +1,8 @@
+#include <absl/time/time.h>
 #include <benchmark/benchmark.h>
 
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/chrono.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 #include <chrono>
@@ -9,12 +11,30 @@
 #include <nlohmann/json.hpp>
 #include <spanstream>
 #include <sstream>
+#include <stdexcept>
 
-// Times are milliseconds since 1970, since neither library has a form of its own for them.
+using Time = std::chrono::sys_time<std::chrono::milliseconds>;
+
+template <>
+struct nlohmann::adl_serializer<Time> {
+  static void to_json(json& to, Time value) {
+    const absl::Time time = absl::FromUnixMillis(value.time_since_epoch().count());
+    to = absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*SZ", time, absl::UTCTimeZone());
+  }
+
+  static void from_json(const json& from, Time& to) {
+    absl::Time time;
+    if (!absl::ParseTime(absl::RFC3339_full, from.get_ref<const std::string&>(), &time, nullptr)) {
+      throw std::invalid_argument("not a time");
+    }
+    to = Time(std::chrono::milliseconds(absl::ToUnixMillis(time)));
+  }
+};
+
 struct Document {
   int Id = 0;
   std::string Name, Content;
-  std::int64_t ExpirationDate = 0;
+  Time ExpirationDate;
   void serialize(auto& archive) { archive(Id, Name, Content, ExpirationDate); }
   NLOHMANN_DEFINE_TYPE_INTRUSIVE(Document, Id, Name, Content, ExpirationDate)
 };
@@ -22,7 +42,7 @@ struct Document {
 struct Person {
   static constexpr auto kDataset = "person";
   int Age = 0;
-  std::int64_t Birthday = 0;
+  Time Birthday;
   std::string Name;
   std::vector<Document> Documents;
   void serialize(auto& archive) { archive(Age, Birthday, Name, Documents); }
@@ -40,9 +60,9 @@ struct ColorGroup {
 
 struct Cereal {
   static std::string encode(const auto& value) {
-    std::ostringstream stream;
-    cereal::BinaryOutputArchive{stream}(value);
-    return std::move(stream).str();
+    static std::ostringstream scratch;
+    cereal::BinaryOutputArchive{scratch.seekp(0)}(value);
+    return std::string(scratch.view().substr(0, scratch.tellp()));
   }
 
   template <class T>
@@ -63,21 +83,12 @@ struct Nlohmann {
   }
 };
 
-bool count_times(int, nlohmann::json::parse_event_t, nlohmann::json& node) {
-  std::chrono::sys_time<std::chrono::milliseconds> time;
-  if (node.is_string() &&
-      std::istringstream(node.get<std::string>()) >> std::chrono::parse("%FT%TZ", time)) {
-    node = time.time_since_epoch().count();
-  }
-  return true;
-}
-
 template <class T>
 std::vector<T> load() {
   std::ifstream file(std::string(std::getenv("DATASETS")) + "/" + T::kDataset + "/values.jsonl");
   std::vector<T> values;
   for (std::string line; std::getline(file, line);) {
-    values.push_back(nlohmann::json::parse(line, count_times).template get<T>());
+    values.push_back(nlohmann::json::parse(line).template get<T>());
   }
   return values;
 }

@@ -37,6 +37,10 @@ std::size_t Request::count(std::string_view key) const {
   return std::stoull(std::string(text(key)));
 }
 
+bool Request::flag(std::string_view key) const {
+  return std::ranges::contains(fields_, std::pair(key, std::string_view("1")));
+}
+
 Reply& Reply::json(std::string_view key, std::string_view value) {
   fields_.append(fields_.empty() ? "\"" : ",\"").append(key).append("\":").append(value);
   return *this;

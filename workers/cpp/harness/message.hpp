@@ -15,6 +15,8 @@ class Request {
   explicit Request(std::string_view line);
   std::string_view text(std::string_view key) const;
   std::size_t count(std::string_view key) const;
+  // Tells whether an optional key is there, and is 1.
+  bool flag(std::string_view key) const;
 
  private:
   std::vector<std::pair<std::string_view, std::string_view>> fields_;

@@ -58,8 +58,8 @@ class Server {
     if (name == "hello") return hello();
     if (name == "load") return load(request);
     if (!session_) throw std::logic_error("no library is loaded");
-    if (name == "encode") return passed("data", session_->encode());
-    if (name == "decode") return passed("values", session_->decode(request.text("data")));
+    if (name == "encode") return encode(request);
+    if (name == "decode") return decode(request);
     if (name == "time") return time(request);
     if (name == "last") return last(request);
     if (name == "count") return count(request);
@@ -76,6 +76,18 @@ class Server {
     session_ = library->load(request.text("api"), request.text("values"));
     times_freeing_ = request.text("gc") == "included";
     return {};
+  }
+
+  Reply encode(const Request& request) {
+    const bool hold = request.flag("hold");
+    Reply reply = passed("data", session_->encode(hold));
+    return hold ? reply.json("held", "true") : reply;
+  }
+
+  Reply decode(const Request& request) {
+    const bool overwrite = request.flag("overwrite");
+    Reply reply = passed("values", session_->decode(request.text("data"), overwrite));
+    return overwrite ? reply.json("overwritten", "true") : reply;
   }
 
   Reply passed(std::string_view key, const Pass& pass) {

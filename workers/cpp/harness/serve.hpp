@@ -31,8 +31,10 @@ struct Pass {
 class Session {
  public:
   virtual ~Session() = default;
-  virtual Pass encode() = 0;
-  virtual Pass decode(std::string_view data) = 0;
+  // With `hold`, no output is spelled before the last call.
+  virtual Pass encode(bool hold) = 0;
+  // With `overwrite`, no result is converted or spelled before its input is overwritten.
+  virtual Pass decode(std::string_view data, bool overwrite) = 0;
   // Returns null if the library has no such operation.
   virtual std::unique_ptr<Operation> operation(std::string_view name) = 0;
 };

@@ -7,9 +7,11 @@
 //
 //   write(std::ostream&, const Object&) and Object read(std::istream&), for the stream API
 //   View open(const std::string&) and Object read_all(View&), for a lazy format
-//   Input prepare(const std::string&), which is not timed, if decode and open take an Input
+//   Input prepare(const std::string&), which is not timed, if decode and open take an Input,
+//     which has data() and size()
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <spanstream>
@@ -52,28 +54,41 @@ class TypedSession final : public Session {
  public:
   explicit TypedSession(std::string_view values) : plain_(read_values(values)) {}
 
-  [[gnu::cold]] Pass encode() override {
+  [[gnu::cold]] Pass encode(bool hold) override {
+    using Output = decltype(adapter_->encode(*objects_.back()));
     Pass pass;
+    std::vector<std::unique_ptr<Output>> held;
     objects_.clear();
     const std::int64_t start = now_ns();
     if (!adapter_) adapter_.emplace();
     for (const auto& value : plain_) {
       objects_.push_back(object_for(value));
-      const auto output = adapter_->encode(*objects_.back());
-      if (pass.words.empty()) pass.first_ns = now_ns() - start;
-      add_word(pass.words, spell_output(output));
+      std::unique_ptr<Output> output(new Output(adapter_->encode(*objects_.back())));
+      if (objects_.size() == 1) pass.first_ns = now_ns() - start;
+      if (hold) {
+        held.push_back(std::move(output));
+      } else {
+        add_word(pass.words, spell_output(*output));
+      }
     }
+    for (const auto& output : held) add_word(pass.words, spell_output(*output));
     return pass;
   }
 
-  [[gnu::cold]] Pass decode(std::string_view data) override {
+  [[gnu::cold]] Pass decode(std::string_view data, bool overwrite) override {
     Pass pass;
+    std::vector<std::shared_ptr<Input>> spares;
     inputs_.clear();
-    while (!data.empty()) inputs_.push_back(input_for(from_hex(take_word(data))));
+    while (!data.empty()) {
+      const std::string bytes = from_hex(take_word(data));
+      inputs_.push_back(input_for(bytes));
+      if (overwrite) spares.push_back(input_for(bytes));
+    }
     const std::int64_t start = now_ns();
     if (!adapter_) adapter_.emplace();
-    for (const auto& input : inputs_) {
+    for (const auto& input : overwrite ? spares : inputs_) {
       const auto object = adapter_->decode(*input);
+      if (overwrite) std::fill_n(input->data(), input->size(), '#');
       const Plain& value = plain_for(object);
       if (pass.words.empty()) pass.first_ns = now_ns() - start;
       add_word(pass.words, spell(value));
@@ -96,7 +111,7 @@ class TypedSession final : public Session {
       const auto from_plain = [](const Plain& value) { return Adapter::from_plain(value); };
       const auto to_plain = [](const Object& object) { return Adapter::to_plain(object); };
       if (name == "from_plain") return loop(plain_, from_plain, spell_object);
-      if (name == "to_plain") return loop(objects_, to_plain, &spell);
+      if (name == "to_plain") return loop(decoded(), to_plain, &spell);
     }
     if constexpr (requires { &Adapter::open; }) {
       const auto open = [adapter](const Input& input) { return adapter->open(input); };
@@ -128,6 +143,14 @@ class TypedSession final : public Session {
 
   using Object = decltype(object_for({}))::element_type;
   using Input = decltype(input_for({}))::element_type;
+
+  // An application copies what it has decoded, which may lie otherwise in memory than what it
+  // built.
+  std::vector<std::shared_ptr<Object>> decoded() {
+    std::vector<std::shared_ptr<Object>> objects;
+    for (const auto& input : inputs_) objects.emplace_back(new Object(adapter_->decode(*input)));
+    return objects;
+  }
 
   static decltype(auto) plain_for(const Object& object) {
     if constexpr (kConverts) {
