@@ -35,6 +35,9 @@ func (r request) count(key string) int {
 	return n
 }
 
+// flag tells whether an optional key is there, and is 1.
+func (r request) flag(key string) bool { return r[key] == "1" }
+
 // A field is a key and its value, as JSON.
 type field struct{ key, json string }
 

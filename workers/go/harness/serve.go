@@ -60,10 +60,10 @@ func (s *server) dispatch(r request) (reply, error) {
 		return nil, s.load(r)
 	case "encode":
 		clear(s.prepared)
-		return s.session.encode()
+		return s.session.encode(r.flag("hold"))
 	case "decode":
 		clear(s.prepared)
-		return s.session.decode(r["data"])
+		return s.session.decode(r["data"], r.flag("overwrite"))
 	case "time", "count":
 		return s.measure(r)
 	case "last":

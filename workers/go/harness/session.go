@@ -3,7 +3,6 @@ package harness
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"worker/words"
@@ -11,8 +10,8 @@ import (
 
 // A session holds one library and its values.
 type session interface {
-	encode() (reply, error)
-	decode(data string) (reply, error)
+	encode(hold bool) (reply, error)
+	decode(data string, overwrite bool) (reply, error)
 	operation(name string) (operation, error)
 }
 
@@ -68,8 +67,8 @@ func (s *typedSession[P, T]) decodeOne(data []byte) (*T, error) {
 	return s.Codec.DecodeText(unsafe.String(unsafe.SliceData(data), len(data)))
 }
 
-// encode spells the outputs only after the last call, so that a reused buffer fails the proof.
-func (s *typedSession[P, T]) encode() (reply, error) {
+// encode copies each output before the next call, unless it is told to hold them as they are.
+func (s *typedSession[P, T]) encode(hold bool) (reply, error) {
 	s.objects = make([]*T, len(s.plain))
 	outputs := make([][]byte, len(s.plain))
 	first, start := int64(0), now()
@@ -80,17 +79,24 @@ func (s *typedSession[P, T]) encode() (reply, error) {
 		if i == 0 {
 			first = now() - start
 		}
+		if !hold {
+			outputs[i] = bytes.Clone(outputs[i])
+		}
 	}
-	return reply{dataField(outputs...), number("first_ns", first)}, err
+	answer := reply{dataField(outputs...), number("first_ns", first)}
+	if hold {
+		answer = append(answer, field{"held", "true"})
+	}
+	return answer, err
 }
 
-// decode wipes what the library read from, so that a result that aliases it fails the proof.
-func (s *typedSession[P, T]) decode(data string) (reply, error) {
+// decode gives the library copies, and with overwrite spoils each before its result is converted.
+func (s *typedSession[P, T]) decode(data string, overwrite bool) (reply, error) {
 	s.inputs = nil
 	var copies [][]byte
 	for reader := words.NewReader(data); reader.More(); {
 		input := reader.Bytes()
-		s.inputs, copies = append(s.inputs, input), append(copies, slices.Clone(input))
+		s.inputs, copies = append(s.inputs, input), append(copies, bytes.Clone(input))
 	}
 	results := make([]*P, len(copies))
 	first, start := int64(0), now()
@@ -102,13 +108,29 @@ func (s *typedSession[P, T]) decode(data string) (reply, error) {
 		if err != nil {
 			return nil, err
 		}
+		if overwrite {
+			copy(input, bytes.Repeat([]byte{'#'}, len(input)))
+		}
 		results[i] = s.ToPlain(object)
 		if i == 0 {
 			first = now() - start
 		}
-		clear(input)
 	}
-	return reply{valuesField(results...), number("first_ns", first)}, nil
+	answer := reply{valuesField(results...), number("first_ns", first)}
+	if overwrite {
+		answer = append(answer, field{"overwritten", "true"})
+	}
+	return answer, nil
+}
+
+// decoded returns what an application would copy from. It may lie otherwise in memory than what
+// FromPlain builds, which also shares its strings with the plain values.
+func (s *typedSession[P, T]) decoded() (objects []*T, err error) {
+	objects = make([]*T, len(s.inputs))
+	for i := 0; i < len(objects) && err == nil; i++ {
+		objects[i], err = s.decodeOne(s.inputs[i])
+	}
+	return objects, err
 }
 
 func (s *typedSession[P, T]) operation(name string) (operation, error) {
@@ -129,7 +151,8 @@ func (s *typedSession[P, T]) operation(name string) (operation, error) {
 	case name == "from_plain":
 		return pureLoop(s.FromPlain, s.plain, spell), nil
 	case name == "to_plain":
-		return pureLoop(s.ToPlain, s.objects, func(v *P) field { return valuesField(v) }), nil
+		decoded, err := s.decoded()
+		return pureLoop(s.ToPlain, decoded, func(v *P) field { return valuesField(v) }), err
 	case name == "open" && s.open != nil:
 		return s.open(s.inputs), nil
 	}
