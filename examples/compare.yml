@@ -1,6 +1,7 @@
-# For a library's own repository: measure a pull request and its base on one runner, and compare.
-# Save it in .github/workflows/, set LIBRARY, and put serdemark's git URL in the repository
-# variable SERDEMARK_URL. docs/usage.md says what a checkout must be in each language.
+# For a library's own repository: fail a pull request that makes the library slower.
+# Save it in .github/workflows/, and set the two values under `env`. They stand in the file because
+# a pull request from a fork gets no repository variables. docs/usage.md says what a checkout must be
+# in each language.
 name: Benchmark
 
 on: pull_request
@@ -10,7 +11,7 @@ permissions:
 
 env:
   LIBRARY: go/msgp
-  DATASET: person
+  SERDEMARK: git+https://example.com/serdemark.git
 
 jobs:
   compare:
@@ -21,9 +22,11 @@ jobs:
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: base
+          persist-credentials: false
       - uses: actions/checkout@v4
         with:
           path: change
+          persist-credentials: false
       - uses: actions/cache@v4
         with:
           path: |
@@ -31,22 +34,14 @@ jobs:
             ~/.cache/serdemark/packages
           key: serdemark-${{ runner.arch }}-${{ env.LIBRARY }}
       - name: Install serdemark
-        env:
-          URL: ${{ vars.SERDEMARK_URL }}
-        run: pipx install "git+$URL"
-      - name: Measure
-        run: |
-          for side in base change; do
-            serdemark run --library "$LIBRARY" --with "$LIBRARY=./$side" -d "$DATASET" \
-              --strict --out "runs/$side"
-          done
-      # The pinned release is in both runs too. If it moved, so did the runner.
+        run: pipx install "$SERDEMARK"
+      # The step also fails on exit status 3, which means that it could not tell.
       - name: Compare
-        run: |
-          serdemark compare runs/base runs/change --format markdown >> "$GITHUB_STEP_SUMMARY"
-          serdemark compare runs/base runs/change --library '*@local' --fail-if-slower 10%
+        run: >
+          serdemark ab "$LIBRARY" ./base ./change --fail-if-slower 5% --out run
+          --format markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: always()
         with:
-          name: runs
-          path: runs
+          name: run
+          path: run

@@ -5,15 +5,17 @@ from pathlib import Path
 
 import click
 
-from benchmarks.validation import accurate, honest, repeatable, unbiased
-from benchmarks.validation.sitting import Sitting
+from benchmarks.validation import accurate, estimate, fast, regression, repeatable, unbiased
+from benchmarks.validation.validation import Validation
 from serdemark.errors import UserError
 
 PARTS = {
-    "accurate": accurate.report,
+    "fast": fast.report,
     "repeatable": repeatable.report,
-    "honest": honest.report,
+    "regression": regression.report,
+    "accurate": accurate.report,
     "unbiased": unbiased.report,
+    "estimate": estimate.report,
 }
 
 
@@ -22,7 +24,7 @@ PARTS = {
 @click.option("-l", "--language", "languages", multiple=True, help="Only this language.")
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     default="results/validation",
     show_default=True,
     help="What this folder already holds is not measured again.",
@@ -30,9 +32,9 @@ PARTS = {
 def main(parts: tuple[str, ...], languages: tuple[str, ...], out: Path) -> None:
     """Measure each PART, by default all, and print its figures as Markdown."""
     try:
-        sitting = Sitting(out, languages)
+        validation = Validation(out, languages)
         for part in parts or PARTS:
-            click.echo(f"## {part.capitalize()}\n\n" + "\n\n".join(PARTS[part](sitting)) + "\n")
+            click.echo(f"## {part.capitalize()}\n\n" + "\n\n".join(PARTS[part](validation)) + "\n")
     except UserError as error:
         sys.exit(f"Error: {error}")
 

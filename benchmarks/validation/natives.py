@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-import time
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -13,33 +12,31 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from serdemark import paths
-from serdemark.cli.progress import say
-from serdemark.data import dataset
-from serdemark.errors import UserError
-from serdemark.runner import host
 from serdemark.builder import manifest
 from serdemark.builder.build import Builder, NotBuilt
 from serdemark.builder.manifest import Purpose, Step, Worker
 from serdemark.builder.program import Program
+from serdemark.cli.output import say
+from serdemark.data import dataset
+from serdemark.errors import UserError
+from serdemark.runner import host
 
 NATIVE = Path(__file__).parents[1] / "native"
 DATASETS = ("person", "colorgroup")
-REPEATS = 3
 _ARTIFACTS = "BenchmarkDotNet.Artifacts"
 
 Iterations = Iterator[tuple[str, float]]
-"""A case's name in its harness, and the mean nanoseconds of a call in one iteration."""
+"""A benchmark's name in its harness, and the mean nanoseconds of a call in one iteration."""
 
 
-class Result(BaseModel):
-    """One run of a harness: its wall time, and the iterations of each case."""
+class HarnessRun(BaseModel):
+    """The iterations of each benchmark, in one run of a harness."""
 
-    seconds: float
     iterations: dict[str, list[float]]
 
 
 class Harness(BaseModel):
-    """A `harness.toml`. `libraries` maps a word in its cases' names to the worker's library."""
+    """A `harness.toml`. `libraries` maps a word in its benchmarks' names to the worker's library."""
 
     language: str
     title: str
@@ -48,21 +45,12 @@ class Harness(BaseModel):
     fetch: list[list[str]] = []
     build: list[list[str]] = []
     runs: list[list[str]]
-    repeats: int = REPEATS
+    repeats: int = 3
     launch: Purpose = "cold"
-    default_seconds: float | None = None
 
     @property
     def library_ids(self) -> list[str]:
         return [f"{self.language}/{name}" for name in self.libraries.values()]
-
-    def result(self, path: Path, cpu: int) -> Result:
-        """Run it once, unless the file holds that run."""
-        if not path.exists():
-            result = self._run(self.program(), cpu)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(result.model_dump_json())
-        return Result.model_validate_json(path.read_text())
 
     def program(self) -> Program:
         worker = worker_of(self.language)
@@ -81,17 +69,18 @@ class Harness(BaseModel):
                 "libraries": {library.name: library for library in libraries},
             }
         )
-        builder = Builder(native, next(iter(worker.runtimes)), announce=say)
+        builder = Builder(native, next(iter(worker.runtimes)), say=say)
         built = builder.build(dataset.find(DATASETS[0]).schema, libraries)[libraries[0].name]
         if isinstance(built, NotBuilt):
             raise UserError(f"{self.title} could not be built: {built.reason}")
         return built
 
-    def _run(self, program: Program, cpu: int) -> Result:
+    def run(self, cpu: int) -> HarnessRun:
         """It gets the core, the priority and the settings of one of its worker's purposes."""
+        program = self.program()
         say(f"running {self.title}")
         shutil.rmtree(program.folder / _ARTIFACTS, ignore_errors=True)
-        start, output = time.monotonic(), ""
+        output = ""
         for words in self.runs:
             worker = program.worker.model_copy(update={"run": words})
             command, env = Program(
@@ -109,13 +98,12 @@ class Harness(BaseModel):
             output += done.stdout
             if done.returncode:
                 raise UserError(f"{self.title} failed: {(done.stdout + done.stderr)[-2000:]}")
-        seconds = time.monotonic() - start
         iterations = defaultdict(list)
         for name, ns in _READERS[self.language](program.folder, output):
             iterations[self._label(name.lower())].append(ns)
         if len(iterations) != 2 * len(DATASETS) * len(self.libraries):
-            raise UserError(f"{self.title} left cases out: {output[-2000:]}")
-        return Result(seconds=seconds, iterations=iterations)
+            raise UserError(f"{self.title} left benchmarks out: {output[-2000:]}")
+        return HarnessRun(iterations=iterations)
 
     def _label(self, name: str) -> str:
         [library] = (own for word, own in self.libraries.items() if word.lower() in name)

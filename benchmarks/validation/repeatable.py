@@ -1,4 +1,4 @@
-"""Do three runs give the same medians, on the machine as it is and under bursts of load?"""
+"""Do three runs give the same times, on the machine as it is and under bursts of load?"""
 
 import os
 import subprocess
@@ -6,66 +6,48 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import fmean, median
+from statistics import geometric_mean, median
 
-from benchmarks.validation.accurate import native_results
-from benchmarks.validation.natives import REPEATS
-from benchmarks.validation.sitting import Sitting, table, time_of, widths
-from serdemark import noise
+from benchmarks.validation import fast
+from benchmarks.validation.tables import doubts, table, time_of
+from benchmarks.validation.validation import Validation
 from serdemark.results.summary import Results, summarize
-from serdemark.records import Process
 
-Figures = Sequence[tuple[float, bool]]
-"""One case's figure in each run, and whether that run marked it noisy."""
+_HEADER = ["", "Within 5%", "Within 3%", "Median range", "Widest", "Off by 10% without a flag"]
 
 
-def report(sitting: Sitting) -> Iterator[str]:
-    jobs, rows = sitting.jobs(["person"], "excluded"), []
-    usual = [sitting.run(f"repeat-{number}", jobs) for number in range(1, REPEATS + 1)]
+def report(validation: Validation) -> Iterator[str]:
+    usual = fast.default_runs(validation, "now")
     with _bursts():
-        loaded = sitting.run("repeat-in-bursts", jobs)
-    for title, runs in (("three runs", usual), ("the third in bursts", [*usual[1:], loaded])):
-        rows.append(_row(f"serdemark, {title}", _figures(runs)))
-        rows.append(_row("the same in units of the probe", _per_probe(runs)))
-        ungated = [summarize(run.run, gated=False) for run in runs]
-        rows.append(_row("the same with the gate off", _figures(ungated)))
-    for harness in (own for own in sitting.harnesses if own.repeats == REPEATS):
-        results = native_results(sitting, harness)
-        names = [name for name in results[0].iterations if " person " in name]
-        figures = [[(fmean(r.iterations[name]), False) for r in results] for name in names]
-        rows.append(_row(harness.title, figures))
-    yield table(["", "Within 5%", "Median range", "Widest", "Off by 15%, and not marked"], rows)
+        loaded = validation.run("default-in-bursts")
+    rows = [_row(fast.RELEASE, fast.default_runs(validation, "release"))]
+    for title, runs in (("three runs", usual), ("one of them in bursts", [*usual[1:], loaded])):
+        unfiltered = [summarize(run.run, all_samples=True) for run in runs]
+        rows.append(_row(f"Now, {title}", runs))
+        rows.append(_row("without the shift of each run", runs, _shifts(runs)))
+        rows.append(_row("without the noise filter", unfiltered))
+    yield table(_HEADER, rows)
     for run in (*usual, loaded):
-        yield f"{run.run.folder.name}: {run.quiet_share:.0%} quiet, {widths(run.cases)}."
+        yield f"{run.run.folder.name}: {run.quiet_share:.0%} quiet, {doubts(run.rows)}."
 
 
-def _figures(runs: Sequence[Results]) -> list[Figures]:
-    return [
-        [(time_of(case), "noisy" in case.flags) for case in same]
-        for same in zip(*(run.cases for run in runs), strict=True)
-    ]
+def _shifts(runs: Sequence[Results]) -> list[float]:
+    """Return the factor by which all the times of each run stand to those of all the runs."""
+    times = [list(map(time_of, run.rows)) for run in runs]
+    usual = list(map(geometric_mean, zip(*times, strict=True)))
+    return [median(ns / mean for ns, mean in zip(own, usual, strict=True)) for own in times]
 
 
-def _per_probe(runs: Sequence[Results]) -> list[Figures]:
-    """Divide each counted sample by its block's probes, to show what the core's clock explains."""
-
-    def figures(run: Results) -> Iterator[tuple[float, bool]]:
-        processes = [event for event in run.run.events if isinstance(event, Process)]
-        for index, planned in enumerate(run.run.manifest.plan):
-            for operation in planned.operations:
-                every = (p.series[operation].blocks for p in processes if p.subject == index)
-                blocks = (b for own in every for b in noise.usable(own, "excluded", run.noise_floor_ns))
-                yield median(ns / b.batch / fmean(b.probes) for b in blocks for ns in b.ns), False
-
-    return list(zip(*map(figures, runs), strict=True))
-
-
-def _row(title: str, cases: Sequence[Figures]) -> list[object]:
-    ranges = [max(ns for ns, _ in own) / min(ns for ns, _ in own) - 1 for own in cases]
-    unmarked = [[ns for ns, is_noisy in own if not is_noisy] for own in cases]
-    far = sum(max(own) > 1.15 * min(own) for own in unmarked if own)
-    close = sum(width <= 0.05 for width in ranges)
-    return [title, f"{close} of {len(cases)}", f"{median(ranges):.1%}", f"{max(ranges):.1%}", far]
+def _row(title: str, runs: Sequence[Results], shifts: Sequence[float] = (1, 1, 1)) -> list[object]:
+    """A result's range is its highest time over its lowest."""
+    ranges, far = [], 0
+    for rows in zip(*(run.rows for run in runs), strict=True):
+        times = [time_of(row) / shift for row, shift in zip(rows, shifts, strict=True)]
+        ranges.append(max(times) / min(times) - 1)
+        unflagged = [ns for ns, row in zip(times, rows, strict=True) if not row.flags]
+        far += bool(unflagged) and max(unflagged) > 1.1 * min(unflagged)
+    within = [f"{sum(own <= most for own in ranges)} of {len(ranges)}" for most in (0.05, 0.03)]
+    return [title, *within, f"{median(ranges):.1%}", f"{max(ranges):.1%}", far]
 
 
 @contextmanager

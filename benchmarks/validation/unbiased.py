@@ -1,76 +1,100 @@
-"""Do warm-up, the collector's mode or the gate favour anyone?"""
+"""Do warm-up, the collector's mode or the noise filter favour anyone?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
 
+from benchmarks.validation import fast
 from benchmarks.validation.accurate import included_run
-from benchmarks.validation.natives import DATASETS
-from benchmarks.validation.sitting import WARM_ONLY, Sitting, label, table, time_of, widths
+from benchmarks.validation.tables import doubts, label, table, time_of
+from benchmarks.validation.validation import Validation
+from serdemark.engine.execution import Execution
+from serdemark.engine.plan import plan
 from serdemark.results.result import Result
 from serdemark.results.summary import Results
-from serdemark.engine.plan import Job
-from serdemark.records import Process
+from serdemark.results.writer import RunWriter, new_folder
+from serdemark.runner.benchmark import Benchmark
+from serdemark.spec import RunSpec
 
 _TIMES = 10
-_THREE_PROCESSES = WARM_ONLY.model_copy(update={"rounds": 3})
+_ROUNDS = 3
 
 
-def report(sitting: Sitting) -> Iterator[str]:
-    excluded = sitting.run("excluded", sitting.jobs(DATASETS, "excluded"), _THREE_PROCESSES)
-    included = [case for own in sitting.harnesses for case in included_run(sitting, own).cases]
-    title = "collections excluded against included"
-    yield from _compare(title, excluded.cases, included, both_ways=False)
+def report(validation: Validation) -> Iterator[str]:
+    excluded = fast.default_runs(validation, "now")[0]
+    included = [
+        row
+        for harness in validation.harnesses
+        for row in included_run(validation, harness).rows
+        if row.id.dataset == "person"
+    ]
+    title = "Collections excluded against included"
+    yield from _compare(title, excluded.rows, included, both_ways=False)
     yield table(
-        ["Language", "Lightest allocators", "Quiet", "Heaviest", "Quiet"],
-        [_gate_row(excluded.cases, harness.language) for harness in sitting.harnesses],
+        ["Language", "Lightest allocator", "Quiet", "Heaviest", "Quiet"],
+        [_quiet_shares(excluded.rows, harness.language) for harness in validation.harnesses],
     )
-    usual = sitting.jobs(["person"], "excluded")
-    longer = [_warmed_longer(job, excluded) for job in usual]
-    both = sitting.run("warm-up", longer + usual, _THREE_PROCESSES).cases
-    title, half = "ten times the warm-up against the usual", len(both) // 2
+    both = validation.record("warm-up", lambda out: _warm_both_ways(validation, excluded, out)).rows
+    title, half = "Ten times the warm-up against the usual", len(both) // 2
     yield from _compare(title, both[:half], both[half:], both_ways=True)
 
 
 def _compare(
-    title: str, cases: Sequence[Result], others: Sequence[Result], *, both_ways: bool
+    title: str, rows: Sequence[Result], others: Sequence[Result], *, both_ways: bool
 ) -> Iterator[str]:
-    pairs = list(zip(sorted(cases, key=label), sorted(others, key=label), strict=True))
-    changes = [(time_of(one) / time_of(other) - 1, one, other) for one, other in pairs]
+    pairs = list(zip(sorted(rows, key=_order), sorted(others, key=_order), strict=True))
+    changes = [(time_of(one) / time_of(other) - 1, other) for one, other in pairs]
     missed = [
-        [label(one), f"{change:+.1%}", ", ".join(other.flags)]
-        for change, one, other in changes
+        [label(row), f"{change:+.1%}", ", ".join(row.flags)]
+        for change, row in changes
         if (abs(change) if both_ways else change) > 0.05
     ]
-    low, *_, high = sorted(change for change, _, _ in changes)
+    low, *_, high = sorted(change for change, _ in changes)
     yield (
-        f"{title.capitalize()}: {low:+.1%} to {high:+.1%}, and {len(missed)} of {len(pairs)} "
-        f"past 5%; {widths(cases)}."
+        f"{title}: {low:+.1%} to {high:+.1%}, and {len(missed)} of {len(pairs)} past 5%; "
+        f"{doubts(rows)}."
     )
     if missed:
         yield table(["Result", "Change", "Flags"], missed)
 
 
-def _gate_row(cases: Sequence[Result], language: str) -> list[str]:
-    def rate(case: Result) -> float:
-        return (case.allocated_bytes or 0) / time_of(case)
-
-    own = sorted((case for case in cases if case.language == language), key=rate)
-    row = [language]
-    for quarter in (own[: len(own) // 4], own[-(len(own) // 4) :]):
-        quiet = sum(case.quiet_share or 0 for case in quarter) / len(quarter)
-        row += [f"{sum(map(rate, quarter)) / len(quarter):.1f} GB/s", f"{quiet:.0%}"]
-    return row
+def _order(row: Result) -> tuple[str, str]:
+    return row.id.library.partition("@")[0], row.operation
 
 
-def _warmed_longer(job: Job, earlier: Results) -> Job:
-    """Ask for ten times the warm-up that this subject really took, not just its least."""
-    index = [planned.subject for planned in earlier.run.manifest.plan].index(job.planned.subject)
-    took = [
+def _quiet_shares(rows: Sequence[Result], language: str) -> list[str]:
+    def rate(row: Result) -> float:
+        return (row.metrics["allocated_bytes"] or 0) / time_of(row)
+
+    lightest, *_, heaviest = sorted((row for row in rows if row.id.language == language), key=rate)
+    cells = ((f"{rate(row):.1f} GB/s", f"{row.quiet_share:.0%}") for row in (lightest, heaviest))
+    return [language, *(cell for pair in cells for cell in pair)]
+
+
+def _warm_both_ways(validation: Validation, earlier: Results, out: Path) -> None:
+    """Sample each library in turns with a twin that is warmed up for longer."""
+    usual = plan(RunSpec(libraries=tuple(validation.libraries), interop=False), lambda _: None)
+    both = replace(
+        usual,
+        benchmarks=[*(_warmed_longer(own, earlier) for own in usual.benchmarks), *usual.benchmarks],
+        profile=usual.profile.model_copy(
+            update={"rounds": _ROUNDS, "extra_rounds": 0, "cold_rounds": 0}
+        ),
+    )
+    with RunWriter(new_folder(out)) as writer:
+        Execution(lambda _: None).record(both, writer)
+
+
+def _warmed_longer(benchmark: Benchmark, earlier: Results) -> Benchmark:
+    """Ask for ten times the warm-up that a benchmark really took, and not just its least."""
+    took = fmean(
         sum(block.total_ns for block in series.warmup) / 1e9
-        for event in earlier.run.events
-        if isinstance(event, Process) and event.subject == index
-        for series in event.series.values()
-    ]
-    worker = job.worker.model_copy(update={"warmup_seconds": _TIMES * sum(took) / len(took)})
-    subject = job.planned.subject.model_copy(update={"runtime": "warmed longer"})
-    return replace(job, worker=worker, planned=job.planned.model_copy(update={"subject": subject}))
+        for operation in benchmark.operations
+        for series in earlier.measurements[benchmark.id, operation].series
+    )
+    return replace(
+        benchmark,
+        id=replace(benchmark.id, library=f"{benchmark.id.library}@warmed-longer"),
+        worker=benchmark.worker.model_copy(update={"warmup_seconds": _TIMES * took}),
+    )

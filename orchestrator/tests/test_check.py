@@ -36,6 +36,49 @@ def verdicts(tmp_path_factory):
     return dict(re.findall(r"^\w+ +python/(\S+)((?:\n    .*)*)", done.stdout, re.M))
 
 
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    """What `check` prints for each adapter in `data/planted`, by its id."""
+    printed = ""
+    for extra in (harness.TESTS / "data" / "planted").iterdir():
+        folder = tmp_path_factory.mktemp("planted") / extra.name
+        for source in (paths.WORKERS / extra.name, extra):
+            shutil.copytree(source, folder, dirs_exist_ok=True)
+        with (folder / "worker.toml").open("a") as manifest:
+            manifest.write("\n" + (extra / "libraries.toml").read_text())
+        printed += serdemark("check", folder, "--library", "planted-*").stdout
+    return {own[2]: own[0] for own in re.finditer(r"^(\w+) +(\S+)(\n    .*)*", printed, re.M)}
+
+
+@pytest.mark.parametrize(
+    ("library", "rule"),
+    [
+        ("go/planted-aliasing", "own-result"),
+        ("go/planted-reusing", "own-output"),
+        ("go/planted-caching", "every-field"),
+        ("python/planted-caching", "every-field"),
+        ("python/planted-lazy", "every-field"),
+    ],
+)
+def test_an_adapter_that_only_claims_the_standard_job_fails(planted, library, rule):
+    assert planted[library].startswith("FAILED")
+    assert f"rule: {rule}." in planted[library]
+
+
+@pytest.mark.parametrize(
+    "library", ["go/planted-aliasing", "go/planted-reusing", "python/planted-lazy"]
+)
+def test_the_same_adapter_passes_once_it_declares_how_it_differs(planted, library):
+    assert planted[f"{library}-declared"].startswith("passed")
+    assert "warning" not in planted[f"{library}-declared"]
+
+
+def test_a_manifest_without_differs_only_gets_warnings(planted):
+    printed = planted["python/planted-lazy-undeclared"]
+    assert printed.startswith("passed")
+    assert "not declared" in printed and "warning: every-field" in printed
+
+
 @pytest.mark.parametrize("lie", LIES)
 def test_a_lie_is_named_with_what_was_sent_and_what_came_back(verdicts, lie):
     if lie == "wanders" and len(os.sched_getaffinity(0)) == 1:

@@ -1,0 +1,3 @@
+module example.invalid/tunable
+
+go 1.26

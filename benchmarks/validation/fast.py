@@ -1,0 +1,123 @@
+"""How long does a run take, against the release that measured each process alone?"""
+
+import os
+import shlex
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean, median
+
+from benchmarks.validation.tables import label, table, time_of
+from benchmarks.validation.validation import ROOT, Finished, Validation, timed
+from serdemark.records import Process
+from serdemark.results.summary import Results
+
+RELEASE = "6aa4f00"
+REPEATS = 3
+SIDES = {"release": RELEASE, "now": "HEAD"}
+_OPTIONS = {
+    "default": [],
+    "quick": ["--profile", "quick"],
+    "data": ["--profile", "quick", "--data", str(ROOT / "examples" / "orders.json")],
+}
+
+
+def report(validation: Validation) -> Iterator[str]:
+    rows = [
+        _row("default profile", alternated(validation, "default", REPEATS), 0.4),
+        _row("quick profile", alternated(validation, "quick", 1), 0.5),
+        _row("`--data`, quick profile", alternated(validation, "data", 1), 0.5),
+        _row("`make run` from an empty cache", [_from_nothing(validation, s) for s in SIDES], 0.6),
+    ]
+    yield table(["Run", f"{RELEASE}, s", "Now, s", "Ratio", "Target"], rows)
+    before, now = (default_runs(validation, side) for side in SIDES)
+    memory = now[0].run.manifest.machine.memory_bytes
+    yield f"The largest group held {max(map(_largest_group, now)) / memory:.0%} of the memory."
+    yield from _same_times(before, now)
+
+
+def default_runs(validation: Validation, side: str) -> list[Results]:
+    alternated(validation, "default", REPEATS)
+    return [validation.results(f"default-{side}-{number}") for number in range(REPEATS)]
+
+
+def alternated(validation: Validation, kind: str, repeats: int) -> list[float]:
+    """Return the mean seconds of each side. Both are built beforehand."""
+    seconds: dict[str, list[float]] = {side: [] for side in SIDES}
+    for number in range(repeats):
+        for side in SIDES:
+            seconds[side].append(_seconds(validation, kind, side, number))
+    return list(map(fmean, seconds.values()))
+
+
+def _seconds(validation: Validation, kind: str, side: str, number: int) -> float:
+    def measure(folder: Path) -> Finished:
+        checkout = ROOT if side == "now" else _checkout(RELEASE, validation.out / "release")
+        timed(["make", "setup"], folder=checkout)
+        run: list[str | Path] = [checkout / ".venv/bin/serdemark", "run", *_chosen(validation)]
+        if number == 0:
+            with tempfile.TemporaryDirectory() as unused:
+                timed([*run, *_OPTIONS[kind], "--profile", "quick", "--out", Path(unused, "run")])
+        return timed([*run, *_OPTIONS[kind], "--out", folder])
+
+    return validation.once(f"{kind}-{side}-{number}", Finished, measure).seconds
+
+
+def _from_nothing(validation: Validation, side: str) -> float:
+    def measure(_: Path) -> Finished:
+        with tempfile.TemporaryDirectory() as scratch:
+            return timed(
+                ["make", "run", f"ARGS={shlex.join(_chosen(validation))}"],
+                folder=_checkout(SIDES[side], Path(scratch, "checkout")),
+                env=os.environ | {"SERDEMARK_CACHE": str(Path(scratch, "cache"))},
+            )
+
+    return validation.once(f"empty-cache-{side}", Finished, measure).seconds
+
+
+def _chosen(validation: Validation) -> list[str]:
+    return [word for library in validation.libraries for word in ("--library", library)]
+
+
+def _checkout(commit: str, folder: Path) -> Path:
+    if not folder.exists():
+        timed(["git", "clone", "--quiet", "--shared", ROOT, folder])
+        timed(["git", "checkout", "--quiet", commit], folder=folder)
+    return folder
+
+
+def _row(title: str, seconds: Sequence[float], target: float) -> list[str]:
+    before, now = seconds
+    verdict = f"{target}, {'met' if now <= target * before else 'missed'}"
+    return [title, f"{before:.0f}", f"{now:.0f}", f"{now / before:.2f}", verdict]
+
+
+def _largest_group(results: Results) -> int:
+    held: Counter[int | None] = Counter()
+    for event in results.run.events:
+        if isinstance(event, Process):
+            held[event.group] += event.resident_bytes
+    return max(held.values())
+
+
+def _same_times(before: Sequence[Results], now: Sequence[Results]) -> Iterator[str]:
+    """The release warmed each process on the measuring core, and kept no other alive."""
+
+    def adapter(results: Results, library: str) -> bytes:
+        return (results.run.folder / results.run.manifest.libraries[library].adapter).read_bytes()
+
+    def time(runs: Sequence[Results], name: str) -> float:
+        return median(time_of(row) for run in runs for row in run.rows if label(row) == name)
+
+    changes = {
+        label(row): time(now, label(row)) / time(before, label(row)) - 1
+        for row in now[0].rows
+        if adapter(now[0], row.id.library) == adapter(before[0], row.id.library)
+    }
+    yield (
+        f"In turns against alone, for the {len(changes)} results whose adapter is unchanged: "
+        f"{min(changes.values()):+.1%} to {max(changes.values()):+.1%}, and "
+        f"{median(changes.values()):+.1%} in the median."
+    )
+    yield table(["Result", "Change"], [[name, f"{own:+.1%}"] for name, own in changes.items()])
