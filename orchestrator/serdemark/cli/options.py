@@ -126,7 +126,8 @@ importing = _together(
         "--sample",
         type=click.IntRange(1),
         metavar="N",
-        help="Measure at most N of the messages.  [default: 1000, within 2 MB]",
+        help="Measure at most N messages or rows.  [default: 1000 within 2 MB; a table of up to "
+        "50 MB is measured whole]",
     ),
     click.option("--encoding", metavar="NAME", help="The file's encoding, as in cp1251."),
     click.option("--delimiter", metavar="CHAR", help="A table's delimiter."),

@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from serdemark import paths
 from serdemark.data import avsc, tokens
 from serdemark.data.schema import Array, Field, Ref, Schema
-from serdemark.data.values import Value, from_json, required_keys
+from serdemark.data.values import Value, from_json, parse_double, required_keys
 from serdemark.errors import UserError, explain, unknown
 from serdemark.spec import Mode
 
@@ -179,7 +179,7 @@ def _values(schema: Schema, text: str) -> Iterator[Value]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                yield from_json(schema, json.loads(line))
+                yield from_json(schema, json.loads(line, parse_float=parse_double))
             except json.JSONDecodeError as error:
                 raise UserError(
                     f"line {number}, column {error.colno}: {error.msg}. "

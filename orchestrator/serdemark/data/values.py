@@ -6,6 +6,7 @@ symbol; a timestamp counts its unit from 1970; and a float is rounded to its dec
 
 import base64
 import json
+import math
 import struct
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -29,6 +30,13 @@ _RANGES = {
 def from_json(schema: Schema, document: object) -> Value:
     """Return the exact form of one value of the root record."""
     return _convert(schema, Ref(schema.root), document, "")
+
+
+def parse_double(text: str) -> float:
+    """Read a JSON number, and refuse one such as 1e400, which would become infinity."""
+    if math.isinf(number := float(text)):
+        raise UserError(f"{text[:40]} is too large for a double. Correct it, or put it in quotes.")
+    return number
 
 
 def child(path: str, field: str) -> str:

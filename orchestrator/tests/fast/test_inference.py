@@ -117,6 +117,7 @@ def test_mixed_kinds_name_the_path_two_values_and_a_way_that_works(imported):
         (['{"a": 1, "a": 2}'], 'the key "a" twice'),
         ([{"a": 0.5}, {"a": 2**60 + 1}], "which a double rounds"),
         ([{"a": 1}, {"a": float("nan")}], "line 2, NaN is not JSON"),
+        (['{"a": -1e400}'], "-1e400 is too large for a double"),
         ([{"a": 2**64}], "no 64-bit integer"),
         ([{"a": "3/4/2025"}], "--date-order"),
         ([{"a": "\ud800"}], "whole Unicode characters"),
@@ -130,6 +131,11 @@ def test_bad_input_is_named(imported, lines, message):
     with pytest.raises(UserError, match=r"in\.jsonl: ") as raised:
         imported(*lines)
     assert message in str(raised.value)
+
+
+def test_an_empty_path_to_keep_as_text_is_refused(imported):
+    with pytest.raises(UserError, match="--as-text got an empty path"):
+        imported({"a": 1}, as_text=[""])
 
 
 def test_the_deepest_tree_allowed_is_read(imported):

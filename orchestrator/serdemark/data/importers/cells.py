@@ -13,6 +13,11 @@ _MISSING = {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "\\n"}
 _BOOLEANS = {"true": True, "false": False}
 _INTEGERS = range(-(2**63), 2**64)
 _CODE = re.compile(r"0\d+$")
+_OCTET = r"(25[0-5]|2[0-4]\d|1?\d?\d)"
+_ADDRESS = re.compile(rf"{_OCTET}(\.{_OCTET}){{3}}")
+_PHONE = re.compile(r"\d{3}( \d{3}){2,3}")
+_LETTERED_CODE = re.compile(r"\d\d+[eE]\d+")
+_VERSION = re.compile(r"\d+\.\d*[1-9]0+")
 _LONGEST_NUMBER = 60
 _SNIFFED_CELLS = 100
 _MOSTLY = 0.6
@@ -40,6 +45,7 @@ def typed(
     lines: Sequence[int],
     delimiter: str,
     options: ImportOptions,
+    said: list[str],
 ) -> dict[str, list[Any]]:
     """Return numbers, booleans or strings for each column. An empty cell is null."""
     present = {
@@ -48,7 +54,13 @@ def typed(
         if name not in options.as_text
     }
     marks = {name: _marks(texts, options.decimal) for name, texts in present.items() if texts}
+    for name, own in marks.items():
+        if own and not options.decimal and (doubt := _doubt(present[name])):
+            marks[name] = []
+            said.append(f"Column {name!r} stays text, since {doubt}. --decimal makes it numbers.")
     sure = {own[0] for own in marks.values() if len(own) == 1}
+    if delimiter == ";" and not options.decimal:
+        _check_commas({n: columns[n] for n, own in marks.items() if "point" in own}, lines, sure)
     result: dict[str, list[Any]] = {}
     for name, cells in columns.items():
         texts, meanings = present.get(name, set()), None
@@ -98,10 +110,44 @@ def _settle(
         return next(iter(sure))
     if place is None or (delimiter == "," and not sure and not any("," in c for c in cells)):
         return "point"
-    raise UserError(
-        f"line {lines[place]}, column {name!r}: the mark in {cells[place].strip()} could be a "
-        "decimal one or a thousands one. Give --decimal point or --decimal comma."
+    raise _two_readings(name, cells[place], lines[place])
+
+
+def _check_commas(
+    columns: Mapping[str, Sequence[str]], lines: Sequence[int], sure: set[Decimal]
+) -> None:
+    """Semicolons go with decimal commas, so 1.5 does not show that 1,250 is a whole number.
+
+    A cell such as 1,250.5 or 1,250,000 does.
+    """
+    commas = [
+        (name, cell, line)
+        for name, cells in columns.items()
+        for cell, line in zip(cells, lines, strict=True)
+        if "," in cell
+    ]
+    if commas and "point" in sure and all(_marks({c.strip()}, "comma") for _, c, _ in commas):
+        raise _two_readings(*commas[0])
+
+
+def _two_readings(name: str, cell: str, line: int) -> UserError:
+    return UserError(
+        f"line {line}, column {name!r}: the mark in {cell.strip()} could be a decimal one or a "
+        "thousands one. Give --decimal point or --decimal comma."
     )
+
+
+def _doubt(texts: set[str]) -> str | None:
+    """Say why a column that could be read as numbers may well hold something else."""
+    if all(map(_ADDRESS.fullmatch, texts)):
+        return f"{min(texts)} may be an IP address"
+    if all(map(_PHONE.fullmatch, texts)) and len(set(map(len, texts))) == 1:
+        return f"{min(texts)} may be a phone number"
+    if code := min(filter(_LETTERED_CODE.fullmatch, texts), default=None):
+        return f"{code} may be a code"
+    if twins := [text for text in filter(_VERSION.fullmatch, texts) if text.rstrip("0") in texts]:
+        return f"{min(twins)} and {min(twins).rstrip('0')} would become one number"
+    return None
 
 
 def _numbers(texts: set[str], mark: Decimal) -> dict[str, Any] | None:

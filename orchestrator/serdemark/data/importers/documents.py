@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from serdemark.data.importers import files
 from serdemark.data.importers.limits import MEGABYTE, MOST_DEPTH, MOST_PAYLOAD_BYTES
+from serdemark.data.values import parse_double
 from serdemark.errors import UserError
 
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
@@ -34,7 +35,9 @@ def too_large() -> UserError:
 
 def read(text: str) -> Iterator[Document]:
     """Yield each value of a text, which may be one document or JSON Lines."""
-    decoder = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_not_json)
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_unique, parse_float=parse_double, parse_constant=_not_json
+    )
     start, line, counted = _skip(text, 0), 1, 0
     while start < len(text):
         line, counted = line + text.count("\n", counted, start), start

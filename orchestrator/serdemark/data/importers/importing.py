@@ -8,7 +8,7 @@ from typing import Any
 
 from serdemark.data import avsc
 from serdemark.data.dataset import Dataset, listed
-from serdemark.data.importers import documents, files, notes, source
+from serdemark.data.importers import documents, files, notes, sampling, source
 from serdemark.data.importers.conforming import Conformer
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.folding import fold
@@ -72,8 +72,16 @@ def import_file(path: Path, options: ImportOptions) -> Imported:
         if len(values) < typed.total:
             what = f"{len(values):,} of {what}"
             said.append("The messages are a seeded random sample; --sample sets how many.")
+    elif table := opened.table:
+        what = f"A table of {table.total:,} rows"
+        if len(table.rows) < table.total:
+            what = f"A table of {len(table.rows):,} of the {table.total:,} rows"
+            said.append(
+                "The rows are a seeded random sample, and the types rest on them alone; --sample "
+                "sets how many."
+            )
     else:
-        what = f"A table of {typed.total:,} rows" if opened.kind == "table" else "One document"
+        what = "One document"
     dataset = Dataset(
         name=name.name if path.is_dir() else name.stem,
         description=f"{what} from {name}",
@@ -99,7 +107,7 @@ def _inferred(opened: source.Source, options: ImportOptions, said: list[str]) ->
         rows = [row.value for row in observed(opened.documents)]
         kept, total = [Document(rows, "", 0)], len(rows)
     else:
-        kept, total = source.sample(observed(opened.documents), options.sample)
+        kept, total = sampling.sample(observed(opened.documents), options.sample)
         fold(top)
     inferred = infer(top, options, "Row" if opened.kind == "table" else "Root")
     schema, wrapper = inferred.schema, inferred.wrapper
@@ -118,6 +126,8 @@ def _inferred(opened: source.Source, options: ImportOptions, said: list[str]) ->
         one._replace(value=conformer.root({wrapper: one.value} if wrapper else one.value))
         for one in kept
     ]
+    if opened.table:
+        said += notes.respelled(opened.table.columns, conformed[0].value["rows"])
     return _Typed(schema, conformed, total, opened.kind == "messages")
 
 
@@ -129,7 +139,7 @@ def _given(opened: source.Source, options: ImportOptions, said: list[str]) -> _T
     if not is_messages and isinstance(items := next(iter(every)).value, list):
         every = [Document(one, f"item {at}", len(str(one))) for at, one in enumerate(items, 1)]
         is_messages = True
-    kept, total = source.sample(every, options.sample)
+    kept, total = sampling.sample(every, options.sample)
     if not kept:
         raise UserError("it holds no records. Give a file that has some.")
     if options.schema and options.schema.suffix.lower() == ".proto":
@@ -152,7 +162,7 @@ def _avro_schema(
     if options.schema is None:
         return avsc.parse_with_defaults(opened.avro_schema)
     with about_file(options.schema):
-        text = files.text(files.content(options.schema), None, said)
+        text = files.text(files.content(options.schema), None, said).open().read()
         return avsc.parse_with_defaults(next(documents.read(text)).value, options.root)
 
 

@@ -36,6 +36,8 @@ def infer(top: Slot, options: ImportOptions, name: str) -> Inferred:
     """Return the narrowest schema that holds every value that `top` has seen."""
     resolver = _Resolver(options)
     is_record = top.objects is not None and bool(top.objects.fields) and not top.nulls
+    if is_record and "" in options.as_text:
+        raise UserError("--as-text got an empty path. Write a path as in `orders[].code`.")
     root, wrapper = name if is_record else resolver.claim(name), "items"
     type_ = resolver.type(top, "", root if is_record else wrapper)
     if not is_record:

@@ -1,7 +1,9 @@
 """Say in a few lines what was made of a user's data."""
 
+import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from serdemark.data.schema import Enum, Optional, Scalar, Schema, layers
 
@@ -16,6 +18,8 @@ _FINDINGS = {
 }
 _WORDS = {"int32": "int", "int64": "long", "float64": "double", "float32": "float"}
 _MOST_LISTED = 4
+_MOST_NAMES = 20
+_LONGEST_NAME = 40
 
 
 def count(number: int, noun: str) -> str:
@@ -40,7 +44,43 @@ def findings(paths: Mapping[str, Sequence[str]]) -> list[str]:
     return [f"{label}: {_list(paths[key])}." for key, label in _FINDINGS.items() if key in paths]
 
 
-def _list(paths: Sequence[str]) -> str:
-    shown = [path if path.isprintable() else ascii(path) for path in paths[:_MOST_LISTED]]
-    more = f" and {len(paths) - _MOST_LISTED} more" if paths[_MOST_LISTED:] else ""
+def header(line: int, cells: Sequence[str], names: Mapping[int, str]) -> str:
+    """Show the names that a table's columns got. `line` is 0 for a table with no header."""
+    if not line:
+        return f"There is no header, so the columns are {_list(list(names.values()))}."
+    shown = [
+        name[:_LONGEST_NAME] if cells[place].strip() else f"no name (called {name})"
+        for place, name in names.items()
+    ]
+    return (
+        f"The header is line {line}: {_list(shown, _MOST_NAMES)}. If it is not, give --header-row "
+        "N, or --header-row 0 for none."
+    )
+
+
+def respelled(
+    columns: Mapping[str, Sequence[str]], rows: Sequence[Mapping[str, Any]]
+) -> Iterator[str]:
+    """Show one cell beside its value for each column whose spelling changed.
+
+    A cell that became null says little of the others, so it is the last choice.
+    """
+    for name, cells in columns.items():
+        example = None
+        for cell, row in zip(cells, rows, strict=True):
+            value = row[name]
+            if value == cell or not cell.strip() or (value is None and example):
+                continue
+            spelled = value if isinstance(value, str) else json.dumps(value)
+            if spelled != cell.strip():
+                example = f"In column {name!r}, {cell.strip()!r} is read as {spelled}."
+                if value is not None:
+                    break
+        if example:
+            yield example
+
+
+def _list(paths: Sequence[str], most: int = _MOST_LISTED) -> str:
+    shown = [path if path.isprintable() else ascii(path) for path in paths[:most]]
+    more = f" and {len(paths) - most} more" if paths[most:] else ""
     return ", ".join(path or "the top level" for path in shown) + more

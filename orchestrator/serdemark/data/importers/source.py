@@ -1,8 +1,6 @@
 """Open what `--data` names, whatever its format."""
 
-import heapq
 import itertools
-import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +8,12 @@ from typing import Any, Literal
 
 from serdemark.data.importers import container, documents, files, tables
 from serdemark.data.importers.documents import Document
-from serdemark.data.importers.limits import MOST_PAYLOAD_BYTES, SAMPLE_BYTES, SAMPLE_MESSAGES
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
 _LINES = {".jsonl", ".ndjson"}
 _TABLES = {".csv", ".tsv", ".tab"}
+_FOREIGN = {".xml", ".html", ".htm", ".yaml", ".yml", ".toml", ".ini"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class Source:
     kind: Literal["document", "table", "messages"]
     documents: Iterable[Document]
     avro_schema: Any = None
+    table: tables.Table | None = None
 
 
 def unpacked_name(path: Path) -> Path:
@@ -40,10 +39,13 @@ def open_source(path: Path, options: ImportOptions, notes: list[str]) -> Source:
         schema, records = container.read(data)
         return Source("messages", records, schema)
     text = files.text(data, options.encoding, notes)
-    looks_like_json = text[:1000].lstrip().startswith(("{", "["))
+    looks_like_json = text.open().read(1000).lstrip().startswith(("{", "["))
+    if suffix in _FOREIGN and not looks_like_json:
+        raise UserError(f"{suffix} files are not read. Save it as {files.FORMATS}.")
     if suffix in _TABLES or not (suffix in {".json", *_LINES} or looks_like_json):
-        return Source("table", tables.read(text, options, notes))
-    values = documents.read(text)
+        table = tables.read(text, options, notes)
+        return Source("table", table.rows, table=table)
+    values = documents.read(text.open().read())
     first = list(itertools.islice(values, 2))
     if len(first) == 1 and suffix not in _LINES:
         return Source("document", [first[0]._replace(where="")])
@@ -64,28 +66,10 @@ def _folder(folder: Path, options: ImportOptions, notes: list[str]) -> Iterator[
     for path in paths:
         try:
             data = files.content(path)
-            for document in documents.read(files.text(data, options.encoding, notes)):
+            text = files.text(data, options.encoding, notes).open().read()
+            for document in documents.read(text):
                 yield document._replace(where=f"{path.name}, {document.where}")
         except UserError as error:
             raise UserError(f"{path.name}: {error}") from error
         total += len(data)
         files.check_total(total)
-
-
-def sample(messages: Iterable[Document], most: int | None) -> tuple[list[Document], int]:
-    """Return a seeded random choice of the messages, in their order, and the count of all.
-
-    A sample is a pass over the messages, and the noise filter cannot vouch for a long one.
-    """
-    room = MOST_PAYLOAD_BYTES if most else SAMPLE_BYTES
-    lots, bar = random.Random(0), 0.0
-    kept: list[tuple[float, int, Document]] = []
-    size = count = 0
-    for count, message in enumerate(messages, 1):
-        if (lot := lots.random()) >= bar:
-            heapq.heappush(kept, (lot, count, message))
-            size += message.size
-        while len(kept) > (most or SAMPLE_MESSAGES) or (size > room and len(kept) > 1):
-            bar, _, dropped = heapq.heappop(kept)
-            size -= dropped.size
-    return [message for _, _, message in sorted(kept, key=lambda entry: entry[1])], count
