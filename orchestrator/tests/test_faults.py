@@ -86,6 +86,7 @@ def test_without_nuget_the_sdk_serializers_are_still_measured(tmp_path, feed):
         server.bind(("127.0.0.1", 0))
         if feed == "never answers":
             server.listen()
+            env["SERDEMARK_FETCH_TIMEOUT"] = "30"
         env["SERDEMARK_NUGET_SOURCE"] = f"https://127.0.0.1:{server.getsockname()[1]}/index.json"
         libraries = ("system-text-json", "newtonsoft", "protobuf-net")
         chosen = [f"--library=csharp/{name}" for name in libraries]

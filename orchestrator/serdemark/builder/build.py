@@ -16,6 +16,7 @@ import jinja2
 
 from serdemark import __version__, paths
 from serdemark.builder import cache, command, generate, naming, toolchain, view
+from serdemark.builder.fetching import FetchTimeoutError
 from serdemark.builder.manifest import Library, Step, Worker
 from serdemark.builder.program import Program
 from serdemark.data.schema import Schema
@@ -186,11 +187,10 @@ class Builder:
             _run_steps(self._worker.fetch, program, download=True)
         except command.NotFoundError:
             raise
+        except FetchTimeoutError as error:
+            raise _FetchError(str(error), offline=True) from error
         except command.CommandError as error:
-            pattern = self._worker.offline
-            offline = isinstance(error, command.StalledError) or bool(
-                pattern and pattern.search(str(error))
-            )
+            offline = bool(self._worker.offline and self._worker.offline.search(str(error)))
             raise _FetchError(str(error), offline=offline) from error
         for marker in (path for library in program.libraries for path in self._markers(library)):
             marker.parent.mkdir(parents=True, exist_ok=True)

@@ -1,20 +1,14 @@
 """Run the commands of a fetch or a build."""
 
 import contextlib
-import math
 import re
 import subprocess
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import psutil
-
 from serdemark import parallel, paths
 from serdemark.builder import cache, children
-
-_STALL_SECONDS = 12
-_PROGRESS_BYTES = 16_384
+from serdemark.builder.fetching import Deadline
 
 
 class CommandError(Exception):
@@ -25,14 +19,11 @@ class NotFoundError(CommandError):
     """The program is not installed."""
 
 
-class StalledError(CommandError):
-    """A download neither ended nor advanced."""
-
-
 def run(
     command: Sequence[str], folder: Path, env: Mapping[str, str], *, download: bool = False
 ) -> None:
     """Run a command to its end, and leave none of its processes behind."""
+    deadline = Deadline() if download else None
     log = folder / "serdemark.log"
     with log.open("ab") as output, contextlib.ExitStack() as running:
         start = output.tell()
@@ -41,7 +32,7 @@ def run(
             process = running.enter_context(children.started(command, folder, env, **streams))
         except OSError as error:
             raise NotFoundError(f"could not start {command[0]}: {error.strerror}") from error
-        code = _wait(process, _STALL_SECONDS if download else math.inf)
+        code = _wait(process, deadline)
     if code != 0:
         text = log.read_bytes()[start:].decode(errors="replace")
         cache.raise_if_full(text)
@@ -64,25 +55,10 @@ def anonymous(text: str) -> str:
     return re.sub(r"(?<![\w.…])(?!/Date\()(?:/[^\s/:'\"]+)+/", "…/", text)
 
 
-def _wait(process: subprocess.Popen[bytes], stall_seconds: float) -> int:
-    """Wait for a command's end, unless it neither writes nor computes for that many seconds."""
-    mark, since = (0, 0.0), time.monotonic()
+def _wait(process: subprocess.Popen[bytes], deadline: Deadline | None) -> int:
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
             return process.wait(parallel.CANCEL_SECONDS)
         parallel.raise_if_cancelled()
-        written, cpu = _work_done(process.pid)
-        if abs(written - mark[0]) > _PROGRESS_BYTES or abs(cpu - mark[1]) > 0.5:
-            mark, since = (written, cpu), time.monotonic()
-        elif time.monotonic() - since > stall_seconds:
-            raise StalledError(f"the registry sent nothing for {stall_seconds:g} seconds")
-
-
-def _work_done(pid: int) -> tuple[int, float]:
-    written, cpu = 0, 0.0
-    with contextlib.suppress(psutil.Error):
-        leader = psutil.Process(pid)
-        for member in (leader, *leader.children(recursive=True)):
-            written += member.io_counters().write_chars
-            cpu += member.cpu_times().user
-    return written, cpu
+        if deadline:
+            deadline.raise_if_passed()

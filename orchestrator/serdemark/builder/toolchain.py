@@ -10,6 +10,7 @@ from pathlib import Path
 
 from serdemark import parallel, paths
 from serdemark.builder import cache
+from serdemark.builder.fetching import Deadline
 
 
 class ToolchainError(Exception):
@@ -38,8 +39,9 @@ def install(specs: Sequence[str]) -> Prefix:
     with cache.locked(prefix.parent / "installing.lock"):  # Installations share their downloads.
         if not receipt.exists():
             shutil.rmtree(prefix, ignore_errors=True)
+            deadline = Deadline()
             try:
-                versions = _run_cancellably(_install(specs, prefix))
+                versions = _run_cancellably(_install(specs, prefix), deadline)
             except Exception as error:  # rattler's errors share no base class
                 cause = " ".join(str(error).split())
                 cache.raise_if_full(cause)
@@ -51,11 +53,14 @@ def install(specs: Sequence[str]) -> Prefix:
     return Prefix(prefix, json.loads(receipt.read_text()))
 
 
-def _run_cancellably(work: Coroutine[None, None, dict[str, str]]) -> dict[str, str]:
+def _run_cancellably(
+    work: Coroutine[None, None, dict[str, str]], deadline: Deadline
+) -> dict[str, str]:
     async def watch() -> dict[str, str]:
         task = asyncio.create_task(work)
         while not task.done():
             parallel.raise_if_cancelled()
+            deadline.raise_if_passed()
             await asyncio.wait([task], timeout=parallel.CANCEL_SECONDS)
         return task.result()
 
@@ -79,12 +84,16 @@ def _receipt(specs: Sequence[str]) -> Path:
 async def _install(specs: Sequence[str], prefix: Path) -> dict[str, str]:
     import rattler  # Slow to import, and only needed on a cache miss.
 
+    # Mirrors, proxies and certificates come from the files that rattler and pixi read.
+    client = rattler.Client.from_config(rattler.Config.load_from_default_locations("pixi"))
     downloads = paths.cache() / "conda"
     records = await rattler.solve(
         ["conda-forge"],
         specs,
-        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        gateway=rattler.Gateway(cache_dir=downloads / "index", client=client),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)
+    await rattler.install(
+        records, prefix, cache_dir=downloads / "packages", client=client, show_progress=False
+    )
     return {record.name.normalized: str(record.version) for record in records}
