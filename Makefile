@@ -50,10 +50,7 @@ docs: setup
 setup: .venv/run.done
 
 docker-run:
-	docker build --tag serdemark .
-	docker run --rm --init --user "$$(id -u):$$(id -g)" --ulimit nice=30 \
-		--volume "$(CURDIR)/results:/serdemark/results" --volume serdemark-cache:/cache \
-		serdemark run --profile quick $(ARGS)
+	scripts/docker-run.sh $(ARGS)
 
 .venv/run.done: pyproject.toml requirements.lock
 	@scripts/setup.sh
