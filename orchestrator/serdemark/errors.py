@@ -1,6 +1,7 @@
 """The errors that a user can act on. The command line shows them without a traceback."""
 
 import difflib
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -62,6 +63,15 @@ def unknown(kind: str, name: str, valid: Iterable[str], where: str = "") -> User
 def require_linux() -> None:
     if sys.platform != "linux":
         raise UserError("measuring needs Linux or WSL. From a checkout, use `make docker-run`.")
+
+
+def require_utf8(path: str | Path) -> None:
+    """Refuse a name that could not be saved in a run or a dataset."""
+    try:
+        str(path).encode()
+    except UnicodeEncodeError as error:
+        shown = os.fsencode(path).decode(errors="backslashreplace")
+        raise UserError(f"the name {shown} is not UTF-8. Rename that file or folder.") from error
 
 
 def explain(error: "ValidationError") -> str:

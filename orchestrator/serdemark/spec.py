@@ -244,6 +244,12 @@ class RunSpec(Filter, ImportOptions):
     def sets_scenario(self) -> bool:
         return bool(self.apis or self.modes or self.scales or self.runtimes)
 
+    @property
+    def paths(self) -> list[str | Path]:
+        """All that may name a file or a folder."""
+        single = [path for path in (self.like, self.schema) if path]
+        return [*self.datasets, *self.studies, *self.others, *self.data, *self.workers, *single]
+
     def without_paths(self) -> Self:
         """Return the spec as a finished run keeps it, with files reduced to their names."""
         others = (text.partition("=") for text in self.others)

@@ -24,7 +24,9 @@ def to_bytes(data, lots):
     for _ in range(lots.randint(1, 3)):
         start = lots.randint(0, len(data))
         end = start + lots.choice([0, 1, 1, 8, len(data)])
-        patch = lots.choice([b"", lots.randbytes(1), data[start:end] * 2, *lots.sample(SPLINTERS, 3)])
+        patch = lots.choice(
+            [b"", lots.randbytes(1), data[start:end] * 2, *lots.sample(SPLINTERS, 3)]
+        )
         data = data[:start] + patch + data[end:]
     return data
 

@@ -18,7 +18,7 @@ from serdemark import paths
 from serdemark.data import avsc, tokens
 from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json, parse_double, required_keys
-from serdemark.errors import UserError, explain, unknown
+from serdemark.errors import UserError, explain, require_utf8, unknown
 from serdemark.spec import Mode
 
 _MOST_SCALED_TOKEN_BYTES = 200_000_000
@@ -134,6 +134,7 @@ def find(name: str) -> Dataset:
 
 def load(folder: Path) -> Dataset:
     """Read and check a dataset folder."""
+    require_utf8(folder.resolve().name)
     with _reading(folder / "dataset.toml") as text:
         manifest = _Manifest.model_validate(tomllib.loads(text))
     with _reading(folder / "schema.avsc") as source:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from serdemark.builder.build import NotBuilt
-from serdemark.errors import UserError
+from serdemark.errors import UserError, require_utf8
 from serdemark.records import Event, Manifest, Problem, Process, Unfinished
 from serdemark.runner.benchmark import Benchmark
 from serdemark.spec import RunSpec
@@ -17,6 +17,8 @@ _MEMORY_TOLERANCE = 0.02
 def with_data(unfinished: Unfinished, data: Sequence[Path]) -> RunSpec:
     """Return the run's spec, with the new places of its data files if any are given."""
     if data:
+        for path in data:
+            require_utf8(path.absolute())
         return replace(unfinished.spec, data=tuple(path.absolute() for path in data))
     for path in (Path(unfinished.folder, own) for own in unfinished.spec.data):
         if not path.exists():

@@ -14,7 +14,7 @@ from serdemark.compat.abilities import try_abilities
 from serdemark.compat.interop import try_interop
 from serdemark.engine import continuity, describe, ownership
 from serdemark.engine.plan import Plan, plan
-from serdemark.errors import DiskFullError, UserError
+from serdemark.errors import DiskFullError, UserError, require_utf8
 from serdemark.progress import OnProgress, messages_to, rough_duration
 from serdemark.records import End, Event, OverBudget, Problem, Resume, Unfinished
 from serdemark.results import reader
@@ -58,6 +58,8 @@ class Execution:
 
     def _start_run(self, spec: RunSpec, out: Path | None) -> Run:
         check_free(out)
+        for path in (Path.cwd(), *spec.paths):
+            require_utf8(path)
         planned = plan(spec, self._say)
         with RunWriter(new_folder(out)) as writer:
             unfinished = Unfinished(folder=str(Path.cwd()), spec=planned.spec)

@@ -22,8 +22,9 @@ from serdemark.builder import manifest
 from serdemark.data import dataset
 from serdemark.data.importers.importing import import_file
 from serdemark.errors import UserError
+from serdemark.records import Unfinished
 from serdemark.report import drawing
-from serdemark.spec import ImportOptions
+from serdemark.spec import ImportOptions, RunSpec
 
 EFFORT = int(os.environ.get("SERDEMARK_DAMAGE", "1"))
 RECORD = {"id": 7, "name": "Zoë", "tags": ["a"], "at": "2024-03-25T10:00:00Z", "by": {"x": 0.5}}
@@ -96,7 +97,8 @@ def test_a_damaged_input(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "count"), [("s.avsc", json.dumps(AVSC).encode(), 200), ("s.proto", PROTO, 4)]
+    ("name", "content", "count"),
+    [("s.avsc", json.dumps(AVSC).encode(), 200), ("s.proto", PROTO, 4)],
 )
 def test_a_damaged_schema_or_values_that_do_not_fit_it(tmp_path, name, content, count):
     path, schema, record = tmp_path / "in.jsonl", tmp_path / name, json.dumps(RECORD).encode()
@@ -165,3 +167,13 @@ def test_a_damaged_run(run, tmp_path, monkeypatch, name):
             with damage.capped():
                 done = invoke(*command, run)
             assert done.returncode in (0, 2), done.stderr
+
+
+def test_a_damaged_record_of_an_unfinished_run(tmp_path):
+    spec = RunSpec.parse({"data": "in.json", "languages": "fake", "budget": "5m"})
+    sound = Unfinished(folder=str(tmp_path), spec=spec).model_dump_json().encode()
+    for lots in seeds(60):
+        (tmp_path / "unfinished.json").write_bytes(damaged_json(sound, lots))
+        with damage.capped():
+            done = invoke("run", "--resume", tmp_path)
+        assert done.returncode == 2, done.stderr

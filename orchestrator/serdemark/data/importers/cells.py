@@ -54,8 +54,8 @@ def typed(
         if name not in options.as_text
     }
     marks = {name: _marks(texts, options.decimal) for name, texts in present.items() if texts}
-    for name, own in marks.items():
-        if own and not options.decimal and (doubt := _doubt(present[name])):
+    for name, fitting in marks.items():
+        if fitting and not options.decimal and (doubt := _doubt(present[name])):
             marks[name] = []
             said.append(f"Column {name!r} stays text, since {doubt}. --decimal makes it numbers.")
     sure = {own[0] for own in marks.values() if len(own) == 1}

@@ -18,7 +18,7 @@ from serdemark.data.importers.shapes import Slot
 from serdemark.data.importers.widening import widen
 from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json
-from serdemark.errors import UserError, about_file
+from serdemark.errors import UserError, about_file, require_utf8
 from serdemark.progress import Say
 from serdemark.spec import ImportOptions
 
@@ -56,6 +56,8 @@ def import_files(paths: Sequence[Path], options: ImportOptions, say: Say) -> lis
 
 
 def import_file(path: Path, options: ImportOptions) -> Imported:
+    name = source.unpacked_name(path)
+    require_utf8(name)
     said: list[str] = []
     with about_file(path):
         opened = source.open_source(path, options, said)
@@ -66,7 +68,6 @@ def import_file(path: Path, options: ImportOptions) -> Imported:
         text = json.dumps(avsc.render(typed.schema), indent=2) + "\n"
         schema = avsc.parse(json.loads(text))
         values = tuple(_checked(schema, document) for document in typed.documents)
-    name = source.unpacked_name(path)
     if typed.is_messages:
         what = notes.count(typed.total, "message")
         if len(values) < typed.total:

@@ -14,7 +14,7 @@ from google.protobuf.descriptor import FieldDescriptor as Proto
 from serdemark.data.avsc import identifier
 from serdemark.data.importers.documents import Document
 from serdemark.data.schema import Array, Enum, Field, Map, Optional, Ref, Scalar, Schema, Type
-from serdemark.errors import UserError, unknown
+from serdemark.errors import UserError, require_utf8, unknown
 
 _SCALARS = {
     Proto.TYPE_BOOL: Scalar("bool"),
@@ -39,6 +39,7 @@ _UNTYPED = {f"google.protobuf.{name}" for name in ("Any", "Struct", "Value", "Li
 
 def compile_root(path: Path, root: str | None) -> Any:
     """Return the descriptor of the named message, or of the only one that no other holds."""
+    require_utf8(path.resolve())
     with tempfile.TemporaryDirectory() as folder:
         output, source = Path(folder, "descriptors"), path.resolve()
         # An import is relative to the top of a project, which may be any folder above the file.
@@ -47,7 +48,8 @@ def compile_root(path: Path, root: str | None) -> Any:
         done = subprocess.run(
             [sys.executable, "-m", "grpc_tools.protoc", *arguments],
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             check=False,
         )
         if done.returncode:
