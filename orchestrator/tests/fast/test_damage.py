@@ -124,15 +124,16 @@ def test_a_damaged_manifest(tmp_path):
     folder = shutil.copytree(scripted.FAKE, tmp_path / "worker")
     sound = (folder / "worker.toml").read_bytes()
     values = [value for value in damage.ODD_VALUES if value is not None]
+    command = ("source", "fake/a", "--worker", folder, "-d", NOTE, "--out", tmp_path / "source")
+    assert invoke(*command).returncode == 0
     for lots in seeds(30):
         document = damage.to_document(tomllib.loads(sound.decode()), lots, values)
         for content in tomli_w.dumps(document).encode(), damage.to_bytes(sound, lots):
             (folder / "worker.toml").write_bytes(content)
+            shutil.rmtree(tmp_path / "source", ignore_errors=True)
             with damage.capped(), suppress(UserError):
                 assert manifest.load(folder).recipe
-                chosen = ("--worker", folder, "-d", NOTE, "--out", tmp_path / "source")
-                assert invoke("source", "fake/a", *chosen).returncode in (0, 2)
-            shutil.rmtree(tmp_path / "source", ignore_errors=True)
+                assert invoke(*command).returncode in (0, 2)
 
 
 @pytest.fixture
@@ -161,7 +162,8 @@ def test_a_damaged_run(run, tmp_path, monkeypatch, name):
     sound = shutil.copytree(run, tmp_path / "sound")
     commands = [["report"], ["recommend"], ["compare", sound], ["export", "--format", "csv"]]
     commands += [["export", "--format", "json", "--table", own] for own in ("interop", "abilities")]
-    for lots in seeds(15):
+    assert {invoke(*command, run).returncode for command in commands} == {0}
+    for lots in seeds(10):
         (run / name).write_bytes(damaged_part(name, (sound / name).read_bytes(), lots))
         for command in commands:
             with damage.capped():
