@@ -5,12 +5,17 @@ Saved keys never change their spelling, so a few fields are saved under another 
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field
 
 from serdemark.spec import Api, BenchmarkId, Mode, RunSpec
 
 FORMAT_VERSION = 2
 COLOUR = r"^#[0-9A-Fa-f]{6}$"
+
+Int = Annotated[int, Field(gt=-(2**64), lt=2**64)]
+"""A larger number comes only from damage, and would overflow the statistics."""
+NonNegativeInt = Annotated[Int, Field(ge=0)]
+PositiveInt = Annotated[Int, Field(ge=1)]
 
 Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"]
 BOTH_WAYS: tuple[Operation, Operation] = ("serialize", "deserialize")
@@ -50,7 +55,7 @@ Ability = Literal[
 Answer = Literal["yes", "no", "silent", "not tried"]
 """`silent` is a no that came with no error: the library returned something else."""
 Outcome = Literal["same", "changed", "refused", "not tried"]
-Calibration = tuple[int, int]
+Calibration = tuple[Int, Int]
 """The nanoseconds that the calibration loop took before something, and after it."""
 
 
@@ -93,8 +98,8 @@ class PlannedBenchmark(Record):
 class Machine(Record):
     cpu_model: str
     architecture: str
-    logical_cpus: int
-    memory_bytes: int
+    logical_cpus: Int
+    memory_bytes: Int
     system: str
     kernel: str
     governor: str | None
@@ -103,18 +108,18 @@ class Machine(Record):
 class Controls(Record):
     """The controls that took effect."""
 
-    cpu: int
-    nice: int
+    cpu: Int
+    nice: Int
     priority_raised: bool
 
 
 class Profile(Record):
     name: str
-    rounds: int
-    extra_rounds: int
-    samples_per_process: int
+    rounds: Int
+    extra_rounds: Int
+    samples_per_process: Int
     seconds_per_process: float
-    cold_rounds: int
+    cold_rounds: Int
 
 
 class WorkerInfo(Record):
@@ -127,7 +132,7 @@ class WorkerInfo(Record):
     flags: list[str]
     settings: dict[str, list[str]]
     warmup_seconds: float
-    warmup_calls: int
+    warmup_calls: Int
 
 
 class LibraryInfo(Record):
@@ -235,7 +240,7 @@ class Manifest(Record):
     format_version: Literal[1, 2] = 2
     serdemark: str
     started: str
-    seed: int
+    seed: Int
     profile: Profile
     system_toolchains: bool
     machine: Machine
@@ -266,20 +271,20 @@ class Block(Record):
     ns: list[NonNegativeInt] = Field(min_length=1)
     batch: PositiveInt
     calibration: Calibration = _saved_as("probes")
-    lead_in: int = 0
-    collections: int | None = None
-    faults: int | None = None
-    background_ns: int = 0
-    others_ns: int = 0
+    lead_in: Int = 0
+    collections: Int | None = None
+    faults: Int | None = None
+    background_ns: Int = 0
+    others_ns: Int = 0
 
 
 class WarmupBlock(Record):
     """`jit_ns` is the time that the runtime compiled or worked in the background."""
 
-    calls: int
-    total_ns: int
+    calls: Int
+    total_ns: Int
     call_ns: float
-    jit_ns: int
+    jit_ns: Int
     calibration: Calibration = _saved_as("probes")
 
 
@@ -290,13 +295,13 @@ class Series(Record):
     settled: bool
     blocks: list[Block] = Field(min_length=1)
     out_of_time: bool
-    counted_calls: int = 0
-    allocated_bytes: int | None = None
-    allocations: int | None = None
+    counted_calls: Int = 0
+    allocated_bytes: Int | None = None
+    allocations: Int | None = None
 
 
 class Compression(Record):
-    size: int
+    size: Int
     compress: list[Block] = Field(min_length=1)
     decompress: list[Block] = Field(min_length=1)
 
@@ -308,18 +313,18 @@ class Process(Record):
     """
 
     event: Literal["process"] = "process"
-    benchmark: int = _saved_as("subject")
-    round: int
-    group: int | None = None
-    resident_bytes: int = 0
+    benchmark: Int = _saved_as("subject")
+    round: Int
+    group: Int | None = None
+    resident_bytes: Int = 0
     runtime_version: str
     clock_cost_ns: float
     clock_resolution_ns: float
     seconds: float
     steal_seconds: float
-    involuntary_switches: int
-    size: int
-    characters: int | None
+    involuntary_switches: Int
+    size: Int
+    characters: Int | None
     compression: dict[Codec, Compression]
     series: dict[Operation, Series]
 
@@ -328,9 +333,9 @@ class ColdCall(Record):
     """The set-up and first call of a fresh process."""
 
     event: Literal["cold"] = "cold"
-    benchmark: int = _saved_as("subject")
+    benchmark: Int = _saved_as("subject")
     operation: Operation
-    ns: int
+    ns: Int
     calibration: Calibration = _saved_as("probes")
 
 
@@ -346,7 +351,7 @@ class Problem(Record):
     """Why a benchmark has no measurements. A lossy one has the first change in each field."""
 
     event: Literal["problem"] = "problem"
-    benchmark: int = _saved_as("subject")
+    benchmark: Int = _saved_as("subject")
     status: Literal["lossy", "unsupported", "unavailable", "failed", "skipped"]
     reason: str
     changes: list[Change] = []
@@ -381,8 +386,8 @@ Event = Annotated[
 class Cell(Record):
     """What one library made of another's bytes. Each is named by its index in the matrix."""
 
-    writer: int
-    reader: int
+    writer: Int
+    reader: Int
     outcome: Outcome
     detail: str = ""
 
@@ -393,7 +398,7 @@ class Matrix(Record):
     format: str
     benchmarks: list[BenchmarkId] = _saved_as("parties")
     cells: list[Cell]
-    absent: dict[int, str] = {}
+    absent: dict[Int, str] = {}
 
 
 class Interop(Record):

@@ -13,7 +13,7 @@ SPLINTERS = [
     *(b"1e999", b"9" * 5000, b"[" * 3000, b"\\ud800", b"\xef\xbb\xbf", b"\xfe" * 9 + b"\x01"),
 ]
 ODD_VALUES = [
-    *(None, True, 0, -1, 0.5, 1e308, 10**30, float("nan"), float("inf")),
+    *(None, True, 0, -1, 0.5, 1e308, 10**30, 10**400, float("nan"), float("inf")),
     *("", "x", "../x", "\0", "\x1b[2J", "{{", "$^$", "(", [], [[]], [0], ["x"], {}, {"x": {}}),
 ]
 MOST_BYTES = 1 << 30

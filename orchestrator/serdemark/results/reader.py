@@ -5,6 +5,7 @@ import lzma
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -166,6 +167,9 @@ def _checked(run: Run) -> Run:
         if isinstance(event, Process):
             operations = manifest.plan[event.benchmark].operations
             _require("a process", set(operations) <= event.series.keys(), "not all its operations")
+            for series in event.series.values():
+                typical = median(ns for block in series.blocks for ns in block.ns)
+                _require("a process", typical > 0, "calls that took no time")
     for matrix in matrices:
         ends = [*matrix.absent, *(at for c in matrix.cells for at in (c.writer, c.reader))]
         _require("a cell", set(ends) <= set(range(len(matrix.benchmarks))), "no library")

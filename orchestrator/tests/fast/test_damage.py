@@ -179,3 +179,16 @@ def test_a_damaged_record_of_an_unfinished_run(tmp_path):
         with damage.capped():
             done = invoke("run", "--resume", tmp_path)
         assert done.returncode == 2, done.stderr
+
+
+def test_a_run_whose_calls_took_no_time_is_refused(tmp_path):
+    done = invoke("report", saved.write(tmp_path / "run", [saved.Library("node/json", write=0)]))
+    assert done.returncode == 2 and "calls that took no time" in done.stderr
+
+
+def test_a_run_with_a_number_that_no_float_holds_is_refused(run):
+    log = run / "events.jsonl.xz"
+    events = lzma.decompress(log.read_bytes()).replace(b'"size":1000', b'"size":' + b"9" * 400)
+    log.write_bytes(lzma.compress(events, preset=0))
+    done = invoke("export", run, "--format", "csv")
+    assert done.returncode == 2 and "is damaged" in done.stderr
