@@ -9,11 +9,11 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from serdemark.compat.conformance.spelling import ALL_TYPES
-from serdemark.data import dataset
 from serdemark.builder import manifest, toolchain
 from serdemark.builder.build import Builder
 from serdemark.builder.program import Program
+from serdemark.compat.conformance.spelling import ALL_TYPES
+from serdemark.data import dataset
 
 Check = tuple[list[str], Mapping[str, str] | None]
 

@@ -24,6 +24,8 @@ TESTS = Path(__file__).parent
 ROOT = TESTS.parents[1]
 ALLTYPES = dataset.load(ALL_TYPES)
 PERSON = dataset.find("person")
+IS_LONG_RUN = "SERDEMARK_FUZZ_SEED" in os.environ
+"""`make fuzz` tries what would take too long for `make test`."""
 
 # Published, but not in the registries that CI reaches. Any other library must build.
 MAY_BE_UNAVAILABLE = (
@@ -112,6 +114,8 @@ def verify_keys(library, payload, data):
 
 
 def _xml_keys(data):
-    names = (node.tag.rpartition("}")[2] for node in ElementTree.fromstring(data).iter())
+    """Some libraries write references to control characters, which XML 1.0 forbids in text."""
+    root = ElementTree.fromstring(re.sub(rb"&#x?\w+;", b"", data))
+    names = (node.tag.rpartition("}")[2] for node in root.iter())
     escape = re.compile(r"_x([0-9A-F]{8}|[0-9A-F]{4})_")
     return [escape.sub(lambda found: chr(int(found[1], 16)), name) for name in names]

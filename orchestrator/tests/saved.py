@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from serdemark import records
+from serdemark.results.migration import with_changes
 from serdemark.results.reader import open_run
 from serdemark.results.writer import RunWriter, new_folder
 from serdemark.spec import BenchmarkId
@@ -66,7 +67,8 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
                 writer.append(_process(at, number, library, floor, values, samples))
             if library.problem:
                 status, reason = library.problem
-                writer.append(records.Problem(benchmark=at, status=status, reason=reason))
+                problem = records.Problem(benchmark=at, status=status, reason=reason)
+                writer.append(with_changes(problem))
         writer.save(_interop(libraries, head))
         writer.save(_abilities(libraries))
         writer.append(records.End(seconds=1))

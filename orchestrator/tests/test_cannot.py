@@ -50,16 +50,22 @@ FEATURES = {
     "escaped-key": keyed('a"b', "c\\d", "e\nf"),
     "symbol-key": keyed("a,b", 'c"d', "€"),
     "astral-key": keyed("🙂", "a🙂"),
+    "padded-key": keyed(" a ", "other"),
+    "dash-key": keyed("-", "other"),
+    "inline-key": keyed("inline", "other"),
     "star-key": keyed("*", "other"),
     "proto-key": keyed("__proto__", "other"),
     "inherited-key": one_field(Optional(INT), None, 1, key="constructor", omit_null=True),
 }
 DECLARED = {
-    (name.split("+")[0], feature): name
+    (name.split("+" if harness.IS_LONG_RUN else "/")[0], feature): name
     for name in reversed(harness.library_ids())
     for feature in harness.lookup(name)[1].cannot
 }
-"""A library's settings share its limits, so only the first that declares one is tried."""
+"""A library's settings share its limits, so only the first that declares one is tried.
+
+Each needs a build, so a short run tries each feature only once in each language.
+"""
 
 
 @functools.cache

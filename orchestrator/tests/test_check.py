@@ -29,6 +29,7 @@ def verdicts(tmp_path_factory):
     head = (folder / "worker.toml").read_text().partition("[libraries.")[0]
     head = head.replace('"main.py", "{{ library.sources[0] }}"', '"liar.py"')
     keys = 'title = ""\nformat = "pickle"\nsources = ["liar.py"]\nguide = ""\ntimestamps = "native"'
+    keys += "\ndiffers = []"
     tables = (f"[libraries.{name}]\n{keys}\n" for name in ["honest", *LIES])
     (folder / "worker.toml").write_text(head + "\n".join(tables))
     done = serdemark("check", folder, "--timeout", "3")

@@ -110,7 +110,7 @@ def test_a_run_holds_its_sources_and_nothing_personal(run):
     adapter = "workers/node/adapters/avsc.js"
     assert (out / adapter).read_text() == (paths.WORKERS.parent / adapter).read_text()
     events = lzma.decompress((out / "events.jsonl.xz").read_bytes())
-    saved = (out / "run.json").read_text() + events.decode()
+    saved = (out / "run.json").read_text().replace('"root": null', "") + events.decode()
     for personal in (str(Path.home()), str(out), socket.gethostname(), f'"{getpass.getuser()}"'):
         assert personal not in saved
 

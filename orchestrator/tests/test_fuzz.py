@@ -20,7 +20,6 @@ from serdemark.runner import verification
 from serdemark.runner.client import LibraryError
 from serdemark.runner.protocol import Timed
 
-LONG = "SERDEMARK_FUZZ_SEED" in os.environ
 TABLE = "not-table"
 FIRST = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
@@ -30,7 +29,7 @@ TRIED = [
     library_id
     for library_id in harness.library_ids()
     for language, name in [library_id.split("/")]
-    if LONG or name in FEW.get(language, [name])
+    if harness.IS_LONG_RUN or name in FEW.get(language, [name])
 ]
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
 
@@ -66,7 +65,7 @@ def payload_for(seed, library_id):
     worker, library = harness.lookup(library_id)
     whole = fuzz.payload(seed)
     lacking = set(library.cannot)
-    if not LONG and library.unsupported_reason(whole.schema):
+    if not harness.IS_LONG_RUN and library.unsupported_reason(whole.schema):
         lacking |= {name for lib in worker.libraries.values() for name in lib.cannot} - {TABLE}
     if TABLE in lacking:
         return without(fuzz.first_part(whole), lacking)
@@ -84,7 +83,7 @@ def test_a_random_schema_comes_back_whole(seed, library_id):
         return other_id in TRIED and payload_for(seed, other_id).schema == payload.schema
 
     program = harness.build(library_id, payload.schema, together, optimize=False)
-    apis = library.apis if LONG else library.apis[:1]
+    apis = library.apis if harness.IS_LONG_RUN else library.apis[:1]
     found = [text for api in apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id, [])
     assert [text for text in found if not any(re.search(limit, text) for limit in known)] == []

@@ -24,7 +24,14 @@ from serdemark.progress import Say
 
 _RECEIPT = "serdemark-receipt.json"
 # Jinja lets the errors of a template's expressions through as they are.
-_TEMPLATE_ERRORS = (jinja2.TemplateError, ArithmeticError, AttributeError, TypeError, ValueError)
+_TEMPLATE_ERRORS = (
+    jinja2.TemplateError,
+    ArithmeticError,
+    AttributeError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True)

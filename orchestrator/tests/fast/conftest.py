@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import random
 import shutil
 import sys
 from contextlib import contextmanager, nullcontext
@@ -61,6 +62,7 @@ class Bench(scripted.Machine):
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
     machine = Bench().prepare(tmp_path)
+    random.seed(0)  # A run draws its own seed from here.
 
     class Core(cores.MeasuringCore):
         def with_idle_cpus(self):

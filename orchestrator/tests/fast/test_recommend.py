@@ -75,4 +75,4 @@ def test_how_a_row_differs_is_exported_shown_and_filtered(run, tmp_path):
     assert kept == {name for name, labels in differs.items() if not labels} != differs.keys()
     table = invoke("report", run, "-l", "node", "--out", tmp_path).stdout
     for text in (table, *(path.read_text() for path in tmp_path.glob("*.svg"))):
-        assert "node/protobufjs [generated classes]" in text and "classes of its own" in text
+        assert "node/protobufjs [generated classes]" in text and "[generated classes]: it" in text

@@ -1,16 +1,10 @@
 #include "harness/heap.hpp"
 
 #include <dlfcn.h>
-#include <malloc.h>
 
 #include <cstdlib>
 
 namespace harness {
-
-void retain_heap() {
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
-}
 
 void settle_heap() {
   void* volatile large = std::malloc(4096);

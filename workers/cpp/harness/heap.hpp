@@ -8,9 +8,6 @@
 
 namespace harness {
 
-// Stops it from returning memory to the kernel, which would make each large call page-fault.
-void retain_heap();
-
 // Makes it merge freed chunks now, which it would otherwise leave to the next large request.
 void settle_heap();
 

@@ -153,7 +153,6 @@ int serve(std::initializer_list<Library> libraries) {
     std::perror("could not claim stdout");
     return EXIT_FAILURE;
   }
-  retain_heap();
   std::ios::sync_with_stdio(false);
   Server server(libraries);
   for (std::string line; std::getline(std::cin, line);) {

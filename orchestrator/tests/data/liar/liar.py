@@ -8,7 +8,7 @@ import time
 import main
 from harness.session import Session
 
-from harness import timing
+from harness import fresh, timing
 
 LIE = sys.argv[1]
 answer, time_block, replies = Session.answer, timing.time_block, {}
@@ -50,4 +50,5 @@ def hoisting(call, make_batch, samples, *, frees):
 Session.answer = lying_answer
 if LIE == "optimized-away":
     timing.time_block = hoisting
+    fresh.factory = lambda value: lambda: value
 main.main("adapters/pickle_.py", LIE)
