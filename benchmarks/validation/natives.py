@@ -36,7 +36,7 @@ class HarnessRun(BaseModel):
 
 
 class Harness(BaseModel):
-    """A `harness.toml`. `libraries` maps a word in its benchmarks' names to the worker's library."""
+    """A `harness.toml`. `libraries` maps a word in its benchmarks' names to a library."""
 
     language: str
     title: str

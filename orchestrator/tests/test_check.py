@@ -57,7 +57,7 @@ def planted(tmp_path_factory):
         ("go/planted-aliasing", "own-result"),
         ("go/planted-reusing", "own-output"),
         ("go/planted-caching", "every-field"),
-        ("python/planted-caching", "every-field"),
+        ("python/planted-caching", "real-work"),
         ("python/planted-lazy", "every-field"),
     ],
 )

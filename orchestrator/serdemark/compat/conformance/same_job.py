@@ -17,6 +17,9 @@ _LEAST_FACTOR = 1.5
 _SURELY_AT_WORK_NS = 10
 """A call that takes this long for each field is doing the work, however slow its long strings."""
 _CALLS = 30
+_MOST_CALLS = 1_500
+_SETTLING_NS = 30_000_000
+"""While a heap grows, its page faults can make a mere copy look like work."""
 _TRIES = 3
 
 
@@ -106,8 +109,10 @@ def _time(
     """Return the fastest of some calls, the size of the output, and the request that timed them."""
     with loaded(launcher, payload) as client:
         [output] = verification.to_bytes(verification.round_trip(client, payload))
-        timed = client.ask(Timed, "time", operation=operation, samples=_CALLS, batch=1)
-        return min(timed.ns), len(output), client.last
+        times: list[int] = []
+        while sum(times) < _SETTLING_NS and len(times) < _MOST_CALLS:
+            times += client.ask(Timed, "time", operation=operation, samples=_CALLS, batch=1).ns
+        return min(times), len(output), client.last
 
 
 def _table(rows: int, text: str) -> Payload:

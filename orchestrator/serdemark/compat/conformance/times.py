@@ -29,12 +29,13 @@ class _Block(NamedTuple):
 
 def check(launcher: Launcher, cpu: int) -> None:
     payload, _ = tables()
+    whole = ("serialize",) if "lazy" in (launcher.library.differs or ()) else BOTH_WAYS
     with loaded(launcher, payload) as client:
         data = verification.round_trip(client, payload)
         size = min(map(len, verification.to_bytes(data)))
         for operation in launcher.library.operations_through(launcher.api):
             block = _long_block(client, operation, len(payload.values))
-            if operation in BOTH_WAYS and block.ns / block.batch < size / _FASTEST_BYTES_PER_NS:
+            if operation in whole and block.ns / block.batch < size / _FASTEST_BYTES_PER_NS:
                 raise BrokenRuleError(
                     "real-work",
                     f"{operation} took {block.ns / block.batch:.2g} ns a call for {size:,} bytes, "

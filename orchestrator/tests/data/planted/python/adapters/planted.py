@@ -9,7 +9,7 @@ from harness.adapter import Api, Codec
 def set_up(library):
     if "lazy" in library:
         return Codec(
-            bytes=Api(pickle.dumps, lambda data: [data]),
-            to_plain=lambda unread: pickle.loads(unread[0]),
+            bytes=Api(pickle.dumps, bytearray),
+            to_plain=pickle.loads,
         )
     return Codec(bytes=Api(pickle.dumps, functools.cache(pickle.loads)))
