@@ -6,7 +6,8 @@
 #include "mappings/cereal.hpp"
 
 // An archive is bound to its stream, so each call needs a new one.
-struct CerealBinary {
+class CerealBinary {
+ public:
   static void write(std::ostream& stream, const plain::RootRecord& value) {
     cereal::BinaryOutputArchive archive(stream);
     archive(value);
@@ -19,16 +20,19 @@ struct CerealBinary {
     return value;
   }
 
-  static std::string encode(const plain::RootRecord& value) {
-    std::ostringstream stream;
-    write(stream, value);
-    return std::move(stream).str();
+  // The stream keeps its buffer between calls, so the caller gets a copy.
+  std::string encode(const plain::RootRecord& value) {
+    write(scratch_.seekp(0), value);
+    return std::string(scratch_.view().substr(0, scratch_.tellp()));
   }
 
   static plain::RootRecord decode(const std::string& data) {
     std::ispanstream stream(data);
     return read(stream);
   }
+
+ private:
+  std::ostringstream scratch_;
 };
 
 int main() { return harness::serve({{"cereal-binary", harness::load<CerealBinary>}}); }

@@ -1,8 +1,14 @@
 #include <flatbuffers/flatbuffers.h>
 
+#include <limits>
+#include <stdexcept>
+
 #include "harness/session.hpp"
 #include "mappings/flatbuffers.hpp"
 
+enum class Input { kVerified, kTrusted };
+
+template <Input kInput>
 class FlatBuffers {
  public:
   // The builder is reused, so the caller gets a copy.
@@ -15,15 +21,28 @@ class FlatBuffers {
 
   static plain::RootRecord decode(const std::string& data) { return read_all(open(data)); }
 
-  // It trusts its input. The Verifier is a separate pass, which is not run.
   static const mapping::Table* open(const std::string& data) {
+    if constexpr (kInput == Input::kVerified) verify(data);
     return flatbuffers::GetRoot<mapping::Table>(data.data());
   }
 
   static plain::RootRecord read_all(const mapping::Table* root) { return mapping::read(root); }
 
  private:
+  static void verify(const std::string& data) {
+    // The defaults refuse over a million tables, or tables nested over 64 deep.
+    constexpr flatbuffers::Verifier::Options kLimits{
+        .max_depth = 1024, .max_tables = std::numeric_limits<flatbuffers::uoffset_t>::max()};
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(data.data());
+    if (!flatbuffers::Verifier(bytes, data.size(), kLimits).VerifyBuffer<mapping::Table>()) {
+      throw std::invalid_argument("the verifier rejected the buffer");
+    }
+  }
+
   flatbuffers::FlatBufferBuilder builder_;
 };
 
-int main() { return harness::serve({{"flatbuffers", harness::load<FlatBuffers>}}); }
+int main() {
+  return harness::serve({{"flatbuffers", harness::load<FlatBuffers<Input::kVerified>>},
+                         {"flatbuffers+unverified", harness::load<FlatBuffers<Input::kTrusted>>}});
+}

@@ -6,10 +6,11 @@
 // Records are arrays, or maps where MSGPACK_USE_DEFINE_MAP is defined.
 class Msgpack {
  public:
-  static msgpack::sbuffer encode(const plain::RootRecord& value) {
-    msgpack::sbuffer output;
-    msgpack::pack(output, value);
-    return output;
+  // The buffer is kept between calls, so the caller gets a copy.
+  std::string encode(const plain::RootRecord& value) {
+    buffer_.clear();
+    msgpack::pack(buffer_, value);
+    return {buffer_.data(), buffer_.size()};
   }
 
   // The tree in between points into the input. The structs get copies of their own.
@@ -22,6 +23,7 @@ class Msgpack {
   }
 
  private:
+  msgpack::sbuffer buffer_;
   msgpack::zone zone_;
 };
 

@@ -20,4 +20,10 @@ struct Nlohmann {
   }
 };
 
-int main() { return harness::serve({{"nlohmann-json", harness::load<Nlohmann>}}); }
+int main() {
+#ifdef INTEGER_TIMES
+  return harness::serve({{"nlohmann-json+integer-times", harness::load<Nlohmann>}});
+#else
+  return harness::serve({{"nlohmann-json", harness::load<Nlohmann>}});
+#endif
+}

@@ -25,6 +25,7 @@ class Simdjson {
     document.rewind();
     plain::RootRecord value{};
     mapping::read(document.get_value(), value);
+    if (!document.at_end()) throw simdjson::simdjson_error(simdjson::TRAILING_CONTENT);
     return value;
   }
 
@@ -41,4 +42,10 @@ class Simdjson {
   simdjson::ondemand::parser opener_;
 };
 
-int main() { return harness::serve({{"simdjson", harness::load<Simdjson>}}); }
+int main() {
+#ifdef INTEGER_TIMES
+  return harness::serve({{"simdjson+integer-times", harness::load<Simdjson>}});
+#else
+  return harness::serve({{"simdjson", harness::load<Simdjson>}});
+#endif
+}

@@ -11,11 +11,13 @@ internal sealed class ApacheAvroAdapter : IStreamAdapter<ApacheAvroRoot>, IConve
     private readonly SpecificDatumWriter<ApacheAvroRoot> writer = new(ApacheAvroRoot._SCHEMA);
     private readonly SpecificDatumReader<ApacheAvroRoot> reader = new(WriterSchema(), ApacheAvroRoot._SCHEMA);
 
+    private readonly MemoryStream scratch = new();
+
     public byte[] Encode(ApacheAvroRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public ApacheAvroRoot Decode(byte[] data) => Read(new MemoryStream(data));

@@ -6,15 +6,18 @@ namespace Serdemark.Adapters;
 // Building is the encoding, so the calls start from plain types and end in them.
 internal sealed class FlatBuffersAdapter : ILazyAdapter<PlainRoot, FlatBuffersRoot>
 {
+    private readonly FlatBufferBuilder builder = new(1024);
+
     public byte[] Encode(PlainRoot value)
     {
-        var builder = new FlatBufferBuilder(1024);
+        builder.Clear();
         builder.Finish(Mapping.Build(builder, value).Value);
         return builder.SizedByteArray();
     }
 
     public PlainRoot Decode(byte[] data) => ReadAll(Open(data));
 
+    // Its Verifier holds a position in 16 bits, so past 32 kB it prints an exception for each field and skips it.
     public FlatBuffersRoot Open(byte[] data) => Mapping.Open(new ByteBuffer(data));
 
     public PlainRoot ReadAll(FlatBuffersRoot view) => Mapping.ReadAll(view);

@@ -5,12 +5,13 @@ namespace Serdemark.Adapters;
 internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>, IUntypedAdapter
 {
     private readonly Serializer serializer = new();
+    private readonly MemoryStream scratch = new();
 
     public byte[] Encode(PlainRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public PlainRoot Decode(byte[] data) => Read(new MemoryStream(data));

@@ -16,23 +16,25 @@ internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter
         OmitXmlDeclaration = true,
     };
 
+    private readonly MemoryStream scratch = new();
+    private readonly StringBuilder scratchText = new();
+
     public byte[] Encode(PlainRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public PlainRoot Decode(byte[] data) => Read(new MemoryStream(data));
 
     public string EncodeText(PlainRoot value)
     {
-        var text = new StringBuilder();
-        using (var writer = XmlWriter.Create(text, settings))
+        using (var writer = XmlWriter.Create(scratchText.Clear(), settings))
         {
             Mapping.ToElement(value).WriteTo(writer);
         }
-        return text.ToString();
+        return scratchText.ToString();
     }
 
     public PlainRoot DecodeText(string text) => Mapping.FromElement(XElement.Parse(text, LoadOptions.PreserveWhitespace));

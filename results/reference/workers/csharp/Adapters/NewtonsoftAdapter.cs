@@ -7,6 +7,8 @@ namespace Serdemark.Adapters;
 internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
     : ITextAdapter<NewtonsoftRoot>, IStreamAdapter<NewtonsoftRoot>, IUntypedAdapter
 {
+    private readonly StringBuilder scratch = new();
+
     public static NewtonsoftAdapter Plain() => new(new JsonSerializer());
 
     public static NewtonsoftAdapter Indented() => new(new JsonSerializer { Formatting = Formatting.Indented });
@@ -21,7 +23,7 @@ internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
 
     public string EncodeText(NewtonsoftRoot value)
     {
-        var text = new StringWriter(new StringBuilder(256), CultureInfo.InvariantCulture);
+        var text = new StringWriter(scratch.Clear(), CultureInfo.InvariantCulture);
         Write(value, text);
         return text.ToString();
     }

@@ -6,7 +6,15 @@ namespace Serdemark.Adapters;
 // A CBORObject is an untyped tree, so the calls start from plain types and end in them.
 internal sealed class PeterOCborAdapter : IStreamAdapter<PlainRoot>
 {
-    public byte[] Encode(PlainRoot value) => ToTree(value).EncodeToBytes();
+    private readonly MemoryStream scratch = new();
+
+    // EncodeToBytes does the same, but grows a new stream in each call.
+    public byte[] Encode(PlainRoot value)
+    {
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
+    }
 
     public PlainRoot Decode(byte[] data) => Mapping.FromTree(CBORObject.DecodeFromBytes(data));
 

@@ -16,23 +16,25 @@ internal sealed class XmlSerializerAdapter : ITextAdapter<XmlRoot>, IStreamAdapt
         OmitXmlDeclaration = true,
     };
 
+    private readonly MemoryStream scratch = new();
+    private readonly StringBuilder scratchText = new();
+
     public byte[] Encode(XmlRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public XmlRoot Decode(byte[] data) => Read(new MemoryStream(data));
 
     public string EncodeText(XmlRoot value)
     {
-        var text = new StringBuilder();
-        using (var writer = XmlWriter.Create(text, settings))
+        using (var writer = XmlWriter.Create(scratchText.Clear(), settings))
         {
             serializer.Serialize(writer, value);
         }
-        return text.ToString();
+        return scratchText.ToString();
     }
 
     public XmlRoot DecodeText(string text)

@@ -35,6 +35,40 @@ function bigIntType(fromBuffer) {
   });
 }
 
+/** `toBuffer` encodes a value of over 1 kB twice, so this keeps scratch space that is large enough.
+ * @param {avro.Type} type */
+function encoderOf(type) {
+  let scratch = Buffer.allocUnsafeSlow(1024);
+  return (/** @type {unknown} */ value) => {
+    let end = type.encode(value, scratch);
+    if (end < 0) {
+      scratch = Buffer.allocUnsafeSlow(2 * (scratch.length - end));
+      end = type.encode(value, scratch);
+    }
+    const output = Buffer.allocUnsafe(end);
+    scratch.copy(output, 0, 0, end);
+    return output;
+  };
+}
+
+/** A RawEncoder also encodes a value twice, unless its batch has room for it.
+ * @param {avro.Type} type @returns {import("../harness/adapter.js").Api} */
+function streamsOf(type) {
+  let batchSize = 65536;
+  const { encode, decode } = overStreams(
+    () => new avro.streams.RawEncoder(type, { batchSize }),
+    () => new avro.streams.RawDecoder(type),
+  );
+  return {
+    async encode(value) {
+      const output = await encode(value);
+      batchSize = Math.max(batchSize, output.length);
+      return output;
+    },
+    decode,
+  };
+}
+
 export default function setUp() {
   const signed = bigIntType((buffer) => buffer.readBigInt64LE());
   const unsigned = bigIntType((buffer) => buffer.readBigUInt64LE());
@@ -47,13 +81,7 @@ export default function setUp() {
   const other = process.env.SERDEMARK_WRITER_SCHEMA;
   const resolver = other ? type.createResolver(typeOf(JSON.parse(other))) : undefined;
   return converting(toAvroNames, fromAvroNames, {
-    bytes: {
-      encode: (value) => type.toBuffer(value),
-      decode: (data) => type.fromBuffer(data, resolver),
-    },
-    stream: overStreams(
-      () => new avro.streams.RawEncoder(type),
-      () => new avro.streams.RawDecoder(type),
-    ),
+    bytes: { encode: encoderOf(type), decode: (data) => type.fromBuffer(data, resolver) },
+    stream: streamsOf(type),
   });
 }

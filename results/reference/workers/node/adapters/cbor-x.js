@@ -11,10 +11,18 @@ export default function setUp(library) {
     copyBuffers: true, // Or decoded bytes would be views of the input.
     int64AsNumber: !hasBigInts,
   };
-  const encoder = new Encoder(options);
+  // Its type declarations lack useBuffer, which its guide advises.
+  const encoder = /** @type {Encoder & { useBuffer(buffer: Buffer): void }} */ (new Encoder(options));
+  let scratch = Buffer.allocUnsafeSlow(8192);
   return {
     bytes: {
-      encode: (/** @type {unknown} */ value) => encoder.encode(value),
+      encode(/** @type {unknown} */ value) {
+        encoder.useBuffer(scratch);
+        const view = encoder.encode(value);
+        // It reserves three bytes for each character, so it needs more room than it fills.
+        if (3 * view.length > scratch.length) scratch = Buffer.allocUnsafeSlow(4 * view.length);
+        return Buffer.from(view);
+      },
       decode: (/** @type {Buffer} */ data) => encoder.decode(data),
     },
     stream: overStreams(

@@ -1,4 +1,10 @@
-import { Packr, PackrStream, UnpackrStream, isNativeAccelerationEnabled } from "msgpackr";
+import {
+  Packr,
+  PackrStream,
+  RESET_BUFFER_MODE,
+  UnpackrStream,
+  isNativeAccelerationEnabled,
+} from "msgpackr";
 import { overStreams } from "../harness/adapter.js";
 import { hasBigInts } from "../model/plain.js";
 
@@ -14,7 +20,8 @@ export default function setUp(library) {
   const packr = new Packr(options);
   return {
     bytes: {
-      encode: (/** @type {unknown} */ value) => packr.pack(value),
+      // It returns a view of its own buffer. That is kept as scratch space, and each output copied.
+      encode: (/** @type {unknown} */ value) => Buffer.from(packr.pack(value, RESET_BUFFER_MODE)),
       decode: (/** @type {Buffer} */ data) => packr.unpack(data),
     },
     stream: overStreams(

@@ -1,4 +1,5 @@
 import protobuf from "protobufjs";
+import { hasBytes } from "../model/plain.js";
 import { converters, rootName } from "../model/protobuf.js";
 
 export default function setUp() {
@@ -8,7 +9,8 @@ export default function setUp() {
   return {
     bytes: {
       encode: (/** @type {protobuf.Message} */ message) => type.encode(message).finish(),
-      decode: (/** @type {Buffer} */ data) => type.decode(data),
+      // A decoded bytes field is a view of what it was read from, so that must be a copy.
+      decode: (/** @type {Buffer} */ data) => type.decode(hasBytes ? Buffer.from(data) : data),
     },
     ...converters(root, protobuf.util),
   };

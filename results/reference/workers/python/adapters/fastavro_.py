@@ -1,12 +1,24 @@
 import json
 import os
+from typing import Any
 
 import fastavro
 from harness.adapter import Codec, over_streams
 from model.avro import SCHEMA
 
 
+def to_signed(number: Any, _schema: object) -> Any:
+    return number - 2**64 if isinstance(number, int) and number >= 2**63 else number
+
+
+def to_unsigned(number: int, *_schemas: object) -> int:
+    return number % 2**64
+
+
 def set_up(_library: str) -> Codec:
+    # Avro has no unsigned long, so a logical type holds one as the same 64 bits.
+    fastavro.write.LOGICAL_WRITERS["long-unsigned"] = to_signed
+    fastavro.read.LOGICAL_READERS["long-unsigned"] = to_unsigned
     schema = fastavro.parse_schema(SCHEMA)
     other = os.environ.get("SERDEMARK_WRITER_SCHEMA")
     written, wanted = (

@@ -2,6 +2,7 @@
 package goavro
 
 import (
+	"bytes"
 	"os"
 
 	"github.com/linkedin/goavro/v2"
@@ -12,7 +13,10 @@ import (
 	"worker/model/plain"
 )
 
-var writer, reader *goavro.Codec
+var (
+	writer, reader *goavro.Codec
+	scratch        []byte
+)
 
 // goavro works on untyped maps, so both directions include the copy between those and structs.
 var Adapter = harness.Codec[plain.RootRecord]{
@@ -27,7 +31,11 @@ var Adapter = harness.Codec[plain.RootRecord]{
 		}
 		return err
 	},
-	Encode: func(v *plain.RootRecord) ([]byte, error) { return writer.BinaryFromNative(nil, avrotree.FromPlain(v)) },
+	// The buffer is kept between calls, so the caller gets a copy.
+	Encode: func(v *plain.RootRecord) (_ []byte, err error) {
+		scratch, err = writer.BinaryFromNative(scratch[:0], avrotree.FromPlain(v))
+		return bytes.Clone(scratch), err
+	},
 	Decode: func(data []byte) (*plain.RootRecord, error) {
 		tree, _, err := reader.NativeFromBinary(data)
 		if err != nil {

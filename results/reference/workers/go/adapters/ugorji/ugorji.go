@@ -2,52 +2,54 @@
 package ugorji
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/ugorji/go/codec"
 
 	"worker/harness"
-	model "worker/model/codecmodel"
+	"worker/model/codecmodel"
+	"worker/model/plain"
 )
 
 var (
-	Adapter = adapter(false)
-	Array   = adapter(true)
+	Adapter = adapter[codecmodel.RootRecord](false)
+	Array   = adapter[plain.RootRecord](true)
 )
 
-func adapter(structToArray bool) harness.Codec[model.RootRecord] {
+func adapter[T any](structToArray bool) harness.Codec[T] {
 	var (
 		encoder, streamEncoder *codec.Encoder
 		decoder, streamDecoder *codec.Decoder
-		output                 []byte
+		scratch                []byte
 	)
-	return harness.Codec[model.RootRecord]{
+	return harness.Codec[T]{
 		SetUp: func() error {
 			// WriteExt selects the current specification, with its binary and timestamp types.
 			handle := &codec.MsgpackHandle{WriteExt: true}
 			handle.StructToArray = structToArray
 			handle.ReaderBufferSize, handle.WriterBufferSize = 4096, 4096
-			encoder, streamEncoder = codec.NewEncoderBytes(&output, handle), codec.NewEncoder(nil, handle)
+			encoder, streamEncoder = codec.NewEncoderBytes(&scratch, handle), codec.NewEncoder(nil, handle)
 			decoder, streamDecoder = codec.NewDecoderBytes(nil, handle), codec.NewDecoder(nil, handle)
 			return nil
 		},
-		Encode: func(v *model.RootRecord) ([]byte, error) {
-			output = nil
-			encoder.ResetBytes(&output)
+		// The buffer is kept between calls, so the caller gets a copy.
+		Encode: func(v *T) ([]byte, error) {
+			encoder.ResetBytes(&scratch)
 			err := encoder.Encode(v)
-			return output, err
+			return bytes.Clone(scratch), err
 		},
-		Decode: func(data []byte) (*model.RootRecord, error) {
-			v := new(model.RootRecord)
+		Decode: func(data []byte) (*T, error) {
+			v := new(T)
 			decoder.ResetBytes(data)
 			return v, decoder.Decode(v)
 		},
-		EncodeStream: func(w io.Writer, v *model.RootRecord) error {
+		EncodeStream: func(w io.Writer, v *T) error {
 			streamEncoder.Reset(w)
 			return streamEncoder.Encode(v)
 		},
-		DecodeStream: func(r io.Reader) (*model.RootRecord, error) {
-			v := new(model.RootRecord)
+		DecodeStream: func(r io.Reader) (*T, error) {
+			v := new(T)
 			streamDecoder.Reset(r)
 			return v, streamDecoder.Decode(v)
 		},

@@ -20,12 +20,19 @@ var (
 func codec[T any]() harness.Codec[T] {
 	var encoder *msgpack.Encoder
 	var decoder *msgpack.Decoder
+	var scratch bytes.Buffer
 	return harness.Codec[T]{
 		SetUp: func() error {
 			encoder, decoder = msgpack.NewEncoder(io.Discard), msgpack.NewDecoder(bytes.NewReader(nil))
 			return nil
 		},
-		Encode: func(v *T) ([]byte, error) { return msgpack.Marshal(v) },
+		// The buffer is kept between calls, so the caller gets a copy. Marshal would grow a new one.
+		Encode: func(v *T) ([]byte, error) {
+			scratch.Reset()
+			encoder.Reset(&scratch)
+			err := encoder.Encode(v)
+			return bytes.Clone(scratch.Bytes()), err
+		},
 		Decode: func(data []byte) (*T, error) {
 			v := new(T)
 			return v, msgpack.Unmarshal(data, v)

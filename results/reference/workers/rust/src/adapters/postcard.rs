@@ -1,5 +1,16 @@
-use crate::{harness::Adapter, model::positional::RootRecord};
+use super::scratch;
+use crate::{
+    harness::{Adapter, Result},
+    model::positional::RootRecord,
+};
 
 pub fn adapter() -> Adapter<RootRecord> {
-    Adapter::plain(|value| Ok(postcard::to_stdvec(value)?), |data| Ok(postcard::from_bytes(data)?))
+    Adapter::plain(encode, |data| Ok(postcard::from_bytes(data)?))
+}
+
+fn encode(value: &RootRecord) -> Result<Vec<u8>> {
+    scratch::written(|buffer| {
+        postcard::to_io(value, buffer)?;
+        Ok(())
+    })
 }

@@ -1,3 +1,4 @@
+use super::scratch;
 use crate::{
     harness::{Adapter, Result},
     model::named::RootRecord,
@@ -7,7 +8,7 @@ pub fn adapter() -> Adapter<RootRecord> {
     Adapter {
         stream: Some((write, |data| Ok(rmp_serde::from_read(data)?))),
         ..Adapter::plain(
-            |value| Ok(rmp_serde::to_vec_named(value)?),
+            |value| scratch::written(|buffer| Ok(rmp_serde::encode::write_named(buffer, value)?)),
             |data| Ok(rmp_serde::from_slice(data)?),
         )
     }

@@ -23,6 +23,7 @@ public final class AvroAdapter<P, T extends SpecificRecordBase>
   private final DatumReader<T> reader;
   private final Function<P, T> fromPlain;
   private final Function<T, P> toPlain;
+  private final ByteArrayOutputStream scratch = new ByteArrayOutputStream();
 
   // Avro's factories take the last encoder or decoder, and use its buffer again.
   private BinaryEncoder encoder;
@@ -43,9 +44,9 @@ public final class AvroAdapter<P, T extends SpecificRecordBase>
 
   @Override
   public byte[] encode(T value) throws IOException {
-    var stream = new ByteArrayOutputStream();
-    write(value, stream);
-    return stream.toByteArray();
+    scratch.reset();
+    write(value, scratch);
+    return scratch.toByteArray();
   }
 
   @Override

@@ -12,6 +12,7 @@ import serdemark.Adapter;
 
 public final class HessianAdapter<T> implements Adapter.Streaming<T>, Adapter.Untyped {
   private final Class<T> type;
+  private final ByteArrayOutputStream scratch = new ByteArrayOutputStream();
 
   // Kept for their buffers. Both forget every class and reference between calls.
   private final Hessian2Output output = new Hessian2Output();
@@ -26,9 +27,9 @@ public final class HessianAdapter<T> implements Adapter.Streaming<T>, Adapter.Un
 
   @Override
   public byte[] encode(T value) throws IOException {
-    var stream = new ByteArrayOutputStream();
-    write(value, stream);
-    return stream.toByteArray();
+    scratch.reset();
+    write(value, scratch);
+    return scratch.toByteArray();
   }
 
   @Override

@@ -1,7 +1,9 @@
 package serdemark.adapters;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
@@ -14,7 +16,12 @@ public final class JacksonCborAdapter<T> implements Adapter.Streaming<T> {
   private final ObjectReader reader;
 
   public JacksonCborAdapter(Class<T> type) {
-    var mapper = CBORMapper.builder().addModule(new JavaTimeModule()).build();
+    // Times are milliseconds. The default, seconds with a fraction, goes through a BigDecimal.
+    var mapper = CBORMapper.builder()
+        .addModule(new JavaTimeModule())
+        .disable(SerializationFeature.WRITE_DATE_TIMESTAMPS_AS_NANOSECONDS)
+        .disable(DeserializationFeature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS)
+        .build();
     writer = mapper.writerFor(type);
     reader = mapper.readerFor(type);
   }

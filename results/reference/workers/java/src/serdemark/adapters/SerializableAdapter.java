@@ -11,6 +11,7 @@ import serdemark.Adapter;
 
 public final class SerializableAdapter<T> implements Adapter.Streaming<T>, Adapter.Untyped {
   private final Class<T> type;
+  private final ByteArrayOutputStream scratch = new ByteArrayOutputStream();
 
   public SerializableAdapter(Class<T> type) {
     this.type = type;
@@ -18,9 +19,9 @@ public final class SerializableAdapter<T> implements Adapter.Streaming<T>, Adapt
 
   @Override
   public byte[] encode(T value) throws IOException {
-    var stream = new ByteArrayOutputStream();
-    write(value, stream);
-    return stream.toByteArray();
+    scratch.reset();
+    write(value, scratch);
+    return scratch.toByteArray();
   }
 
   @Override
