@@ -33,7 +33,7 @@ SEED ?= 2
 COUNT ?= 10
 fuzz: .venv/dev.done
 	SERDEMARK_FUZZ_SEED=$(SEED) SERDEMARK_FUZZ_COUNT=$(COUNT) \
-		.venv/bin/pytest orchestrator/tests/test_fuzz.py orchestrator/tests/test_cannot.py $(ARGS)
+		.venv/bin/pytest $(patsubst %,orchestrator/tests/test_%.py,fuzz cannot resume) $(ARGS)
 
 validate: setup
 	.venv/bin/python -m benchmarks.validation $(ARGS)

@@ -35,7 +35,7 @@ def test_two_versions_of_a_go_and_an_npm_library_share_a_chart(tmp_path):
 
 def test_a_version_that_does_not_exist_is_not_measured_as_the_pinned_one(tmp_path):
     others = ["--with", "go/fxamacker-cbor=2.0.999", "--with", "node/avsc=0.0.999"]
-    quick(tmp_path, *TINY, "--library", "node/json", *others)
+    quick(tmp_path, *TINY, "--library", "node/json", *others, env={"npm_config_fetch_retries": "0"})
     statuses = {case["status"] for case in exported(tmp_path) if "@" in case["library"]}
     assert statuses == {"unavailable"}
 

@@ -13,11 +13,12 @@ import time
 
 import pytest
 
+import harness
 from commands import NOTE, Driver, exported, serdemark, until
 from serdemark import paths
 
 CHOSEN = ("--library=python/json", "--library=python/orjson")
-POINTS = 50
+POINTS = 50 if harness.IS_LONG_RUN else 12
 
 
 def lines_of(run):
@@ -52,7 +53,7 @@ def kill_a_worker(driver):
     return False
 
 
-def test_fifty_kills_at_random_points_lose_and_double_nothing(tmp_path):
+def test_kills_at_random_points_lose_and_double_nothing(tmp_path):
     chance, points, runs = random.Random(11), 0, 0
     while points < POINTS:
         runs += 1
