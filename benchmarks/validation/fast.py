@@ -53,38 +53,38 @@ def alternated(validation: Validation, kind: str, repeats: int) -> list[float]:
 
 def _seconds(validation: Validation, kind: str, side: str, number: int) -> float:
     def measure(folder: Path) -> Finished:
-        checkout = ROOT if side == "now" else _checkout(RELEASE, validation.out / "release")
-        timed(["make", "setup"], folder=checkout)
+        _from_nothing(validation, side)  # That installs the side, and builds it for `person`.
+        checkout, env = _checkout(validation, side), _environment(validation, side)
         run: list[str | Path] = [checkout / ".venv/bin/serdemark", "run", *_chosen(validation)]
-        if number == 0:
+        if "--data" in _OPTIONS[kind]:
             with tempfile.TemporaryDirectory() as unused:
-                timed([*run, *_OPTIONS[kind], "--profile", "quick", "--out", Path(unused, "run")])
-        return timed([*run, *_OPTIONS[kind], "--out", folder])
+                timed([*run, *_OPTIONS[kind], "--out", Path(unused, "run")], env=env)
+        return timed([*run, *_OPTIONS[kind], "--out", folder], env=env)
 
     return validation.once(f"{kind}-{side}-{number}", Finished, measure).seconds
 
 
 def _from_nothing(validation: Validation, side: str) -> float:
     def measure(_: Path) -> Finished:
-        with tempfile.TemporaryDirectory() as scratch:
-            return timed(
-                ["make", "run", f"ARGS={shlex.join(_chosen(validation))}"],
-                folder=_checkout(SIDES[side], Path(scratch, "checkout")),
-                env=os.environ | {"SERDEMARK_CACHE": str(Path(scratch, "cache"))},
-            )
+        checkout = _checkout(validation, side)
+        timed(["git", "clone", "--quiet", "--shared", ROOT, checkout])
+        timed(["git", "checkout", "--quiet", SIDES[side]], folder=checkout)
+        command = ["make", "run", f"ARGS={shlex.join(_chosen(validation))}"]
+        return timed(command, folder=checkout, env=_environment(validation, side))
 
     return validation.once(f"empty-cache-{side}", Finished, measure).seconds
 
 
+def _checkout(validation: Validation, side: str) -> Path:
+    return validation.out / f"empty-cache-{side}" / "checkout"
+
+
+def _environment(validation: Validation, side: str) -> dict[str, str]:
+    return os.environ | {"SERDEMARK_CACHE": str(validation.out / f"empty-cache-{side}" / "cache")}
+
+
 def _chosen(validation: Validation) -> list[str]:
     return [word for library in validation.libraries for word in ("--library", library)]
-
-
-def _checkout(commit: str, folder: Path) -> Path:
-    if not folder.exists():
-        timed(["git", "clone", "--quiet", "--shared", ROOT, folder])
-        timed(["git", "checkout", "--quiet", commit], folder=folder)
-    return folder
 
 
 def _row(title: str, seconds: Sequence[float], target: float) -> list[str]:
