@@ -13,7 +13,7 @@ for word in "$@"; do
     esac
     # A dataset or a study with no slash may be a built-in one.
     case $flag:$word in
-    --data:* | --schema:* | --worker:* | --like:* | -d:*/* | --dataset:*/* | --study:*/*)
+    --data:* | --schema:* | --proto-path:* | --worker:* | --like:* | -d:*/* | --dataset:*/* | --study:*/*)
         if [ ! -e "$word" ]; then
             echo "Error: there is no $word. Check the path after $flag." >&2
             exit 2

@@ -33,6 +33,9 @@ Departure = Literal[
     "shared state",
 ]
 """A way in which a library's work differs from the standard job of docs/method.md."""
+NOT_DECLARED = "not declared"
+OTHER_DOCUMENT, UNIONS_AS_FIELDS = "other document", "unions as fields"
+"""The labels that the driver gives to a row by itself."""
 Ability = Literal[
     "added-old-data",
     "added-new-data",
@@ -80,6 +83,7 @@ class PlannedBenchmark(Record):
     operations: list[Operation] = Field(min_length=1)
     values: PositiveInt
     messages: bool = False
+    has_unions_as_fields: bool = False
 
     @property
     def id(self) -> BenchmarkId:
@@ -309,7 +313,8 @@ class Compression(Record):
 class Process(Record):
     """A fresh process whose round trips were all verified. Sizes are sums over the values.
 
-    Processes with the same `group` were sampled in turns. In run format 1 each was alone.
+    Processes with the same `group` were sampled in turns. In run format 1 each was alone. A
+    benchmark's first process says under `other_document` how its JSON differs from the data, if so.
     """
 
     event: Literal["process"] = "process"
@@ -325,6 +330,7 @@ class Process(Record):
     involuntary_switches: Int
     size: Int
     characters: Int | None
+    other_document: str = ""
     compression: dict[Codec, Compression]
     series: dict[Operation, Series]
 

@@ -107,6 +107,8 @@ def _as_seconds(value: object) -> object:
 Several = Annotated[tuple[_T, ...], BeforeValidator(_as_sequence)]
 """An option that can be given several times. From Python, one value needs no list around it."""
 NameOrPath = Annotated[str, BeforeValidator(_as_text)]
+FieldPath = Annotated[str, BeforeValidator(lambda path: "" if path == "." else path)]
+"""A place in the user's values, as in `orders[].code`. A dot stands for the top level."""
 Count = Annotated[int, Field(ge=0)]
 PositiveCount = Annotated[int, Field(ge=1)]
 
@@ -202,7 +204,12 @@ class ImportOptions:
 
     schema: Path | None = None
     root: str | None = None
+    proto_path: Several[Path] = ()
+    hex_bytes: bool | None = None
     as_text: Several[str] = ()
+    as_time: Several[str] = ()
+    as_map: Several[FieldPath] = ()
+    as_record: Several[FieldPath] = ()
     sample: PositiveCount | None = None
     encoding: str | None = None
     delimiter: Annotated[str | None, BeforeValidator(_as_character)] = None
@@ -223,6 +230,7 @@ class RunSpec(Filter, ImportOptions):
     others: Several[str] = ()
     workers: Several[Path] = ()
     like: Path | None = None
+    keep_bytes: Path | None = None
     profile: ProfileName | None = None
     cold: Count | None = None
     gc: Gc | None = None
@@ -247,8 +255,16 @@ class RunSpec(Filter, ImportOptions):
     @property
     def paths(self) -> list[str | Path]:
         """All that may name a file or a folder."""
-        single = [path for path in (self.like, self.schema) if path]
-        return [*self.datasets, *self.studies, *self.others, *self.data, *self.workers, *single]
+        single = [path for path in (self.like, self.schema, self.keep_bytes) if path]
+        return [
+            *self.datasets,
+            *self.studies,
+            *self.others,
+            *self.data,
+            *self.workers,
+            *self.proto_path,
+            *single,
+        ]
 
     def without_paths(self) -> Self:
         """Return the spec as a finished run keeps it, with files reduced to their names."""
@@ -264,4 +280,6 @@ class RunSpec(Filter, ImportOptions):
             workers=(),
             like=None,
             schema=None,
+            proto_path=(),
+            keep_bytes=None,
         )

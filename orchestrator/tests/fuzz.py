@@ -3,8 +3,24 @@
 import random
 import struct
 
-from serdemark.data.dataset import Payload
-from serdemark.data.schema import Array, Enum, Field, Map, Optional, Ref, Scalar, Schema
+from serdemark.data.dataset import Dataset, Payload
+from serdemark.data.schema import (
+    ANY,
+    NULL,
+    Array,
+    Decimal,
+    Enum,
+    Field,
+    Fixed,
+    Map,
+    Optional,
+    Ref,
+    Scalar,
+    Schema,
+    Union,
+    is_nullable,
+)
+from serdemark.data.values import Chosen
 
 # Every schema has all of these as keys.
 HOSTILE = [
@@ -51,6 +67,14 @@ SCALARS = [
     Scalar("timestamp"),
     Scalar("timestamp", unit="us"),
 ]
+RICH = [
+    ANY,
+    Scalar("date"),
+    Scalar("hex"),
+    Decimal(9, 2),
+    Fixed("Tag", 3),
+    Decimal(4, 1, Fixed("Tenths", 2)),
+]
 _TEXTS = [
     "",
     " ",
@@ -75,6 +99,38 @@ def payload(seed):
     schema = _schema(chance)
     root = Ref(schema.root)
     return Payload(schema, tuple(value(chance, schema, root, least=n) for n in (1, 0, 0, 0)))
+
+
+def rich_dataset(seed):
+    """Return values of a schema with unions and the other types that are lowered."""
+    chance = random.Random(seed)
+    card = {"Card": _fields(chance, {"id": chance.choice(RICH), "class": chance.choice(SCALARS)})}
+    branches = [*map(Scalar, ("bool", "int32", "int64", "float64", "string")), NULL, Ref("Card")]
+    branches += [Array(Scalar("string")), Map(Ref("Card")), Fixed("Tag", 3)]
+    unions = [Union(tuple(chance.sample(branches, chance.randint(3, 6)))) for _ in range(3)]
+    types = [_wrap(chance, leaf, chance.randrange(3)) for leaf in (*RICH, *unions, Ref("Card"))]
+    schema = Schema(
+        "Root",
+        card | {"Root": _fields(chance, dict(zip(chance.sample(WORDS, 10), types, strict=True)))},
+    )
+    values = tuple(value(chance, schema, Ref("Root"), least=n) for n in (1, 0, 0, 0))
+    return Dataset(f"random-{seed}", "", "", schema, values, None)
+
+
+def document(chance, room=4):
+    """Return any JSON value. It has few keys, so that one key holds values of several kinds."""
+    kinds = ["null", "bool", "int", "real", "text", *(["array", "object", "object"] * min(room, 2))]
+    match chance.choice(kinds):
+        case "bool" | "int" | "real" as kind:
+            return _scalar(chance, Scalar({"int": "int64", "real": "float64"}.get(kind, kind)))
+        case "text":
+            return chance.choice([*_TEXTS, "1990-04-17", "2024-05-01T12:00:00+02:00", "3/4/2025"])
+        case "array":
+            return [document(chance, room - 1) for _ in range(chance.randrange(4))]
+        case "object":
+            keys = chance.sample(["type", *_MAP_KEYS], chance.randrange(4))
+            return {key: document(chance, room - 1) for key in keys}
+    return None
 
 
 def first_part(whole):
@@ -119,7 +175,9 @@ def _fields(chance, members):
 
 def _wrap(chance, type_, layers):
     for _ in range(layers):
-        wrappers = [Array, Array, Map] + ([] if isinstance(type_, Optional) else [Optional] * 3)
+        wrappers = [Array, Array, Map] + (
+            [] if is_nullable(type_) or type_.kind == "union" else [Optional] * 3
+        )
         type_ = chance.choice(wrappers)(type_)
     return type_
 
@@ -140,6 +198,17 @@ def value(chance, schema, type_, room=3, least=0):
             return {f.wire: value(chance, schema, f.type, room, least) for f in fields}
         case Enum(symbols=symbols):
             return chance.choice(symbols)
+        case Union(branches):
+            at = chance.randrange(len(branches))
+            return (
+                None
+                if branches[at] == NULL
+                else Chosen(at, value(chance, schema, branches[at], room))
+            )
+        case Fixed(size=size):
+            return chance.randbytes(size)
+        case Decimal(precision):
+            return chance.randrange(1 - 10**precision, 10**precision)
     return _scalar(chance, type_)
 
 
@@ -148,6 +217,12 @@ def _scalar(chance, type_):
     match type_.kind:
         case "bool":
             return chance.random() < 0.5
+        case "any":
+            return document(chance, 2)
+        case "date":
+            return chance.randrange(-30_000, 30_000)
+        case "hex":
+            return chance.randbytes(chance.randrange(5)).hex()
         case "string":
             return chance.choice(_TEXTS)
         case "bytes":

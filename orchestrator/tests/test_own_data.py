@@ -2,9 +2,11 @@
 
 import json
 import shlex
+from pathlib import Path
 
 from commands import exported, quick, serdemark
 
+PAYLOADS = Path(__file__).parent / "data" / "payloads"
 SECRET = "a value that must not be saved"
 ORDERS = [{"id": 2**60 + n, "first name": SECRET, "tags": ["x"] * n} for n in range(1, 4)]
 COMPACT = {"separators": (",", ":")}
@@ -60,3 +62,17 @@ def test_source_writes_the_adapter_the_types_and_the_proto(tmp_path):
 def test_a_reading_flag_without_a_file_is_refused():
     done = serdemark("run", "--decimal", "comma")
     assert done.returncode == 2 and "--decimal goes with a file" in done.stderr
+
+
+def test_the_kept_bytes_are_read_by_the_users_own_schema(tmp_path):
+    order = PAYLOADS / "protos" / "shop" / "v1" / "order.proto"
+    data = ["--data", PAYLOADS / "order.jsonl", "--schema", order]
+    chosen = ["--library=node/protobufjs", "--library=node/fast-json"]
+    done = quick(tmp_path / "run", *data, *chosen, "--keep-bytes", tmp_path / "bytes")
+    assert done.returncode == 0, done.stderr
+    kept = tmp_path / "bytes" / "order" / "node" / "protobufjs"
+    assert (kept / "2.bin").read_bytes().hex() == "0a02623210c8011a080a0355534410f3032a00"
+    lacking = next(row for row in exported(tmp_path / "run") if row["library"] == "node/fast-json")
+    assert lacking["status"] == "unsupported" and "(Order.metadata); --as-text" in lacking["reason"]
+    inside = quick(tmp_path / "other", *data, "--keep-bytes", tmp_path / "other" / "bytes")
+    assert inside.returncode == 2 and "a folder outside it" in inside.stderr

@@ -94,6 +94,7 @@ class Library(_Table):
     runtimes: list[str] | None = None
     platforms: list[str] | None = None
     types: list[str] = _UNDECLARED_TYPES
+    extra_types: list[Literal["any", "union", "fixed"]] = []
     cannot: dict[str, str] = {}
     refuses: list[Refusal] = []
     differs: list[Departure] | None = None
@@ -127,6 +128,9 @@ class Library(_Table):
         versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
         return versions[0].removeprefix("v").partition("+")[0] if versions else None
 
+    def carries(self, kind: str) -> bool:
+        return kind in (*self.types, *self.extra_types)
+
     def operations_through(self, api: Api) -> list[Operation]:
         """Opening and converting do not depend on the API, so only `bytes` has them."""
         return [name for name in self.operations if api == "bytes" or name in BOTH_WAYS]
@@ -140,7 +144,12 @@ class Library(_Table):
         if self.platforms is not None and platform.machine() not in self.platforms:
             return f"it runs only on {', '.join(self.platforms)}"
         for kind, field in schema.kinds().items():
-            if kind not in self.types:
+            if kind == "any" and not self.carries(kind):
+                return (
+                    f"its adapter has no type for any JSON value ({field}); --as-text PATH carries "
+                    "such a field as a string"
+                )
+            if not self.carries(kind):
                 return f"its adapter does not carry the type {kind} ({field})"
         for feature, field in schema.features().items():
             if feature in self.cannot:

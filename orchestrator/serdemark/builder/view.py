@@ -8,10 +8,14 @@ from serdemark.builder.naming import OF_TYPES, Identifier, Scope, xml_name
 from serdemark.data.schema import (
     IDENTIFIER,
     INHERITED,
+    Alternative,
     Array,
+    Branch,
     Enum,
     Field,
+    Fixed,
     Map,
+    NullLast,
     Optional,
     Ref,
     Scalar,
@@ -47,10 +51,16 @@ class FieldView(Identifier):
     type: "TypeView"
     slot: int
     retired: list["TypeView"]
+    oneof: Identifier | None = None
 
     @property
     def xml(self) -> str:
         return xml_name(self.wire)
+
+    @property
+    def defaults_to_null(self) -> bool:
+        """Whether its Avro field has the default null, which must be a union's first branch."""
+        return self.omit_null and self.type.branches[:1] == [None]
 
     @property
     def has_symbol(self) -> bool:
@@ -73,6 +83,33 @@ class TypeView:
     symbols: list[SymbolView] = field(default_factory=list)
     fields: list[FieldView] = field(default_factory=list)
     recursive: bool = False
+    size: int | None = None
+    is_union: bool = False
+    is_null_last: bool = False
+
+    @property
+    def oneofs(self) -> list[tuple[Identifier, list[FieldView]]]:
+        """Each oneof of a record, with its fields."""
+        names = dict.fromkeys(own.oneof for own in self.fields if own.oneof)
+        return [(name, [own for own in self.fields if own.oneof == name]) for name in names]
+
+    @property
+    def branches(self) -> "list[TypeView | None]":
+        """The types of the Avro union that this is, if any, in order. None stands for null."""
+        if self.is_union:
+            return [own.type.inner for own in self.fields]
+        if self.kind != "optional" or self.inner is None:
+            return []
+        if not self.inner.is_union:
+            return [self.inner, None] if self.is_null_last else [None, self.inner]
+        by_place = {own.number: own.type.inner for own in self.inner.fields}
+        return [by_place.get(place) for place in range(1, len(by_place) + 2)]
+
+    @property
+    def avro_name(self) -> str:
+        """The name that Avro has for a scalar or a named type."""
+        is_named = self.kind in ("record", "enum") or self.size is not None
+        return self.name if is_named else _AVRO.get(self.kind, self.kind)
 
     @property
     def collection(self) -> bool:
@@ -120,11 +157,14 @@ class SchemaView:
             record = self._views[Ref(name)]
             record.recursive = name in schema.reach(name)
             record.fields = self._fields(record, fields)
+            record.is_union = any(isinstance(member, Branch) for member in fields)
         self.root = self._views[Ref(schema.root)]
         self.features = set(schema.features())
         self.types = list(self._views.values())
         self.records = [view for view in self.types if view.kind == "record"]
         self.enums = [view for view in self.types if view.kind == "enum"]
+        self.fixed = [view for view in self.types if view.size is not None]
+        self.unions = [view for view in self.records if view.is_union]
         self.composites = [view for view in self.types if view.inner is not None]
         self.boxes = list(dict.fromkeys(view.inner for view in self.types if view.boxes_inner))
 
@@ -133,19 +173,19 @@ class SchemaView:
         defined: set[str] = set()
 
         def render(view: TypeView) -> Any:
+            if view.branches:
+                return [render(branch) if branch else "null" for branch in view.branches]
             if view.inner is not None:
                 inner = render(view.inner)
-                if view.kind == "optional":
-                    return ["null", inner]
                 return {"type": view.kind, "items" if view.kind == "array" else "values": inner}
             if view.kind == "timestamp":
                 unit = "millis" if view.unit == "ms" else "micros"
                 return {"type": "long", "logicalType": f"timestamp-{unit}"}
-            if view.kind not in ("record", "enum"):
-                return _AVRO.get(view.kind, view.kind)
-            if view.name in defined:
-                return view.name
+            if view.avro_name != view.name or view.name in defined:
+                return view.avro_name
             defined.add(view.name)
+            if view.size is not None:
+                return {"type": "fixed", "name": view.name, "size": view.size}
             head = {"type": view.kind, "name": view.name}
             if view.kind == "enum":
                 return {**head, "symbols": [symbol.wire for symbol in view.symbols]}
@@ -153,7 +193,7 @@ class SchemaView:
                 {
                     "name": f.avro,
                     "type": render(f.type),
-                    **({"default": None} if f.omit_null else {}),
+                    **({"default": None} if f.defaults_to_null else {}),
                 }
                 for f in view.fields
             ]
@@ -168,6 +208,8 @@ class SchemaView:
     def _fields(self, record: TypeView, fields: tuple[Field, ...]) -> list[FieldView]:
         scope = Scope([*self._reserved, record.name], "field")
         names = [scope.claim(member.name) for member in fields]
+        groups = (member.oneof for member in fields if isinstance(member, Alternative))
+        oneofs = {group: scope.claim(group) for group in dict.fromkeys(groups)}
         wires = {member.wire for member in fields}
         views: list[FieldView] = []
         for member, name in zip(fields, names, strict=True):
@@ -187,6 +229,7 @@ class SchemaView:
                     type=self._view(member.type),
                     slot=(views[-1].slot + 1 if views else 0) + len(retired),
                     retired=retired,
+                    oneof=oneofs[member.oneof] if isinstance(member, Alternative) else None,
                 )
             )
         return views
@@ -200,10 +243,14 @@ class SchemaView:
                     "big" if big and kind == "int64" else "",
                     "" if proto_kind == "varint" else proto_kind,
                     kind,
+                    "json" if kind == "any" else "",
                     "micros" if unit == "us" else "",
                 ]
                 name = "".join(trait.capitalize() for trait in traits)
                 view = TypeView(kind, name, big=big, unit=unit, proto_kind=proto_kind)
+            case Fixed(name, size):
+                view = self._named("bytes", name)
+                view.size = size
             case Enum(name, symbols):
                 view = self._named("enum", name)
                 scope = Scope([*self._reserved, view.name], "value")
@@ -214,6 +261,6 @@ class SchemaView:
             case Array(inner) | Map(inner) | Optional(inner):
                 inside = self._view(inner)
                 view = self._named(type_.kind, _COMPOSITES[type_.kind] + inside.name)
-                view.inner = inside
+                view.inner, view.is_null_last = inside, isinstance(type_, NullLast)
         self._views[type_] = view
         return view

@@ -27,7 +27,7 @@ def infer(file: Path, out: Path | None, **chosen: Any) -> None:
     [imported] = import_files([file], RunSpec.parse(chosen), say)
     folder = out or Path(f"{imported.dataset.name}-dataset")
     check_free(folder)
-    dataset.save(imported.dataset, imported.lines, folder)
+    dataset.save(imported.dataset, folder)
     # A bare name would choose the built-in dataset of that name.
     path = f"./{folder}" if str(folder) in dataset.built_in() else str(folder)
     show(f"The dataset is in {folder}; schema.avsc there holds its types.")

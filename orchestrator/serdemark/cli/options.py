@@ -59,7 +59,7 @@ data = _several(
     "--data",
     metavar="PATH",
     type=PATH,
-    help="Your own JSON, JSON Lines, CSV, TSV or Avro file, or a folder of JSON files.",
+    help="Your own JSON, JSON Lines, CSV, TSV, Avro or Protobuf file, or a folder of messages.",
 )
 studies = _several("--study", "studies", metavar="NAME", help="A published study, or all.")
 scales = _several(
@@ -116,12 +116,27 @@ importing = _together(
         "--schema",
         metavar="FILE",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Your .avsc or .proto for the JSON values, instead of inference.",
+        help="Your .avsc or .proto for the values, instead of inference.",
     ),
     click.option("--root", metavar="NAME", help="The schema's record or message that they are."),
     _several(
+        "--proto-path",
+        metavar="DIR",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="A folder that the imports of your .proto start from.",
+    ),
+    click.option(
+        "--hex-bytes",
+        is_flag=True,
+        default=None,
+        help="The JSON values spell the bytes of your .proto in hex, and not in Base64.",
+    ),
+    _several(
         "--as-text", metavar="PATH", help="Carry this field as a string, as in 'orders[].code'."
     ),
+    _several("--as-time", metavar="PATH", help="Carry this field's dates as timestamps."),
+    _several("--as-map", metavar="PATH", help="Carry this object as a map."),
+    _several("--as-record", metavar="PATH", help="Carry this object as a record: no map or union."),
     click.option(
         "--sample",
         type=click.IntRange(1),

@@ -59,6 +59,12 @@ from serdemark.spec import ProfileName, RunSpec
 @click.option(
     "--strict", is_flag=True, help="Also fail on an unavailable, lossy or skipped library."
 )
+@click.option(
+    "--keep-bytes",
+    metavar="DIR",
+    type=options.PATH,
+    help="Save what each library wrote in this new folder, outside the run's.",
+)
 @options.cpu
 @options.execution
 @options.importing

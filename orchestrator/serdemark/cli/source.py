@@ -34,6 +34,7 @@ def source(
     from serdemark.data import dataset
     from serdemark.data.importers.importing import import_files
     from serdemark.results.writer import check_free
+    from serdemark.runner.benchmark import payload_for
 
     worker, found = manifest.find(manifest.discover(workers), library)
     if name and data:
@@ -41,8 +42,9 @@ def source(
     folder = out or Path(f"{library.replace('/', '-')}-source")
     check_free(folder)
     imported = import_files([data] if data else [], RunSpec.parse(chosen), say)
-    schema = (imported[0].dataset if imported else dataset.find(name or "person")).schema
-    if reason := found.unsupported_reason(schema):
+    given = imported[0].dataset if imported else dataset.find(name or "person")
+    payload, reason = payload_for(found, given, 1, given.usual_mode)
+    if reason:
         raise UserError(f"{library} cannot carry this data: {reason}. Choose another library.")
-    adapter, *others = source_export.write(worker, found, schema, folder)
+    adapter, *others = source_export.write(worker, found, payload.schema, folder)
     show("\n".join([f"{folder / adapter} (the adapter)", *(str(folder / o) for o in others)]))

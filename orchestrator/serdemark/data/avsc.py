@@ -2,20 +2,28 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from serdemark.data.schema import (
     IDENTIFIER,
+    NULL,
+    Alternative,
     Array,
+    Decimal,
     Enum,
     Field,
+    Fixed,
     Map,
+    NullLast,
     Optional,
     Ref,
     Scalar,
     ScalarKind,
     Schema,
     Type,
+    Union,
+    is_nullable,
 )
 from serdemark.errors import UserError, unknown
 
@@ -25,32 +33,78 @@ _PLAIN: dict[str, ScalarKind] = {
     "double": "float64",
     "string": "string",
     "bytes": "bytes",
+    "null": "null",
 }
+_LOGICAL: dict[tuple[str, str], ScalarKind] = {
+    ("int", "date"): "date",
+    ("bytes", "hex"): "hex",
+    ("string", "any-json"): "any",
+}
+_MOST_DIGITS = 1000
 _UNITS: dict[str, Literal["ms", "us"]] = {"timestamp-millis": "ms", "timestamp-micros": "us"}
 _PROTO_NUMBERS = range(1, 2**29)
 _PROTO_RESERVED = range(19_000, 20_000)
 
-Defaults = dict[tuple[str, str], Any]
-"""The default of each field that has one, by the names of its record and of itself."""
+WRAPPER = "items"
+"""The only field of the record that is put around a value which is no record."""
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A schema, and what reading values for it takes.
+
+    `defaults` are by the names of a record and of its field. `names` gives our name of each named
+    type by its full Avro name. If the top level was no record, the schema `is_wrapped` in one.
+    """
+
+    schema: Schema
+    defaults: dict[tuple[str, str], Any]
+    names: dict[str, str]
+    is_wrapped: bool
 
 
 def parse(document: object) -> Schema:
-    """Return the schema that a parsed `.avsc` file describes."""
-    return parse_with_defaults(document)[0]
-
-
-def parse_with_defaults(document: object, root: str | None = None) -> tuple[Schema, Defaults]:
-    """Of a list of types the last is the root, unless another record is named."""
-    parser = _Parser()
-    nodes = document if isinstance(document, list) and document else [document]
-    *_, last = (parser.type(node, "the top level") for node in nodes)
-    if root is not None:
-        last = Ref(root.rpartition(".")[2])
-        if last.name not in parser.records:
-            raise unknown("record", root, parser.records)
-    if not isinstance(last, Ref):
+    """Return the schema that a dataset's parsed `schema.avsc` describes."""
+    parsed = parse_given(document)
+    if parsed.is_wrapped:
         raise UserError("the top level must be a record. Wrap it in a record with one field.")
-    return Schema(last.name, parser.records).rooted_at(last.name), parser.defaults
+    return parsed.schema
+
+
+def parse_given(document: object, root: str | None = None) -> Parsed:
+    """Of a list of named types the last is the root, unless another record is named."""
+    parser = _Parser()
+    *_, top = (parser.type(node, "the top level", "") for node in definitions(document))
+    if root is not None:
+        found = parser.find(root, "")
+        if not isinstance(found, Ref):
+            raise unknown("record", root, parser.records)
+        top = found
+    name = top.name if isinstance(top, Ref) else identifier("Root", parser.taken)
+    parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top, 1),))
+    schema = Schema(name, parser.records).rooted_at(name)
+    return Parsed(schema, parser.defaults, parser.names, not isinstance(top, Ref))
+
+
+def definitions(document: Any) -> list[Any]:
+    """Return the types of a file that lists several named ones, or else its only type."""
+    is_listing = isinstance(document, list) and all(
+        isinstance(node, dict) and "name" in node for node in document
+    )
+    return document if is_listing and document else [document]
+
+
+def branch_name(type_: Type) -> str:
+    """Return the key under which Avro's JSON puts a value of this branch of a union."""
+    match type_:
+        case Ref(name) | Enum(name) | Fixed(name) | Decimal(fixed=Fixed(name)):
+            return name
+        case Decimal():
+            return "bytes"
+        case Scalar():
+            spelled = _spell_scalar(type_)
+            return str(spelled["type"] if isinstance(spelled, dict) else spelled)
+    return type_.kind
 
 
 def identifier(text: str, taken: set[str]) -> str:
@@ -72,8 +126,16 @@ def render(schema: Schema) -> Any:
 
     def spell(type_: Type) -> Any:
         match type_:
+            case NullLast(inner):
+                return [spell(inner), "null"]
             case Optional(inner):
                 return ["null", spell(inner)]
+            case Union(branches):
+                return list(map(spell, branches))
+            case Decimal(precision, scale, fixed):
+                stored = spell(fixed) if fixed else {"type": "bytes"}
+                logical = {"logicalType": "decimal", "precision": precision, "scale": scale}
+                return stored | logical if isinstance(stored, dict) else stored
             case Array(inner):
                 return {"type": "array", "items": spell(inner)}
             case Map(inner):
@@ -85,11 +147,14 @@ def render(schema: Schema) -> Any:
         defined.add(type_.name)
         if isinstance(type_, Enum):
             return {"type": "enum", "name": type_.name, "symbols": list(type_.symbols)}
+        if isinstance(type_, Fixed):
+            return {"type": "fixed", "name": type_.name, "size": type_.size}
         fields = [
             {"name": field.name}
             | ({"wireName": field.wire} if field.wire != field.name else {})
             | ({"protoNumber": field.number} if field.number != place else {})
             | ({"omitNull": True} if field.omit_null else {})
+            | ({"oneof": field.oneof} if isinstance(field, Alternative) else {})
             | {"type": spell(field.type)}
             for place, field in enumerate(schema.records[type_.name], 1)
         ]
@@ -101,6 +166,9 @@ def render(schema: Schema) -> Any:
 def _spell_scalar(scalar: Scalar) -> Any:
     if plain := [name for name, kind in _PLAIN.items() if kind == scalar.kind]:
         return plain[0]
+    for (stored, logical), kind in _LOGICAL.items():
+        if kind == scalar.kind:
+            return {"type": stored, "logicalType": logical}
     if scalar.kind == "timestamp":
         [logical] = (name for name, unit in _UNITS.items() if unit == scalar.unit)
         return {"type": "long", "logicalType": logical}
@@ -115,62 +183,86 @@ def _spell_scalar(scalar: Scalar) -> Any:
 
 
 class _Parser:
+    """`space` is the namespace of the type that a node stands in."""
+
     def __init__(self) -> None:
         self.records: dict[str, tuple[Field, ...]] = {}
-        self.defaults: Defaults = {}
+        self.defaults: dict[tuple[str, str], Any] = {}
+        self.names: dict[str, str] = {}
+        self.taken: set[str] = set()
         self._named: dict[str, Type] = {}
 
-    def type(self, node: Any, where: str) -> Type:
+    def type(self, node: Any, where: str, space: str) -> Type:
         match node:
-            case ["null", inner] | [inner, "null"] if not isinstance(inner, list):
-                return Optional(self.type(inner, where))
-            case list():
-                raise UserError(f'{where}: the only union supported is ["null", TYPE].')
-            case "null":
-                return Optional(Scalar("string"))
+            case [_, *_]:
+                return self._union(node, where, space)
             case str():
-                return self.type({"type": node}, where)
-            case {"type": "record", "fields": [_, *_]}:
-                return self._record(node, where)
+                return self.type({"type": node}, where, space)
+            case {"type": list(branches)}:
+                return self.type(branches, where, space)
+            case {"type": "record" | "error", "fields": list()}:
+                return self._record(node, where, space)
             case {"type": "enum", "symbols": [_, *_]}:
-                return self._enum(node, where)
-            case {"type": "fixed"}:
-                return self._named.setdefault(self._new_name(node, where), Scalar("bytes"))
+                return self._enum(node, where, space)
+            case {"type": "fixed", "size": int(size)} if size >= 0:
+                fixed = Fixed(self._new_name(node, where, space), size)
+                return self._named.setdefault(fixed.name, _decimal(node, fixed) or fixed)
             case {"type": "array", "items": items}:
-                return Array(self.type(items, where))
+                return Array(self.type(items, where, space))
             case {"type": "map", "values": values}:
-                return Map(self.type(values, where))
+                return Map(self.type(values, where, space))
+            case {"type": str(name), "logicalType": str(logical)} if (name, logical) in _LOGICAL:
+                return Scalar(_LOGICAL[name, logical])
+            case {"type": "bytes"} if decimal := _decimal(node, None):
+                return decimal
             case {"type": "int" | "long"}:
                 return _integer(node, where)
             case {"type": str(name)} if name in _PLAIN:
                 return Scalar(_PLAIN[name])
-            case {"type": str(name)} if name.rpartition(".")[2] in self._named:
-                return self._named[name.rpartition(".")[2]]
+            case {"type": str(name)} if found := self.find(name, space):
+                return found
         raise UserError(
             f"{where}: {str(node)[:80]} is not a supported type. Use {', '.join(_PLAIN)}, int, "
             "long, a record with fields, an enum with symbols, an array with items, a map with "
-            "values, or the name of an earlier record or enum."
+            "values, a fixed with a size, a union, or the name of an earlier type."
         )
 
-    def _new_name(self, node: dict[str, Any], where: str) -> str:
-        name = str(node.get("name", "")).rpartition(".")[2]
-        if not IDENTIFIER.fullmatch(name) or name in self._named:
-            raise UserError(f"{where}: give the {node['type']} an identifier of its own as name.")
-        return name
+    def find(self, name: str, space: str) -> Type | None:
+        """Look a type up by its full name, or else by the last part of that alone."""
+        own = self.names.get(_full_name(name, space)) or self.names.get(name)
+        return self._named.get(own or name.rpartition(".")[2])
 
-    def _enum(self, node: dict[str, Any], where: str) -> Enum:
-        name = self._new_name(node, where)
+    def _union(self, nodes: list[Any], where: str, space: str) -> Type:
+        branches = tuple(self.type(node, where, space) for node in nodes)
+        is_nested = any(isinstance(node, list) for node in nodes)
+        if is_nested or len(set(map(branch_name, branches))) < len(branches):
+            raise UserError(f"{where}: give a union each type once, and no union as a branch.")
+        if len(branches) != 2 or NULL not in branches:
+            return Union(branches)
+        return Optional(branches[1]) if branches[0] == NULL else NullLast(branches[0])
+
+    def _new_name(self, node: dict[str, Any], where: str, space: str) -> str:
+        full = _full_name(str(node.get("name", "")), str(node.get("namespace", space) or ""))
+        short = full.rpartition(".")[2]
+        if not IDENTIFIER.fullmatch(short) or full in self.names:
+            raise UserError(f"{where}: give the {node['type']} an identifier of its own as name.")
+        return self.names.setdefault(full, identifier(short, self.taken))
+
+    def _enum(self, node: dict[str, Any], where: str, space: str) -> Enum:
+        name = self._new_name(node, where, space)
         symbols = tuple(map(str, node["symbols"]))
         if len(set(symbols)) < len(symbols) or not all(map(IDENTIFIER.fullmatch, symbols)):
             raise UserError(f"enum {name}: make its symbols distinct identifiers.")
         enum = self._named[name] = Enum(name, symbols)
         return enum
 
-    def _record(self, node: dict[str, Any], where: str) -> Ref:
-        name = self._new_name(node, where)
+    def _record(self, node: dict[str, Any], where: str, space: str) -> Ref:
+        name = self._new_name(node, where, space)
         ref = self._named[name] = Ref(name)
+        inner_space = next(reversed(self.names)).rpartition(".")[0]
         fields = tuple(
-            self._field(field, name, place) for place, field in enumerate(node["fields"], 1)
+            self._field(field, name, place, inner_space)
+            for place, field in enumerate(node["fields"], 1)
         )
         for label, keys in (
             ("name", [field.name for field in fields]),
@@ -183,20 +275,35 @@ class _Parser:
         self.records[name] = fields
         return ref
 
-    def _field(self, node: object, record: str, place: int) -> Field:
+    def _field(self, node: object, record: str, place: int, space: str) -> Field:
         if not isinstance(node, dict) or not isinstance(node.get("name"), str):
             raise UserError(f"record {record}: give field {place} a name and a type.")
         where = f"{record}.{node['name']}"
-        type_ = self.type(node.get("type"), where)
+        type_ = self.type(node.get("type"), where, space)
         number = node.get("protoNumber", place)
         if type(number) is not int or number not in _PROTO_NUMBERS or number in _PROTO_RESERVED:
             raise UserError(f"{where}: protoNumber must be 1 to 2^29-1, and not 19000 to 19999.")
         if "default" in node:
             self.defaults[record, node["name"]] = node["default"]
-        omit_null = bool(node.get("omitNull")) and isinstance(type_, Optional)
-        return Field(
-            node["name"], str(node.get("wireName", node["name"])), type_, number, omit_null
-        )
+        wire = str(node.get("wireName", node["name"]))
+        if "oneof" not in node:
+            omit_null = bool(node.get("omitNull")) and is_nullable(type_)
+            return Field(node["name"], wire, type_, number, omit_null)
+        if not isinstance(type_, Optional):
+            raise UserError(f'{where}: a field of a oneof is optional. Write ["null", TYPE].')
+        return Alternative(node["name"], wire, type_, number, True, oneof=str(node["oneof"]))
+
+
+def _full_name(name: str, space: str) -> str:
+    return name if "." in name or not space else f"{space}.{name}"
+
+
+def _decimal(node: dict[str, Any], fixed: Fixed | None) -> Decimal | None:
+    """As Avro's specification says, a decimal that makes no sense is just its bytes."""
+    match node.get("logicalType"), node.get("precision"), node.get("scale", 0):
+        case "decimal", int(precision), int(scale) if 0 <= scale <= precision <= _MOST_DIGITS:
+            return Decimal(precision, scale, fixed)
+    return None
 
 
 def _integer(node: dict[str, Any], where: str) -> Scalar:

@@ -4,9 +4,9 @@ import hashlib
 import json
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ import tomli_w
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from serdemark import paths
-from serdemark.data import avsc, tokens
+from serdemark.data import avsc, lowering, tokens
 from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json, parse_double, required_keys
 from serdemark.errors import UserError, explain, require_utf8, unknown
@@ -23,6 +23,7 @@ from serdemark.spec import Mode
 
 _MOST_SCALED_TOKEN_BYTES = 200_000_000
 """About 100 MB as JSON, since the protocol spells strings in hex."""
+UNIONS_FORM, PROTOBUF_FORM = "unions", "protobuf"
 
 
 class _Manifest(BaseModel):
@@ -34,11 +35,24 @@ class _Manifest(BaseModel):
 
 
 @dataclass(frozen=True)
+class OwnSchema:
+    """The user's schema of one wire format. `read` decodes a message by it, to its exact form."""
+
+    format: str
+    read: Callable[[bytes], Value]
+
+
+@dataclass(frozen=True)
 class Payload:
-    """The values that a worker is given, one a call, in turn."""
+    """The values that a worker is given, one a call, in turn.
+
+    If the bytes must suit the user's own schema, `original` is the dataset that has it.
+    """
 
     schema: Schema
     values: tuple[Value, ...]
+    has_unions_as_fields: bool = False
+    original: "Dataset | None" = None
 
     @cached_property
     def tokens(self) -> str:
@@ -53,7 +67,11 @@ class Payload:
 
 @dataclass(frozen=True)
 class Dataset:
-    """With `messages`, the values themselves are what `--mode` and `--scale` act on."""
+    """With `messages`, the values themselves are what `--mode` and `--scale` act on.
+
+    `forms` holds the same data as the users of some formats would model it. `lines` are the values
+    as `values.jsonl` spells them, if they are yet to be saved.
+    """
 
     name: str
     description: str
@@ -62,6 +80,9 @@ class Dataset:
     values: tuple[Value, ...]
     main_list: Field | None
     messages: bool = False
+    forms: Mapping[str, "Dataset"] = field(default_factory=dict)
+    own_schema: OwnSchema | None = None
+    lines: tuple[Any, ...] = ()
 
     @property
     def usual_mode(self) -> Mode:
@@ -69,13 +90,22 @@ class Dataset:
 
     @cached_property
     def _whole(self) -> Payload:
-        return Payload(self.schema, self.values)
+        """The values as they are, in types that the protocol spells."""
+        own = lowering.lower(self.schema, self.values, "binary", has_unions=False)
+        return Payload(own.schema, own.values)
 
     @cached_property
     def digest(self) -> str:
         """A hash that changes with the schema and with any value."""
         text = repr(self.schema) + self._whole.tokens
+        text += "".join(form.digest for _, form in sorted(self.forms.items()))
         return hashlib.sha256(text.encode()).hexdigest()
+
+    def form_for(self, format_name: str) -> "Dataset":
+        """Return the form of this data that the libraries of a wire format are given."""
+        if lowering.convention_of(format_name) in lowering.DOCUMENTS:
+            return self
+        return self.forms.get(format_name) or self.forms.get(UNIONS_FORM, self)
 
     def unsupported_reason(self, scale: int, mode: Mode) -> str | None:
         """Say why there is no payload of this scale and mode, if so."""
@@ -86,7 +116,30 @@ class Dataset:
                 return f"mode each needs a list of records, and {self.name}'s {key} is not one"
         return None
 
-    def payload(self, scale: int = 1, mode: Mode = "whole") -> Payload:
+    def payload(
+        self, scale: int = 1, mode: Mode = "whole", format_name: str = "", has_unions: bool = False
+    ) -> Payload:
+        """Return what a library of a format is given. It may raise `lowering.NotCarriedError`."""
+        form = self.form_for(format_name)
+        key = scale, mode, lowering.convention_of(format_name), has_unions
+        if key not in form._payloads:
+            shaped = form._shaped(scale, mode)
+            own = lowering.lower(shaped.schema, shaped.values, *key[2:])
+            is_as_given = scale == 1 and mode == form.usual_mode
+            is_checked = is_as_given and form.own_schema and form.own_schema.format == format_name
+            made = Payload(
+                own.schema, own.values, own.has_unions_as_fields, form if is_checked else None
+            )
+            # Most formats are given the same, which is then spelled only once.
+            same = (other for other in form._payloads.values() if _is_same(other, made))
+            form._payloads[key] = next(same, made)
+        return form._payloads[key]
+
+    @cached_property
+    def _payloads(self) -> dict[object, Payload]:
+        return {}
+
+    def _shaped(self, scale: int, mode: Mode) -> Payload:
         """Repeat the main list `scale` times; in mode `each`, take its items as the values."""
         if scale > 1 and scale * len(self._whole.tokens) > _MOST_SCALED_TOKEN_BYTES:
             most = max(1, _MOST_SCALED_TOKEN_BYTES // len(self._whole.tokens))
@@ -106,6 +159,13 @@ class Dataset:
                 scaled = ({**value, key: value[key] * scale} for value in self.values)
                 return Payload(self.schema, tuple(scaled))
         return Payload(self.schema, self.values)
+
+
+def _is_same(one: Payload, other: Payload) -> bool:
+    is_alike = (
+        one.has_unions_as_fields == other.has_unions_as_fields and one.original is other.original
+    )
+    return is_alike and one.schema == other.schema and one.values == other.values
 
 
 def listed(schema: Schema, key: str) -> Schema:
@@ -146,9 +206,9 @@ def load(folder: Path) -> Dataset:
     main_list = None
     if manifest.main_list is not None:
         lists = {
-            field.wire: field
-            for field in schema.records[schema.root]
-            if isinstance(field.type, Array) and values[0][field.wire]
+            own.wire: own
+            for own in schema.records[schema.root]
+            if isinstance(own.type, Array) and values[0][own.wire]
         }
         if manifest.main_list not in lists:
             raise UserError(
@@ -157,23 +217,30 @@ def load(folder: Path) -> Dataset:
             )
         main_list = lists[manifest.main_list]
     name, messages = folder.resolve().name, manifest.messages
-    return Dataset(name, manifest.description, source, schema, values, main_list, messages)
+    present = (
+        own for own in (UNIONS_FORM, PROTOBUF_FORM) if (folder / own / "dataset.toml").exists()
+    )
+    forms = {own: replace(load(folder / own), name=name) for own in present}
+    return Dataset(name, manifest.description, source, schema, values, main_list, messages, forms)
 
 
-def save(dataset: Dataset, lines: Iterable[Any], folder: Path) -> None:
-    """Write the folder that `load` reads. `lines` are the values in their JSON form."""
+def save(dataset: Dataset, folder: Path) -> None:
+    """Write the folder that `load` reads, for a dataset that was imported."""
     manifest = _Manifest(
         description=dataset.description,
         main_list=dataset.main_list.wire if dataset.main_list else None,
         messages=dataset.messages,
     )
+    lines = (json.dumps(line, ensure_ascii=False) for line in dataset.lines)
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in (
         ("dataset.toml", tomli_w.dumps(manifest.model_dump(exclude_defaults=True))),
         ("schema.avsc", dataset.avsc),
-        ("values.jsonl", "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)),
+        ("values.jsonl", "".join(f"{line}\n" for line in lines)),
     ):
         (folder / name).write_text(text, encoding="utf-8")
+    for name, form in dataset.forms.items():
+        save(form, folder / name)
 
 
 def _values(schema: Schema, text: str) -> Iterator[Value]:

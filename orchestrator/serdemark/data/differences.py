@@ -5,9 +5,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from serdemark.data.schema import Array, Map, Optional, Ref, Scalar, Schema, Type
+from serdemark.data.avsc import branch_name
+from serdemark.data.schema import ANY, Array, Map, Optional, Ref, Scalar, Schema, Type, Union
 from serdemark.data.tokens import Misfit
-from serdemark.data.values import EPOCH, TICK, Value, child
+from serdemark.data.values import EPOCH, TICK, Chosen, Value, child
 
 _QUOTE_LIMIT = 80
 
@@ -32,12 +33,17 @@ def differences(schema: Schema, given: Value, returned: Value) -> Iterator[Diffe
         match type_, old, new:
             case Optional(inner), _, _:
                 yield from walk(inner, old, new, path, field)
+            case Scalar(kind="any"), list() | dict(), _ if type(old) is type(new):
+                collection = Array(ANY) if isinstance(old, list) else Map(ANY)
+                yield from walk(collection, old, new, path, field)
             case Ref(name), dict(), dict():
                 for member in schema.records[name]:
                     key = member.wire
                     yield from walk(
                         member.type, old[key], new[key], child(path, key), f"{name}.{key}"
                     )
+            case Union(branches), Chosen(), Chosen() if old.branch == new.branch:
+                yield from walk(branches[old.branch], old.value, new.value, path, field)
             case Array(inner), list(), list() if len(old) == len(new):
                 for index, pair in enumerate(zip(old, new, strict=True)):
                     yield from walk(inner, pair[0], pair[1], f"{path}[{index}]", field)
@@ -59,16 +65,18 @@ def differences(schema: Schema, given: Value, returned: Value) -> Iterator[Diffe
 def _same(old: Value, new: Value) -> bool:
     if isinstance(old, float) and isinstance(new, float):
         return old.hex() == new.hex() or (math.isnan(old) and math.isnan(new))
-    return bool(old == new)
+    return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
 
 
 def _show(type_: Type, value: Value) -> str:
     match type_, value:
         case _, Misfit(description):
             text = description
+        case Union(branches), Chosen(branch, held):
+            text = f"{branch_name(branches[branch])} {_show(branches[branch], held)}"
         case Optional(inner), _:
             return _show(inner, value)
-        case Array() | Map(), list() | dict():
+        case Array() | Map() | Scalar(kind="any"), list() | dict():
             text = f"{len(value)} item{'' if len(value) == 1 else 's'}"
         case Ref(name), dict():
             text = f"a {name}"

@@ -1,4 +1,4 @@
-"""The types that a dataset is made of."""
+"""The types that a dataset is made of. `lowering` turns them into those that a worker is given."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,12 @@ ScalarKind = Literal[
     "string",
     "bytes",
     "timestamp",
+    "any",
+    "date",
+    "hex",
+    "null",
 ]
+"""`any` is any JSON value, null included. `hex` is bytes that JSON spells in hex."""
 
 FEATURES = {
     "uint32": "an unsigned 32-bit integer",
@@ -103,7 +108,40 @@ class Optional:
     inner: "Type"
 
 
-Type = Scalar | Enum | Ref | Array | Map | Optional
+@dataclass(frozen=True)
+class NullLast(Optional):
+    """An optional value whose Avro union has null as its second branch."""
+
+
+@dataclass(frozen=True)
+class Fixed:
+    kind: ClassVar = "fixed"
+    name: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Decimal:
+    """A number with `scale` digits after its point. Avro holds it in `fixed`, or else in bytes."""
+
+    kind: ClassVar = "decimal"
+    precision: int
+    scale: int
+    fixed: Fixed | None = None
+
+
+@dataclass(frozen=True)
+class Union:
+    """One of several types, in Avro's order. `NULL` may be among them."""
+
+    kind: ClassVar = "union"
+    branches: tuple["Type", ...]
+
+
+Type = Scalar | Enum | Ref | Array | Map | Optional | Fixed | Decimal | Union
+
+ANY = Scalar("any")
+NULL = Scalar("null")
 
 
 @dataclass(frozen=True)
@@ -118,6 +156,23 @@ class Field:
     retired_before: tuple[Type, ...] = attribute(default=(), repr=False)
 
 
+@dataclass(frozen=True)
+class Alternative(Field):
+    """An optional field. Of those in a record that share a `oneof`, at most one has a value."""
+
+    oneof: str = ""
+
+
+@dataclass(frozen=True)
+class Branch(Alternative):
+    """A field of a record that stands for an Avro union. Its number is its place in that union."""
+
+
+def is_nullable(type_: Type) -> bool:
+    is_in_union = isinstance(type_, Union) and NULL in type_.branches
+    return isinstance(type_, Optional) or type_ in (ANY, NULL) or is_in_union
+
+
 def has_symbol(key: str) -> bool:
     """Whether a key holds more than letters, digits, spaces and harmless ASCII punctuation."""
     return not all(c.isalpha() or c.isdecimal() or c in " !#$%&()*+-./:;<=>?@[]^_{|}~" for c in key)
@@ -128,6 +183,16 @@ def layers(type_: Type) -> Iterator[Type]:
     yield type_
     if isinstance(type_, Array | Map | Optional):
         yield from layers(type_.inner)
+
+
+def leaves(type_: Type) -> Iterator[Type]:
+    """Yield what a type holds in the end, which for a union is that of each branch."""
+    *_, last = layers(type_)
+    if isinstance(last, Union):
+        for branch in last.branches:
+            yield from leaves(branch)
+    else:
+        yield last
 
 
 def _listed(field: Field) -> str | None:
@@ -156,10 +221,9 @@ class Schema:
         waiting = [record]
         while waiting:
             for field in self.records[waiting.pop()]:
-                *_, leaf = layers(field.type)
-                if isinstance(leaf, Ref) and leaf.name not in found:
-                    found.add(leaf.name)
-                    waiting.append(leaf.name)
+                new = {leaf.name for leaf in leaves(field.type) if isinstance(leaf, Ref)} - found
+                found |= new
+                waiting += new
         return found
 
     def _lists(self, field: Field, record: str) -> bool:
@@ -179,6 +243,10 @@ class Schema:
             for field in fields:
                 for layer in layers(field.type):
                     used.setdefault(layer.kind, f"{record}.{field.wire}")
+                    if isinstance(layer, NullLast):
+                        used.setdefault("union", f"{record}.{field.wire}")
+                if isinstance(field, Alternative):
+                    used.setdefault("union", f"{record}.{field.wire}")
         return used
 
     def features(self) -> dict[str, str]:

@@ -4,11 +4,20 @@ import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from serdemark.data.schema import Array, Enum, Map, Optional, Ref, Scalar, Schema, Type
+from serdemark.data.schema import ANY, Array, Enum, Fixed, Map, Optional, Ref, Scalar, Schema, Type
 from serdemark.data.values import Value
 
 _FLOAT_FORMATS = {"float32": ">f", "float64": ">d"}
 _STRING = Scalar("string")
+_KINDS_OF_ANY: dict[type, tuple[str, Type]] = {
+    bool: ("b", Scalar("bool")),
+    int: ("i", Scalar("int64")),
+    float: ("d", Scalar("float64")),
+    str: ("s", _STRING),
+    list: ("a", Array(ANY)),
+    dict: ("o", Map(ANY)),
+}
+_TYPES_OF_ANY = dict(_KINDS_OF_ANY.values())
 
 
 class TokenError(Exception):
@@ -59,10 +68,16 @@ def _words(schema: Schema, type_: Type, value: Value) -> Iterator[str]:
                 yield from _words(schema, inner, item)
         case Enum(symbols=symbols):
             yield str(symbols.index(value))
+        case Scalar(kind="any") if value is None:
+            yield "null"
+        case Scalar(kind="any"):
+            letter, held = _KINDS_OF_ANY[type(value)]
+            yield letter
+            yield from _words(schema, held, value)
+        case Fixed() | Scalar(kind="bytes"):
+            yield "x" + value.hex()
         case Scalar(kind="string"):
             yield "x" + value.encode().hex()
-        case Scalar(kind="bytes"):
-            yield "x" + value.hex()
         case Scalar(kind="float32" | "float64" as kind):
             yield struct.pack(_FLOAT_FORMATS[kind], value).hex()
         case Scalar():
@@ -92,7 +107,9 @@ def _value(schema: Schema, type_: Type, words: Iterator[str]) -> Value:
             return symbols[int(word)] if known else Misfit(f"enum number {word}")
         case Scalar(kind="string") if word.startswith("x"):
             return bytes.fromhex(word[1:]).decode(errors="surrogateescape")
-        case Scalar(kind="bytes") if word.startswith("x"):
+        case Scalar(kind="any") if word in _TYPES_OF_ANY:
+            return _value(schema, _TYPES_OF_ANY[word], words)
+        case Fixed() | Scalar(kind="bytes") if word.startswith("x"):
             return bytes.fromhex(word[1:])
         case Scalar(kind="float32" | "float64" as kind):
             return struct.unpack(_FLOAT_FORMATS[kind], bytes.fromhex(word.zfill(_digits(kind))))[0]

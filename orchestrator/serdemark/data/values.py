@@ -1,18 +1,38 @@
 """Check JSON values against a schema, and bring them to one exact form.
 
 In that form a record is a dict with every field, by its name on the wire; an enum is its
-symbol; a timestamp counts its unit from 1970; and a float is rounded to its declared width.
+symbol; a timestamp counts its unit from 1970, and a date its days; a decimal is an integer without
+its point; a float is rounded to its declared width; and a union's value is `Chosen`, or None.
 """
 
 import base64
 import json
 import math
+import re
 import struct
+import sys
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-from serdemark.data.schema import Array, Enum, Map, Optional, Ref, Scalar, Schema, Type
+from serdemark.data.avsc import branch_name
+from serdemark.data.schema import (
+    NULL,
+    Alternative,
+    Array,
+    Decimal,
+    Enum,
+    Fixed,
+    Map,
+    Optional,
+    Ref,
+    Scalar,
+    Schema,
+    Type,
+    Union,
+)
 from serdemark.errors import UserError
 
 Value = Any
@@ -25,6 +45,22 @@ _RANGES = {
     "int64": range(-(2**63), 2**63),
     "uint64": range(2**64),
 }
+_DAYS = range((date.min - EPOCH.date()).days, (date.max - EPOCH.date()).days + 1)
+_DECIMAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d{1,3})?", re.ASCII)
+_HEX = re.compile(r"([0-9a-fA-F]{2})*")
+
+
+class Chosen(NamedTuple):
+    """The value of a union, and the index of its branch."""
+
+    branch: int
+    value: Value
+
+
+class LongNumber(float):
+    """A number of a JSON text that has more digits than a double is sure to keep."""
+
+    text: str
 
 
 def from_json(schema: Schema, document: object) -> Value:
@@ -32,11 +68,28 @@ def from_json(schema: Schema, document: object) -> Value:
     return _convert(schema, Ref(schema.root), document, "")
 
 
+def fits(schema: Schema, type_: Type, node: object) -> bool:
+    with suppress(UserError):
+        _convert(schema, type_, node, "")
+        return True
+    return False
+
+
 def parse_double(text: str) -> float:
     """Read a JSON number, and refuse one such as 1e400, which would become infinity."""
     if math.isinf(number := float(text)):
         raise UserError(f"{text[:40]} is too large for a double. Correct it, or put it in quotes.")
-    return number
+    if not number and text.lower().partition("e")[0].strip("-0."):
+        raise UserError(f"{text[:40]} is too small for a double. Correct it, or put it in quotes.")
+    if len(text) <= sys.float_info.dig:
+        return number
+    long_number = LongNumber(number)
+    long_number.text = text
+    return long_number
+
+
+def to_float32(number: float) -> float:
+    return float(struct.unpack("<f", struct.pack("<f", number))[0])
 
 
 def child(path: str, field: str) -> str:
@@ -80,17 +133,36 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
                 raise UserError(
                     f"{child(path, min(extra))} is not in record {name}. Add it to the schema."
                 )
+            oneofs = [
+                field.oneof
+                for field in fields
+                if isinstance(field, Alternative) and entries.get(field.wire) is not None
+            ]
+            if len(set(oneofs)) < len(oneofs):
+                raise UserError(f"{path or 'the value'} has two fields of one oneof. Remove one.")
             return {
                 field.wire: _convert(
                     schema, field.type, entries.get(field.wire), child(path, field.wire)
                 )
                 for field in fields
             }
+        case Union(branches), None if NULL in branches:
+            return None
+        case Union(branches), _:
+            for index, item in _readings(branches, node):
+                with suppress(UserError):
+                    return Chosen(index, _convert(schema, branches[index], item, path))
         case Enum(symbols=symbols), str(symbol) if symbol in symbols:
             return symbol
-        case Scalar() as scalar, _:
+        case Fixed(size=size), str():
+            if len(data := _convert(schema, Scalar("bytes"), node, path)) == size:
+                return data
+        case Decimal(), str() | int() | float():
+            with suppress(ValueError):
+                return _unscaled(type_, node)
+        case Scalar(), _:
             try:
-                return _scalar(scalar, node)
+                return _scalar(type_, node)
             except (ValueError, OverflowError):
                 pass
     found = "null or absent" if node is None else json.dumps(node, default=repr)[:60]
@@ -100,8 +172,48 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
     )
 
 
+def _readings(branches: tuple[Type, ...], node: object) -> Iterator[tuple[int, object]]:
+    """Yield the branch that a value names, as in `{"long": 5}`, then every branch as a guess."""
+    for index, branch in enumerate(branches):
+        if isinstance(node, dict) and node.keys() == {branch_name(branch)}:
+            yield index, node[branch_name(branch)]
+    for index in range(len(branches)):
+        yield index, node
+
+
+def _unscaled(type_: Decimal, node: str | float) -> int:
+    """Take a decimal as a number, as a number in quotes, or as Avro's bytes in Base64."""
+    text = node.text if isinstance(node, LongNumber) else str(node)
+    if isinstance(node, str) and not _DECIMAL.fullmatch(text):
+        number = Fraction(int.from_bytes(base64.b64decode(text, validate=True), signed=True))
+    else:
+        number = Fraction(text) * 10**type_.scale
+    is_too_long = type_.fixed and number.numerator.bit_length() >= 8 * type_.fixed.size
+    if number.denominator != 1 or abs(number) >= 10**type_.precision or is_too_long:
+        raise ValueError
+    return number.numerator
+
+
+def exact_any(node: object) -> Value:
+    """Return the exact form of any JSON value. An integer past 64 signed bits becomes a double."""
+    match node:
+        case list():
+            return list(map(exact_any, node))
+        case dict():
+            return {exact_any(key): exact_any(item) for key, item in node.items()}
+        case str():
+            node.encode()  # Raises on half of a surrogate pair.
+        case float() | int() if isinstance(node, float) or node not in _RANGES["int64"]:
+            return float(node)
+    return node
+
+
 def _scalar(type_: Scalar, node: object) -> Value:
     match type_.kind, node:
+        case "any", _:
+            return exact_any(node)
+        case "null", None:
+            return None
         case "bool", bool():
             return node
         case _, bool():
@@ -112,7 +224,13 @@ def _scalar(type_: Scalar, node: object) -> Value:
         case "float64", int(real) | float(real):
             return float(real)
         case "float32", int(real) | float(real):
-            return struct.unpack("<f", struct.pack("<f", real))[0]
+            return to_float32(real)
+        case "date", int(days) if days in _DAYS:
+            return days
+        case "date", str(text):
+            return (date.fromisoformat(text) - EPOCH.date()).days
+        case "hex", str(text) if _HEX.fullmatch(text):
+            return text
         case "string", str(text):
             text.encode()  # Raises on half of a surrogate pair.
             return text
@@ -135,6 +253,16 @@ def _expected(type_: Type) -> str:
             return f"an ISO 8601 time with a zone, in whole {unit}"
         case Scalar(kind="bytes"):
             return "Base64 text"
+        case Scalar(kind="hex"):
+            return "pairs of hex digits"
+        case Scalar(kind="any"):
+            return "whole Unicode characters, and numbers within a double's range"
+        case Fixed(size=size):
+            return f"{size} bytes as Base64 text"
+        case Decimal(precision, scale):
+            return f"a decimal of at most {precision} digits, {scale} of them after the point"
+        case Union(branches):
+            return f"one of {', '.join(map(branch_name, branches))}"
         case Scalar(kind="int64", big=False):
             return 'a long within ±2^53 (mark it "big" to go further)'
         case Scalar(kind="string"):

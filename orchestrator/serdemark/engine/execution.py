@@ -12,7 +12,7 @@ from serdemark.builder.build import NotBuilt
 from serdemark.builder.targets import BuildPlan, Built
 from serdemark.compat.abilities import try_abilities
 from serdemark.compat.interop import try_interop
-from serdemark.engine import continuity, describe, ownership
+from serdemark.engine import continuity, describe, kept_bytes, ownership
 from serdemark.engine.plan import Plan, plan
 from serdemark.errors import DiskFullError, UserError, require_utf8
 from serdemark.progress import OnProgress, messages_to, rough_duration
@@ -58,6 +58,8 @@ class Execution:
 
     def _start_run(self, spec: RunSpec, out: Path | None) -> Run:
         check_free(out)
+        if spec.keep_bytes:
+            kept_bytes.check_folder(spec.keep_bytes, out)
         for path in (Path.cwd(), *spec.paths):
             require_utf8(path)
         planned = plan(spec, self._say)
@@ -99,6 +101,8 @@ class Execution:
             )
             benchmarks = self._measure(planned, earlier, writer, stages)
             with cores.working(self._say):
+                if planned.spec.keep_bytes:
+                    kept_bytes.save(benchmarks, planned.spec.keep_bytes, self._say)
                 if planned.spec.interop and not (earlier and earlier.interop):
                     writer.save(try_interop(benchmarks, self._say))
                 if not (earlier and earlier.abilities):

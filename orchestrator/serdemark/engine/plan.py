@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from serdemark.builder import manifest, overrides
@@ -17,7 +17,7 @@ from serdemark.progress import Say
 from serdemark.records import Manifest, Profile, Study
 from serdemark.results.reader import open_run
 from serdemark.runner import host
-from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.benchmark import Benchmark, payload_for
 from serdemark.runner.client import Limits
 from serdemark.runner.policy import PROFILES
 from serdemark.spec import Api, BenchmarkId, Filter, Gc, RunSpec
@@ -42,13 +42,17 @@ class Plan:
 def plan(spec: RunSpec, say: Say, more_datasets: Sequence[Dataset] = ()) -> Plan:
     """Read the manifests and the data. Bad input is refused here, before any time is spent."""
     host.cpus_by_merit(spec.cpu)
+    spec = replace(spec, keep_bytes=spec.keep_bytes.absolute()) if spec.keep_bytes else spec
     studies = study_files.find(spec.studies)
-    earlier = open_run(spec.like).manifest if spec.like else None
+    saved = open_run(spec.like) if spec.like else None
+    earlier = saved.manifest if saved else None
     spec = repeat.inherit(spec, earlier) if earlier else spec
     workers = manifest.discover(spec.workers)
     chosen = manifest.select(workers, spec)
     others = overrides.resolve_all(workers, spec.others)
     given = [*load_datasets(spec, say), *more_datasets]
+    if saved:
+        given = repeat.as_read_then(saved, spec, given, say)
     profile = PROFILES[spec.profile or "default"]
     if earlier:
         benchmarks = list(_like(earlier, chosen, others, given, say))
@@ -80,8 +84,8 @@ def combinations(
     asked_apis = wanted.apis or ("bytes",)
     for dataset, scale in product(given, wanted.scales or (1,)):
         for mode in wanted.modes or [dataset.usual_mode]:
-            payload = dataset.payload(scale, mode)
             for worker, library in libraries:
+                payload, unfit = payload_for(library, dataset, scale, mode)
                 # A library has no row for an API that it lacks, unless that would leave it none.
                 apis = [api for api in asked_apis if api in library.apis] or asked_apis[:1]
                 for runtime, api in product(_runtimes(worker, library, wanted), apis):
@@ -98,7 +102,7 @@ def combinations(
                     reason = (
                         dataset.unsupported_reason(scale, mode)
                         or _unsupported_reason(worker, library, runtime, api)
-                        or library.unsupported_reason(payload.schema)
+                        or unfit
                     )
                     yield Benchmark(identity, worker, library, dataset, payload, reason)
 

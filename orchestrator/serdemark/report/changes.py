@@ -68,7 +68,7 @@ def charts(found: Comparison) -> list[Chart]:
     rows, marks = [], []
     for change, ratio in shown:
         worker = manifest.workers[change.new.id.language]
-        label = f"{formatting.label(change.new.id, manifest)}: {_operation(change.new)}"
+        label = f"{formatting.label(change.new, manifest)}: {_operation(change.new)}"
         rows.append(Row(label, worker.title, worker.colour))
         sign = {"slower": " ▲", "faster": " ▼", "no verdict": " ?"}.get(change.verdict, "")
         low, high = ratio.interval or (ratio.value, ratio.value)
@@ -100,7 +100,7 @@ def _cells(found: Comparison, change: Change) -> list[str]:
     sizes = [formatting.count(row.size_bytes) for row in (change.old, change.new)]
     interval = change.ratio and change.ratio.interval
     return [
-        formatting.label(change.new.id, found.new.run.manifest),
+        formatting.label(change.new, found.new.run.manifest),
         _operation(change.new),
         formatting.duration(change.old.time_ns),
         formatting.duration(change.new.time_ns),

@@ -165,7 +165,7 @@ class _Planner:
 
     def _row(self, row: Result) -> Row:
         worker = self._manifest.workers[row.id.language]
-        return Row(formatting.label(row.id, self._manifest), worker.title, worker.colour)
+        return Row(formatting.label(row, self._manifest), worker.title, worker.colour)
 
     def _left_out(
         self, every: Sequence[BenchmarkResults], shown: Sequence[BenchmarkResults]

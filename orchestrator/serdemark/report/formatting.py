@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from serdemark.records import LibraryInfo, Manifest
+from serdemark.records import NOT_DECLARED, OTHER_DOCUMENT, UNIONS_AS_FIELDS, LibraryInfo, Manifest
 from serdemark.results.metrics import Unit
 from serdemark.results.result import Result
 from serdemark.spec import BenchmarkId, Gc
 
-NOT_DECLARED = "not declared"
 DEPARTURES = {
     "untyped tree": "it reads into a generic tree, not into typed objects",
     "lazy": "it leaves fields unread until they are used",
@@ -19,6 +18,8 @@ DEPARTURES = {
     "integer times": "it writes times as numbers, where the format's users write text",
     "bytes as numbers": "it writes bytes as an array of numbers, where the convention is Base64",
     "shared state": "a message does not stand alone",
+    OTHER_DOCUMENT: "its JSON has other keys or values than the data, though it reads that back",
+    UNIONS_AS_FIELDS: "its adapter has no unions, so each shape is an optional field",
     NOT_DECLARED: "its manifest does not say whether it does the standard job",
 }
 """What each label beside a library's name means."""
@@ -81,10 +82,10 @@ def departures(library: LibraryInfo) -> list[str]:
     return [NOT_DECLARED] if library.differs is None else library.differs
 
 
-def label(benchmark: BenchmarkId, manifest: Manifest) -> str:
+def label(row: Result, manifest: Manifest) -> str:
     """Return a library's name, followed by how it differs from the standard job."""
-    labels = ", ".join(departures(manifest.libraries[benchmark.library]))
-    return name(benchmark, manifest) + (f" [{labels}]" if labels else "")
+    labels = ", ".join(departures(row.library))
+    return name(row.id, manifest) + (f" [{labels}]" if labels else "")
 
 
 def departure_notes(rows: Iterable[Result]) -> list[str]:

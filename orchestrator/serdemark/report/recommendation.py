@@ -73,7 +73,9 @@ def _rows(own: Recommendation, choice: Choice, manifest: Manifest) -> Iterator[l
 def _team(team: Team, manifest: Manifest) -> Iterator[str]:
     def pick(best: Sequence[BenchmarkResults], verb: str) -> str:
         tied = formatting.joined([formatting.name(own.id, manifest) for own in best[1:]])
-        return formatting.label(best[0].id, manifest) + verb + (f" (tied with {tied})" * bool(tied))
+        return (
+            formatting.label(best[0].first, manifest) + verb + (f" (tied with {tied})" * bool(tied))
+        )
 
     if team.writers[:1] == team.readers[:1]:
         yield pick([own for own in team.writers if own in team.readers], "")

@@ -47,7 +47,7 @@ def _table(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> str:
 
 def _cells(own: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[str, str]]:
     """Yield each column's heading, with this benchmark's cell."""
-    yield "library", formatting.label(own.id, manifest)
+    yield "library", formatting.label(own.first, manifest)
     for operation in BOTH_WAYS:
         row = own.by_operation.get(operation)
         yield operation, formatting.duration(row.time_ns if row else None)

@@ -36,6 +36,7 @@ def filtered(results: Results, wanted: Filter) -> Results:
         )
 
     rows = [row for row in results.rows if keeps(row.id)]
+    rows = [row for row in rows if wanted.keeps_library(row.id.library, row.library)]
     rows = [r for r in rows if not studies or any(_has(own, r.id) for own in studies.values())]
     interop = [row for row in results.interop if keeps(row.writer) and keeps(row.reader)]
     abilities = [row for row in results.abilities if keeps_library(row.library)]

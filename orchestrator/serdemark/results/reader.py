@@ -51,9 +51,15 @@ class Run:
         return any(isinstance(event, End) for event in self.events)
 
     def adapter(self, library: str) -> str | None:
-        """Return a library's saved source. A run may be a stranger's, so it must lie inside."""
+        return self._saved_text(self.manifest.libraries[library].adapter)
+
+    def schema_text(self, dataset: str) -> str | None:
+        return self._saved_text(f"datasets/{dataset}.avsc")
+
+    def _saved_text(self, name: str) -> str | None:
+        """A run may be a stranger's, so the file must lie inside its folder."""
         with suppress(OSError, ValueError, RuntimeError):
-            path = (self.folder / self.manifest.libraries[library].adapter).resolve()
+            path = (self.folder / name).resolve()
             if path.is_relative_to(self.folder.resolve()) and path.is_file():
                 return path.read_text(encoding="utf-8", errors="replace")
         return None

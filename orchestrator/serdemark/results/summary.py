@@ -1,12 +1,23 @@
 """Derive the results of a run from its raw events."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 from serdemark import noise
-from serdemark.records import BOTH_WAYS, ColdCall, Operation, Problem, Process
+from serdemark.records import (
+    BOTH_WAYS,
+    NOT_DECLARED,
+    OTHER_DOCUMENT,
+    UNIONS_AS_FIELDS,
+    ColdCall,
+    LibraryInfo,
+    Operation,
+    PlannedBenchmark,
+    Problem,
+    Process,
+)
 from serdemark.results import compatibility, drift
 from serdemark.results.compatibility import AbilityResult, InteropResult
 from serdemark.results.measurements import Measurements, quiet_share
@@ -74,7 +85,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     factors = drift.group_factors(measurements.values())
     rows = []
     for at, planned in enumerate(manifest.plan):
-        library = manifest.libraries[planned.id.library]
+        library = _labelled(manifest.libraries[planned.id.library], planned, processes[at])
         version = library.version or next((p.runtime_version for p in processes[at]), None)
         for operation in planned.operations:
             row = Result(planned.id, operation, library, version)
@@ -93,6 +104,19 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
         list(compatibility.interop_results(run)),
         list(compatibility.ability_results(run)),
     )
+
+
+def _labelled(
+    library: LibraryInfo, planned: PlannedBenchmark, processes: Sequence[Process]
+) -> LibraryInfo:
+    """Add the ways in which a library's work differs on this benchmark's data alone."""
+    declared = [NOT_DECLARED] if library.differs is None else library.differs
+    how = next((process.other_document for process in processes if process.other_document), "")
+    labels = [UNIONS_AS_FIELDS] if planned.has_unions_as_fields else []
+    if how and not {"integer times", "bytes as numbers"} & {*declared}:
+        labels.append(OTHER_DOCUMENT)
+    update = {"differs": [*declared, *labels], "note": f"{library.note} {how}".strip()}
+    return library.model_copy(update=update) if labels else library
 
 
 def _measured(row: Result, own: Measurements, factors: Mapping[int | None, float]) -> Result:

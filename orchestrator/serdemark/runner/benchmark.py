@@ -9,12 +9,25 @@ from serdemark.builder.build import NotBuilt
 from serdemark.builder.manifest import Library, Purpose, Worker
 from serdemark.builder.targets import Built, Target
 from serdemark.data.dataset import Dataset, Payload
+from serdemark.data.lowering import NotCarriedError
 from serdemark.records import Operation, PlannedBenchmark
 from serdemark.runner import verification
 from serdemark.runner.client import Limits, WorkerClient
 from serdemark.runner.launcher import Launcher
 from serdemark.runner.protocol import Hello
-from serdemark.spec import BenchmarkId
+from serdemark.spec import BenchmarkId, Mode
+
+
+def payload_for(
+    library: Library, dataset: Dataset, scale: int, mode: Mode
+) -> tuple[Payload, str | None]:
+    """Return what a library is given of a dataset, and why it cannot carry that, if so."""
+    try:
+        payload = dataset.payload(scale, mode, library.format, library.carries("union"))
+    except NotCarriedError as error:
+        return dataset.payload(scale, mode), str(error)
+    reason = dataset.form_for(library.format).unsupported_reason(scale, mode)
+    return payload, reason or library.unsupported_reason(payload.schema)
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,7 @@ class Benchmark:
             operations=self.operations,
             values=len(self.payload.values),
             messages=self.dataset.messages and self.id.mode == "each",
+            has_unions_as_fields=self.payload.has_unions_as_fields,
         )
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from serdemark.records import Codec, ColdCall, Compression, Operation, Process, Profile, Series
-from serdemark.runner import compression, keys, policy, verification
+from serdemark.runner import compression, fidelity, keys, policy, verification
 from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
@@ -22,8 +22,12 @@ class WarmProcess:
         self._client, self._hello = running.enter_context(benchmark.start(gc))
         self._data = verification.round_trip(self._client, payload)
         self._outputs = verification.to_bytes(self._data)
+        self._other_document = ""
         if round_ == 0:
             keys.verify(benchmark.library.format, payload, self._outputs)
+            fidelity.verify_own_schema(payload, self._outputs)
+            if benchmark.library.format == "json":
+                self._other_document = fidelity.other_document(payload, self._outputs)
         self.sampler = Sampler(
             self._client, self._hello, benchmark.operations, len(payload.values), gc, clock
         )
@@ -67,6 +71,7 @@ class WarmProcess:
             involuntary_switches=max(0, switches - self._switches),
             size=sum(map(len, self._outputs)),
             characters=_characters(self._outputs) if benchmark.id.api == "text" else None,
+            other_document=self._other_document,
             compression=self._compression,
             series=series,
         )

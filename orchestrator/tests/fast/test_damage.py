@@ -83,7 +83,7 @@ def import_and_save(path, **settings):
     with damage.capped(), suppress(UserError):
         result = import_file(path, ImportOptions(**settings))
         assert result.dataset.digest
-        dataset.save(result.dataset, result.lines, path.parent / "out")
+        dataset.save(result.dataset, path.parent / "out")
 
 
 @pytest.mark.parametrize("name", INPUTS)

@@ -76,7 +76,7 @@ def test_misspelled_values_are_refused(text):
         ("values.jsonl", '"two"', "2", r"lines\[1\].text is 2, but the schema asks for a string"),
         ("values.jsonl", '"text":"one"', '"txet":"one"', r"lines\[0\].txet is not in record Line"),
         ("values.jsonl", "]}", "]", "line 1, column 95"),
-        ("schema.avsc", '"string"', '["int", "string"]', "Line.text: the only union supported"),
+        ("schema.avsc", '"string"', '["int", "int"]', "Line.text: give a union each type once"),
         ("schema.avsc", '"string"', '"decimal"', "Line.text: .* is not a supported type"),
         ("schema.avsc", '"name": "lines"', '"name": "written"', "two fields have the name written"),
         ("dataset.toml", '"lines"', '"line"', "main_list must name an array.*There are: lines"),

@@ -6,10 +6,10 @@ import random
 
 import pytest
 
-from serdemark.data import avsc, dataset
-from serdemark.data.importers import documents, files, times
+from serdemark.data import avsc, dataset, times
+from serdemark.data.importers import documents, files
 from serdemark.data.importers.importing import import_file
-from serdemark.data.schema import Array, Map, Optional, Ref, Scalar
+from serdemark.data.schema import ANY, Array, Map, Optional, Ref, Scalar
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
@@ -48,8 +48,14 @@ def types(result, record=None):
         ([{}, {}], Map(STRING)),
         ([{"17": 1}, {"205705993": 2}], Map(INT)),
         ([{"2024-01-01": [1]}, {"a@b.org": []}], Map(Array(INT))),
-        (["2024-03-25T10:00:00Z", "2024-03-25"], Scalar("timestamp")),
-        (["2024-03-25T10:00:00.000001+01:00"], Scalar("timestamp", unit="us")),
+        (["2024-03-25T10:00:00Z", "2024-03-25T10:00:00.5+00:00"], Scalar("timestamp")),
+        (["2024-03-25T10:00:00.000001Z"], Scalar("timestamp", unit="us")),
+        (["2024-03-25T10:00:00Z", "2024-03-25"], STRING),
+        (["2024-03-25T10:00:00+01:00"], STRING),
+        (["3/4/2025"], STRING),
+        ([1, "one", None], ANY),
+        ([[1, "one"], []], Array(ANY)),
+        ([0.5, 2**60 + 1], DOUBLE),
         (["2024-03-25T10:00:00.000000001Z"], STRING),
         (["2024-03-25", "soon"], STRING),
         (["1.2.3", "10.11.12"], STRING),
@@ -100,12 +106,50 @@ def test_any_key_stays_as_it_is(imported):
     assert list(result.dataset.values[0]) == keys
 
 
-def test_mixed_kinds_name_the_path_two_values_and_a_way_that_works(imported):
+def test_dates_become_timestamps_when_asked_and_all_doubts_come_in_one_go(imported):
+    message = {"born": "1990-04-17", "due": "3/4/2025", "paid": "5/6/2025"}
+    assert "--as-time PATH makes one a timestamp: born, due, paid." in imported(message).notes[1]
+    assert types(imported(message, as_time=["born"])) == {
+        "born": Scalar("timestamp"),
+        "due": STRING,
+        "paid": STRING,
+    }
+    assert (
+        imported(message, date_order="day-first").dataset.lines[0]["due"].startswith("2025-04-03")
+    )
+    with pytest.raises(UserError, match=r"(?s)due has.*paid has.*--as-time no.*--as-map born"):
+        imported(message, as_time=["due", "paid", "no"], as_map=["born"])
+
+
+def test_an_object_is_a_map_or_a_record_when_asked(imported):
+    message = {
+        "names": {"a": 1, "b": 2},
+        "ids": {"17": 1},
+        "wide": {f"k{n}x": [n, "s"][n % 2] for n in range(501)},
+    }
+    result = imported(message, as_map=["names"], as_record=["ids"])
+    assert types(result) == {"names": Map(INT), "ids": Ref("Ids"), "wide": Map(ANY)}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_rounded"),
+    [
+        ("12345678901234567.89", True),
+        (str(2**64 + 1), True),
+        ("-65.613616999999977", False),
+        ("1" + "0" * 22, False),
+    ],
+)
+def test_no_digit_is_lost_in_silence(imported, text, is_rounded):
+    for document in ('{"a": %s}', '{"a": [%s, "mixed"]}'):
+        said = "\n".join(imported(document % text).notes)
+        assert (f"so {text} is rounded to" in said) == is_rounded
+    assert imported(f'{{"a": {text}}}', as_text=["a"]).dataset.values == ({"a": text},)
+
+
+def test_a_field_of_mixed_kinds_can_be_kept_as_text(imported):
     messages = {"rows": [{"v": 12}]}, {"rows": [{"v": {"x": 1}}]}
-    with pytest.raises(UserError) as raised:
-        imported(*messages)
-    assert 'rows[].v holds both 12 (line 1) and {"x": 1} (line 2)' in str(raised.value)
-    assert "--as-text 'rows[].v'" in str(raised.value)
+    assert "carried as any JSON value: rows[].v." in imported(*messages).notes[1]
     values = imported(*messages, as_text=["rows[].v"]).dataset.values
     assert [value["rows"][0]["v"] for value in values] == ["12", '{"x":1}']
 
@@ -115,15 +159,14 @@ def test_mixed_kinds_name_the_path_two_values_and_a_way_that_works(imported):
     [
         (['{"a": 1}', '{"a": 1,}'], "line 2, column 9"),
         (['{"a": 1, "a": 2}'], 'the key "a" twice'),
-        ([{"a": 0.5}, {"a": 2**60 + 1}], "which a double rounds"),
         ([{"a": 1}, {"a": float("nan")}], "line 2, NaN is not JSON"),
         (['{"a": -1e400}'], "-1e400 is too large for a double"),
-        ([{"a": 2**64}], "no 64-bit integer"),
-        ([{"a": "3/4/2025"}], "--date-order"),
+        (['{"a": 1e-400}'], "1e-400 is too small for a double"),
+        ([{"a": 10**400}], "too large for a double"),
+        ([{"a": [10**400, "b"]}], "within a double's range"),
         ([{"a": "\ud800"}], "whole Unicode characters"),
         (["[" * 101 + "]" * 101], "nested over 100 deep"),
         (["[" * 100_000], "nested over 100 deep"),
-        ([{f"k{n}x": [n, "s"][n % 2] for n in range(501)}], "over 500 keys"),
         ([" "], "it is empty"),
     ],
 )
@@ -216,7 +259,7 @@ def test_random_values_come_through_inference_and_its_folder_whole(imported, tmp
     messages = [{"top": make()} for _ in range(12)]
     result = imported(*messages)
     assert _without_nulls(list(result.dataset.values)) == _without_nulls(messages)
-    dataset.save(result.dataset, result.lines, tmp_path / "out")
+    dataset.save(result.dataset, tmp_path / "out")
     assert dataset.load(tmp_path / "out").digest == result.dataset.digest
 
 

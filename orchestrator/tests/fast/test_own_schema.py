@@ -79,7 +79,7 @@ def test_a_proto_keeps_its_numbers_and_the_values_their_keys(tmp_path):
     assert data.values[0] == {
         **value,
         "orderId": 2**60 + 1,
-        "lines": [{"unit_count": -2}, {"unit_count": 0}],
+        "lines": [{"unit_count": -2}, {"unit_count": None}],
         "blobs": {"4": b"\x00\xff"},
         "at": 1_000_001,
         "bank": None,
@@ -88,7 +88,10 @@ def test_a_proto_keeps_its_numbers_and_the_values_their_keys(tmp_path):
     assert fields[7] == Scalar("int64", big=True) and fields[2] == Enum("State", ("NEW", "PAID"))
     assert fields[5] == Map(Scalar("bytes")) and isinstance(fields[4], Array)
     assert fields[9] == Optional(Scalar("string"))
-    assert data.schema.records["Line"][0].type == Scalar("int32", proto_kind="zigzag")
+    on_wire = data.form_for("protobuf")
+    assert on_wire.schema.records["Line"][0].type == Scalar("int32", proto_kind="zigzag")
+    assert on_wire.values[0]["state"] == 5
+    assert on_wire.values[0]["blobs"] == [{"key": 4, "value": b"\x00\xff"}]
 
 
 @pytest.mark.parametrize(

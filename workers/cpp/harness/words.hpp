@@ -1,6 +1,7 @@
 // Reads and writes the plain form in which values cross the line protocol.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <charconv>
 #include <chrono>
@@ -14,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "harness/any.hpp"
 #include "harness/hex.hpp"
 
 namespace words {
@@ -49,6 +51,26 @@ class Reader {
   void read(std::vector<std::uint8_t>& to) {
     const std::string bytes = harness::from_hex(next());
     to.assign(bytes.begin(), bytes.end());
+  }
+
+  // The first word tells the kind.
+  void read(harness::Any& to) {
+    switch (next().front()) {
+      case 'b':
+        return read(to.held.emplace<bool>());
+      case 'i':
+        return read(to.held.emplace<std::int64_t>());
+      case 'd':
+        return read(to.held.emplace<double>());
+      case 's':
+        return read(to.held.emplace<std::string>());
+      case 'a':
+        return read(to.held.emplace<harness::Any::Array>());
+      case 'o':
+        return read(to.held.emplace<harness::Any::Object>());
+      default:
+        return;
+    }
   }
 
   template <class Unit>
@@ -128,6 +150,13 @@ class Writer {
 
   void write(const std::vector<std::uint8_t>& value) {
     write(std::string(value.begin(), value.end()));
+  }
+
+  void write(const harness::Any& value) {
+    static constexpr std::array kKinds{"null", "b", "i", "d", "s", "a", "o"};
+    add(kKinds[value.held.index()]);
+    std::visit(harness::Overloads{[](std::nullptr_t) {}, [this](const auto& held) { write(held); }},
+               value.held);
   }
 
   template <class Unit>

@@ -52,6 +52,18 @@ internal sealed class WordReader(string text)
 
     public DateTime ReadTimestamp(long ticksPerUnit) => DateTime.UnixEpoch.AddTicks(ReadInt64() * ticksPerUnit);
 
+    /// <summary>Reads any JSON value, whose first word tells its kind.</summary>
+    public object? ReadAny() => Take() switch
+    {
+        "b" => ReadBool(),
+        "i" => ReadInt64(),
+        "d" => ReadFloat64(),
+        "s" => ReadString(),
+        "a" => ReadList(ReadAny),
+        "o" => ReadMap(ReadAny),
+        _ => null,
+    };
+
     public List<T> ReadList<T>(Func<T> readItem)
     {
         int count = ReadInt32();

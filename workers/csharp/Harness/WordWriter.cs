@@ -1,3 +1,4 @@
+using System.Collections;
 using System.Globalization;
 using System.Text;
 
@@ -35,6 +36,43 @@ internal sealed class WordWriter
             return;
         }
         Write((value.ToUniversalTime().Ticks / ticksPerUnit) - (DateTime.UnixEpoch.Ticks / ticksPerUnit));
+    }
+
+    /// <summary>Spells any JSON value, in whichever types a library chose for its numbers and collections.</summary>
+    public void WriteAny(object? value)
+    {
+        switch (value)
+        {
+            case null:
+                Word("null");
+                break;
+            case bool flag:
+                Word("b");
+                Write(flag);
+                break;
+            case sbyte or byte or short or ushort or int or uint or long or ulong:
+                Word(string.Create(Invariant, $"i {value}"));
+                break;
+            case double number:
+                Word("d");
+                Write(number);
+                break;
+            case string characters:
+                Word("s");
+                Write(characters);
+                break;
+            case IDictionary entries:
+                Word("o");
+                WriteMap(entries.Keys.Cast<string>().ToDictionary(key => key, key => entries[key]), WriteAny);
+                break;
+            case IList items:
+                Word("a");
+                WriteList(items.Cast<object?>().ToList(), WriteAny);
+                break;
+            default:
+                Word("!" + Hex(Encoding.UTF8.GetBytes($"{value.GetType().Name} {value}")));
+                break;
+        }
     }
 
     public void WriteOptional<T>(T? value, Action<T> write)

@@ -2,10 +2,10 @@ using Avro;
 
 namespace Serdemark;
 
-/// <summary>Finds the schema of each record, which its specific class must hold.</summary>
+/// <summary>Finds the schema of each record and fixed, which its specific class must hold.</summary>
 internal static class AvroSchemas
 {
-    public static Dictionary<string, Schema> Records(string json)
+    public static Dictionary<string, Schema> Named(string json)
     {
         var found = new Dictionary<string, Schema>();
         Visit(Schema.Parse(json));
@@ -16,6 +16,7 @@ internal static class AvroSchemas
             IEnumerable<Schema> parts = schema switch
             {
                 RecordSchema record when found.TryAdd(record.Name, record) => record.Fields.Select(field => field.Schema),
+                FixedSchema named when found.TryAdd(named.Name, named) => [],
                 ArraySchema array => [array.ItemSchema],
                 MapSchema map => [map.ValueSchema],
                 UnionSchema union => union.Schemas,

@@ -46,6 +46,34 @@ func (r *Reader) Null() bool {
 	return null
 }
 
+// Any takes any JSON value, whose first word tells its kind.
+func (r *Reader) Any() any {
+	switch r.next() {
+	case "b":
+		return r.Bool()
+	case "i":
+		return r.Int64()
+	case "d":
+		return r.Float64()
+	case "s":
+		return r.Text()
+	case "a":
+		items := make([]any, r.Count())
+		for i := range items {
+			items[i] = r.Any()
+		}
+		return items
+	case "o":
+		entries := map[string]any{}
+		for range r.Count() {
+			key := r.Text()
+			entries[key] = r.Any()
+		}
+		return entries
+	}
+	return nil
+}
+
 func (r *Reader) Record()          { r.next() }
 func (r *Reader) Count() int       { return int(r.Int32()) }
 func (r *Reader) Bool() bool       { return r.next() == "1" }

@@ -2,7 +2,9 @@ package words
 
 import (
 	"encoding/hex"
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +45,54 @@ func (w *Writer) Bool(v bool) {
 		w.add("0")
 	}
 }
+
+// Any spells any JSON value, in whichever types a library chose for its numbers and collections.
+func (w *Writer) Any(held any) {
+	switch v := reflect.ValueOf(held); {
+	case held == nil:
+		w.Null()
+	case v.Kind() == reflect.Bool:
+		w.add("b")
+		w.Bool(v.Bool())
+	case v.CanInt(), v.CanUint():
+		w.add(fmt.Sprintf("i %d", held))
+	case v.CanFloat():
+		w.add("d")
+		w.Float64(v.Float())
+	case v.Kind() == reflect.String:
+		w.add("s")
+		w.Text(v.String())
+	case v.Kind() == reflect.Map:
+		w.add(fmt.Sprintf("o %d", v.Len()))
+		for key, item := range v.Seq2() {
+			w.entry(key, item)
+		}
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct: // BSON's ordered map
+		w.add(fmt.Sprintf("o %d", v.Len()))
+		for _, pair := range v.Seq2() {
+			w.entry(pair.Field(0), pair.Field(1))
+		}
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Interface:
+		w.add(fmt.Sprintf("a %d", v.Len()))
+		for _, item := range v.Seq2() {
+			w.Any(item.Interface())
+		}
+	default:
+		w.Other(held)
+	}
+}
+
+func (w *Writer) entry(key, item reflect.Value) {
+	if text, ok := key.Interface().(string); ok {
+		w.Text(text)
+	} else {
+		w.Other(key.Interface())
+	}
+	w.Any(item.Interface())
+}
+
+// Other describes a value whose type the schema does not have in its place.
+func (w *Writer) Other(held any) { w.misfit(fmt.Sprintf("%T %v", held, held)) }
 
 // Symbol spells an enum that is held as its name.
 func (w *Writer) Symbol(name string, symbols []string) {

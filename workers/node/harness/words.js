@@ -36,6 +36,26 @@ export class Reader {
   map(item) {
     return Object.fromEntries(this.array(() => [this.bytes().toString(), item()]));
   }
+
+  /** Reads any JSON value, whose first word tells its kind. @returns {unknown} */
+  any() {
+    switch (this.word()) {
+      case "b":
+        return this.word() === "1";
+      case "i":
+        return Number(this.word());
+      case "d":
+        return Buffer.from(this.word(), "hex").readDoubleBE();
+      case "s":
+        return this.bytes().toString();
+      case "a":
+        return this.array(() => this.any());
+      case "o":
+        return this.map(() => this.any());
+      default:
+        return null;
+    }
+  }
 }
 
 /** @typedef {(value: any) => string} Speller */
@@ -76,6 +96,17 @@ export const spell = {
   string,
   bytes: speller((value) => value instanceof Uint8Array, (value) => `x${hex(value)}`),
   date: speller((value) => value instanceof Date && !isNaN(+value), (value) => String(+value)),
+
+  /** @type {Speller} */
+  any(value) {
+    if (value === null || value === undefined) return "null";
+    if (typeof value === "boolean") return `b ${spell.bool(value)}`;
+    if (typeof value === "bigint") return `i ${value}`;
+    if (typeof value === "number") return `d ${spell.float64(value)}`;
+    if (typeof value === "string") return `s ${string(value)}`;
+    if (Array.isArray(value)) return `a ${spell.array(spell.any)(value)}`;
+    return `o ${spell.map(spell.any)(value)}`;
+  },
 
   /** @param {string[]} symbols */
   enum: (symbols) =>

@@ -7,7 +7,7 @@ same object would skip that work. An ASCII str is its own UTF-8, and so can be s
 from collections.abc import Callable
 from typing import Any
 
-from model.shapes import ROOT, SHAPES
+from model.shapes import LETTERS, ROOT, SHAPES
 
 Factory = Callable[[], Any]
 
@@ -24,6 +24,8 @@ def _factory(name: str, value: Any) -> Factory | None:
             return None
         case "optional":
             return _factory(detail, value)
+        case "any":
+            return _factory(LETTERS[type(value)], value)
         case "string" if not value.isascii():
             return value.encode().decode  # type: ignore[no-any-return]
         case "record":

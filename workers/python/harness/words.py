@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from model.shapes import ROOT, SHAPES
+from model.shapes import LETTERS, ROOT, SHAPES
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICKS = {"ms": timedelta(milliseconds=1), "us": timedelta(microseconds=1)}
@@ -34,6 +34,8 @@ def _read(name: str, word: str, words: Iterator[str]) -> Any:
             return None
         case "optional":
             return _read(detail, word, words)
+        case "any":
+            return _read(word, next(words), words)
         case "record":
             fields = ((key, _read(own, next(words), words), omit) for key, own, omit in detail)
             return {key: value for key, value, omit in fields if not (omit and value is None)}
@@ -66,6 +68,9 @@ def _spell(name: str, value: Any, words: list[str]) -> None:
             words.append("null")
         case "optional", _:
             _spell(detail, value, words)
+        case "any", _ if type(value) in LETTERS:
+            words.append(LETTERS[type(value)])
+            _spell(words[-1], value, words)
         case "record", dict():
             words.append("r")
             for key, own, _ in detail:

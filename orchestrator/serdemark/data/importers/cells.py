@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from serdemark.data.importers import times
+from serdemark.data import times
 from serdemark.errors import UserError
 from serdemark.spec import Decimal, ImportOptions
 

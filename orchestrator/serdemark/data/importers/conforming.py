@@ -2,83 +2,136 @@
 
 import base64
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
-from serdemark.data.avsc import Defaults
-from serdemark.data.importers import times
-from serdemark.data.schema import Array, Enum, Map, Optional, Ref, Scalar, Schema, Type
-from serdemark.data.values import EPOCH, TICK
+from serdemark.data import times
+from serdemark.data.avsc import Parsed, branch_name
+from serdemark.data.schema import (
+    NULL,
+    Array,
+    Decimal,
+    Fixed,
+    Map,
+    Optional,
+    Ref,
+    Scalar,
+    Schema,
+    Type,
+    Union,
+)
+from serdemark.data.spelling import to_json
+from serdemark.data.values import EPOCH, TICK, LongNumber, fits
 from serdemark.spec import DateOrder
 
-_BRANCHES = {"boolean", "int", "long", "float", "double", "string", "bytes", "array", "map"}
+
+def numbered_branch(index: int) -> str:
+    """Return a key that names a union's branch by its place, as no name in a schema can."""
+    return f"branch {index}"
 
 
 @dataclass(frozen=True)
 class Conformer:
     """It leaves alone what does not fit, for the dataset's own check to name.
 
-    With a schema that `is_given` by the user, a union may be in Avro's JSON form, and
-    `defaults` stand in for absent fields. Otherwise a string may be any JSON, kept as text.
+    With an Avro schema that is `given` by the user, a union may be in Avro's JSON form, and
+    defaults stand in for absent fields. Otherwise a string may be any JSON, kept as text.
     """
 
     schema: Schema
-    is_given: bool
+    given: Parsed | None = None
     date_order: DateOrder | None = None
-    defaults: Defaults = field(default_factory=dict)
+    is_in_default: bool = False
 
     def root(self, node: Any) -> Any:
         return self._value(Ref(self.schema.root), node)
 
     def _value(self, type_: Type, node: Any) -> Any:
-        if node is None:
-            return None
         match type_, node:
-            case Scalar() as scalar, _:
-                return self._scalar(scalar, node)
+            case _, None:
+                return None
+            case Scalar() | Fixed() | Decimal(), _:
+                return self._leaf(type_, node)
             case Optional(inner), _:
-                return self._value(inner, self._branch(inner, node))
+                is_wrapped = (
+                    isinstance(node, dict) and len(node) == 1 and self._is_wrapped(inner, node)
+                )
+                return self._value(inner, next(iter(node.values())) if is_wrapped else node)
+            case Union(branches), _:
+                return self._chosen(branches, node)
             case Array(inner), list():
                 return [self._value(inner, item) for item in node]
             case Map(inner), dict():
                 return {key: self._value(inner, item) for key, item in node.items()}
             case Ref(name), dict():
-                known = {}
-                for member in self.schema.records[name]:
-                    item = node.get(member.wire, self.defaults.get((name, member.name)))
-                    if item is not None:
-                        known[member.wire] = self._value(member.type, item)
-                return node | known
+                return self._record(name, node)
         return node
 
-    def _branch(self, inner: Type, node: Any) -> Any:
-        """Unwrap `{"string": "a"}`, unless that could be the value itself."""
-        if not (self.is_given and isinstance(node, dict) and len(node) == 1):
-            return node
-        [(key, item)] = node.items()
-        match inner:
-            case Ref(name):
-                is_field = any(member.wire == key for member in self.schema.records[name])
-                is_branch = key.rpartition(".")[2] == name and not is_field
-            case Enum(name):
-                is_branch = key.rpartition(".")[2] == name
-            case Map():
-                is_branch = key == "map" and isinstance(item, dict)
-            case _:
-                is_branch = key in _BRANCHES
-        return item if is_branch else node
+    def _record(self, name: str, node: dict[str, Any]) -> dict[str, Any]:
+        defaults, conformed = self.given.defaults if self.given else {}, dict(node)
+        for member in self.schema.records[name]:
+            if member.wire in node:
+                conformed[member.wire] = self._value(member.type, node[member.wire])
+            elif (default := defaults.get((name, member.name))) is not None:
+                in_default = replace(self, is_in_default=True)
+                conformed[member.wire] = in_default._value(member.type, default)
+        return conformed
 
-    def _scalar(self, type_: Scalar, node: Any) -> Any:
-        match type_.kind, node:
-            case "timestamp", str() if time := times.read(node, self.date_order):
+    def _chosen(self, branches: tuple[Type, ...], node: Any) -> Any:
+        """Take the branch that a value names, or else the first that it fits."""
+        readings = [(branch, node) for branch in branches]
+        if isinstance(node, dict) and len(node) == 1:
+            [(key, item)] = node.items()
+            readings[:0] = [
+                (branch, item)
+                for index, branch in enumerate(branches)
+                if key == numbered_branch(index) or self._is_wrapped(branch, node)
+            ]
+        for branch, reading in readings:
+            conformed = self._value(branch, reading)
+            if fits(self.schema, _widest(branch), conformed) or reading is not node:
+                return None if branch == NULL else {branch_name(branch): conformed}
+        return node
+
+    def _is_wrapped(self, branch: Type, node: dict[str, Any]) -> bool:
+        """Tell whether an object of one key is like `{"string": "a"}`, and not the value itself."""
+        [(key, item)] = node.items()
+        if self.given is None:
+            return False
+        if isinstance(branch, Ref) and any(f.wire == key for f in self.schema.records[branch.name]):
+            return False
+        if isinstance(branch, Map) and not isinstance(item, dict):
+            return False
+        return self.given.names.get(key, key.rpartition(".")[2]) == branch_name(branch)
+
+    def _leaf(self, type_: Scalar | Fixed | Decimal, node: Any) -> Any:
+        if self.is_in_default and type_.kind in ("bytes", "fixed", "decimal"):
+            # Avro spells each byte of a default as the character of that number.
+            is_spelled = isinstance(node, str) and max(node, default="") <= "\xff"
+            node = node.encode("latin-1") if is_spelled else node
+        match type_, node:
+            case Scalar(kind="timestamp"), str() if time := times.read(node, self.date_order):
                 return time.instant.isoformat()
-            case "timestamp", int() if not isinstance(node, bool):
+            case Scalar(kind="timestamp", unit=unit), int() if not isinstance(node, bool):
                 try:
-                    return (EPOCH + node * TICK[type_.unit]).isoformat()
+                    return (EPOCH + node * TICK[unit]).isoformat()
                 except OverflowError:
                     return node
-            case "bytes", bytes():
+            case Decimal(), bytes():
+                return to_json(self.schema, type_, int.from_bytes(node, signed=True))
+            case Decimal(), LongNumber(text=text):
+                return text
+            case Scalar(kind="hex"), bytes():
+                return node.hex()
+            case _, bytes():
                 return base64.b64encode(node).decode()
-            case "string", _ if not self.is_given and not isinstance(node, str):
+            case Scalar(kind="string"), LongNumber(text=text) if not self.given:
+                return text
+            case Scalar(kind="string"), _ if not self.given and not isinstance(node, str):
                 return json.dumps(node, ensure_ascii=False, separators=(",", ":"))
         return node
+
+
+def _widest(branch: Type) -> Type:
+    """A long is only later marked as one that passes 2^53."""
+    return replace(branch, big=True) if branch == Scalar("int64") else branch

@@ -2,53 +2,51 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple, get_args
 
 from serdemark.data import avsc
-from serdemark.data.dataset import Dataset, listed
-from serdemark.data.importers import documents, files, notes, sampling, source
-from serdemark.data.importers.conforming import Conformer
+from serdemark.data.dataset import Dataset, OwnSchema
+from serdemark.data.importers import avro, documents, fidelity, files, notes, sampling, untyped
 from serdemark.data.importers.documents import Document
-from serdemark.data.importers.folding import fold
-from serdemark.data.importers.inference import infer
 from serdemark.data.importers.limits import MOST_FIELDS, MOST_RECORD_FIELDS
-from serdemark.data.importers.shapes import Slot
-from serdemark.data.importers.widening import widen
+from serdemark.data.importers.source import Source, open_source, unpacked_name
+from serdemark.data.importers.typed import Typed
 from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json
 from serdemark.errors import UserError, about_file, require_utf8
 from serdemark.progress import Say
-from serdemark.spec import ImportOptions
+from serdemark.spec import DateOrder, ImportOptions
 
 
 @dataclass(frozen=True)
 class Imported:
-    """A dataset, its values as `values.jsonl` spells them, and what to tell the user."""
+    """A dataset, and what to tell the user of it."""
 
     dataset: Dataset
-    lines: list[Any]
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class _Typed:
-    """A schema, the documents that a run takes, and how many there were in all."""
+class _Taken(NamedTuple):
+    """What a run takes of a file. `json` holds those documents as a JSON file has them."""
 
-    schema: Schema
-    documents: list[Document]
-    total: int
+    typed: Typed
+    description: str
     is_messages: bool
+    json: list[Document] | None = None
 
 
 def import_files(paths: Sequence[Path], options: ImportOptions, say: Say) -> list[Imported]:
     """Import each file, and say what was made of it."""
     if not paths and (given := options.given_import_options()):
-        flag = next(iter(given)).replace("_", "-")
-        raise UserError(f"--{flag} goes with a file. Give one with --data.")
+        raise UserError(f"{_flag(next(iter(given)))} goes with a file. Give one with --data.")
     if options.root and not options.schema:
         raise UserError("--root names a record of a schema. Give that with --schema.")
+    if (options.proto_path or options.hex_bytes) and not _has_proto(options):
+        raise UserError("--proto-path and --hex-bytes go with a .proto. Give that with --schema.")
     every = [import_file(path, options) for path in paths]
     for imported in every:
         say("\n  ".join(imported.notes))
@@ -56,115 +54,170 @@ def import_files(paths: Sequence[Path], options: ImportOptions, say: Say) -> lis
 
 
 def import_file(path: Path, options: ImportOptions) -> Imported:
-    name = source.unpacked_name(path)
-    require_utf8(name)
+    require_utf8(unpacked_name(path))
     said: list[str] = []
     with about_file(path):
-        opened = source.open_source(path, options, said)
-        has_schema = options.schema is not None or opened.avro_schema is not None
-        typed = (_given if has_schema else _inferred)(opened, options, said)
-        _check_width(typed.schema)
-        # The schema takes the way that one in a dataset folder does, so both give one digest.
-        text = json.dumps(avsc.render(typed.schema), indent=2) + "\n"
-        schema = avsc.parse(json.loads(text))
-        values = tuple(_checked(schema, document) for document in typed.documents)
-    if typed.is_messages:
-        what = notes.count(typed.total, "message")
-        if len(values) < typed.total:
-            what = f"{len(values):,} of {what}"
-            said.append("The messages are a seeded random sample; --sample sets how many.")
-    elif table := opened.table:
-        what = f"A table of {table.total:,} rows"
+        taken = (
+            _with_proto(path, options, said) if _has_proto(options) else _read(path, options, said)
+        )
+        dataset = _dataset(path, taken)
+    if taken.json:
+        said += fidelity.changes(dataset, [one.value for one in taken.json], taken.typed.wrapper)
+    outline = f"{dataset.description}: {notes.outline(dataset.schema)}"
+    return Imported(dataset, [outline, *dict.fromkeys(said)])
+
+
+def readings_with(
+    schema_text: str, dataset: Dataset, path: Path, options: ImportOptions
+) -> Iterator[Dataset]:
+    """Yield a file's values in an earlier run's schema, in each way that they may have been read.
+
+    `dataset` is what is made of the file today. A way that does not fit the schema is left out.
+    """
+    with suppress(UserError, ValueError, RecursionError):
+        schema = avsc.parse(json.loads(schema_text))
+        opened = open_source(path, options, [])
+        opened = _with_items_as_messages(opened) if dataset.messages else opened
+        kept, _ = sampling.sample(opened.documents, options.sample)
+        for wrapper, order in product((None, avsc.WRAPPER), get_args(DateOrder)):
+            typed = untyped.conformed(schema, kept, wrapper, order)
+            with suppress(UserError):
+                own = _dataset(path, _Taken(typed, "", dataset.messages))
+                yield replace(own, description=dataset.description)
+
+
+def _flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"
+
+
+def _has_proto(options: ImportOptions) -> bool:
+    return options.schema is not None and options.schema.suffix.lower() == ".proto"
+
+
+def _read(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
+    opened = open_source(path, options, said)
+    if options.schema or opened.avro_schema is not None:
+        return _with_avro_schema(opened, options, said)
+    if table := opened.table:
+        typed, rows = untyped.of_table(opened, options, said), f"{table.total:,} rows"
         if len(table.rows) < table.total:
-            what = f"A table of {len(table.rows):,} of the {table.total:,} rows"
+            rows = f"{len(table.rows):,} of the {rows}"
             said.append(
                 "The rows are a seeded random sample, and the types rest on them alone; --sample "
                 "sets how many."
             )
-    else:
-        what = "One document"
-    dataset = Dataset(
-        name=name.name if path.is_dir() else name.stem,
-        description=f"{what} from {name}",
-        avsc=text,
-        schema=schema,
-        values=values,
-        main_list=None if typed.is_messages else _main_list(schema, values[0]),
-        messages=typed.is_messages,
+        return _Taken(typed, f"A table of {rows}", is_messages=False)
+    typed, kept, total = untyped.of_json(opened, options, said)
+    is_messages = opened.kind == "messages"
+    return _Taken(typed, _describe(kept, total, is_messages, said), is_messages, kept)
+
+
+def _with_avro_schema(opened: Source, options: ImportOptions, said: list[str]) -> _Taken:
+    document = opened.avro_schema
+    if options.schema:
+        _require_json(opened)
+        with about_file(options.schema):
+            text = files.text(files.content(options.schema), None, said).open().read()
+            document = next(documents.read(text)).value
+            parsed = avsc.parse_given(document, options.root)
+    else:  # In a container file, a list of records at the top is a union.
+        parsed = avsc.parse_given({"type": document} if isinstance(document, list) else document)
+    opened = opened if parsed.is_wrapped else _with_items_as_messages(opened)
+    kept, total = _sample(opened.documents, options)
+    typed, is_messages = (
+        avro.typed(document, parsed, kept, options.date_order),
+        opened.kind == "messages",
     )
-    said = [f"{dataset.description}: {notes.outline(schema)}", *dict.fromkeys(said)]
-    return Imported(dataset, [document.value for document in typed.documents], said)
+    if parsed.is_wrapped:
+        said.append(f"Formats other than Avro get a record around it: {avsc.WRAPPER}.")
+    description = _describe(kept, total, is_messages, said)
+    return _Taken(typed, description, is_messages, kept if options.schema else None)
 
 
-def _inferred(opened: source.Source, options: ImportOptions, said: list[str]) -> _Typed:
-    top = Slot()
+def _with_proto(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
+    from serdemark.data.importers import protobuf  # Slow to import.
+    from serdemark.data.importers.protobuf import compiling, messages
 
-    def observed(every: Iterable[Document]) -> Iterator[Document]:
-        for document in every:
-            top.observe(document.value, document.where)
-            yield document
-
-    if opened.kind == "table":
-        rows = [row.value for row in observed(opened.documents)]
-        kept, total = [Document(rows, "", 0)], len(rows)
+    assert options.schema
+    with about_file(options.schema):
+        root = compiling.compile_root(options.schema, options.root, options.proto_path)
+    is_hex = bool(options.hex_bytes)
+    if messages.is_binary(path):
+        parsed, total = _sample(messages.of_binary(root, path, said), options)
+        kept = [messages.as_json(root, one, is_hex) for one in parsed]
+        is_messages = total > 1 or path.is_dir()
     else:
-        kept, total = sampling.sample(observed(opened.documents), options.sample)
-        fold(top)
-    inferred = infer(top, options, "Row" if opened.kind == "table" else "Root")
-    schema, wrapper = inferred.schema, inferred.wrapper
-    if opened.kind == "table":
-        schema, wrapper = listed(schema, "rows"), "rows"
-    elif wrapper:
-        said.append(f"Most formats need a record at the top, so it is wrapped in one: {wrapper}.")
-    said += notes.findings(inferred.findings)
-    if (top.items.seen if top.items else total) <= 1:
-        said.append(
-            "Warning: the schema rests on a single sample. Others may lack a field, or hold a "
-            "null or a wider number; give several as JSON Lines or a folder."
-        )
-    conformer = Conformer(schema, is_given=False, date_order=inferred.date_order)
-    conformed = [
-        one._replace(value=conformer.root({wrapper: one.value} if wrapper else one.value))
-        for one in kept
-    ]
-    if opened.table:
-        said += notes.respelled(opened.table.columns, conformed[0].value["rows"])
-    return _Typed(schema, conformed, total, opened.kind == "messages")
+        opened = _with_items_as_messages(_require_json(open_source(path, options, said)))
+        kept, total = _sample(opened.documents, options)
+        parsed = [messages.of_json(root, one, is_hex) for one in kept]
+        is_messages = opened.kind == "messages"
+    typed = protobuf.typed(root, parsed, kept, is_hex, said)
+    return _Taken(typed, _describe(kept, total, is_messages, said), is_messages, kept)
 
 
-def _given(opened: source.Source, options: ImportOptions, said: list[str]) -> _Typed:
-    """A JSON array at the top is a set of messages, since the schema's root is a record."""
-    if options.schema and (opened.kind == "table" or opened.avro_schema is not None):
+def _require_json(opened: Source) -> Source:
+    if opened.kind == "table" or opened.avro_schema is not None:
         raise UserError("--schema goes with JSON values. Leave it out for a table or an Avro file.")
-    every, is_messages = opened.documents, opened.kind == "messages"
-    if not is_messages and isinstance(items := next(iter(every)).value, list):
+    return opened
+
+
+def _with_items_as_messages(opened: Source) -> Source:
+    """A JSON array at the top is a set of messages, where the schema's root is a record."""
+    if opened.kind == "document" and isinstance(items := next(iter(opened.documents)).value, list):
         every = [Document(one, f"item {at}", len(str(one))) for at, one in enumerate(items, 1)]
-        is_messages = True
+        return Source("messages", every)
+    return opened
+
+
+def _sample(every: Iterable[Document], options: ImportOptions) -> tuple[list[Document], int]:
+    """Take the messages of a file that comes with a schema."""
+    if flags := options.given_import_options().keys() & {"as_time", "as_map", "as_record"}:
+        raise UserError(
+            f"{_flag(min(flags))} guides inference, and this has a schema. Leave it out."
+        )
     kept, total = sampling.sample(every, options.sample)
     if not kept:
         raise UserError("it holds no records. Give a file that has some.")
-    if options.schema and options.schema.suffix.lower() == ".proto":
-        from serdemark.data.importers import proto  # Slow to import.
-
-        with about_file(options.schema):
-            root = proto.compile_root(options.schema, options.root)
-        schema, kept = proto.read(root, kept)
-        defaults: avsc.Defaults = {}
-    else:
-        schema, defaults = _avro_schema(opened, options, said)
-    conformer = Conformer(schema, is_given=True, date_order=options.date_order, defaults=defaults)
-    conformed = [one._replace(value=conformer.root(one.value)) for one in kept]
-    return _Typed(widen(schema, (one.value for one in conformed)), conformed, total, is_messages)
+    return kept, total
 
 
-def _avro_schema(
-    opened: source.Source, options: ImportOptions, said: list[str]
-) -> tuple[Schema, avsc.Defaults]:
-    if options.schema is None:
-        return avsc.parse_with_defaults(opened.avro_schema)
-    with about_file(options.schema):
-        text = files.text(files.content(options.schema), None, said).open().read()
-        return avsc.parse_with_defaults(next(documents.read(text)).value, options.root)
+def _describe(kept: Sequence[Document], total: int, is_messages: bool, said: list[str]) -> str:
+    if not is_messages:
+        return "One document"
+    if len(kept) == total:
+        return notes.count(total, "message")
+    said.append("The messages are a seeded random sample; --sample sets how many.")
+    return f"{len(kept):,} of {notes.count(total, 'message')}"
+
+
+def _dataset(path: Path, taken: _Taken, list_name: str | None = None) -> Dataset:
+    """`list_name` names the main list, for a form of a dataset that has chosen its own."""
+    typed, name = taken.typed, unpacked_name(path)
+    _check_width(typed.schema)
+    # The schema takes the way that one in a dataset folder does, so both give one digest.
+    text = json.dumps(avsc.render(typed.schema), indent=2) + "\n"
+    schema = avsc.parse(json.loads(text))
+    values = tuple(_checked(schema, document) for document in typed.documents)
+    main_list = None if taken.is_messages else _main_list(schema, values[0], list_name)
+    chosen = main_list.name if main_list else ""
+    read = typed.read
+    return Dataset(
+        name=name.name if path.is_dir() else name.stem,
+        description=f"{taken.description} from {name}",
+        avsc=text,
+        schema=schema,
+        values=values,
+        main_list=main_list,
+        messages=taken.is_messages,
+        forms={
+            key: _dataset(path, taken._replace(typed=own), chosen)
+            for key, own in typed.forms.items()
+        },
+        own_schema=OwnSchema(typed.format, lambda data: from_json(schema, read(data)))
+        if read
+        else None,
+        lines=tuple(document.value for document in typed.documents),
+    )
 
 
 def _check_width(schema: Schema) -> None:
@@ -184,12 +237,12 @@ def _checked(schema: Schema, document: Document) -> Value:
         raise UserError(f"{document.where}: {error}" if document.where else str(error)) from error
 
 
-def _main_list(schema: Schema, value: Value) -> Field | None:
-    """The longest list of records in the root, or else its longest list."""
+def _main_list(schema: Schema, value: Value, name: str | None) -> Field | None:
+    """The list that is named; or else the longest list of records in the root, or its longest."""
     lists = [f for f in schema.records[schema.root] if isinstance(f.type, Array) and value[f.wire]]
 
     def merit(field: Field) -> tuple[bool, int]:
         is_records = isinstance(field.type, Array) and isinstance(field.type.inner, Ref)
         return is_records, len(value[field.wire])
 
-    return max(lists, key=merit, default=None)
+    return max((own for own in lists if name in (None, own.name)), key=merit, default=None)

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from serdemark.data.schema import Enum, Optional, Scalar, Schema, layers
+from serdemark.data.schema import Optional, Schema, layers
 
 _FINDINGS = {
     "timestamp": "Timestamps",
     "utc": "Timestamps with no zone, taken as UTC",
+    "date": "Dates that stay strings, as JSON has them; --as-time PATH makes one a timestamp",
     "big": "Integers past 2^53",
-    "map": "Maps",
+    "map": "Maps; --as-record PATH makes one a record",
+    "free-form": "Free-form objects, carried as maps of any JSON value",
+    "any": "Of mixed kinds, so carried as any JSON value",
     "recursion": "Recursive",
     "unknown": "Always null or empty, so typed as strings",
     "text": "Kept as text",
@@ -29,11 +32,7 @@ def count(number: int, noun: str) -> str:
 def outline(schema: Schema) -> str:
     fields = [field for own in schema.records.values() for field in own]
     leaves = [list(layers(field.type))[-1] for field in fields]
-    kinds = Counter(
-        _WORDS.get(leaf.kind, leaf.kind) if isinstance(leaf, Scalar) else "enum"
-        for leaf in leaves
-        if isinstance(leaf, Scalar | Enum)
-    )
+    kinds = Counter(_WORDS.get(leaf.kind, leaf.kind) for leaf in leaves if leaf.kind != "record")
     listed = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
     optional = sum(isinstance(field.type, Optional) for field in fields)
     records = count(len(schema.records), "record type")
@@ -41,20 +40,20 @@ def outline(schema: Schema) -> str:
 
 
 def findings(paths: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"{label}: {_list(paths[key])}." for key, label in _FINDINGS.items() if key in paths]
+    return [f"{label}: {listing(paths[key])}." for key, label in _FINDINGS.items() if key in paths]
 
 
 def header(line: int, cells: Sequence[str], names: Mapping[int, str]) -> str:
     """Show the names that a table's columns got. `line` is 0 for a table with no header."""
     if not line:
-        return f"There is no header, so the columns are {_list(list(names.values()))}."
+        return f"There is no header, so the columns are {listing(list(names.values()))}."
     shown = [
         name[:_LONGEST_NAME] if cells[place].strip() else f"no name (called {name})"
         for place, name in names.items()
     ]
     return (
-        f"The header is line {line}: {_list(shown, _MOST_NAMES)}. If it is not, give --header-row "
-        "N, or --header-row 0 for none."
+        f"The header is line {line}: {listing(shown, _MOST_NAMES)}. If it is not, give "
+        "--header-row N, or --header-row 0 for none."
     )
 
 
@@ -80,7 +79,7 @@ def respelled(
             yield example
 
 
-def _list(paths: Sequence[str], most: int = _MOST_LISTED) -> str:
+def listing(paths: Sequence[str], most: int = _MOST_LISTED) -> str:
     shown = [path if path.isprintable() else ascii(path) for path in paths[:most]]
     more = f" and {len(paths) - most} more" if paths[most:] else ""
     return ", ".join(path or "the top level" for path in shown) + more

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from serdemark.data.importers import documents, times
+from serdemark.data import times
+from serdemark.data.importers import documents
 from serdemark.data.importers.limits import MOST_DEPTH, MOST_RECORD_FIELDS
+from serdemark.data.values import LongNumber, child
 from serdemark.spec import DateOrder
 
 Kind = Literal["boolean", "integer", "float", "string", "array", "object"]
@@ -13,12 +15,30 @@ _KINDS: dict[type, Kind] = {
     bool: "boolean",
     int: "integer",
     float: "float",
+    LongNumber: "float",
     str: "string",
     list: "array",
     dict: "object",
 }
 Example = tuple[Any, str]
 """A value, and where it was found."""
+
+
+class Variant(str):
+    """The key under which one shape of an object stands, in the union form of the values.
+
+    `tag` is the key that told the shape. `step` is the key that held it, if just one did.
+    """
+
+    tag: str
+    step: str | None
+
+
+def path_below(path: str, key: str) -> str:
+    """Return the path of an object's member, as it is in the user's file."""
+    if isinstance(key, Variant):
+        return path if key.step is None else child(path, key.step)
+    return child(path, key)
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +53,8 @@ class Slot:
     all_times: bool = True
     has_micros: bool = False
     lacks_zone: bool = False
+    all_utc: bool = True
+    is_free_form: bool = False
     orders: dict[tuple[DateOrder, ...], Example] = field(default_factory=dict)
     items: "Slot | None" = None
     _objects: "Objects | None" = None
@@ -45,8 +67,13 @@ class Slot:
 
     @property
     def families(self) -> set[Kind]:
-        """Its kinds, with all numbers as one. No type holds two families."""
+        """Its kinds, with all numbers as one."""
         return {"float" if kind == "integer" else kind for kind in self.examples}
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether only the type for any JSON value can hold it."""
+        return self.is_free_form or len(self.families) > 1
 
     def observe(self, value: Any, where: str, depth: int = 0) -> None:
         self.seen += 1
@@ -81,6 +108,7 @@ class Slot:
             return
         self.has_micros |= time.instant.microsecond % 1000 != 0
         self.lacks_zone |= not time.has_zone
+        self.all_utc = self.all_utc and times.is_utc(text)
         self.orders.setdefault(time.orders, (text, where))
 
     def absorb(self, other: "Slot") -> None:
@@ -95,6 +123,8 @@ class Slot:
         self.all_times &= other.all_times
         self.has_micros |= other.has_micros
         self.lacks_zone |= other.lacks_zone
+        self.all_utc &= other.all_utc
+        self.is_free_form |= other.is_free_form
         if self.items and other.items:
             self.items.absorb(other.items)
         self.items = self.items or other.items

@@ -12,6 +12,7 @@ from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
 _LINES = {".jsonl", ".ndjson"}
+JSON_SUFFIXES = {".json", *_LINES}
 _TABLES = {".csv", ".tsv", ".tab"}
 _FOREIGN = {".xml", ".html", ".htm", ".yaml", ".yml", ".toml", ".ini"}
 
@@ -42,7 +43,7 @@ def open_source(path: Path, options: ImportOptions, notes: list[str]) -> Source:
     looks_like_json = text.open().read(1000).lstrip().startswith(("{", "["))
     if suffix in _FOREIGN and not looks_like_json:
         raise UserError(f"{suffix} files are not read. Save it as {files.FORMATS}.")
-    if suffix in _TABLES or not (suffix in {".json", *_LINES} or looks_like_json):
+    if suffix in _TABLES or not (suffix in JSON_SUFFIXES or looks_like_json):
         table = tables.read(text, options, notes)
         return Source("table", table.rows, table=table)
     values = documents.read(text.open().read())
@@ -58,7 +59,7 @@ def _folder(folder: Path, options: ImportOptions, notes: list[str]) -> Iterator[
     paths = [
         path
         for path in sorted(folder.iterdir())
-        if unpacked_name(path).suffix.lower() in {".json", *_LINES} and path.name[0] != "."
+        if unpacked_name(path).suffix.lower() in JSON_SUFFIXES and path.name[0] != "."
     ]
     if not paths:
         raise UserError("it holds no .json or .jsonl file. Give a file, or a folder of those.")

@@ -95,6 +95,8 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
             | times[at]
             | {
                 "index": at,
+                "differs": formatting.departures(own.first.library),
+                "note": own.first.library.note,
                 "version": own.first.version,
                 "runtime": own.id.runtime,
                 "size": own.first.size_bytes,

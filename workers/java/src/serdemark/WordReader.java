@@ -88,6 +88,19 @@ public final class WordReader {
     return new Date(readInt64());
   }
 
+  /** Reads any JSON value, whose first word tells its kind. */
+  public Object readAny() {
+    return switch (take()) {
+      case "b" -> readBool();
+      case "i" -> readInt64();
+      case "d" -> readFloat64();
+      case "s" -> readString();
+      case "a" -> readArray(this::readAny);
+      case "o" -> readMap(this::readAny);
+      default -> null;
+    };
+  }
+
   public <T> T readOptional(Supplier<T> readValue) {
     if (text.charAt(position) == 'n') {
       take();

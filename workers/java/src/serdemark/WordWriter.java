@@ -93,6 +93,19 @@ public final class WordWriter {
     }
   }
 
+  /** Spells any JSON value, in whichever classes a library chose for its numbers. */
+  public void writeAny(Object value) {
+    switch (value) {
+      case Boolean flag -> letter("b").writeBool(flag);
+      case Integer _, Long _, BigInteger _ -> letter("i").write(value, Number.class, Object::toString);
+      case Number number -> letter("d").writeFloat64(number.doubleValue());
+      case Collection<?> items -> letter("a").writeArray(items, this::writeAny);
+      case Map<?, ?> entries -> letter("o").writeMap(entries, this::writeAny);
+      case null -> writeString(null);
+      default -> letter("s").writeString(value);
+    }
+  }
+
   /** Opens a record, and tells whether its fields should follow. */
   public boolean startRecord(Object value, Class<?> type) {
     write(value, type, present -> "r");
@@ -102,6 +115,10 @@ public final class WordWriter {
   @Override
   public String toString() {
     return text.toString();
+  }
+
+  private WordWriter letter(String kind) {
+    return write(kind, String.class, Function.identity());
   }
 
   private <T> WordWriter write(Object value, Class<T> type, Function<T, String> spell) {

@@ -7,12 +7,11 @@ export const STANDARD_JOB = "standard-job";
  * An ability that was not tried is not met, and neither is a job that was not declared.
  * @param {string} library
  * @param {string[]} needs Abilities, and perhaps the standard job.
+ * @param {string[]} differs A benchmark may have more labels than its library.
  */
-export const isAble = (library, needs) =>
+export const isAble = (library, needs, differs = run.libraries[library].differs) =>
   needs.every((need) =>
-    need === STANDARD_JOB
-      ? !run.libraries[library].differs.length
-      : run.answers[library]?.[need]?.[0] === "yes",
+    need === STANDARD_JOB ? !differs.length : run.answers[library]?.[need]?.[0] === "yes",
   );
 
 /**

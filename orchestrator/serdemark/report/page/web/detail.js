@@ -40,7 +40,7 @@ export function showResult({ params, scenario, logarithmic }) {
         button({ class: "chip" }, () => dialog.close(), "Close"),
       ),
       note(
-        `${library.title} ${benchmark.version ?? ""} on ${benchmark.runtime}. ${library.note} `,
+        `${library.title} ${benchmark.version ?? ""} on ${benchmark.runtime}. ${benchmark.note} `,
         `${library.unmaintained} ${departures([benchmark])} `,
         /^https?:\/\//.test(library.guide) && make("a", guide, "Its guide"),
       ),

@@ -19,7 +19,8 @@ export function named(benchmark, operation = "") {
   const all = Object.values(benchmark.results);
   const flags = distinct((own ? [own] : all).flatMap((result) => result.flags));
   const { key } = own ?? all[0];
-  const { title, note, differs, unmaintained } = run.libraries[benchmark.library];
+  const { note, differs } = benchmark;
+  const { title, unmaintained } = run.libraries[benchmark.library];
   return button(
     { class: "name", "data-focus": key, title: note ? `${title}. ${note}` : title },
     () => choose({ case: key }),
@@ -35,8 +36,7 @@ export function named(benchmark, operation = "") {
 const tag = (kind, text, title) => make("span", { class: kind, title }, text);
 
 /** @param {Benchmark} benchmark Its name with how it differs, as text for a chart. */
-export function labelOf({ label, library }) {
-  const { differs } = run.libraries[library];
+export function labelOf({ label, differs }) {
   return differs.length ? `${label} [${differs.join(", ")}]` : label;
 }
 
@@ -45,7 +45,7 @@ export function labelOf({ label, library }) {
  * @returns {string} What the labels of these libraries mean.
  */
 export const departures = (benchmarks) =>
-  distinct(benchmarks.flatMap(({ library }) => run.libraries[library].differs))
+  distinct(benchmarks.flatMap(({ differs }) => differs))
     .sort()
     .map((label) => `“${label}”: ${run.departures[label] ?? "as its manifest says"}.`)
     .join(" ");

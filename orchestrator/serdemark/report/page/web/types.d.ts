@@ -88,6 +88,9 @@ interface Named {
 /** A library on a runtime, verified and measured. */
 interface Benchmark extends Named {
   index: number;
+  /** These are its library's, and whatever is true only on this data. */
+  differs: string[];
+  note: string;
   version: string | null;
   runtime: string;
   size: number;

@@ -65,7 +65,7 @@ export function currentView() {
   const allowed = scenario.benchmarks.filter(
     (each) =>
       languages.includes(each.language) &&
-      isAble(each.library, needs) &&
+      isAble(each.library, needs, each.differs) &&
       isReadBy(scenario, each, readBy),
   );
   const format = chosen(params, "format", ["", ...formatsOf(allowed)]);

@@ -35,6 +35,7 @@ _SPELLINGS = [
         rf"{_WEEKDAY}{_MONTH}  ?{_DAY} {_CLOCK} (?P<year>\d{{4}})",
     )
 ]
+_UTC = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|\+00:00)", re.IGNORECASE | re.ASCII)
 _CENTURY_PIVOT = 69
 
 
@@ -67,6 +68,11 @@ def read(text: str, order: DateOrder | None = None) -> Time | None:
         return Time(_instant(parts, month, day), bool(parts["zone"]), orders)
     except (ValueError, OverflowError):
         return None
+
+
+def is_utc(text: str) -> bool:
+    """Tell whether a text is a time in UTC, as RFC 3339 spells it, that a timestamp can hold."""
+    return bool(_UTC.fullmatch(text) and read(text))
 
 
 def _instant(parts: dict[str, str], month: int, day: int) -> datetime:

@@ -1,0 +1,248 @@
+"""What libraries are given must come out as the user's own JSON, Protobuf and Avro."""
+
+import io
+import json
+import random
+from pathlib import Path
+
+import fastavro
+import pytest
+from google.protobuf import json_format, struct_pb2
+
+import fuzz
+import references
+from serdemark.data import avsc, dataset
+from serdemark.data.importers.importing import import_file
+from serdemark.data.lowering import NotCarriedError
+from serdemark.data.schema import ANY, Alternative, Map
+from serdemark.errors import UserError
+from serdemark.runner import fidelity
+from serdemark.runner.verification import LossyError
+from serdemark.spec import ImportOptions
+
+PAYLOADS = Path(__file__).parents[1] / "data" / "payloads"
+PUBLIC = Path(__file__).parents[4] / "shared" / "data"
+ORDER = PAYLOADS / "protos" / "shop" / "v1" / "order.proto"
+SECOND_ORDER = "0a02623210c8011a080a0355534410f3032a00"
+needs_public = pytest.mark.skipif(not PUBLIC.exists(), reason="../shared/data is absent")
+
+
+def imported(path, **options):
+    return import_file(PAYLOADS / path, ImportOptions(**options))
+
+
+def written(tmp_path, documents, **options):
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps(own) + "\n" for own in documents))
+    return imported(tmp_path / "in.jsonl", **options)
+
+
+def parsed_lines(path):
+    return [json.loads(line) for line in (PAYLOADS / path).read_text().splitlines()]
+
+
+@pytest.mark.parametrize(
+    "name", ["date-only", "not-dates", "odd-keys", "mixed-array", "row-arrays", "shapes"]
+)
+def test_json_is_the_file(name):
+    text = (PAYLOADS / f"{name}.json").read_text().strip()
+    assert references.as_json(imported(f"{name}.json").dataset) == [text]
+
+
+def test_only_a_time_in_utc_is_a_timestamp():
+    data = imported("offset.json").dataset
+    assert data.values == ({"at": "2024-05-01T12:00:00+02:00", "seen": 1714557600120},)
+
+
+@needs_public
+def test_public_documents_stay_as_they_are():
+    for path in (PUBLIC / "documents").iterdir():
+        [text] = references.as_json(imported(path).dataset)
+        assert json.loads(text) == json.loads(path.read_text()), path.name
+
+
+def test_events_are_one_record_in_json_and_a_union_elsewhere(tmp_path):
+    result = imported("events.jsonl")
+    texts = references.as_json(result.dataset)
+    assert list(map(json.loads, texts)) == parsed_lines("events.jsonl")
+    assert round(sum(map(len, texts)) / len(texts), 1) == 192.1
+    assert "The shape of data follows type, so it is a union of 3 shapes" in "".join(result.notes)
+    schema = result.dataset.form_for("avro").schema
+    fields = {field.wire: field for field in schema.records[schema.root]}
+    assert fields["metadata"].type == Map(ANY) and not {"type", "data"} & fields.keys()
+    assert {key for key in fields if isinstance(fields[key], Alternative)} == {
+        "paid",
+        "placed",
+        "shipped",
+    }
+    assert result.dataset.payload(format_name="kryo").has_unions_as_fields
+    assert not imported("events.jsonl", as_record=["."]).dataset.forms
+    dataset.save(result.dataset, tmp_path / "out")
+    assert dataset.load(tmp_path / "out").digest == result.dataset.digest
+
+
+def test_a_field_that_is_merely_optional_makes_no_union(tmp_path):
+    messages = [{"type": "ab"[n % 2], **({"note": "x"} if n % 3 else {})} for n in range(12)]
+    assert not written(tmp_path, messages).dataset.forms
+
+
+def _differs_only_in_nulls(one, other):
+    if isinstance(one, dict) and isinstance(other, dict):
+        return all(_differs_only_in_nulls(one.get(key), other.get(key)) for key in one | other)
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        return all(map(_differs_only_in_nulls, one, other))
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_random_json_is_written_as_it_was_given_or_the_summary_says_how_not(tmp_path, seed):
+    chance = random.Random(seed)
+    given = [fuzz.document(chance) for _ in range(chance.choice([1, 2, 8]))]
+    result = written(tmp_path, given)
+    said = "\n".join(result.notes)
+    back = [json.loads(text) for text in references.as_json(result.dataset)]
+    back = [own["items"] for own in back] if "it is wrapped in one" in said else back
+    assert _differs_only_in_nulls(back, given)
+    assert (back != given) == ("Both null and absent" in said)
+    assert len(references.as_avro(result.dataset)) == len(given)
+
+
+def test_any_value_is_protobufs_own_value_and_rounds_no_integer(tmp_path):
+    values = [None, 1.5, "a", True, [1, {"k": None}], {}]
+    data = written(tmp_path, [{"a": own} for own in values]).dataset
+    read = (struct_pb2.Value.FromString(own[2:]) for own in references.as_protobuf(data))
+    assert list(map(json_format.MessageToDict, read)) == values
+    with pytest.raises(NotCarriedError, match="--as-text"):
+        written(tmp_path, [{"a": [2**60 + 1, "b"]}]).dataset.payload(format_name="protobuf")
+
+
+def test_a_proto_adds_nothing_to_the_json():
+    data = imported("setting.json", schema=PAYLOADS / "setting.proto").dataset
+    assert references.as_json(data) == ['{"textValue":"a"}']
+    assert references.as_protobuf(data) == [b"\n\x01a"]
+
+
+def test_a_proto_gives_its_own_bytes_and_reads_them(tmp_path):
+    result = imported("order.jsonl", schema=ORDER)
+    outputs = references.as_protobuf(result.dataset)
+    assert len(outputs[0]) == 79 and outputs[1].hex() == SECOND_ORDER
+    assert "without the quotes: total.cents." in "\n".join(result.notes)
+    payload = result.dataset.payload(1, "each", "protobuf")
+    fidelity.verify_own_schema(payload, outputs)
+    renumbered = bytes.fromhex(SECOND_ORDER.replace("10c801", "1002"))
+    with pytest.raises(LossyError, match="state: gave 200, got back 2 when read by your schema"):
+        fidelity.verify_own_schema(payload, [outputs[0], renumbered])
+
+    (folder := tmp_path / "folder").mkdir()
+    for number, output in enumerate(outputs):
+        (folder / f"{number}.bin").write_bytes(output)
+    (tmp_path / "all.bin").write_bytes(b"".join(bytes([len(own)]) + own for own in outputs))
+    for path in (folder, tmp_path / "all.bin"):
+        assert references.as_protobuf(imported(path, schema=ORDER).dataset) == outputs
+    assert references.as_protobuf(imported(folder / "1.bin", schema=ORDER).dataset) == outputs[1:]
+    with pytest.raises(UserError, match="have fields that Setting lacks"):
+        imported(folder, schema=PAYLOADS / "setting.proto")
+
+
+def test_a_proto_finds_its_imports_and_takes_any(tmp_path):
+    schema = tmp_path / "call.proto"
+    schema.write_text(
+        'syntax = "proto3"; import "google/api/annotations.proto"; import "shop/v1/money.proto";'
+        'import "google/protobuf/any.proto"; message Call { google.protobuf.Any detail = 1; }'
+    )
+    call = {"detail": {"@type": "types/shop.v1.Money", "currency": "EUR"}}
+    with pytest.raises(UserError, match=r"money\.proto.*--proto-path"):
+        written(tmp_path, [call], schema=schema)
+    data = written(tmp_path, [call], schema=schema, proto_path=[PAYLOADS / "protos"]).dataset
+    assert json.loads(references.as_json(data)[0]) == call
+    assert references.as_protobuf(data) == [b"\n\x1c\n\x13types/shop.v1.Money\x12\x05\n\x03EUR"]
+
+
+@needs_public
+def test_opentelemetry_spells_its_bytes_in_hex():
+    trace = PUBLIC / "otlp" / "trace.json"
+    schema = PUBLIC / "otlp" / "opentelemetry" / "proto" / "trace" / "v1" / "trace.proto"
+    assert "give --hex-bytes" in "".join(imported(trace, schema=schema).notes)
+    data = imported(trace, schema=schema, hex_bytes=True).dataset
+    assert list(map(len, references.as_protobuf(data))) == [214]
+    assert list(map(len, references.as_json(data))) == [577 - 4]  # Two numbers lose their quotes.
+
+
+def stored_records(path):
+    with path.open("rb") as file:
+        return b"".join(block.bytes_.getvalue() for block in fastavro.block_reader(file))
+
+
+def test_an_avro_file_gives_its_own_bytes():
+    data = imported("payments.avro").dataset
+    outputs = references.as_avro(data)
+    assert list(map(len, outputs)) == [62, 57, 68]
+    assert b"".join(outputs) == stored_records(PAYLOADS / "payments.avro")
+    fidelity.verify_own_schema(data.payload(1, "each", "avro"), outputs)
+    with pytest.raises(LossyError, match="bytes for your schema"):
+        fidelity.verify_own_schema(
+            data.payload(1, "each", "avro"), [own + b"\0" for own in outputs]
+        )
+
+
+@needs_public
+def test_avros_own_test_files(tmp_path):
+    path = PUBLIC / "avro" / "with-union.avro"
+    assert b"".join(references.as_avro(imported(path).dataset)) == stored_records(path)
+    schema = json.loads((PUBLIC / "avro" / "interop.avsc").read_text())
+    node = {"label": "a", "children": [{"label": "b", "children": []}]}
+    scalars = [1, 2, "s", True, 1.5, 2.5, b"\xff", None]
+    values = [*scalars, [1.0], {"k": {"label": "v"}}, [b"a"], "B", bytes(16), node]
+    record = dict(zip((field["name"] for field in schema["fields"]), values, strict=True))
+    with (path := tmp_path / "interop.avro").open("wb") as file:
+        fastavro.writer(file, schema, [record])
+    assert references.as_avro(imported(path).dataset) == [stored_records(path)]
+
+
+DEFAULTED = {
+    "type": "record",
+    "name": "R",
+    "fields": [{"name": "b", "type": "bytes", "default": "\xff\0"}],
+}
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "datum"),
+    [
+        ({"type": "array", "items": "long"}, [1, 2], [1, 2]),
+        (["int", "string"], {"string": "a"}, "a"),
+        (["string", "null"], None, None),
+        (DEFAULTED, {}, {"b": b"\xff\0"}),
+    ],
+)
+def test_an_avsc_is_taken_as_the_specification_has_it(tmp_path, schema, value, datum):
+    (tmp_path / "s.avsc").write_text(json.dumps(schema))
+    fastavro.schemaless_writer(expected := io.BytesIO(), schema, datum)
+    data = written(tmp_path, [value], schema=tmp_path / "s.avsc").dataset
+    assert references.as_avro(data) == [expected.getvalue()]
+    fidelity.verify_own_schema(data.payload(1, "each", "avro"), [expected.getvalue()])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_random_rich_schema_is_written_as_it_is_read(seed):
+    schema = fuzz.rich_dataset(seed).schema
+    assert avsc.parse(avsc.render(schema)) == schema.rooted_at(schema.root)
+
+
+@pytest.mark.parametrize(
+    ("output", "said"),
+    [
+        ('{"seen":"2024-05-01T10:00:00.12+00:00","at":"2024-05-01T12:00:00+02:00"}', ""),
+        (
+            '{"seen":"2024-05-01T12:00:00.12+02:00","at":"2024-05-01T12:00:00+02:00"}',
+            "It writes another value for seen.",
+        ),
+        ('{"at":"2024-05-01T12:00:00+02:00"}', "It leaves out seen."),
+        (
+            '{"at":"2024-05-01T12:00:00+02:00","seen":"2024-05-01T10:00:00.12Z","$type":"R"}',
+            "It adds $type.",
+        ),
+    ],
+)
+def test_another_document_is_noticed(output, said):
+    payload = imported("offset.json").dataset.payload(format_name="json")
+    assert fidelity.other_document(payload, [output.encode()]) == said

@@ -1,0 +1,58 @@
+"""Any JSON value, unions and `fixed`, through every adapter that declares them.
+
+Each way of lowering needs a build of its own. So a short run gives JSON's to all that carry any
+JSON value, and `make fuzz` tries every library in its own way, on random schemas too.
+"""
+
+import functools
+import tomllib
+
+import pytest
+
+import fuzz
+import harness
+from serdemark import paths
+from serdemark.data import dataset
+from serdemark.data.trimming import without
+from serdemark.runner import fidelity, verification
+from test_fuzz import SEEDS, findings
+
+RICH = dataset.load(paths.SCHEMA / "check" / "richtypes")
+DATASETS = {
+    own.name: own for own in (RICH, *map(fuzz.rich_dataset, SEEDS if harness.IS_LONG_RUN else ()))
+}
+TRIED = [
+    name
+    for name in harness.library_ids()
+    if harness.lookup(name)[1].extra_types and (harness.IS_LONG_RUN or "+" not in name)
+]
+LIMITS = tomllib.loads((harness.TESTS / "limits" / "rich.toml").read_text(encoding="utf-8"))
+
+
+@functools.cache
+def payload_for(name, library_id):
+    library = harness.lookup(library_id)[1]
+    is_shared = library.carries("any") and not harness.IS_LONG_RUN
+    format_name = "json" if is_shared else library.format
+    payload = DATASETS[name].payload(1, "whole", format_name, library.carries("union"))
+    return without(payload, library.cannot)
+
+
+@pytest.mark.parametrize("library_id", TRIED)
+@pytest.mark.parametrize("name", DATASETS)
+def test_rich_types_come_back_whole(name, library_id):
+    worker, library = harness.lookup(library_id)
+    payload = payload_for(name, library_id)
+
+    def together(other):
+        other_id = worker.id_of(other)
+        return other_id in TRIED and payload_for(name, other_id).schema == payload.schema
+
+    program = harness.build(library_id, payload.schema, together, optimize=False)
+    found = [text for api in library.apis for text in findings(program, library, api, payload)]
+    known = LIMITS.get(library_id.split("+")[0], [])
+    assert [text for text in found if not any(limit in text for limit in known)] == []
+    if library.format == "json" and not found:
+        with harness.start(program, library, payload) as client:
+            outputs = verification.to_bytes(verification.encode(client, payload).data)
+        assert fidelity.other_document(payload, outputs) == ""

@@ -1,0 +1,22 @@
+using Newtonsoft.Json.Linq;
+
+namespace Serdemark;
+
+/// <summary>Copies between tokens and the harness's lists and dictionaries. The serializer would warm up.</summary>
+internal static class JTokens
+{
+    public static JToken Of(object? value) => value switch
+    {
+        List<object?> items => new JArray(items.Select(Of)),
+        Dictionary<string, object?> entries => new JObject(entries.Select(entry => new JProperty(entry.Key, Of(entry.Value)))),
+        _ => new JValue(value),
+    };
+
+    public static object? Unwrap(JToken? held) => held switch
+    {
+        JArray items => items.Select(Unwrap).ToList(),
+        JObject entries => entries.Properties().ToDictionary(entry => entry.Name, entry => Unwrap(entry.Value)),
+        JValue single => single.Value,
+        _ => held,
+    };
+}
