@@ -20,7 +20,7 @@ PositiveInt = Annotated[Int, Field(ge=1)]
 Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"]
 BOTH_WAYS: tuple[Operation, Operation] = ("serialize", "deserialize")
 Status = Literal["ok", "lossy", "unsupported", "unavailable", "failed", "skipped"]
-Codec = Literal["zlib", "zstd"]
+Codec = Literal["zlib", "zstd", "lz4", "snappy"]
 Departure = Literal[
     "untyped tree",
     "lazy",
@@ -36,6 +36,8 @@ Departure = Literal[
 NOT_DECLARED = "not declared"
 OTHER_DOCUMENT, UNIONS_AS_FIELDS = "other document", "unions as fields"
 """The labels that the driver gives to a row by itself."""
+REGISTRY_HEADER_BYTES = {"avro": 5, "protobuf": 6}
+"""What Confluent's schema registry puts before a message: a zero, an id, and a message's index."""
 Ability = Literal[
     "added-old-data",
     "added-new-data",
@@ -58,6 +60,8 @@ Ability = Literal[
 Answer = Literal["yes", "no", "silent", "not tried"]
 """`silent` is a no that came with no error: the library returned something else."""
 Outcome = Literal["same", "changed", "refused", "not tried"]
+Direction = Literal["old code reads new data", "new code reads old data"]
+RolloutVerdict = Literal["safe", "error", "silently wrong", "not tried"]
 Calibration = tuple[Int, Int]
 """The nanoseconds that the calibration loop took before something, and after it."""
 
@@ -93,6 +97,11 @@ class PlannedBenchmark(Record):
     def is_a_pass(self) -> bool:
         """In mode `each`, one operation is a pass over all the items, unless they are messages."""
         return self.id.mode == "each" and not self.messages
+
+    @property
+    def has_tails(self) -> bool:
+        """Whether it takes several messages in turn, of which some may be slower or larger."""
+        return self.messages and self.values > 1
 
     @property
     def calls_per_operation(self) -> int:
@@ -292,6 +301,14 @@ class WarmupBlock(Record):
     calibration: Calibration = _saved_as("probes")
 
 
+class SingleCalls(Record):
+    """Calls that were each timed by themselves. `counts` is by the time, rounded within 1%."""
+
+    counts: dict[NonNegativeInt, PositiveInt] = Field(min_length=1)
+    collections: Int | None
+    is_quiet: bool
+
+
 class Series(Record):
     """One operation in one process. The allocations are for all `counted_calls`."""
 
@@ -302,9 +319,12 @@ class Series(Record):
     counted_calls: Int = 0
     allocated_bytes: Int | None = None
     allocations: Int | None = None
+    single_calls: SingleCalls | None = None
 
 
 class Compression(Record):
+    """The size and each sample are for as many outputs as a block's `batch` says."""
+
     size: Int
     compress: list[Block] = Field(min_length=1)
     decompress: list[Block] = Field(min_length=1)
@@ -315,6 +335,7 @@ class Process(Record):
 
     Processes with the same `group` were sampled in turns. In run format 1 each was alone. A
     benchmark's first process says under `other_document` how its JSON differs from the data, if so.
+    For messages, it also counts them by their `sizes`, and has them compressed in `batches`.
     """
 
     event: Literal["process"] = "process"
@@ -332,6 +353,8 @@ class Process(Record):
     characters: Int | None
     other_document: str = ""
     compression: dict[Codec, Compression]
+    batches: dict[PositiveInt, dict[Codec, Compression]] = {}
+    sizes: dict[NonNegativeInt, PositiveInt] = {}
     series: dict[Operation, Series]
 
 
@@ -424,3 +447,20 @@ class Abilities(Record):
     """`abilities.json.xz`."""
 
     answers: list[AbilityAnswer] = _saved_as("trials")
+
+
+class Rollout(Record):
+    """What a reader of one version of a schema made of a writer's data in the other version.
+
+    `field` is where it went wrong. `size_bytes` is the mean size of that data's messages.
+    """
+
+    direction: Direction
+    format: str
+    writer: str
+    reader: str
+    verdict: RolloutVerdict
+    field: str = ""
+    detail: str = ""
+    needs_writer_schema: bool = False
+    size_bytes: float | None = None

@@ -211,11 +211,17 @@ class ImportOptions:
     as_map: Several[FieldPath] = ()
     as_record: Several[FieldPath] = ()
     sample: PositiveCount | None = None
+    compress_batches: Several[PositiveCount] = ()
     encoding: str | None = None
     delimiter: Annotated[str | None, BeforeValidator(_as_character)] = None
     header_row: Count | None = None
     decimal: Decimal | None = None
     date_order: DateOrder | None = None
+
+    @property
+    def batch_sizes(self) -> tuple[int, ...]:
+        """The numbers of messages to compress together, beside each one alone."""
+        return tuple(sorted({*(self.compress_batches or (10, 100))} - {1}))
 
     def given_import_options(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(ImportOptions)}

@@ -28,6 +28,11 @@ def round_trip(program, library, api, payload):
             timed = client.ask(Timed, "time", operation=operation, samples=3, batch=batch)
             assert len(timed.ns) == 3 and min(timed.ns) > 0
         verification.check_last(client, payload, operations)
+        verification.round_trip(client, payload)
+        for operation in operations:
+            calls = {"samples": 2, "batch": len(payload.values), "singly": 1}
+            assert len(client.ask(Timed, "time", operation=operation, **calls).ns) == batch
+        verification.check_last(client, payload, operations)
 
 
 def find_limits(program, library, api, payload, found):

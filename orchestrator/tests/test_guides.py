@@ -3,10 +3,12 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import harness
 from commands import exported, serdemark
 from serdemark import paths
+from test_standalone import run_project
 
 
 def blocks(page):
@@ -39,6 +41,21 @@ def test_the_language_guide_builds_a_worker_of_under_100_lines(tmp_path):
     statuses = follow(commands, tmp_path, "--library", "marshal", "--library", "go/json")
     assert statuses == {"ruby/marshal": "ok", "go/json": "ok"}
     assert "Ruby" in (tmp_path / "run/charts/colorgroup-serialize.svg").read_text()
+
+
+def test_the_worked_example_leads_from_a_file_to_a_project(tmp_path):
+    text = (harness.ROOT / "docs" / "choosing.md").read_text()
+    shutil.copytree(harness.ROOT / "examples", tmp_path / "examples")
+    *commands, last = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)).splitlines()
+    commands[0] += " --library node/json --library python/orjson --library protobuf*"
+    done = [serdemark(*shlex.split(line)[1:], cwd=tmp_path) for line in commands]
+    assert [own.returncode for own in done] == [0, 0, 0, 0], [own.stderr for own in done]
+    run, recommend, evolve, _ = (own.stdout for own in done)
+    assert "Single messages" in run and "zstd, 100" in run
+    assert (tmp_path / "visits/charts/visits-each-batches.svg").exists()
+    assert "At 50,000 messages a second" in recommend
+    assert "json: silently wrong at source" in evolve and "protobuf: " not in evolve
+    assert run_project("node/protobufjs", tmp_path / Path(last.removeprefix("sh ")).parent)
 
 
 def test_the_library_guide_adds_a_library(tmp_path):

@@ -89,6 +89,18 @@ def names(page, section):
     return page.locator(f"#{section} tbody .name")
 
 
+def test_the_cost_follows_the_rate_and_what_runs_now(browser, known):
+    with opened(browser, known, "rate=50000") as page:
+        rows = page.locator("#cost tbody tr")
+        expect(rows.nth(0).locator("td")).to_have_text(["0.2", "0.4", "100 MB", "8.64 TB", ""])
+        expect(rows.nth(1)).to_contain_text("0.4 cores less, 2.16 TB less a day")
+        page.get_by_label("You run now").select_option("go/msgp")
+        expect(rows.nth(0)).to_contain_text("go/msgp to node/msgpackr")
+        expect(rows.nth(1)).to_contain_text("the same")
+    text = invoke("recommend", known.parent / "run", "--rate", "50000/s").stdout
+    assert "0.4 cores less, 2.16 TB less a day" in text
+
+
 def test_the_answer_pairs_only_what_crossed_and_ranks_nothing_lossy(browser, known):
     with opened(browser, known) as page:
         expect(page.locator(".findings")).to_contain_text("node/avsc changes statuses[0].id")
@@ -190,7 +202,7 @@ def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, known):
 
 def test_a_slower_link_favours_the_smaller_format(browser, known):
     with opened(browser, known, "language=go") as page:
-        leader, speed = page.locator("#link tbody tr").first, page.get_by_role("spinbutton")
+        leader, speed = page.locator("#link tbody tr").first, page.get_by_label("Link speed")
         # 500 bytes more take 5.5 µs, the gap between the two round trips, at 727 Mbit/s.
         expect(page.locator(".leads li").last).to_contain_text("Below 727 Mbit/sgo/hamba-avro")
         speed.fill("730")

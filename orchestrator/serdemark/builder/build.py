@@ -8,7 +8,6 @@ import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
@@ -98,6 +97,8 @@ class Builder:
         digest = hashlib.sha256(
             repr((__version__, schema, self._runtime, self._system, _instruction_set())).encode()
         )
+        members = (field for fields in schema.records.values() for field in fields)
+        digest.update(repr([(own.retired_before, own.avro_options) for own in members]).encode())
         digest.update(self._worker.recipe.encode())
         for generator in (Schema, Program, generate, naming, view):
             digest.update(Path(inspect.getfile(generator)).read_bytes())
@@ -221,7 +222,7 @@ def _run_steps(steps: Sequence[Step], program: Program, *, download: bool) -> No
     env = program.environment()
     kind = program.other and ("checkout" if program.other.checkout else "version")
     for step in (step for step in steps if step.when in (None, kind)):
-        if any(fnmatchcase(lib.name, glob) for lib in program.libraries for glob in step.only):
+        if any(map(step.is_for, program.libraries)):
             command.run(program.arguments(step.run), program.folder, env, download=download)
 
 

@@ -4,6 +4,7 @@ import functools
 import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from serdemark import paths
 from serdemark.builder.manifest import Library, Worker
 from serdemark.builder.view import SchemaView
 from serdemark.data.schema import Schema
+from serdemark.data.values import Value
 
 FORMATS = paths.SCHEMA / "formats"
 _LITTER = {"node_modules", "__pycache__", "bin", "obj", "target"}
@@ -49,9 +51,14 @@ def lay_out(
     libraries: Sequence[Library],
     context: Mapping[str, Any],
     target: Path,
+    example: Value = None,
 ) -> None:
-    """Copy the sources that these libraries need, render the templates, and add `formats/`."""
+    """Copy the sources that these libraries need, render the templates, and add `formats/`.
+
+    With an `example` value, the result is the project that writes and reads it, and no worker.
+    """
     model = view(worker, schema)
+    model.example = example
     wanted = {source for library in libraries for source in library.sources}
     claimed = {source for library in worker.libraries.values() for source in library.sources}
     context = {
@@ -65,15 +72,27 @@ def lay_out(
         templates = _environment(folder)
         for source in files(folder):
             is_macros = source.name.startswith("_") and source.suffix == ".j2"
-            if is_macros or source.as_posix() in claimed - wanted:
+            place = _place(source, worker, is_project=example is not None)
+            if is_macros or source.as_posix() in claimed - wanted or place is None:
                 continue
-            output = destination / source
+            output = destination / place
             output.parent.mkdir(parents=True, exist_ok=True)
             if source.suffix == ".j2":
                 _render(templates.get_template(source.as_posix()), context, output.with_suffix(""))
             else:
                 shutil.copyfile(folder / source, output)
     (target / "formats" / "dataset.avsc").write_text(json.dumps(model.avro(), indent=2))
+
+
+def _place(source: Path, worker: Worker, *, is_project: bool) -> Path | None:
+    """Return where a worker's file goes, if anywhere."""
+    if worker.project is None:
+        return source
+    if source.parts[0] == "project":
+        return source.relative_to("project") if is_project else None
+    globs = ["worker.toml", "reserved.txt", *worker.project.leave_out]
+    is_left_out = any(fnmatchcase(source.as_posix(), glob) for glob in globs)
+    return None if is_project and is_left_out else source
 
 
 def _render(template: jinja2.Template, context: Mapping[str, Any], output: Path) -> None:
@@ -88,9 +107,10 @@ def _render(template: jinja2.Template, context: Mapping[str, Any], output: Path)
         output.with_name(before + type_.name + after).write_text(text, encoding="utf-8")
 
 
-def _quote_utf8(text: str) -> str:
+def _quote_utf8(text: str | bytes) -> str:
+    data = text.encode() if isinstance(text, str) else text
     plain = frozenset(range(0x20, 0x7F)) - frozenset(b'"\\?')
-    return '"' + "".join(chr(b) if b in plain else f"\\{b:03o}" for b in text.encode()) + '"'
+    return '"' + "".join(chr(b) if b in plain else f"\\{b:03o}" for b in data) + '"'
 
 
 def _json_escape(text: str) -> str:

@@ -4,6 +4,7 @@ import platform
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -35,6 +36,19 @@ class Step(_Table):
     run: list[str] = Field(min_length=1)
     only: list[str] = ["*"]
     when: Literal["version", "checkout"] | None = None
+
+    def is_for(self, library: "Library") -> bool:
+        return any(fnmatchcase(library.name, glob) for glob in self.only)
+
+
+class Project(_Table):
+    """What `source --project` changes, beside adding the files of the worker's `project/`.
+
+    Both are globs of paths. One of the second kind stays only if another file names it.
+    """
+
+    leave_out: list[str] = []
+    only_if_named: list[str] = []
 
 
 class Launch(_Table):
@@ -177,6 +191,7 @@ class Worker(_Table):
     fixtures: list[Ability] = []
     disk_megabytes: int = Field(default=0, ge=0)
     checkout: str | None = None
+    project: Project | None = None
     warmup_seconds: float = Field(ge=0)
     warmup_calls: int = Field(default=0, ge=0)
     runtimes: dict[Name, Runtime] = Field(min_length=1)

@@ -1,5 +1,6 @@
 """The resolved model of a schema that templates read. docs/workers.md lists its attributes."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -52,15 +53,17 @@ class FieldView(Identifier):
     slot: int
     retired: list["TypeView"]
     oneof: Identifier | None = None
+    given_avro_options: dict[str, Any] = field(default_factory=dict)
 
     @property
     def xml(self) -> str:
         return xml_name(self.wire)
 
     @property
-    def defaults_to_null(self) -> bool:
-        """Whether its Avro field has the default null, which must be a union's first branch."""
-        return self.omit_null and self.type.branches[:1] == [None]
+    def avro_options(self) -> dict[str, Any]:
+        """The `default` and `aliases` of its Avro field. A default is of a union's first branch."""
+        defaults_to_null = self.omit_null and self.type.branches[:1] == [None]
+        return ({"default": None} if defaults_to_null else {}) | self.given_avro_options
 
     @property
     def has_symbol(self) -> bool:
@@ -158,6 +161,7 @@ class SchemaView:
             record.recursive = name in schema.reach(name)
             record.fields = self._fields(record, fields)
             record.is_union = any(isinstance(member, Branch) for member in fields)
+        self.example: Any = None
         self.root = self._views[Ref(schema.root)]
         self.features = set(schema.features())
         self.types = list(self._views.values())
@@ -190,12 +194,7 @@ class SchemaView:
             if view.kind == "enum":
                 return {**head, "symbols": [symbol.wire for symbol in view.symbols]}
             fields = [
-                {
-                    "name": f.avro,
-                    "type": render(f.type),
-                    **({"default": None} if f.defaults_to_null else {}),
-                }
-                for f in view.fields
+                {"name": f.avro, "type": render(f.type), **f.avro_options} for f in view.fields
             ]
             return {**head, "fields": fields}
 
@@ -230,6 +229,7 @@ class SchemaView:
                     slot=(views[-1].slot + 1 if views else 0) + len(retired),
                     retired=retired,
                     oneof=oneofs[member.oneof] if isinstance(member, Alternative) else None,
+                    given_avro_options=json.loads(member.avro_options),
                 )
             )
         return views

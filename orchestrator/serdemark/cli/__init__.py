@@ -17,6 +17,7 @@ from serdemark.cli.check import check
 from serdemark.cli.compare import compare
 from serdemark.cli.compatibility import abilities, interop
 from serdemark.cli.doctor import doctor
+from serdemark.cli.evolve import evolve
 from serdemark.cli.export import export
 from serdemark.cli.infer import infer
 from serdemark.cli.listing import list_
@@ -77,7 +78,7 @@ def main() -> None:
 
 
 for command in (
-    *(run, ab, interop, abilities, infer, source),
+    *(run, ab, interop, abilities, evolve, infer, source),
     *(recommend, report, compare, export),
     *(list_, check, doctor, cache),
 ):

@@ -15,11 +15,11 @@ from serdemark.spec import Filter
 @options.output_format("json", "csv", "markdown", "benchstat")
 @click.option(
     "--table",
-    type=click.Choice(["cases", "interop", "abilities", "recommendation"]),
+    type=click.Choice(["cases", "interop", "abilities", "recommendation", "compression"]),
     default="cases",
     show_default=True,
-    help="The times; a row for each writer and reader; one for each library and ability; or what "
-    "`recommend` gives.",
+    help="The times; a row for each writer and reader; one for each library and ability; what "
+    "`recommend` gives; or a row for each library, codec and size of a batch.",
 )
 @click.option("--raw", is_flag=True, help="A row for each sample instead.")
 @options.all_samples

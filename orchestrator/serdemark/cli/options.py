@@ -42,6 +42,14 @@ timeout = click.option(
     metavar="SECONDS",
     help="A worker that takes longer to reply has hung.  [default: 60]",
 )
+schema_registry = click.option(
+    "--schema-registry",
+    is_flag=True,
+    help="Count a schema registry's header in the sizes of Avro and Protobuf.",
+)
+system_toolchains = click.option(
+    "--system-toolchains", is_flag=True, help="Use the toolchains on PATH."
+)
 cpu = click.option("--cpu", type=int, metavar="N", help="The CPU to measure on.")
 gc = click.option(
     "--gc",
@@ -101,7 +109,7 @@ filters = _together(libraries, scenarios, scales, studies)
 """The fields of a `Filter`."""
 execution = _together(
     workers,
-    click.option("--system-toolchains", is_flag=True, help="Use the toolchains on PATH."),
+    system_toolchains,
     timeout,
     click.option(
         "--memory-limit",
@@ -143,6 +151,13 @@ importing = _together(
         metavar="N",
         help="Measure at most N messages or rows.  [default: 1000 within 2 MB; a table of up to "
         "50 MB is measured whole]",
+    ),
+    _several(
+        "--compress-batch",
+        "compress_batches",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Also compress N consecutive messages together.  [default: 10 and 100]",
     ),
     click.option("--encoding", metavar="NAME", help="The file's encoding, as in cp1251."),
     click.option("--delimiter", metavar="CHAR", help="A table's delimiter."),

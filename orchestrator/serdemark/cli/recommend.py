@@ -28,6 +28,14 @@ from serdemark.spec import Filter
     type=click.Choice(get_args(Ability)),
     help="Only libraries with this ability, as in added-new-data.",
 )
+@click.option("--rate", metavar="N/s", help="Say what each choice costs at so many messages.")
+@click.option(
+    "--baseline",
+    multiple=True,
+    metavar="LIBRARY",
+    help="What you run now, at one end or at each.  [default: standard JSON]",
+)
+@options.schema_registry
 @options.output_format("text", "json", "csv", "markdown")
 @options.filters
 def recommend(
@@ -36,6 +44,9 @@ def recommend(
     reader: str | None,
     without_copy: bool,
     abilities: tuple[Ability, ...],
+    rate: str | None,
+    baseline: tuple[str, ...],
+    schema_registry: bool,
     format_name: str,
     **chosen: Any,
 ) -> None:
@@ -45,14 +56,23 @@ def recommend(
     """
     from serdemark.report import export, recommendation, tables
     from serdemark.results import recommendation as rule
+    from serdemark.results.cost import parse_rate
     from serdemark.results.reader import open_run
     from serdemark.results.summary import summarize
 
+    per_second = None if rate is None else parse_rate(rate)
     wanted, results = Filter.parse(chosen), summarize(open_run(run))
     every = rule.recommend(
-        results, wanted, writer, reader, with_copy=not without_copy, abilities=abilities
+        results,
+        wanted,
+        writer,
+        reader,
+        with_copy=not without_copy,
+        abilities=abilities,
+        baseline=baseline,
+        has_schema_registry=schema_registry,
     )
     if format_name == "text":
-        show(recommendation.text(every, results))
+        show(recommendation.text(every, results, per_second))
     else:
-        show_export(export.FORMATS[format_name](tables.recommendations(every)))
+        show_export(export.FORMATS[format_name](tables.recommendations(every, per_second)))

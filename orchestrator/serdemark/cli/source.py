@@ -1,5 +1,6 @@
 """`serdemark source`."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,12 @@ from serdemark.spec import RunSpec
 @click.argument("library")
 @click.option("-d", "--dataset", "name", metavar="NAME", help="A dataset.  [default: person]")
 @click.option("--data", metavar="PATH", type=options.PATH, help="Your own file.")
+@click.option(
+    "--project",
+    "is_project",
+    is_flag=True,
+    help="Write a project that stands alone, and writes and reads one message.",
+)
 @options.out("A new folder for the files.  [default: LANGUAGE-LIBRARY-source]")
 @options.workers
 @options.importing
@@ -22,6 +29,7 @@ def source(
     library: str,
     name: str | None,
     data: Path | None,
+    is_project: bool,
     out: Path | None,
     workers: tuple[Path, ...],
     **chosen: Any,
@@ -30,7 +38,7 @@ def source(
 
     LIBRARY is an id from `serdemark list`, as in go/protobuf. Nothing is downloaded or built.
     """
-    from serdemark.builder import manifest, source_export
+    from serdemark.builder import manifest, project, source_export
     from serdemark.data import dataset
     from serdemark.data.importers.importing import import_files
     from serdemark.results.writer import check_free
@@ -46,5 +54,15 @@ def source(
     payload, reason = payload_for(found, given, 1, given.usual_mode)
     if reason:
         raise UserError(f"{library} cannot carry this data: {reason}. Choose another library.")
+    if is_project:
+        show(
+            "\n".join(
+                str(folder / own) for own in project.write(worker, found, payload, folder, say)
+            )
+        )
+        tools = ", ".join(spec.replace("==", " ") for spec in (*worker.toolchain, *found.conda))
+        show(f"It was measured with these, from conda-forge: {tools}.")
+        show(f"With them on PATH, run: sh {shlex.quote(str(folder / project.RUN_SCRIPT))}")
+        return
     adapter, *others = source_export.write(worker, found, payload.schema, folder)
     show("\n".join([f"{folder / adapter} (the adapter)", *(str(folder / o) for o in others)]))

@@ -53,12 +53,14 @@ WRAPPER = "items"
 class Parsed:
     """A schema, and what reading values for it takes.
 
-    `defaults` are by the names of a record and of its field. `names` gives our name of each named
-    type by its full Avro name. If the top level was no record, the schema `is_wrapped` in one.
+    `defaults` and `aliases` are by the names of a record and of its field. `names` gives our name
+    of each named type by its full Avro name. If the top level was no record, the schema
+    `is_wrapped` in one.
     """
 
     schema: Schema
     defaults: dict[tuple[str, str], Any]
+    aliases: dict[tuple[str, str], list[str]]
     names: dict[str, str]
     is_wrapped: bool
 
@@ -83,7 +85,7 @@ def parse_given(document: object, root: str | None = None) -> Parsed:
     name = top.name if isinstance(top, Ref) else identifier("Root", parser.taken)
     parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top, 1),))
     schema = Schema(name, parser.records).rooted_at(name)
-    return Parsed(schema, parser.defaults, parser.names, not isinstance(top, Ref))
+    return Parsed(schema, parser.defaults, parser.aliases, parser.names, not isinstance(top, Ref))
 
 
 def definitions(document: Any) -> list[Any]:
@@ -188,6 +190,7 @@ class _Parser:
     def __init__(self) -> None:
         self.records: dict[str, tuple[Field, ...]] = {}
         self.defaults: dict[tuple[str, str], Any] = {}
+        self.aliases: dict[tuple[str, str], list[str]] = {}
         self.names: dict[str, str] = {}
         self.taken: set[str] = set()
         self._named: dict[str, Type] = {}
@@ -285,6 +288,8 @@ class _Parser:
             raise UserError(f"{where}: protoNumber must be 1 to 2^29-1, and not 19000 to 19999.")
         if "default" in node:
             self.defaults[record, node["name"]] = node["default"]
+        if isinstance(node.get("aliases"), list):
+            self.aliases[record, node["name"]] = list(map(str, node["aliases"]))
         wire = str(node.get("wireName", node["name"]))
         if "oneof" not in node:
             omit_null = bool(node.get("omitNull")) and is_nullable(type_)

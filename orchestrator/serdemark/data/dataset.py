@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from serdemark import paths
 from serdemark.data import avsc, lowering, tokens
@@ -32,6 +33,7 @@ class _Manifest(BaseModel):
     description: str
     main_list: str | None = None
     messages: bool = False
+    gaps: tuple[PositiveInt, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,8 @@ class Dataset:
     """With `messages`, the values themselves are what `--mode` and `--scale` act on.
 
     `forms` holds the same data as the users of some formats would model it. `lines` are the values
-    as `values.jsonl` spells them, if they are yet to be saved.
+    as `values.jsonl` spells them, if they are yet to be saved. `gaps` has the index of each message
+    that did not follow the one before it in the user's file.
     """
 
     name: str
@@ -83,6 +86,7 @@ class Dataset:
     forms: Mapping[str, "Dataset"] = field(default_factory=dict)
     own_schema: OwnSchema | None = None
     lines: tuple[Any, ...] = ()
+    gaps: tuple[int, ...] = ()
 
     @property
     def usual_mode(self) -> Mode:
@@ -100,6 +104,13 @@ class Dataset:
         text = repr(self.schema) + self._whole.tokens
         text += "".join(form.digest for _, form in sorted(self.forms.items()))
         return hashlib.sha256(text.encode()).hexdigest()
+
+    def batches(self, size: int) -> list[slice]:
+        """Divide the messages into batches of consecutive ones. What fills no batch is left out."""
+        count = len(self.values)
+        ends = sorted({0, count, *(min(gap, count) for gap in self.gaps)})
+        starts = (at for first, end in pairwise(ends) for at in range(first, end - size + 1, size))
+        return [slice(start, start + size) for start in starts]
 
     def form_for(self, format_name: str) -> "Dataset":
         """Return the form of this data that the libraries of a wire format are given."""
@@ -221,7 +232,8 @@ def load(folder: Path) -> Dataset:
         own for own in (UNIONS_FORM, PROTOBUF_FORM) if (folder / own / "dataset.toml").exists()
     )
     forms = {own: replace(load(folder / own), name=name) for own in present}
-    return Dataset(name, manifest.description, source, schema, values, main_list, messages, forms)
+    whole = Dataset(name, manifest.description, source, schema, values, main_list, messages, forms)
+    return replace(whole, gaps=manifest.gaps)
 
 
 def save(dataset: Dataset, folder: Path) -> None:
@@ -230,6 +242,7 @@ def save(dataset: Dataset, folder: Path) -> None:
         description=dataset.description,
         main_list=dataset.main_list.wire if dataset.main_list else None,
         messages=dataset.messages,
+        gaps=dataset.gaps,
     )
     lines = (json.dumps(line, ensure_ascii=False) for line in dataset.lines)
     folder.mkdir(parents=True, exist_ok=True)

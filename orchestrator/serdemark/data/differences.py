@@ -49,33 +49,33 @@ def differences(schema: Schema, given: Value, returned: Value) -> Iterator[Diffe
                     yield from walk(inner, pair[0], pair[1], f"{path}[{index}]", field)
             case Map(inner), dict(), dict():
                 for key in {**old, **new}:
-                    at = f"{path}[{_show(Scalar('string'), key)}]"
+                    at = f"{path}[{show(Scalar('string'), key)}]"
                     if key in old and key in new:
                         yield from walk(inner, old[key], new[key], at, field)
                     elif key in old:
-                        yield Difference(at, field, _show(inner, old[key]), "no such key")
+                        yield Difference(at, field, show(inner, old[key]), "no such key")
                     else:
-                        yield Difference(at, field, "no such key", _show(inner, new[key]))
-            case _ if not _same(old, new):
-                yield Difference(path, field, _show(type_, old), _show(type_, new))
+                        yield Difference(at, field, "no such key", show(inner, new[key]))
+            case _ if not is_same(old, new):
+                yield Difference(path, field, show(type_, old), show(type_, new))
 
     return walk(Ref(schema.root), given, returned, "", schema.root)
 
 
-def _same(old: Value, new: Value) -> bool:
+def is_same(old: Value, new: Value) -> bool:
     if isinstance(old, float) and isinstance(new, float):
         return old.hex() == new.hex() or (math.isnan(old) and math.isnan(new))
     return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
 
 
-def _show(type_: Type, value: Value) -> str:
+def show(type_: Type, value: Value) -> str:
     match type_, value:
         case _, Misfit(description):
             text = description
         case Union(branches), Chosen(branch, held):
-            text = f"{branch_name(branches[branch])} {_show(branches[branch], held)}"
+            text = f"{branch_name(branches[branch])} {show(branches[branch], held)}"
         case Optional(inner), _:
-            return _show(inner, value)
+            return show(inner, value)
         case Array() | Map() | Scalar(kind="any"), list() | dict():
             text = f"{len(value)} item{'' if len(value) == 1 else 's'}"
         case Ref(name), dict():

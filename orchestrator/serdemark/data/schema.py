@@ -146,7 +146,10 @@ NULL = Scalar("null")
 
 @dataclass(frozen=True)
 class Field:
-    """`retired_before` holds the types of removed fields, whose places must stay unused."""
+    """`retired_before` holds the types of removed fields, whose places must stay unused.
+
+    `avro_options` is a JSON object with the `default` and the `aliases` that resolve a change.
+    """
 
     name: str
     wire: str
@@ -154,6 +157,7 @@ class Field:
     number: int
     omit_null: bool = False
     retired_before: tuple[Type, ...] = attribute(default=(), repr=False)
+    avro_options: str = attribute(default="{}", repr=False)
 
 
 @dataclass(frozen=True)

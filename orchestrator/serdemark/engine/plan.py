@@ -65,7 +65,8 @@ def plan(spec: RunSpec, say: Say, more_datasets: Sequence[Dataset] = ()) -> Plan
         benchmarks += _of_studies(spec, studies, workers, libraries)
     if spec.data and not (spec.gc or earlier):
         say("A service pays for its garbage, so collections count. --gc excluded keeps them out.")
-    return Plan(spec, _distinct(benchmarks), _with_cold_rounds(profile, spec, studies), studies)
+    benchmarks = _with_batches(_distinct(benchmarks), spec)
+    return Plan(spec, benchmarks, _with_cold_rounds(profile, spec, studies), studies)
 
 
 def load_datasets(spec: RunSpec, say: Say) -> list[Dataset]:
@@ -147,6 +148,23 @@ def _distinct(benchmarks: Sequence[Benchmark]) -> list[Benchmark]:
     if not benchmarks:
         raise UserError("no library passes all the filters. `serdemark list` shows what there is.")
     return list({benchmark.id: benchmark for benchmark in benchmarks}.values())
+
+
+def _with_batches(benchmarks: Sequence[Benchmark], spec: RunSpec) -> list[Benchmark]:
+    """Give each benchmark of messages the batch sizes that those can fill."""
+
+    def sizes(own: Benchmark) -> tuple[int, ...]:
+        is_batched = own.planned.messages and own.id.scale == 1
+        return tuple(size for size in spec.batch_sizes if is_batched and own.dataset.batches(size))
+
+    batched = [replace(own, batch_sizes=sizes(own)) for own in benchmarks]
+    filled = {size for own in batched for size in own.batch_sizes}
+    if unfilled := sorted({*spec.compress_batches} - {1, *filled}):
+        raise UserError(
+            f"--compress-batch {unfilled[0]} needs that many consecutive messages, taken one by "
+            "one at scale 1. Give such a file as JSON Lines, a larger --sample, or a smaller batch."
+        )
+    return batched
 
 
 def _with_cold_rounds(profile: Profile, spec: RunSpec, studies: dict[str, Study]) -> Profile:

@@ -24,6 +24,8 @@ def inherit(spec: RunSpec, earlier: Manifest) -> RunSpec:
     saved = earlier.spec or RunSpec()
     reading = saved.given_import_options() if spec.data else {}
     reading = {key: own for key, own in reading.items() if key not in ("schema", "proto_path")}
+    if earlier.format_version == 1:  # It had no batches, so it sampled the messages one by one.
+        reading["compress_batches"] = (1,)
     return replace(
         spec,
         **reading | spec.given_import_options(),

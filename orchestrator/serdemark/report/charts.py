@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import product
+from typing import get_args
 
-from serdemark.records import BOTH_WAYS
-from serdemark.report import formatting
+from serdemark.records import BOTH_WAYS, Codec
+from serdemark.report import formatting, messages
 from serdemark.report.shapes import Bar, Candle, Chart, Curve, CurveChart, Panel, Row, RowChart
 from serdemark.results.metrics import METRICS, Metric
 from serdemark.results.result import BenchmarkResults, Result, by_benchmark
@@ -25,6 +26,7 @@ def plan(results: Results) -> list[Chart]:
         both = [row for row in rows if row.operation in BOTH_WAYS]
         charts += map(planner.language, _grouped(both, lambda row: row.id.language))
         charts += planner.metrics(both)
+        charts += planner.batches(both)
     both = [row for row in results.measured if row.operation in BOTH_WAYS]
     for rows in _grouped(both, lambda row: (row.id.scenario._replace(scale=1), row.id.language)):
         if len({row.id.scale for row in rows}) > 1:
@@ -139,6 +141,26 @@ class _Planner:
                 quantity=_AXES.get(lead.unit, lead.label),
                 shares_axis=lead.per_operation,
                 direction=lead.direction,
+            )
+
+    def batches(self, rows: Sequence[Result]) -> Iterator[CurveChart]:
+        """Each format's size against the number of messages that are compressed together."""
+        shown = messages.typical([by_benchmark(own)[0] for own in _grouped(rows, _library)])
+        curves = [
+            Curve(
+                f"{row.library.format} ({row.id.library}), from {formatting.size(row.size_bytes)}",
+                codec,
+                [own[1:3] for own in row.compressed if own.codec == codec],
+            )
+            for row, codec in product(shown, get_args(Codec))
+        ]
+        if shown:
+            yield CurveChart(
+                name=formatting.slug(shown[0].id, "batches"),
+                title=f"Compressed size, by the size of a batch: {formatting.payload(shown[0])}",
+                notes=[messages.BATCH_NOTE, formatting.provenance(self._manifest)],
+                curves=curves,
+                across="batch",
             )
 
     def scaling(self, rows: Sequence[Result]) -> CurveChart:

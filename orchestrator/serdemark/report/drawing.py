@@ -271,18 +271,35 @@ def _draw_curves(chart: CurveChart) -> Figure:
         for index, label in enumerate(labels)
     }
     height = max(4.5, 0.19 * len(labels))
-    width = 0.8 + 5 * len(panels) + _CHARACTER * max(map(len, labels))
+    step = 5 if len(panels) <= 2 else 3.2
+    width = 0.8 + step * len(panels) + _CHARACTER * max(map(len, labels))
     figure, bottom = _frame(chart, max(8.0, width), height, 0.8)
-    sizes, times = zip(*(point for curve in chart.curves for point in curve.points), strict=True)
+    points = [point for curve in chart.curves for point in curve.points]
+    scale = _size_against_batch if chart.across == "batch" else _time_against_size
     for index, panel in enumerate(panels):
-        axes = _axes(figure, 0.9 + 5 * index, bottom, 4.1, height)
-        axes.set(xscale="log", yscale="log", title=panel, ylim=(min(times) / 1.5, max(times) * 1.5))
-        axes.set(xlabel="size of the output, logarithmic", ylabel="time, logarithmic")
+        axes = _axes(figure, 0.9 + step * index, bottom, step - 0.9, height)
+        axes.set_title(panel)
         for curve in (curve for curve in chart.curves if curve.panel == panel):
             style = styles[curve.label]
             across, up = zip(*curve.points, strict=True)
             axes.plot(across, up, color=style.get_color(), marker=style.get_marker(), ms=4, lw=1)
-        _ticks(axes.xaxis, formatting.round_size, math.log10(max(sizes) / min(sizes)), 4.1)
-        _ticks(axes.yaxis, formatting.round_duration, math.log10(max(times) / min(times)), height)
+        scale(axes, points, height)
     figure.legend(handles=list(styles.values()), loc="center right", frameon=False)
     return figure
+
+
+def _time_against_size(axes: Axes, points: Sequence[tuple[float, float]], height: float) -> None:
+    sizes, times = zip(*points, strict=True)
+    axes.set(xscale="log", yscale="log", ylim=(min(times) / 1.5, max(times) * 1.5))
+    axes.set(xlabel="size of the output, logarithmic", ylabel="time, logarithmic")
+    _ticks(axes.xaxis, formatting.round_size, math.log10(max(sizes) / min(sizes)), 4.1)
+    _ticks(axes.yaxis, formatting.round_duration, math.log10(max(times) / min(times)), height)
+
+
+def _size_against_batch(axes: Axes, points: Sequence[tuple[float, float]], height: float) -> None:
+    batches = sorted({batch for batch, _ in points})
+    axes.set(xscale="log", ylim=(0, 1.05 * max(size for _, size in points)))
+    axes.set(xlabel="messages in a batch, logarithmic", ylabel="size a message (less is better)")
+    axes.set_xticks(batches, list(map(formatting.count, batches)))
+    axes.xaxis.set_minor_locator(NullLocator())
+    _ticks(axes.yaxis, formatting.round_size, None, height)

@@ -32,6 +32,8 @@ def export(
     if table == "recommendation":
         return FORMATS[format_name](tables.recommendations(recommend(whole, wanted)))
     results = filtered(whole, wanted)
+    if table == "compression":
+        return FORMATS[format_name](tables.compression(results))
     if table != "cases":
         if getattr(results.run, table) is None:
             raise UserError(

@@ -52,10 +52,15 @@ def round_duration(ns: float) -> str:
 
 def round_size(size: float) -> str:
     """Write a round value, for a tick of an axis."""
-    for factor, unit in ((1e9, "GB"), (1e6, "MB"), (1e3, "kB")):
+    for factor, unit in ((1e15, "PB"), (1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")):
         if size >= factor:
             return f"{size / factor:g} {unit}"
     return f"{size:g} B" if size else "0"
+
+
+def size(number: float | None) -> str:
+    """Write a number of bytes to three significant digits, in the unit that suits."""
+    return "" if number is None else round_size(float(f"{number:.3g}"))
 
 
 def count(number: float | None) -> str:
@@ -64,6 +69,10 @@ def count(number: float | None) -> str:
 
 def amount(value: float | None, unit: Unit) -> str:
     return duration(value) if unit == "ns" else count(value)
+
+
+def batch(codec: str, messages: int) -> str:
+    return f"{codec} alone" if messages == 1 else f"{codec} in batches of {messages:,}"
 
 
 def joined(names: Sequence[str]) -> str:

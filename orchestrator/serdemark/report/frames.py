@@ -53,6 +53,11 @@ class Frames:
         """A row for each library and ability."""
         return _frame(tables.abilities(self.results))
 
+    @cached_property
+    def compression(self) -> pd.DataFrame:
+        """A row for each benchmark, codec and size of a batch."""
+        return _frame(tables.compression(self.results))
+
     def __repr__(self) -> str:
         return f"<run {self.folder}: see .cases, .samples, .interop, .abilities and .manifest>"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from serdemark.records import Manifest
-from serdemark.report import findings, formatting, layout
+from serdemark.records import REGISTRY_HEADER_BYTES, Manifest
+from serdemark.report import cost, findings, formatting, layout
 from serdemark.results.quality import quality_of
 from serdemark.results.recommendation import Choice, Recommendation, Team
 from serdemark.results.result import BenchmarkResults
@@ -11,23 +11,33 @@ from serdemark.results.summary import Results
 from serdemark.text import printable
 
 AVRO_NOTE = "An Avro reader must be given the writer's schema, as a schema registry does."
+REGISTRY_NOTE = (
+    "Sizes before compression count a schema registry's header: "
+    + formatting.joined([f"{size} bytes in {name}" for name, size in REGISTRY_HEADER_BYTES.items()])
+    + "."
+)
 
 
-def text(every: Sequence[Recommendation], results: Results) -> str:
-    parts = [part for own in every for part in _sections(own, results)]
+def text(every: Sequence[Recommendation], results: Results, rate: float | None = None) -> str:
+    parts = [part for own in every for part in _sections(own, results, rate)]
     quality = quality_of(results)
     closing = [f"Quality: {quality.grade}. {quality.facts} {quality.advice}"] if quality else []
     return "\n\n".join([*parts, *closing])
 
 
-def _sections(own: Recommendation, results: Results) -> Iterator[str]:
+def _sections(own: Recommendation, results: Results, rate: float | None) -> Iterator[str]:
     manifest = results.run.manifest
     first = next(row for row in results.measured if row.id.scenario == own.scenario)
     yield f"{formatting.payload(first)}, {own.scenario.api} API. {_headline(own, results)}"
     if own.choices:
-        header = ["format", "write + read", "bytes", "against standard JSON", "libraries"]
+        batched = own.choices[0].pair.writer.first.in_batches
+        compressed = formatting.batch(*batched[:2]) if batched else ""
+        against = "against " + ("the baseline" if own.question.baseline else "standard JSON")
+        header = ["format", "write + read", "bytes", compressed, against, "libraries"]
         rows = [row for choice in own.choices for row in _rows(own, choice, manifest)]
-        yield layout.plain(header, rows, left=(0, 3, 4))
+        yield layout.plain(header, rows, left=(0, 4, 5))
+    if own.choices and rate:
+        yield cost.text(own, rate)
     if notes := list(_notes(own, manifest)):
         yield "\n".join(map(printable, notes))
 
@@ -59,10 +69,12 @@ def _rows(own: Recommendation, choice: Choice, manifest: Manifest) -> Iterator[l
         words = {"faster": f"{factor:.1f}× as fast", "slower": f"{factor:.1f}× as slow"}
         share = choice.pair.size_bytes / (own.baseline.size_bytes or 1)
         against = f"{words.get(ratio.verdict, 'tied')}, {share:.0%} of its size"
+    batched = choice.pair.writer.first.in_batches
     cells = [
         choice.format + ("" if choice.works_for_all else " (this route only)"),
         formatting.duration(choice.pair.time.value),
         formatting.count(choice.pair.size_bytes),
+        formatting.count(batched.bytes_per_message if batched else None),
         against,
     ]
     for line in (line for team in choice.teams for line in _team(team, manifest)):
@@ -92,7 +104,13 @@ def _notes(own: Recommendation, manifest: Manifest) -> Iterator[str]:
             formatting.name(end.id, manifest) for end in (own.baseline.writer, own.baseline.reader)
         )
         time = formatting.duration(own.baseline.time.value)
-        yield f"Standard JSON is {' to '.join(dict.fromkeys(ends))}, at {time}."
+        what = "The baseline" if own.question.baseline else "Standard JSON"
+        yield f"{what} is {' to '.join(dict.fromkeys(ends))}, at {time}."
+    elif own.question.baseline:
+        named = formatting.joined(own.question.baseline)
+        yield f"No pair with {named} works on this route, so there is no baseline."
+    if own.question.has_schema_registry:
+        yield REGISTRY_NOTE
     if own.choices:
         yield copy_note(own.scenario.api, with_copy=own.question.with_copy, switch="--without-copy")
     yield from formatting.departure_notes(rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from serdemark.results.ohlc import Ohlc
 
@@ -65,7 +66,7 @@ class RowChart:
 
 @dataclass(frozen=True)
 class Curve:
-    """Points of size and time."""
+    """Each point is a place across and up."""
 
     label: str
     panel: str
@@ -78,6 +79,8 @@ class CurveChart:
     title: str
     notes: list[str]
     curves: list[Curve]
+    across: Literal["size", "batch"] = "size"
+    """Time is drawn against the size of the output, and size against that of a batch."""
 
 
 Chart = RowChart | CurveChart

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
+from serdemark.records import Rollout
 from serdemark.report import formatting
 from serdemark.results.comparison import Comparison
 from serdemark.results.compatibility import AbilityResult
+from serdemark.results.cost import Cost, cost_of
+from serdemark.results.measurements import Compressed
 from serdemark.results.metrics import METRICS
 from serdemark.results.ohlc import Ohlc
 from serdemark.results.recommendation import Choice, Recommendation
-from serdemark.results.result import Result
+from serdemark.results.result import Result, by_benchmark
 from serdemark.results.samples import samples_of
 from serdemark.results.summary import Results
 from serdemark.spec import BenchmarkId
@@ -112,8 +115,31 @@ def abilities(results: Results) -> Table:
     return Table([own.name for own in fields(AbilityResult)], map(asdict, results.abilities))
 
 
-def recommendations(every: Sequence[Recommendation]) -> Table:
+def rollouts(every: Sequence[Rollout]) -> Table:
+    return Table(list(Rollout.model_fields), (own.model_dump() for own in every))
+
+
+def compression(results: Results) -> Table:
+    """Return a row for each benchmark, codec and size of a batch."""
+    firsts = (own.first for own in by_benchmark(results.measured))
+    rows = (
+        _identity(row.id) | {"format": row.library.format} | own._asdict()
+        for row in firsts
+        for own in row.compressed
+    )
+    return Table((*_ID_KEYS, "format", *Compressed._fields), rows)
+
+
+def recommendations(every: Sequence[Recommendation], rate: float | None = None) -> Table:
     """Return a row for each format that is recommended, in the order of each recommendation."""
+
+    def costs(own: Recommendation, choice: Choice) -> Iterator[float | None]:
+        if rate:
+            cost = cost_of(choice.pair, rate)
+            then = cost_of(own.baseline, rate) if own.baseline else None
+            yield from (rate, *cost)
+            yield then.cores - cost.cores if then else None
+            yield then.bytes_per_day - cost.bytes_per_day if then else None
 
     def values(own: Recommendation, choice: Choice) -> tuple[object, ...]:
         question, pair, against = own.question, choice.pair, own.against_baseline(choice)
@@ -133,11 +159,14 @@ def recommendations(every: Sequence[Recommendation]) -> Table:
                     + formatting.departures(pair.reader.first.library)
                 )
             ),
+            *costs(own, choice),
         )
 
     keys = """dataset scale mode gc api from to with_copy format works_for_all fastest smallest
     writer reader time_ns size_bytes baseline_ratio baseline_verdict writers readers unmaintained
     differs"""
+    if rate:
+        keys += f" messages_per_second {' '.join(Cost._fields)} cores_saved bytes_per_day_saved"
     return _zipped(keys, (values(own, choice) for own in every for choice in own.choices))
 
 

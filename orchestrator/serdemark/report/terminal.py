@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from serdemark.records import BOTH_WAYS, Manifest, Operation
-from serdemark.report import compatibility, findings, formatting, layout
+from serdemark.report import compatibility, findings, formatting, layout, messages
 from serdemark.results.metrics import METRICS
 from serdemark.results.quality import quality_of
 from serdemark.results.result import BenchmarkResults, by_scenario
@@ -16,7 +16,11 @@ _VERBS = {"serialize": "write", "deserialize": "read"}
 def render(results: Results) -> str:
     scenarios = by_scenario(results.measured)
     sections = [*_listed("These cannot carry this data:", findings.lossy(results))]
-    sections += [_table(scenarios[key], results.run.manifest) for key in sorted(scenarios)]
+    for key in sorted(scenarios):
+        benchmarks = sorted(scenarios[key], key=_round_trip_order)
+        sections.append(_table(benchmarks, results.run.manifest))
+        sections += messages.tails(benchmarks, results.run.manifest)
+        sections += messages.batches(benchmarks, results.run.manifest)
     sections += _problems(results)
     sections += _listed("These took fewer samples:", list(findings.shortened(results)))
     sections += compatibility.overview(results)
@@ -28,12 +32,13 @@ def _listed(heading: str, lines: Sequence[str]) -> Iterator[str]:
         yield "\n  ".join([heading, *map(printable, lines)])
 
 
-def _table(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> str:
-    def order(own: BenchmarkResults) -> tuple[bool, float]:
-        return own.first.round_trip_ns is None, own.first.round_trip_ns or own.first.time_ns or 0
+def _round_trip_order(own: BenchmarkResults) -> tuple[bool, float]:
+    return own.first.round_trip_ns is None, own.first.round_trip_ns or own.first.time_ns or 0
 
+
+def _table(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> str:
     first = benchmarks[0].first
-    rows = [list(_cells(own, manifest)) for own in sorted(benchmarks, key=order)]
+    rows = [list(_cells(own, manifest)) for own in benchmarks]
     header, cells = [title for title, _ in rows[0]], [[text for _, text in row] for row in rows]
     average = "mean" if first.id.gc == "included" else "median"
     return "\n".join(
@@ -106,6 +111,8 @@ def _notes(results: Results) -> Iterator[str]:
         yield "±: the 95% interval, from the spread between processes. Equal ranks are ties."
     if any(row.operation == "from_plain" for row in measured):
         yield "+ copy: from and to plain types, for a library that has classes of its own."
+    if any(row.compressed for row in measured):
+        yield "zstd alone: the bytes after each output is compressed by itself, at level 3."
     yield from formatting.departure_notes(measured)
     yield from findings.unmaintained(measured)
     yield from (f"{flag}: {meaning}." for flag, meaning in findings.doubts(results).items())

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, median
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from serdemark import noise
 from serdemark.records import (
@@ -12,12 +12,23 @@ from serdemark.records import (
     Block,
     Codec,
     ColdCall,
+    Compression,
     Operation,
     PlannedBenchmark,
     Process,
     Profile,
     Series,
 )
+
+
+class Compressed(NamedTuple):
+    """What a codec makes of one message, as a mean, in batches of some size."""
+
+    codec: Codec
+    messages_per_batch: int
+    bytes_per_message: float
+    compress_ns: float
+    decompress_ns: float
 
 
 def quiet_share(blocks: Sequence[Block], floor: int) -> float:
@@ -97,6 +108,29 @@ class Measurements:
         known = (p.compression[codec] for p in self.processes if codec in p.compression)
         blocks = [block for compression in known for block in getattr(compression, step)]
         return round(median(self.samples(self._best_available(blocks))), 2) if blocks else None
+
+    def compressed(self) -> list[Compressed]:
+        """Return the figures of each codec and batch size, the smallest batch first."""
+        found: dict[tuple[int, Codec], list[Compression]] = {}
+        for process in self.processes:
+            for size, by_codec in {1: process.compression, **process.batches}.items():
+                for codec, own in by_codec.items():
+                    found.setdefault((size, codec), []).append(own)
+
+        def time_ns(blocks: list[Block]) -> float:
+            counted = self._best_available(blocks)
+            return round(median(ns / block.batch for block in counted for ns in block.ns), 2)
+
+        return [
+            Compressed(
+                codec,
+                size,
+                round(median(own.size / own.compress[0].batch for own in every), 2),
+                time_ns([block for own in every for block in own.compress]),
+                time_ns([block for own in every for block in own.decompress]),
+            )
+            for (size, codec), every in sorted(found.items(), key=lambda entry: entry[0][0])
+        ]
 
     @property
     def is_writing_or_reading(self) -> bool:

@@ -4,10 +4,12 @@ exports all read it, so a new entry here reaches every one of them.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from statistics import median
 from typing import Literal
 
 from serdemark.records import Codec
+from serdemark.results import tails
 from serdemark.results.measurements import Measurements
 
 Unit = Literal["ns", "bytes", "count", "MB/s"]
@@ -51,12 +53,12 @@ def _megabytes_per_second(own: Measurements) -> float | None:
 def _compression(codec: Codec, level: int, tables: tuple[Table, ...]) -> Iterator[Metric]:
     yield Metric(
         f"{codec}_bytes",
-        codec,
+        f"{codec} alone",
         "bytes",
         lambda own: own.compressed_bytes(codec),
         tables=tables,
         chart="size",
-        title=f"each output after {codec} {level}",
+        title=f"each output alone, after {codec} {level}",
     )
     for step in ("compress", "decompress"):
 
@@ -66,6 +68,25 @@ def _compression(codec: Codec, level: int, tables: tuple[Table, ...]) -> Iterato
             return own.compression_ns(codec, step)
 
         yield Metric(f"{codec}_{step}_ns", f"{codec} {step}", "ns", measure, tables=())
+
+
+def _tails() -> Iterator[Metric]:
+    for name, percent in tails.PERCENTILES.items():
+        yield Metric(
+            f"{name}_ns",
+            name,
+            "ns",
+            partial(tails.time_ns, percent=percent),
+            per_operation=True,
+            tables=("page",),
+            chart=name if name == "p99" else None,
+            title="The time that 99% of single calls stay within",
+        )
+    for name, percent in tails.PERCENTILES.items():
+        size = partial(tails.size_bytes, percent=percent)
+        yield Metric(f"{name}_bytes", f"{name} bytes", "bytes", size, tables=())
+    for key, count in (("calls", tails.call_count), ("collections", tails.collection_count)):
+        yield Metric(f"tail_{key}", key, "count", count, per_operation=True, tables=())
 
 
 _METRICS = [
@@ -126,5 +147,6 @@ _METRICS = [
         chart="cold",
         title="First call in a fresh process, with set-up",
     ),
+    *_tails(),
 ]
 METRICS = {metric.key: metric for metric in _METRICS}

@@ -3,17 +3,18 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from serdemark.errors import UserError
-from serdemark.records import BOTH_WAYS, Ability, Operation
+from serdemark.records import BOTH_WAYS, REGISTRY_HEADER_BYTES, Ability, Operation
 from serdemark.results.compatibility import InteropResult
 from serdemark.results.filtering import filtered
 from serdemark.results.ranks import beaten_by
 from serdemark.results.result import BenchmarkResults, by_scenario
 from serdemark.results.statistics import Quantity, Ratio, ratio, total
 from serdemark.results.summary import Results
-from serdemark.spec import BenchmarkId, Filter, Scenario, require_among
+from serdemark.spec import BenchmarkId, Filter, Scenario, language_of, require_among
 
 _BASELINE_FORMAT = "json"
 
@@ -23,13 +24,15 @@ class Question:
     """A team's languages, of which `writer` writes a message and `reader` reads it.
 
     With `with_copy`, a library that has classes of its own is charged the copy from and to the
-    application's classes.
+    application's classes. `baseline` names what the team runs now, at one end or at both.
     """
 
     languages: Sequence[str]
     writer: str
     reader: str
     with_copy: bool = True
+    baseline: Sequence[str] = ()
+    has_schema_registry: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,9 @@ class Pair:
     writer: BenchmarkResults
     reader: BenchmarkResults
     time: Quantity
-
-    @property
-    def size_bytes(self) -> float:
-        return self.writer.first.size_bytes or 0
+    write_ns: float
+    read_ns: float
+    size_bytes: float
 
 
 class Team(NamedTuple):
@@ -67,8 +69,8 @@ class Choice:
 class Recommendation:
     """`choices` has those that work for all first, and then the fastest first.
 
-    `baseline` is standard JSON at both ends. `unpaired` has a failed attempt for each format that
-    both ends have and in which no pair works.
+    `baseline` is what the team runs now, by default standard JSON. `unpaired` has a failed attempt
+    for each format that both ends have and in which no pair works.
     """
 
     scenario: Scenario
@@ -115,9 +117,18 @@ class Candidates:
         cell = self._cells.get((writer.id, reader.id))
         return writer is reader or (cell is not None and cell.outcome == "same")
 
-    def pair(self, writer: BenchmarkResults, reader: BenchmarkResults, with_copy: bool) -> Pair:
-        times = (_time(writer, with_copy, "serialize"), _time(reader, with_copy, "deserialize"))
-        return Pair(writer, reader, total(times))
+    def pair(
+        self,
+        writer: BenchmarkResults,
+        reader: BenchmarkResults,
+        with_copy: bool,
+        has_schema_registry: bool = False,
+    ) -> Pair:
+        write, read = _time(writer, with_copy, "serialize"), _time(reader, with_copy, "deserialize")
+        first = writer.first
+        header = REGISTRY_HEADER_BYTES.get(first.library.format, 0) if has_schema_registry else 0
+        size = (first.size_bytes or 0) + header * (first.items or 1)
+        return Pair(writer, reader, total((write, read)), write.value, read.value, size)
 
     @cached_property
     def compatible_sets(self) -> list[CompatibleSet]:
@@ -161,13 +172,31 @@ class Candidates:
         found = {name: choose(name, allowed, question) for name in formats}
         choices = [choice for choice in found.values() if choice]
         choices.sort(key=lambda choice: (not choice.works_for_all, choice.pair.time.value))
-        writer, reader = (self.baselines.get(end) for end in (question.writer, question.reader))
-        baseline = None
-        if writer and reader and self.reads(writer, reader):
-            baseline = self.pair(writer, reader, question.with_copy)
+        baseline = self._baseline(question)
         attempts = (self._attempt(name, allowed, question) for name in formats if not found[name])
         unpaired = [attempt for attempt in attempts if attempt]
         return Recommendation(self.benchmarks[0].id.scenario, question, choices, baseline, unpaired)
+
+    def _baseline(self, question: Question) -> Pair | None:
+        """An end that is not named has standard JSON if that works, or else its fastest library."""
+
+        def options(language: str) -> list[BenchmarkResults]:
+            own = [each for each in self.benchmarks if each.id.language == language]
+            if language in map(language_of, question.baseline):
+                return [each for each in own if each.id.library in question.baseline]
+            return own if question.baseline else [each for each in own if each in standard]
+
+        standard = list(self.baselines.values())
+        pairs = (
+            self.pair(writer, reader, question.with_copy, question.has_schema_registry)
+            for writer, reader in product(options(question.writer), options(question.reader))
+            if self.reads(writer, reader)
+        )
+        return min(
+            pairs,
+            key=lambda own: (-(own.writer in standard) - (own.reader in standard), own.time.value),
+            default=None,
+        )
 
     def _alone(
         self, format_name: str, allowed: Sequence[BenchmarkResults], question: Question
@@ -177,7 +206,7 @@ class Candidates:
         best = _leaders(pool, question.writer, question.with_copy, *BOTH_WAYS)
         if not best:
             return None
-        pair = self.pair(best[0], best[0], question.with_copy)
+        pair = self.pair(best[0], best[0], question.with_copy, question.has_schema_registry)
         return Choice(format_name, pair, [Team(question.writer, best, best)], works_for_all=True)
 
     def _across(
@@ -212,7 +241,7 @@ class Candidates:
             }
             writers, readers = teams[question.writer].writers, teams[question.reader].readers
             if writers and readers:
-                pair = self.pair(writers[0], readers[0], with_copy)
+                pair = self.pair(writers[0], readers[0], with_copy, question.has_schema_registry)
                 works_for_all = all(team.writers and team.readers for team in teams.values())
                 route = [Team(question.writer, writers, []), Team(question.reader, [], readers)]
                 chosen = [*teams.values()] if works_for_all else route
@@ -237,11 +266,13 @@ def recommend(
     *,
     with_copy: bool = True,
     abilities: Sequence[Ability] = (),
+    baseline: Sequence[str] = (),
+    has_schema_registry: bool = False,
 ) -> list[Recommendation]:
     """Return a recommendation for each scenario, for the languages that a filter names.
 
     Unless they are given, the first of those in the run's order writes, and the second reads.
-    Standard JSON stays the baseline, even where the filter leaves it out of the choices.
+    The baseline stays, even where the filter leaves it out of the choices.
     """
     folder, workers = results.run.folder, results.run.manifest.workers
     kept = filtered(results, wanted).measured
@@ -252,9 +283,16 @@ def recommend(
     named = wanted.languages or {row.id.language for row in kept}
     languages = [name for name in workers if name in named]
     require_among("language", filter(None, (writer, reader)), languages, "this choice")
-    writer = writer or next((name for name in languages if name != reader), languages[0])
-    reader = reader or next((name for name in languages if name != writer), writer)
-    question = Question(languages, writer, reader, with_copy)
+    require_among("library", baseline, {row.id.library for row in results.measured}, "this run")
+    ends = [*(name for name in map(language_of, baseline) if name in languages), *languages]
+    writer = writer or next((name for name in ends if name != reader), languages[0])
+    reader = reader or next((name for name in ends if name != writer), writer)
+    if idle := [name for name in baseline if language_of(name) not in (writer, reader)]:
+        raise UserError(
+            f"--baseline {idle[0]} is in neither {writer} nor {reader}, which write and read "
+            "here. Name one of their libraries, or change -l, --from or --to."
+        )
+    question = Question(languages, writer, reader, with_copy, baseline, has_schema_registry)
     able = {(row.library, row.ability) for row in results.abilities if row.answer == "yes"}
     allowed = {row.id for row in kept if all((row.id.library, own) in able for own in abilities)}
     return [

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from serdemark.records import BOTH_WAYS, Change, LibraryInfo, Operation, Status
+from serdemark.results.measurements import Compressed
 from serdemark.results.ohlc import Ohlc
 from serdemark.results.statistics import Quantity, total
 from serdemark.spec import BenchmarkId, Scenario
@@ -14,6 +15,7 @@ FLAGS = {
     "collection": "a call allocates too much to keep the collector out of the timer",
     "time-budget": "it is slow, and stopped at its time budget with fewer samples",
     "long-call": "a call takes over a second, so the noise filter cannot vouch for it",
+    "noisy-tail": "the core was not quiet for its single calls, so its percentiles may read slow",
     "partial": "the run was stopped, or reached its --budget, before this had all its processes",
 }
 """The doubts that a result can carry."""
@@ -52,6 +54,7 @@ class Result:
     messages: int | None = None
     items: int | None = None
     metrics: Mapping[str, float | None] = field(default_factory=dict)
+    compressed: list[Compressed] = field(default_factory=list)
 
     @property
     def time_ns(self) -> float | None:
@@ -61,6 +64,12 @@ class Result:
     @property
     def size_bytes(self) -> float | None:
         return self.metrics.get("size_bytes")
+
+    @property
+    def in_batches(self) -> Compressed | None:
+        """What zstd makes of a message in the largest batches, if there were any."""
+        found = (c for c in reversed(self.compressed) if c.codec == "zstd")
+        return next((own for own in found if own.messages_per_batch > 1), None)
 
     @property
     def margin(self) -> float | None:

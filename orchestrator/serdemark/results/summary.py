@@ -18,7 +18,7 @@ from serdemark.records import (
     Problem,
     Process,
 )
-from serdemark.results import compatibility, drift
+from serdemark.results import compatibility, drift, tails
 from serdemark.results.compatibility import AbilityResult, InteropResult
 from serdemark.results.measurements import Measurements, quiet_share
 from serdemark.results.metrics import METRICS
@@ -130,6 +130,7 @@ def _measured(row: Result, own: Measurements, factors: Mapping[int | None, float
         "collection": planned.id.gc == "excluded" and any(counters),
         "time-budget": any(series.out_of_time for series in counted),
         "long-call": ohlc(samples).median > _LONG_CALL_NS,
+        "noisy-tail": not all(calls.is_quiet for calls in tails.single_calls(own)),
         "partial": len(own.processes) < own.profile.rounds,
     }
     as_measured = Quantity(own.time_ns, {process.round: ns for process, ns in own.process_times})
@@ -158,6 +159,7 @@ def _measured(row: Result, own: Measurements, factors: Mapping[int | None, float
         messages=None if planned.is_a_pass else planned.values,
         items=planned.calls_per_operation if planned.is_a_pass else None,
         metrics={key: metric.measure(own) for key, metric in METRICS.items()},
+        compressed=own.compressed(),
     )
 
 

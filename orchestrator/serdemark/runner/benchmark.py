@@ -34,7 +34,8 @@ def payload_for(
 class Benchmark:
     """`unsupported_reason` is set when it cannot run at all.
 
-    After the build, `launcher` starts its processes, or says why there is no program.
+    After the build, `launcher` starts its processes, or says why there is no program. Its
+    messages are also compressed in batches of each of the `batch_sizes`.
     """
 
     id: BenchmarkId
@@ -44,6 +45,7 @@ class Benchmark:
     payload: Payload
     unsupported_reason: str | None = None
     launcher: Launcher | NotBuilt | None = None
+    batch_sizes: tuple[int, ...] = ()
 
     @property
     def operations(self) -> list[Operation]:

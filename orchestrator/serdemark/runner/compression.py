@@ -3,38 +3,42 @@
 import zlib
 from collections.abc import Callable, Sequence
 
+import cramjam
 import zstandard
 
 from serdemark.records import Block, Codec, Compression
 from serdemark.runner.calibration import Clock
 
-_Transform = Callable[[bytes], bytes]
+_Transform = Callable[[bytes], "bytes | cramjam.Buffer"]
 _BLOCKS = 2
 _SAMPLES = 3
 
 
-def measure(outputs: Sequence[bytes], clock: Clock) -> dict[Codec, Compression]:
-    """Compress each output by itself: with zlib at level 6, and with zstd at its default of 3."""
+def measure(batches: Sequence[Sequence[bytes]], clock: Clock) -> dict[Codec, Compression]:
+    """Join the outputs of each batch, and compress that with each codec at its default level."""
     codecs: dict[Codec, tuple[_Transform, _Transform]] = {
         "zlib": (lambda data: zlib.compress(data, 6), zlib.decompress),
         "zstd": (zstandard.ZstdCompressor(3).compress, zstandard.ZstdDecompressor().decompress),
+        "lz4": (cramjam.lz4.compress_block, cramjam.lz4.decompress_block),
+        "snappy": (cramjam.snappy.compress_raw, cramjam.snappy.decompress_raw),
     }
+    joined, outputs = list(map(b"".join, batches)), sum(map(len, batches))
     results = {}
     for name, (compress, decompress) in codecs.items():
-        packed = [compress(output) for output in outputs]
+        packed = [bytes(compress(data)) for data in joined]
         results[name] = Compression(
             size=sum(map(len, packed)),
-            compress=[_block(compress, outputs, clock) for _ in range(_BLOCKS)],
-            decompress=[_block(decompress, packed, clock) for _ in range(_BLOCKS)],
+            compress=[_block(compress, joined, outputs, clock) for _ in range(_BLOCKS)],
+            decompress=[_block(decompress, packed, outputs, clock) for _ in range(_BLOCKS)],
         )
     return results
 
 
-def _block(transform: _Transform, inputs: Sequence[bytes], clock: Clock) -> Block:
+def _block(transform: _Transform, inputs: Sequence[bytes], outputs: int, clock: Clock) -> Block:
     before, samples = clock.calibrate(), []
     for _ in range(_SAMPLES):
         start = clock.now_ns()
         for data in inputs:
             transform(data)
         samples.append(clock.now_ns() - start)
-    return Block(ns=samples, batch=len(inputs), calibration=(before, clock.calibrate()))
+    return Block(ns=samples, batch=outputs, calibration=(before, clock.calibrate()))

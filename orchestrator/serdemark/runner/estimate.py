@@ -16,6 +16,7 @@ _TRANSFER_SECONDS_PER_TOKEN_BYTE = 1.5e-7
 _CALL_SECONDS_PER_TOKEN_BYTE = 3e-9
 _COMPILING_FACTOR = 2.2
 _STEADY_BLOCKS = 8
+_SINGLE_CALL_SECONDS = 1.0
 
 _UNKNOWN_PROCESS_BYTES = 700 << 20
 _BYTES_PER_TOKEN_BYTE = 30
@@ -81,7 +82,9 @@ class TimeEstimate:
         each = max(each, noise.LEAST_BLOCKS * max(one_pass, policy.BLOCK_NS / 1e9))
         if benchmark.id.gc == "included":
             each = max(each, policy.COLLECTION_SPAN_NS / 3e9)
-        return len(benchmark.operations) * each
+        has_single_calls = benchmark.planned.has_tails and benchmark.id.gc == "included"
+        tails = _SINGLE_CALL_SECONDS / profile.rounds if has_single_calls else 0
+        return len(benchmark.operations) * each + tails
 
 
 class MemoryEstimate:

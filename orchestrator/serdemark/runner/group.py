@@ -56,6 +56,7 @@ class Group:
                 parallel.map_in_threads(warm_up, self.benchmarks, cpus)
             stolen = -self.core.steal_seconds()
             self._sample(shuffler)
+            self._time_tails_and_compression()
             stolen += self.core.steal_seconds()
             with self.core.with_idle_cpus() as cpus:
                 parallel.map_in_threads(finish, list(self._warm), cpus)
@@ -81,6 +82,13 @@ class Group:
                 with self._isolated(index):
                     wait = deadline - self.clock.seconds()
                     self._warm[index].take_turn(unfinished[index], self.profile, self.floor, wait)
+
+    def _time_tails_and_compression(self) -> None:
+        deadline = self.clock.seconds() + policy.patience_seconds(len(self._warm)) / 2
+        for index in sorted(self._warm):
+            with self._isolated(index):
+                deadline += policy.SINGLE_CALL_ALLOWANCE_SECONDS / self.profile.rounds
+                self._warm[index].time_single_calls(self.profile, self.floor, deadline)
         for process in self._warm.values():
             process.time_compression()
 

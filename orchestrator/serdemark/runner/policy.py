@@ -26,7 +26,10 @@ TURN_OVERHEAD = 1.5
 """Turns take about this many times as long as their samples, so that much is not lost to noise."""
 MOST_GROUP_PROCESSES = 48
 """It bounds the open files, and the work that is done again after a stop."""
+SINGLE_CALL_ALLOWANCE_SECONDS = 3.0
+"""About what a benchmark's single calls take on a quiet core, so that much is not lost to noise."""
 
+_MOST_SINGLE_CALLS_IN_A_BLOCK = 20_000
 _STILL_FALLING = 0.97
 _JIT_AT_REST = 0.04
 _LEAST_WINDOW = 3
@@ -98,6 +101,19 @@ def spans_collections(blocks: Sequence[Block]) -> bool:
     counts = [block.collections for block in blocks if block.collections is not None]
     total_ns = sum(sum(block.ns) for block in blocks)
     return not counts or sum(counts) >= LEAST_COLLECTIONS or total_ns >= COLLECTION_SPAN_NS
+
+
+def passes_of_single_calls(call_ns: float, values: int) -> int:
+    """Return how many passes over the values fill a block. Each call is a number in the reply."""
+    calls = min(BLOCK_NS / max(call_ns, 1), _MOST_SINGLE_CALLS_IN_A_BLOCK)
+    return max(1, int(calls / values))
+
+
+def has_enough_single_calls(calls: int, ns: int, collections: int | None, rounds: int) -> bool:
+    """A process's share of what shows a 99th percentile and, where that is affordable, a pause."""
+    has_paused = collections is None or collections * rounds >= 4
+    is_long = ns * rounds >= 0.4e9 or calls * rounds >= 400_000
+    return (calls * rounds >= 5_000 and (has_paused or is_long)) or ns * rounds >= 2e9
 
 
 def has_had_least(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:

@@ -1,5 +1,6 @@
 """What one fresh process of a benchmark does: a timed round, or a cold first call."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
@@ -10,6 +11,7 @@ from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
 from serdemark.runner.protocol import Counted
 from serdemark.runner.sampler import Sampler
+from serdemark.runner.single_calls import SingleCallTimer
 
 
 class WarmProcess:
@@ -32,9 +34,13 @@ class WarmProcess:
             self._client, self._hello, benchmark.operations, len(payload.values), gc, clock
         )
         self.sampler.warm_up(benchmark.worker.least_warmup(gc), benchmark.worker.warmup_calls)
+        self._single_calls = SingleCallTimer(self._client, len(payload.values), clock)
+        if benchmark.planned.has_tails and gc == "included":
+            self._single_calls.warm_up(self.sampler.call_times())
         self._client.pause()
         self._switches = self._client.involuntary_switches()
         self._compression: dict[Codec, Compression] = {}
+        self._batches: dict[int, dict[Codec, Compression]] = {}
         self._seconds = clock.seconds() - start
 
     def move_here(self) -> None:
@@ -47,17 +53,28 @@ class WarmProcess:
         with self._awake():
             self.sampler.take_turn(operations, profile, floor, wait)
 
+    def time_single_calls(self, profile: Profile, floor: NoiseFloor, deadline: float) -> None:
+        if self._single_calls.is_possible:
+            with self._awake():
+                self._single_calls.measure(profile, floor, deadline)
+
     def time_compression(self) -> None:
-        if self._benchmark.id.scale == 1:  # Copies of one list would compress as no real data does.
-            self._compression = compression.measure(self._outputs, self._clock)
+        benchmark, outputs = self._benchmark, self._outputs
+        if benchmark.id.scale > 1:  # Copies of one list would compress as no real data does.
+            return
+        self._compression = compression.measure([[own] for own in outputs], self._clock)
+        for size in benchmark.batch_sizes if self._round == 0 else ():
+            batches = [outputs[own] for own in benchmark.dataset.batches(size)]
+            self._batches[size] = compression.measure(batches, self._clock)
 
     def finish(self, index: int, group: int, steal_seconds: float) -> Process:
         """Verify the last timed results, count allocations, and return all that was measured."""
         benchmark, client = self._benchmark, self._client
         switches, resident = client.involuntary_switches(), client.resident_bytes()
+        has_sizes = benchmark.planned.has_tails and self._round == 0
         with self._awake():
             verification.check_last(client, benchmark.payload, benchmark.operations)
-            series = self._with_allocations(self.sampler.series())
+            series = self._with_allocations(self.sampler.series(self._single_calls.results))
         return Process(
             benchmark=index,
             round=self._round,
@@ -73,6 +90,8 @@ class WarmProcess:
             characters=_characters(self._outputs) if benchmark.id.api == "text" else None,
             other_document=self._other_document,
             compression=self._compression,
+            batches=self._batches,
+            sizes=Counter(map(len, self._outputs)) if has_sizes else {},
             series=series,
         )
 

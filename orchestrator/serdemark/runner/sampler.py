@@ -1,13 +1,13 @@
 """Warm up and sample the operations of one loaded worker."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 from typing import NoReturn
 
 from serdemark import noise
-from serdemark.records import Block, Operation, Profile, Series, WarmupBlock
+from serdemark.records import Block, Operation, Profile, Series, SingleCalls, WarmupBlock
 from serdemark.runner import policy, verification
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
@@ -101,7 +101,11 @@ class Sampler:
             for state in self._states:
                 self._block(state, self._shape(state, _WARMUP_SAMPLES))
 
-    def series(self) -> dict[Operation, Series]:
+    def call_times(self) -> dict[Operation, float]:
+        """Return about how many nanoseconds a call of each operation takes."""
+        return {state.operation: state.call_ns for state in self._states}
+
+    def series(self, single_calls: Mapping[Operation, SingleCalls]) -> dict[Operation, Series]:
         """Return the blocks, with the number of calls that allocations should be counted over."""
         return {
             state.operation: Series(
@@ -110,6 +114,7 @@ class Sampler:
                 blocks=state.blocks,
                 out_of_time=state.out_of_time,
                 counted_calls=self._calls_to_count(state),
+                single_calls=single_calls.get(state.operation),
             )
             for state in self._states
         }

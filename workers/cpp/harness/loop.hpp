@@ -48,6 +48,13 @@ class Loop final : public Operation {
     return now_ns() - start;
   }
 
+  std::int64_t sample_one(std::size_t index) override {
+    const std::int64_t start = now_ns();
+    free_results();
+    make(0, *inputs_[index]);
+    return now_ns() - start;
+  }
+
   std::size_t last_index() const override { return inputs_.size() - 1; }
 
   std::string last_words() override { return live_ > 0 ? spell_(*result(live_ - 1)) : ""; }

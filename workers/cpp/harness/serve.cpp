@@ -106,11 +106,15 @@ class Server {
   Reply time(const Request& request) {
     Operation& timed = operation(request);
     const std::size_t batch = request.count("batch");
-    if (batch % (timed.last_index() + 1) != 0) {
+    const std::size_t values = timed.last_index() + 1;
+    if (batch % values != 0) {
       throw std::invalid_argument("the batch is not a multiple of the count of values");
     }
-    std::vector<std::int64_t> samples(request.count("samples"));
+    const bool singly = request.flag("singly");
+    std::vector<std::int64_t> samples(request.count("samples") * (singly ? batch : 1));
+    std::size_t call = 0;
     std::ranges::generate(samples, [&] {
+      if (singly) return timed.sample_one(call++ % values);
       return times_freeing_ ? timed.sample_freeing(batch) : timed.sample_keeping(batch);
     });
     std::string list;

@@ -17,6 +17,8 @@ class Operation {
   virtual std::int64_t sample_keeping(std::size_t calls) = 0;
   // Times some calls, each of which frees the result before it.
   virtual std::int64_t sample_freeing(std::size_t calls) = 0;
+  // Times one call on the input of that index, which frees the result before it.
+  virtual std::int64_t sample_one(std::size_t index) = 0;
   virtual std::size_t last_index() const = 0;
   virtual std::string last_words() = 0;
 };

@@ -9,6 +9,9 @@ internal interface IOperation
     /// <summary>Fills <paramref name="times"/> with the nanoseconds that each batch of calls took.</summary>
     void Time(long[] times, int batch);
 
+    /// <summary>Fills <paramref name="times"/> with the nanoseconds that each call took.</summary>
+    void TimeSingly(long[] times);
+
     /// <summary>Spells the result of the last timed call.</summary>
     Reply Last();
 }
@@ -37,6 +40,18 @@ internal sealed class Operation<TInput, TResult>(
             times[sample] = Clock.NanosecondsSince(start);
         }
         last = result;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    public void TimeSingly(long[] times)
+    {
+        for (int index = 0; index < times.Length; index++)
+        {
+            var value = inputs[index % inputs.Length];
+            long start = Stopwatch.GetTimestamp();
+            last = call(value);
+            times[index] = Clock.NanosecondsSince(start);
+        }
     }
 
     public Reply Last()

@@ -21,7 +21,7 @@ internal sealed class Server
                 "load" => Load(request),
                 "encode" => Session.Encode(request.Flag("hold")),
                 "decode" => Session.Decode(new WordReader(request.Text("data")), request.Flag("overwrite")),
-                "time" => Time(OperationOf(request), request.Number("samples"), request.Number("batch")),
+                "time" => Time(OperationOf(request), request.Number("samples"), request.Number("batch"), request.Flag("singly")),
                 "last" => OperationOf(request).Last(),
                 "count" => Count(OperationOf(request), request.Number("calls")),
                 "fixture" => Session.Fixture(request.Text("name")),
@@ -52,12 +52,19 @@ internal sealed class Server
             .Add("headroom_bytes", Heap.Headroom);
     }
 
-    private static Reply Time(IOperation operation, int samples, int batch)
+    private static Reply Time(IOperation operation, int samples, int batch, bool singly)
     {
-        var times = new long[samples];
+        var times = new long[singly ? samples * batch : samples];
         int collections = GC.CollectionCount(0);
         long allocated = GC.GetAllocatedBytesForCurrentThread();
-        operation.Time(times, batch);
+        if (singly)
+        {
+            operation.TimeSingly(times);
+        }
+        else
+        {
+            operation.Time(times, batch);
+        }
         allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
         collections = GC.CollectionCount(0) - collections;
         return new Reply()

@@ -1,15 +1,9 @@
-// Package harness speaks the line protocol and times adapters. It uses no measured library.
 package harness
 
 import "io"
 
-// An Adapter is a [Codec], a [Converted] or a [Lazy].
-type Adapter interface {
-	session(api string, values string) session
-}
-
-// A Codec adapts a library that works on the application's own type T, which must be a
-// words.Value. Only Encode and Decode are required.
+// A Codec adapts a library that works on the application's own type T. Only
+// Encode and Decode are required.
 type Codec[T any] struct {
 	SetUp        func() error
 	Encode       func(*T) ([]byte, error)
@@ -32,21 +26,4 @@ type Lazy[T, V any] struct {
 	Codec Codec[T]
 	Open  func([]byte) V
 	Read  func(V) *T
-}
-
-func (c Codec[T]) session(api, values string) session { return c.plainSession(api, values) }
-
-func (c Codec[T]) plainSession(api, values string) *typedSession[T, T] {
-	same := func(v *T) *T { return v }
-	return newSession(Converted[T, T]{c, same, same}, api, values)
-}
-
-func (c Converted[P, T]) session(api, values string) session { return newSession(c, api, values) }
-
-func (l Lazy[T, V]) session(api, values string) session {
-	s := l.Codec.plainSession(api, values)
-	s.open = func(inputs [][]byte) operation {
-		return pureLoop(l.Open, inputs, func(view V) field { return valuesField(l.Read(view)) })
-	}
-	return s
 }

@@ -117,5 +117,5 @@ func (s *server) measure(r request) (reply, error) {
 		return op.count(r.count("calls"))
 	}
 	s.lastRun[name] = op
-	return op.time(r.count("samples"), r.count("batch"))
+	return op.time(r.count("samples"), r.count("batch"), r.flag("singly"))
 }

@@ -1,3 +1,4 @@
+// Package harness speaks the line protocol and times adapters. It uses no measured library.
 package harness
 
 import (
@@ -7,6 +8,28 @@ import (
 
 	"worker/words"
 )
+
+// An Adapter is a [Codec], a [Converted] or a [Lazy], whose plain type is a words.Value.
+type Adapter interface {
+	session(api string, values string) session
+}
+
+func (c Codec[T]) session(api, values string) session { return c.plainSession(api, values) }
+
+func (c Codec[T]) plainSession(api, values string) *typedSession[T, T] {
+	same := func(v *T) *T { return v }
+	return newSession(Converted[T, T]{c, same, same}, api, values)
+}
+
+func (c Converted[P, T]) session(api, values string) session { return newSession(c, api, values) }
+
+func (l Lazy[T, V]) session(api, values string) session {
+	s := l.Codec.plainSession(api, values)
+	s.open = func(inputs [][]byte) operation {
+		return pureLoop(l.Open, inputs, func(view V) field { return valuesField(l.Read(view)) })
+	}
+	return s
+}
 
 // A session holds one library and its values.
 type session interface {

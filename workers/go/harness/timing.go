@@ -35,6 +35,7 @@ func measureClock() (cost float64, resolution int64) {
 type operation struct {
 	inputs int
 	run    func(rounds int) error
+	one    func(index int) error
 	last   func() field
 }
 
@@ -54,7 +55,11 @@ func loop[I, O any](call func(I) (O, error), inputs []I, spell func(O) field) op
 		last = result
 		return nil
 	}
-	return operation{len(inputs), run, func() field { return spell(last) }}
+	one := func(index int) (err error) {
+		last, err = call(inputs[index])
+		return err
+	}
+	return operation{len(inputs), run, one, func() field { return spell(last) }}
 }
 
 // pureLoop is loop for a call that cannot fail. A wrapper would add a second call to each.
@@ -70,16 +75,26 @@ func pureLoop[I, O any](call func(I) O, inputs []I, spell func(O) field) operati
 		last = result
 		return nil
 	}
-	return operation{len(inputs), run, func() field { return spell(last) }}
+	one := func(index int) error {
+		last = call(inputs[index])
+		return nil
+	}
+	return operation{len(inputs), run, one, func() field { return spell(last) }}
 }
 
-func (o operation) time(samples, batch int) (reply, error) {
-	rounds, ns := batch/o.inputs, make([]int64, samples)
+func (o operation) time(samples, batch int, singly bool) (reply, error) {
+	run, argument := o.run, func(int) int { return batch / o.inputs }
+	if singly {
+		run, argument = o.one, func(call int) int { return call % o.inputs }
+		samples *= batch
+	}
+	ns := make([]int64, samples)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for i := range ns {
+		given := argument(i)
 		start := now()
-		err := o.run(rounds)
+		err := run(given)
 		ns[i] = now() - start
 		if err != nil {
 			return nil, err

@@ -1,7 +1,7 @@
 // One library, its values, and the answer to each request.
 import { readRoot, spellRoot } from "../model/plain.js";
 import { HEADROOM_BYTES, collect, touchNursery, watch } from "./heap.js";
-import { measureClock, nanoseconds, now, timeBlock } from "./timing.js";
+import { measureClock, nanoseconds, now, timeBlock, timeSingly } from "./timing.js";
 import { Reader } from "./words.js";
 
 /** @typedef {import("./protocol.js").Request} Request */
@@ -61,7 +61,7 @@ export class Session {
       case "decode":
         return this.#decode(request.data, request.overwrite === "1");
       case "time":
-        return this.#time(request.operation, Number(request.samples), Number(request.batch));
+        return this.#time(request.operation, Number(request.samples), Number(request.batch), request.singly === "1");
       case "last":
         return this.#last(request.operation);
       case "collect":
@@ -140,9 +140,10 @@ export class Session {
   }
 
   /** @param {string} name @param {number} samples @param {number} batch */
-  async #time(name, samples, batch) {
+  async #time(name, samples, batch, singly = false) {
+    const [operation, awaited] = [this.#operations[name], this.#api === "stream"];
     const { result, collections, allocated } = await watch(() =>
-      timeBlock(this.#operations[name], samples, batch, this.#api === "stream"),
+      singly ? timeSingly(operation, samples * batch, awaited) : timeBlock(operation, samples, batch, awaited),
     );
     return { ns: Array.from(result, nanoseconds), collections, allocated_bytes: allocated };
   }

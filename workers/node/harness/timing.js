@@ -45,6 +45,19 @@ async function sampleAwaiting(operation, batch) {
   return now() - start;
 }
 
+/** @param {Operation} operation @param {number} calls @param {boolean} awaited */
+export async function timeSingly(operation, calls, awaited) {
+  const { call, inputs } = operation;
+  const times = new Float64Array(calls);
+  for (let index = 0; index < calls; index++) {
+    const input = inputs[index % inputs.length];
+    const start = now();
+    operation.last = awaited ? await call(input) : call(input);
+    times[index] = now() - start;
+  }
+  return times;
+}
+
 /** @param {Operation} operation @param {number} samples @param {number} batch
  * @param {boolean} awaited */
 export async function timeBlock(operation, samples, batch, awaited) {

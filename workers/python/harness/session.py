@@ -39,7 +39,8 @@ class Session:
                 return self._decode(request["data"], overwrite=request.get("overwrite") == "1")
             case "time":
                 samples, batch = int(request["samples"]), int(request["batch"])
-                return self._time(request["operation"], samples, batch)
+                singly = request.get("singly") == "1"
+                return self._time(request["operation"], samples, batch, singly=singly)
             case "last":
                 return self._spell_last(request["operation"])
         raise ValueError(f"unknown request {request['request']}")
@@ -100,10 +101,13 @@ class Session:
         reply: Reply = {"values": words.spell(results), "first_ns": first_ns}
         return {**reply, "overwritten": True} if overwrite else reply
 
-    def _time(self, operation: str, samples: int, batch: int) -> Reply:
+    def _time(self, operation: str, samples: int, batch: int, *, singly: bool) -> Reply:
         before = timing.collections()
-        times, self._last[operation] = timing.time_block(
-            self._calls[operation], self._batches(operation, batch), samples, frees=gc.isenabled()
+        call, make_batch = self._calls[operation], self._batches(operation, batch)
+        times, self._last[operation] = (
+            timing.time_singly(call, make_batch, samples)
+            if singly
+            else timing.time_block(call, make_batch, samples, frees=gc.isenabled())
         )
         reply: Reply = {"ns": times, "collections": timing.collections() - before}
         if not gc.isenabled():

@@ -1,4 +1,4 @@
-"""The clock and the timed loops. `map` makes the calls, so no bytecode of ours is timed."""
+"""The clock and the timed loops. `map` makes a batch's calls, so no bytecode of ours is timed."""
 
 import gc
 from collections import deque
@@ -38,3 +38,16 @@ def time_block(
         results.extend(calls)
         times.append(perf_counter_ns() - start)
     return times, results[-1]
+
+
+def time_singly(
+    call: Call, make_batch: Callable[[], Sequence[Any]], samples: int
+) -> tuple[list[int], Any]:
+    """Return each call's time, with the freeing of the result before it, and the last result."""
+    times, result = [], None
+    for _ in range(samples):
+        for value in make_batch():
+            start = perf_counter_ns()
+            result = call(value)
+            times.append(perf_counter_ns() - start)
+    return times, result

@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from serdemark.data import avsc
 from serdemark.data.dataset import Dataset, OwnSchema
 from serdemark.data.importers import avro, documents, fidelity, files, notes, sampling, untyped
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.limits import MOST_FIELDS, MOST_RECORD_FIELDS
+from serdemark.data.importers.sampling import Sample
 from serdemark.data.importers.source import Source, open_source, unpacked_name
 from serdemark.data.importers.typed import Typed
 from serdemark.data.schema import Array, Field, Ref, Schema
@@ -37,12 +38,13 @@ class _Taken(NamedTuple):
     description: str
     is_messages: bool
     json: list[Document] | None = None
+    gaps: tuple[int, ...] = ()
 
 
 def import_files(paths: Sequence[Path], options: ImportOptions, say: Say) -> list[Imported]:
     """Import each file, and say what was made of it."""
-    if not paths and (given := options.given_import_options()):
-        raise UserError(f"{_flag(next(iter(given)))} goes with a file. Give one with --data.")
+    if not paths and (given := options.given_import_options().keys() - {"compress_batches"}):
+        raise UserError(f"{_flag(min(given))} goes with a file. Give one with --data.")
     if options.root and not options.schema:
         raise UserError("--root names a record of a schema. Give that with --schema.")
     if (options.proto_path or options.hex_bytes) and not _has_proto(options):
@@ -78,12 +80,20 @@ def readings_with(
         schema = avsc.parse(json.loads(schema_text))
         opened = open_source(path, options, [])
         opened = _with_items_as_messages(opened) if dataset.messages else opened
-        kept, _ = sampling.sample(opened.documents, options.sample)
+        kept, _, gaps = sampling.of_messages(opened.documents, options)
         for wrapper, order in product((None, avsc.WRAPPER), get_args(DateOrder)):
             typed = untyped.conformed(schema, kept, wrapper, order)
             with suppress(UserError):
-                own = _dataset(path, _Taken(typed, "", dataset.messages))
+                own = _dataset(path, _Taken(typed, "", dataset.messages, gaps=gaps))
                 yield replace(own, description=dataset.description)
+
+
+def read_avro_schema(path: Path, root: str | None, said: list[str]) -> tuple[Any, avsc.Parsed]:
+    """Return the JSON of an `.avsc` file, and the schema that it describes."""
+    with about_file(path):
+        text = files.text(files.content(path), None, said).open().read()
+        document = next(documents.read(text)).value
+        return document, avsc.parse_given(document, root)
 
 
 def _flag(option: str) -> str:
@@ -107,31 +117,24 @@ def _read(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
                 "sets how many."
             )
         return _Taken(typed, f"A table of {rows}", is_messages=False)
-    typed, kept, total = untyped.of_json(opened, options, said)
-    is_messages = opened.kind == "messages"
-    return _Taken(typed, _describe(kept, total, is_messages, said), is_messages, kept)
+    typed, sample = untyped.of_json(opened, options, said)
+    return _taken(typed, sample, opened.kind == "messages", said)
 
 
 def _with_avro_schema(opened: Source, options: ImportOptions, said: list[str]) -> _Taken:
     document = opened.avro_schema
     if options.schema:
         _require_json(opened)
-        with about_file(options.schema):
-            text = files.text(files.content(options.schema), None, said).open().read()
-            document = next(documents.read(text)).value
-            parsed = avsc.parse_given(document, options.root)
+        document, parsed = read_avro_schema(options.schema, options.root, said)
     else:  # In a container file, a list of records at the top is a union.
         parsed = avsc.parse_given({"type": document} if isinstance(document, list) else document)
     opened = opened if parsed.is_wrapped else _with_items_as_messages(opened)
-    kept, total = _sample(opened.documents, options)
-    typed, is_messages = (
-        avro.typed(document, parsed, kept, options.date_order),
-        opened.kind == "messages",
-    )
+    sample = _sample(opened.documents, options)
+    typed = avro.typed(document, parsed, sample.kept, options.date_order)
     if parsed.is_wrapped:
         said.append(f"Formats other than Avro get a record around it: {avsc.WRAPPER}.")
-    description = _describe(kept, total, is_messages, said)
-    return _Taken(typed, description, is_messages, kept if options.schema else None)
+    taken = _taken(typed, sample, opened.kind == "messages", said)
+    return taken if options.schema else taken._replace(json=None)
 
 
 def _with_proto(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
@@ -143,16 +146,17 @@ def _with_proto(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
         root = compiling.compile_root(options.schema, options.root, options.proto_path)
     is_hex = bool(options.hex_bytes)
     if messages.is_binary(path):
-        parsed, total = _sample(messages.of_binary(root, path, said), options)
-        kept = [messages.as_json(root, one, is_hex) for one in parsed]
-        is_messages = total > 1 or path.is_dir()
+        binary = _sample(messages.of_binary(root, path, said), options)
+        parsed = binary.kept
+        sample = binary._replace(kept=[messages.as_json(root, one, is_hex) for one in parsed])
+        is_messages = sample.total > 1 or path.is_dir()
     else:
         opened = _with_items_as_messages(_require_json(open_source(path, options, said)))
-        kept, total = _sample(opened.documents, options)
-        parsed = [messages.of_json(root, one, is_hex) for one in kept]
+        sample = _sample(opened.documents, options)
+        parsed = [messages.of_json(root, one, is_hex) for one in sample.kept]
         is_messages = opened.kind == "messages"
-    typed = protobuf.typed(root, parsed, kept, is_hex, said)
-    return _Taken(typed, _describe(kept, total, is_messages, said), is_messages, kept)
+    typed = protobuf.typed(root, parsed, sample.kept, is_hex, said)
+    return _taken(typed, sample, is_messages, said)
 
 
 def _require_json(opened: Source) -> Source:
@@ -169,25 +173,27 @@ def _with_items_as_messages(opened: Source) -> Source:
     return opened
 
 
-def _sample(every: Iterable[Document], options: ImportOptions) -> tuple[list[Document], int]:
+def _sample(every: Iterable[Document], options: ImportOptions) -> Sample[Document]:
     """Take the messages of a file that comes with a schema."""
     if flags := options.given_import_options().keys() & {"as_time", "as_map", "as_record"}:
         raise UserError(
             f"{_flag(min(flags))} guides inference, and this has a schema. Leave it out."
         )
-    kept, total = sampling.sample(every, options.sample)
-    if not kept:
+    sample = sampling.of_messages(every, options)
+    if not sample.kept:
         raise UserError("it holds no records. Give a file that has some.")
-    return kept, total
+    return sample
 
 
-def _describe(kept: Sequence[Document], total: int, is_messages: bool, said: list[str]) -> str:
-    if not is_messages:
-        return "One document"
-    if len(kept) == total:
-        return notes.count(total, "message")
-    said.append("The messages are a seeded random sample; --sample sets how many.")
-    return f"{len(kept):,} of {notes.count(total, 'message')}"
+def _taken(typed: Typed, sample: Sample[Document], is_messages: bool, said: list[str]) -> _Taken:
+    description = notes.count(sample.total, "message") if is_messages else "One document"
+    if len(sample.kept) < sample.total:
+        description = f"{len(sample.kept):,} of {description}"
+        said.append(
+            "The messages are a seeded random sample, with those of a batch kept together; "
+            "--sample sets how many."
+        )
+    return _Taken(typed, description, is_messages, sample.kept, sample.gaps)
 
 
 def _dataset(path: Path, taken: _Taken, list_name: str | None = None) -> Dataset:
@@ -209,6 +215,7 @@ def _dataset(path: Path, taken: _Taken, list_name: str | None = None) -> Dataset
         values=values,
         main_list=main_list,
         messages=taken.is_messages,
+        gaps=taken.gaps,
         forms={
             key: _dataset(path, taken._replace(typed=own), chosen)
             for key, own in typed.forms.items()

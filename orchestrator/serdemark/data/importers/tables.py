@@ -30,7 +30,7 @@ def read(text: files.Text, options: ImportOptions, said: list[str]) -> Table:
     top, rest = _split(rows, options.header_row)
     checked = _checked(rest, top, delimiter, said) if top.cells else rest
     if options.sample or text.length > MOST_PAYLOAD_BYTES:
-        body, total = sampling.sample(checked, options.sample)
+        body, total, _ = sampling.sample(checked, options.sample)
     else:
         total = len(body := list(checked))
     if not body:

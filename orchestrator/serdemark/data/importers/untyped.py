@@ -33,10 +33,10 @@ def of_table(opened: Source, options: ImportOptions, said: list[str]) -> Typed:
 
 def of_json(
     opened: Source, options: ImportOptions, said: list[str]
-) -> tuple[Typed, list[Document], int]:
-    """Also return the documents that a run takes, and how many there were in all."""
+) -> tuple[Typed, sampling.Sample[Document]]:
+    """Also return the documents that a run takes."""
     top = Slot()
-    kept, total = sampling.sample(_observed(top, opened.documents), options.sample)
+    sample = kept, total, _ = sampling.of_messages(_observed(top, opened.documents), options)
     fold(top, options)
     inferred = _settled(infer(top, options, "Root"), said)
     if wrapper := inferred.wrapper:
@@ -46,7 +46,7 @@ def of_json(
         )
     _warn_of_one(top.items.seen if top.items else total, said)
     typed = conformed(inferred.schema, kept, inferred.wrapper, inferred.date_order)
-    return replace(typed, forms=_union_forms(inferred, kept, options, said)), kept, total
+    return replace(typed, forms=_union_forms(inferred, kept, options, said)), sample
 
 
 def conformed(

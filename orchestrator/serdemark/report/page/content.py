@@ -2,10 +2,10 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
+from typing import Any
 
-from serdemark.records import Codec, Manifest
-from serdemark.report import findings, formatting, recommendation
+from serdemark.records import Manifest
+from serdemark.report import cost, findings, formatting, messages, recommendation
 from serdemark.report.page import compatibility, rankings
 from serdemark.results.metrics import METRICS
 from serdemark.results.quality import quality_of
@@ -40,6 +40,8 @@ def of(results: Results) -> Json:
         "doubts": findings.doubts(results),
         "departures": formatting.DEPARTURES,
         "avroNote": recommendation.AVRO_NOTE,
+        "batchNote": messages.BATCH_NOTE,
+        "costNote": cost.ASSUMPTIONS,
         "operations": formatting.OPERATIONS,
         "metrics": [
             {
@@ -84,7 +86,7 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
     measured = [own for own in benchmarks if own.first.status == "ok"]
     first = (measured or benchmarks)[0].first
     scenario, candidates = first.id.scenario, Candidates(measured, results)
-    times = rankings.times(measured)
+    times, ids = rankings.times(measured), [own.id for own in measured]
     return {
         "dataset": scenario.dataset + (f" × {scenario.scale}" if scenario.scale > 1 else ""),
         "description": manifest.datasets[scenario.dataset].description,
@@ -107,6 +109,7 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
             for at, own in enumerate(measured)
         ],
         **rankings.choices(candidates),
+        "typical": [ids.index(row.id) for row in messages.typical(measured)],
         "copyNotes": [
             recommendation.copy_note(scenario.api, with_copy=counts, switch="the “Classes” menu")
             for counts in (False, True)
@@ -129,13 +132,11 @@ def _named(row: Result, manifest: Manifest) -> Json:
     }
 
 
-def _codecs(row: Result) -> Iterator[tuple[str, list[float | None]]]:
-    for codec in get_args(Codec):
-        values = [
-            row.metrics[f"{codec}_{key}"] for key in ("bytes", "compress_ns", "decompress_ns")
-        ]
-        if None not in values:
-            yield codec, values
+def _codecs(row: Result) -> Iterator[tuple[str, list[float]]]:
+    """Name each by its codec and, unless each message is alone, the size of a batch."""
+    for codec, batch, *values in row.compressed:
+        name = codec if batch == 1 else f"{codec}:{batch}"
+        yield name, [value * (row.items or 1) for value in values]
 
 
 def _result(row: Result) -> Json:

@@ -8,25 +8,30 @@ import time
 class Worker:
     def __init__(self, spend):
         self.spend = spend
-        self.values = ""
+        self.values, self.count = "", 1
 
     def answer(self, request, **keys):
-        data = "x" + self.values.encode().hex()
+        words = self.values.split()
+        width = len(words) // self.count
+        each = [" ".join(words[at * width : (at + 1) * width]) for at in range(self.count)]
+        data = ["x" + own.encode().hex() for own in each]
         match request:
             case "hello":
                 clock = {"clock_cost_ns": 20, "clock_resolution_ns": 1}
                 return {"protocol": 1, "runtime": "1", **clock}
             case "load":
-                self.values = keys["values"]
+                self.values, self.count = keys["values"], keys["count"]
                 return {}
             case "encode":
-                return {"data": data, "first_ns": self.spend(1)}
+                return {"data": " ".join(data), "first_ns": self.spend(1)}
             case "decode":
-                values = bytes.fromhex(keys["data"][1:]).decode()
+                values = " ".join(bytes.fromhex(own[1:]).decode() for own in keys["data"].split())
                 return {"values": values, "first_ns": self.spend(1)}
+            case "time" if "singly" in keys:
+                return {"ns": [self.spend(1) for _ in range(keys["samples"] * keys["batch"])]}
             case "time":
                 return {"ns": [self.spend(keys["batch"]) for _ in range(keys["samples"])]}
-        return {"index": 0, "data": data, "values": self.values}
+        return {"index": self.count - 1, "data": data[-1], "values": each[-1]}
 
 
 def spin(calls):

@@ -18,7 +18,14 @@ function flood(descriptor, text) {
   }
 }
 
+function heldUp(value) {
+  for (const end = performance.now() + 2; performance.now() < end; );
+  return value;
+}
+
 const faults = {
+  "slow-message": (value) => (value.isSlow ? heldUp(value) : value),
+  pauses: (value) => (++calls % 1000 ? value : heldUp(value)),
   "drops-dates": dropDates,
   "drops-dates-later": (value) => (++calls > 20 ? dropDates(value) : value),
   crashes() {

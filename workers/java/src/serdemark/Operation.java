@@ -48,11 +48,27 @@ final class Operation<I, R> {
       }
     }
     long elapsed = System.nanoTime() - start;
+    finish(result);
+    return elapsed;
+  }
+
+  /** Stores the nanoseconds that each call of a batch took, from the given index on. */
+  void timeSingly(int batch, long[] times, int first) throws Exception {
+    R result = null;
+    for (int index = 0; index < batch; index++) {
+      Object value = inputs[index % inputs.length];
+      long start = System.nanoTime();
+      result = invoke(value);
+      times[first + index] = System.nanoTime() - start;
+    }
+    finish(result);
+  }
+
+  private void finish(R result) {
     last = result;
     if (renew != null) {
-      Arrays.fill(values, null); // Or the next collection would move them to the old heap.
+      Arrays.fill(inputs, null); // Or the next collection would move them to the old heap.
     }
-    return elapsed;
   }
 
   Reply last() throws Exception {

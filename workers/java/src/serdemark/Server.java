@@ -12,7 +12,8 @@ final class Server {
         case "load" -> load(request);
         case "encode" -> session.encode(request.flag("hold"));
         case "decode" -> session.decode(new WordReader(request.text("data")), request.flag("overwrite"));
-        case "time" -> time(operationOf(request), request.number("samples"), request.number("batch"));
+        case "time" ->
+            time(operationOf(request), request.number("samples"), request.number("batch"), request.flag("singly"));
         case "last" -> operationOf(request).last();
         case "count" -> count(operationOf(request), request.number("calls"));
         case "fixture" -> session.fixture(request.text("name"));
@@ -45,13 +46,17 @@ final class Server {
     return new Reply();
   }
 
-  private Reply time(Operation<?, ?> operation, int samples, int batch) throws Exception {
-    long[] times = new long[samples];
+  private Reply time(Operation<?, ?> operation, int samples, int batch, boolean singly) throws Exception {
+    long[] times = new long[singly ? samples * batch : samples];
     long collections = jvm.collections();
     long allocated = jvm.allocatedBytes();
     for (int sample = 0; sample < samples; sample++) {
       operation.prepare(batch);
-      times[sample] = operation.time(batch);
+      if (singly) {
+        operation.timeSingly(batch, times, sample * batch);
+      } else {
+        times[sample] = operation.time(batch);
+      }
     }
     allocated = jvm.allocatedBytes() - allocated;
     collections = jvm.collections() - collections;

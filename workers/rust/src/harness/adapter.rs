@@ -1,10 +1,6 @@
 //! What a file in `adapters/` returns.
 
-use super::{
-    Result,
-    session::{Load, Session, TypedSession},
-    words::Words,
-};
+use super::Result;
 
 /// A library that works on `T` and writes `O`. `P` is the application's type, which is mostly `T`
 /// too, and `V` what a lazy library opens.
@@ -26,14 +22,5 @@ impl<P: Clone, O, V> Adapter<P, P, O, V> {
     /// For a library that works on the application's own types.
     pub fn plain(encode: fn(&P) -> Result<O>, decode: fn(&[u8]) -> Result<P>) -> Self {
         Self { encode, decode, stream: None, from_plain: P::clone, to_plain: P::clone, lazy: None }
-    }
-}
-
-impl<P: Words + 'static, T: 'static, O: AsRef<[u8]> + 'static, V: 'static> Adapter<P, T, O, V> {
-    pub fn session(mut self, load: &Load) -> Box<dyn Session> {
-        if let Some(stream) = self.stream.filter(|_| load.api == "stream") {
-            (self.encode, self.decode) = stream;
-        }
-        Box::new(TypedSession::new(self, load))
     }
 }

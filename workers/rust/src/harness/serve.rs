@@ -60,7 +60,12 @@ fn answer(
         }
         ("time", Some(session)) => {
             let (samples, batch) = (request.number("samples")?, request.number("batch")?);
-            let times = session.operation(operation()?)?.time(samples, batch)?;
+            let timed = session.operation(operation()?)?;
+            let times = if request.flag("singly") {
+                timed.time_singly(samples * batch)?
+            } else {
+                timed.time(samples, batch)?
+            };
             Ok(format!(r#"{{"ns":{times:?}}}"#))
         }
         ("last", Some(session)) => session.operation(operation()?)?.last(),

@@ -135,3 +135,12 @@ fn values_member<'a>(values: impl IntoIterator<Item = &'a (impl Words + 'a)>) ->
     values.into_iter().for_each(|value| value.write(&mut writer));
     format!(r#""values":"{}""#, writer.text())
 }
+
+impl<P: Words + 'static, T: 'static, O: AsRef<[u8]> + 'static, V: 'static> Adapter<P, T, O, V> {
+    pub fn session(mut self, load: &Load) -> Box<dyn Session> {
+        if let Some(stream) = self.stream.filter(|_| load.api == "stream") {
+            (self.encode, self.decode) = stream;
+        }
+        Box::new(TypedSession::new(self, load))
+    }
+}

@@ -13,6 +13,8 @@ pub fn measure_clock() -> (u128, u128) {
 
 pub trait Operation {
     fn time(&mut self, samples: usize, batch: usize) -> Result<Vec<u128>>;
+    /// Times each call by itself, with the freeing of the result before it.
+    fn time_singly(&mut self, calls: usize) -> Result<Vec<u128>>;
     /// Returns the bytes and the allocations of these calls.
     fn count(&mut self, calls: usize) -> Result<(usize, usize)>;
     fn last(&self) -> Result<String>;
@@ -66,6 +68,18 @@ where
             }
             let start = Instant::now();
             self.run(batch, self.frees)?;
+            times.push(start.elapsed().as_nanos());
+        }
+        Ok(times)
+    }
+
+    fn time_singly(&mut self, calls: usize) -> Result<Vec<u128>> {
+        let mut times = Vec::with_capacity(calls);
+        for input in self.inputs.iter().cycle().take(calls) {
+            let start = Instant::now();
+            self.results.clear();
+            self.results.push((self.call)(black_box(input))?);
+            black_box(self.results.as_ptr());
             times.push(start.elapsed().as_nanos());
         }
         Ok(times)

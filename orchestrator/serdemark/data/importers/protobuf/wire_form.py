@@ -43,6 +43,12 @@ def typed(root: Any, messages: Sequence[Document], said: list[str]) -> Typed:
     )
 
 
+def schema_of(root: Any) -> tuple[Schema, dict[tuple[str, str], dict[int, str]]]:
+    """Also return the symbols of each field that is an enum, by its record and its name."""
+    types = _Types()
+    return Schema(types.record(root).name, types.records), types.enums
+
+
 def _has_string_keys(field: Any) -> bool:
     return bool(field.message_type.fields_by_name["key"].type == Proto.TYPE_STRING)
 
@@ -52,6 +58,7 @@ class _Types:
         self.records: dict[str, tuple[Field, ...]] = {}
         self.entry_lists: list[str] = []
         self.unpacked: list[str] = []
+        self.enums: dict[tuple[str, str], dict[int, str]] = {}
         self._names = Names()
 
     def record(self, message: Any) -> Ref:
@@ -59,6 +66,9 @@ class _Types:
         name = self._names.of(message)
         if is_new:
             self.records[name] = tuple(member(f, f.name, self._type(f)) for f in message.fields)
+            for field in message.fields:
+                if enum := (map_value(field) if is_map(field) else field).enum_type:
+                    self.enums[name, field.name] = {own.number: own.name for own in enum.values}
         return Ref(name)
 
     def _type(self, field: Any) -> Type:

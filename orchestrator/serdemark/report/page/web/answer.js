@@ -6,7 +6,7 @@ import { needs } from "./needs.js";
 import { baseline, choices, unpaired } from "./recommendation.js";
 import { isBeatenBy } from "./ranks.js";
 import { distinct, run, titleOf } from "./run.js";
-import { chosen } from "./view.js";
+import { chosen, readerOf, writerOf } from "./view.js";
 import { winners } from "./winners.js";
 import { duration, joined, percent, size, UNKNOWN } from "./formatting.js";
 
@@ -14,13 +14,6 @@ import { duration, joined, percent, size, UNKNOWN } from "./formatting.js";
 
 /** @type {Record<string, string>} */
 const CLASSES = { own: "our own, copied", generated: "the generated ones" };
-
-/** @param {View} view */
-const writerOf = (view) => chosen(view.params, "from", view.languages);
-/** @param {View} view */
-const readersOf = (view) => view.languages.filter((name) => name !== writerOf(view));
-/** @param {View} view */
-const readerOf = (view) => chosen(view.params, "to", [...readersOf(view), writerOf(view)]);
 
 /** @type {Section} */
 export const answer = {

@@ -1,8 +1,9 @@
 // The kinds of control, and the filters that several sections share.
 import { fill, make } from "./dom.js";
+import { compression } from "./formatting.js";
 import { swatch } from "./names.js";
 import { distinct, run, titleOf } from "./run.js";
-import { choose, formatsOf, languagesOf, operationsOf } from "./view.js";
+import { choose, chosen, formatsOf, languagesOf, operationsOf } from "./view.js";
 
 /**
  * A menu for one parameter. It hides where there is nothing to choose.
@@ -31,6 +32,33 @@ export function menu(title, name, read, word = (option) => option) {
     },
   };
 }
+
+/**
+ * @param {string} title
+ * @param {string} name
+ * @param {(view: View) => string} read
+ * @returns {Control}
+ */
+export function numberField(title, name, read) {
+  const input = make("input", { type: "number", name, min: "0", step: "any" });
+  input.addEventListener("input", () => choose({ [name]: input.value }));
+  return {
+    element: make("label", { class: "control" }, make("span", {}, title), input),
+    sync(view) {
+      if (input.value !== read(view)) input.value = read(view);
+    },
+  };
+}
+
+/** @param {View} view */
+const codecsOf = ({ scenario }) =>
+  distinct(["none", ...scenario.benchmarks.flatMap(({ codecs }) => Object.keys(codecs))]);
+
+/** @param {View} view */
+export const codecOf = (view) => chosen(view.params, "codec", codecsOf(view));
+
+export const codecMenu = () =>
+  menu("Compression", "codec", (view) => [codecsOf(view), codecOf(view)], compression);
 
 /**
  * @param {string} title

@@ -13,6 +13,8 @@ const TIME = [
 ];
 /** @type {Units} */
 const SIZE = [
+  [1e15, "PB"],
+  [1e12, "TB"],
   [1e9, "GB"],
   [1e6, "MB"],
   [1e3, "kB"],
@@ -50,6 +52,13 @@ export const count = (value) =>
 
 /** @param {number} share */
 export const percent = (share) => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
+
+/** @param {string} key One of a benchmark's `codecs`, or "none". */
+export function compression(key) {
+  const [codec, batch] = key.split(":");
+  if (codec === "none") return codec;
+  return batch ? `${codec} in batches of ${count(Number(batch))}` : `${codec} alone`;
+}
 
 /** @param {string[]} names */
 export const joined = (names) => new Intl.ListFormat("en-GB").format(names);

@@ -1,43 +1,24 @@
 // The libraries ranked by the whole cost of a message over the reader's link.
-import { menu } from "./controls.js";
+import { codecMenu, codecOf, numberField } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
 import { named } from "./names.js";
-import { distinct, run } from "./run.js";
 import { crossovers, isSlower, parcels, totalNs, wireNs } from "./transfer.js";
-import { choose, chosen } from "./view.js";
 import { duration, size, speed } from "./formatting.js";
 
 /** @import { Parcel } from "./transfer.js" */
 
 const STEPS = ["serialize", "compress", "transfer", "decompress", "deserialize"];
 const DEFAULT_SPEED = "1000";
-const CODECS = distinct(
-  run.scenarios.flatMap(({ benchmarks }) => benchmarks.flatMap(({ codecs }) => Object.keys(codecs))),
-);
 
-/** @param {View} view */
-const codecOf = (view) => chosen(view.params, "codec", ["none", ...CODECS]);
 /** @param {View} view */
 const speedOf = (view) => view.params.get("speed") ?? DEFAULT_SPEED;
-
-/** @returns {Control} */
-function speedField() {
-  const input = make("input", { type: "number", name: "speed", min: "0", step: "any" });
-  input.addEventListener("input", () => choose({ speed: input.value }));
-  return {
-    element: make("label", { class: "control" }, make("span", {}, "Link speed, Mbit/s"), input),
-    sync(view) {
-      if (input.value !== speedOf(view)) input.value = speedOf(view);
-    },
-  };
-}
 
 /** @type {Section} */
 export const link = {
   id: "link",
   title: "Over a network",
   reads: ["format", "speed", "codec"],
-  controls: [speedField(), menu("Compression", "codec", (v) => [["none", ...CODECS], codecOf(v)])],
+  controls: [numberField("Link speed, Mbit/s", "speed", speedOf), codecMenu()],
   draw(view) {
     const [megabits, codec] = [Number(speedOf(view)), codecOf(view)];
     if (!(megabits >= 1e-6 && megabits < Infinity)) return [note("Enter a link speed above zero.")];

@@ -2,8 +2,10 @@
 import { abilities } from "./abilities.js";
 import { cold, memory } from "./amounts.js";
 import { answer } from "./answer.js";
+import { batches } from "./batches.js";
 import { across, candles } from "./candles.js";
 import { scenarioMenus, filters, languageTicks } from "./controls.js";
+import { cost } from "./cost.js";
 import { dialog, showResult } from "./detail.js";
 import { button, fill, make, note } from "./dom.js";
 import { resultTable } from "./table.js";
@@ -18,9 +20,10 @@ import { tradeoff } from "./tradeoff.js";
 import { currentView } from "./view.js";
 
 const COMPATIBILITY = [interop, abilities];
+const BATCHES = run.scenarios.some(({ typical }) => typical?.length) ? [batches] : [];
 const OPENING = run.isTimed ? [answer, quality] : [];
 const BELOW = run.isTimed
-  ? [candles, resultTable, ...COMPATIBILITY, tradeoff, link, across, memory, cold, machine]
+  ? [cost, ...BATCHES, candles, resultTable, ...COMPATIBILITY, tradeoff, link, across, memory, cold, machine]
   : [...COMPATIBILITY, machine];
 const READ_BY_ALL = ["dataset", "mode", "api", "language", "can", "read-by"];
 

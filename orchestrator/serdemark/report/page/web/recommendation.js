@@ -106,12 +106,19 @@ export function unpaired(view, found, from, to) {
  * @param {View} view
  * @param {string} from
  * @param {string} to
- * @returns {Pair | null} Standard JSON at both ends, if that works.
+ * @param {string} [named] The label of what the reader runs now, at one end.
+ * @returns {Pair | null} An end that is not named has standard JSON if that works, or else its
+ *   fastest library.
  */
-export function baseline(view, from, to) {
-  const [writer, reader] = [from, to].map((language) =>
-    view.scenario.benchmarks.find((each) => each.baseline && each.language === language),
-  );
-  const found = writer && reader && pair(view, writer, reader);
-  return found?.time ? found : null;
+export function baseline(view, from, to, named = "") {
+  const [writers, readers] = [from, to].map((language) => {
+    const own = view.scenario.benchmarks.filter((each) => each.language === language);
+    const exact = own.filter((each) => (named ? each.label === named : each.baseline));
+    return exact.length || !named ? exact : own;
+  });
+  const standard = (/** @type {Pair} */ { writer, reader }) => +writer.baseline + +reader.baseline;
+  const working = writers
+    .flatMap((writer) => readers.map((reader) => pair(view, writer, reader)))
+    .filter(({ time }) => time);
+  return working.sort((a, b) => standard(b) - standard(a) || a.time.ns - b.time.ns)[0] ?? null;
 }

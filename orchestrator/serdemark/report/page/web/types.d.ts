@@ -10,6 +10,8 @@ interface Run {
   /** What each label of `differs` means. */
   departures: Record<string, string>;
   avroNote: string;
+  batchNote: string;
+  costNote: string;
   metrics: Metric[];
   machine: [string, string][];
   languages: Record<string, Language>;
@@ -71,6 +73,8 @@ interface Scenario {
   pairsWithCopy: Record<string, RankedPair>;
   /** The least that one benchmark's round trip can be, as a multiple of another's. */
   leastRatios: (number | null)[][];
+  /** For each format with compressed batches, the index of a benchmark of its usual size. */
+  typical: number[];
   /** What to say when the copy is left out, and when it is counted. */
   copyNotes: [string, string];
   /** By format; or null, where interop was not tried. */
@@ -95,6 +99,7 @@ interface Benchmark extends Named {
   runtime: string;
   size: number;
   baseline: boolean;
+  /** By the codec, and after a colon the messages in a batch, unless each is alone. */
   codecs: Record<string, [size: number, compress: number, decompress: number]>;
   /** By operation, and for `round_trip`. */
   times: Record<string, Ranked>;

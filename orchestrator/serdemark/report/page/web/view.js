@@ -39,6 +39,13 @@ export const formatsOf = (benchmarks) => distinct(benchmarks.map((benchmark) => 
 export const operationsOf = (scenario) =>
   Object.keys(run.operations).filter((name) => scenario.benchmarks.some((each) => each.results[name]));
 
+/** @param {View} view */
+export const writerOf = (view) => chosen(view.params, "from", view.languages);
+/** @param {View} view */
+const readersOf = (view) => view.languages.filter((name) => name !== writerOf(view));
+/** @param {View} view */
+export const readerOf = (view) => chosen(view.params, "to", [...readersOf(view), writerOf(view)]);
+
 /** @returns {View} */
 export function currentView() {
   const params = new URLSearchParams(location.hash.slice(1));

@@ -1,0 +1,134 @@
+"""Batches, tails and cost, with the fake worker and on runs whose times are known."""
+
+import itertools
+import json
+
+import pytest
+
+import references
+import saved
+from commands import invoke
+from saved import Library
+from scripted import Script
+from serdemark.data import dataset
+from serdemark.data.importers.importing import import_file
+from serdemark.errors import UserError
+from serdemark.report import terminal
+from serdemark.results.cost import parse_rate
+from serdemark.runner import compression
+from serdemark.runner.calibration import Clock
+from serdemark.spec import ImportOptions
+
+EVENTS = saved.REFERENCE.parents[1] / "orchestrator/tests/data/payloads/events.jsonl"
+
+
+def numbered(folder, count):
+    path = folder / "numbered.jsonl"
+    path.write_text(
+        "".join(json.dumps({"n": n, "text": "x" * (n % 50)}) + "\n" for n in range(count))
+    )
+    return path
+
+
+@pytest.mark.parametrize(("size", "expected"), [(1, 146.2), (25, 45.8), (100, 37.4)])
+def test_the_events_compress_as_they_do_in_their_file(size, expected):
+    data = import_file(EVENTS, ImportOptions()).dataset
+    outputs = [text.encode() for text in references.as_json(data)]
+    found = compression.measure([outputs[own] for own in data.batches(size)], Clock())
+    assert found["zstd"].size / len(outputs) == pytest.approx(expected, rel=0.05)
+    assert found["zstd"].size < min(found["lz4"].size, found["snappy"].size)
+
+
+@pytest.mark.parametrize("sizes", [(), (7, 250), (3000,)])
+def test_a_batch_is_consecutive_messages_also_in_a_sample(tmp_path, sizes):
+    options = ImportOptions(compress_batches=sizes)
+    dataset.save(import_file(numbered(tmp_path, 6_543), options).dataset, tmp_path / "saved")
+    data = dataset.load(tmp_path / "saved")
+    assert 750 <= len(data.values) <= max([1000, *sizes])
+    for size in options.batch_sizes:
+        batches = [[value["n"] for value in data.values[own]] for own in data.batches(size)]
+        assert size * len(batches) > 0.8 * len(data.values)
+        assert all(own == list(range(own[0], own[0] + size)) for own in batches)
+
+
+def test_a_batch_that_the_data_cannot_fill_is_refused(bench, tmp_path):
+    with pytest.raises(UserError, match="--compress-batch 50 needs that many consecutive"):
+        bench.run(data=numbered(tmp_path, 20), datasets=(), compress_batches=50)
+
+
+def test_each_compressed_figure_names_its_codec_and_batch(bench, tmp_path):
+    results = bench.run(data=numbered(tmp_path, 200), datasets=(), profile="quick", libraries="a")
+    rows = json.loads(invoke("export", results.run.folder, "--table", "compression").stdout)
+    sizes = {(row["codec"], row["messages_per_batch"]): row["bytes_per_message"] for row in rows}
+    assert sizes.keys() == {*itertools.product(("zlib", "zstd", "lz4", "snappy"), (1, 10, 100))}
+    assert sizes["zstd", 100] < sizes["zstd", 10] < sizes["zstd", 1]
+    assert sizes["zstd", 1] == results.rows[0].metrics["zstd_bytes"]
+    assert all(heading in terminal.render(results) for heading in ("zstd alone", "lz4, 100"))
+
+
+def test_a_percentile_needs_enough_calls_and_a_fine_enough_clock(bench, tmp_path):
+    bench.scripts = {"a": Script(10_000), "b": Script(50), "c": Script(10_000_000)}
+    results = bench.run(data=numbered(tmp_path, 50), datasets=(), profile="quick")
+    a, b, c = (row.metrics for row in results.rows if row.operation == "serialize")
+    assert a["p50_ns"] == a["p99_ns"] == a["max_ns"] == pytest.approx(10_000, rel=0.01)
+    assert b["tail_calls"] >= 5_000 and b["p50_ns"] is b["max_ns"] is None
+    assert c["tail_calls"] < 1_000 and c["p99_ns"] is None and c["p50_ns"] > 0
+    assert a["p99_bytes"] is None and a["p50_bytes"] < a["max_bytes"]
+
+
+def test_with_collections_excluded_only_sizes_have_tails(bench, tmp_path):
+    options = {"datasets": (), "profile": "quick", "libraries": "a", "gc": "excluded"}
+    metrics = bench.run(data=numbered(tmp_path, 200), **options).rows[0].metrics
+    assert metrics["p50_ns"] is None and metrics["p50_bytes"] < metrics["p99_bytes"]
+
+
+@pytest.mark.parametrize(("text", "rate"), [("50000/s", 5e4), ("50k", 5e4), ("3.6M/h", 1e3)])
+def test_a_rate_has_a_unit(text, rate):
+    assert parse_rate(text) == rate
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    libraries = [
+        Library("go/json", write=4000, read=6000, size=2000),
+        Library("go/gogo", write=500, read=500, size=900, copy=1000),
+        Library("node/json", write=3000, read=8000, size=2000),
+        Library("node/protobufjs", write=3000, read=7000, size=900),
+    ]
+    return saved.write(tmp_path_factory.mktemp("cost") / "run", libraries)
+
+
+def costs(run, *options):
+    done = invoke("recommend", run, "--rate", "50000/s", "--format", "json", *options)
+    return {row["format"]: row for row in json.loads(done.stdout)}
+
+
+def test_a_rate_gives_cores_bytes_and_the_saving(run):
+    expected = {
+        "writer_cores": 0.075,
+        "reader_cores": 0.35,
+        "bytes_per_second": 45e6,
+        "bytes_per_day": 3.888e12,
+        "cores_saved": 0.175,
+        "bytes_per_day_saved": 4.752e12,
+    }
+    row = costs(run, "--baseline", "go/json")["protobuf"]
+    assert {key: row[key] for key in expected} == pytest.approx(expected)
+    assert costs(run, "--schema-registry")["protobuf"]["bytes_per_second"] == 50_000 * 906
+    assert costs(run, "--baseline", "node/protobufjs")["protobuf"]["cores_saved"] == 0
+    text = invoke("recommend", run, "--rate", "50k/s").stdout
+    assert "4.75 TB less a day" in text and "one thread's measured speed, scaled" in text
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (("--rate", "fast"), "as in 50000/s"),
+        (("--rate", "0/s"), "above zero"),
+        (("--baseline", "go/jsn"), "go/json"),
+        (("--baseline", "go/json", "-l", "node"), "which write and read here"),
+    ],
+)
+def test_a_wrong_rate_or_baseline_is_refused(run, options, said):
+    done = invoke("recommend", run, *options)
+    assert done.returncode == 2 and said in done.stderr
