@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 
+class Detail(str):
+    """A message that the command line shows only with `--verbose`."""
+
+
 @dataclass(frozen=True)
 class Progress:
     """A message for the user. While benchmarks are measured, it has the estimated time left."""

@@ -14,6 +14,7 @@ from serdemark.spec import BenchmarkId
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"
 HEAD = open_run(REFERENCE).manifest.model_copy(update={"format_version": records.FORMAT_VERSION})
 PLAIN = {"differs": [], "unmaintained": ""}
+_USUAL = {"scale": 1, "api": "bytes", "mode": "whole", "gc": "excluded"}
 STEADY = (1, 1.002, 0.998, 1.001, 0.999)
 
 
@@ -22,7 +23,8 @@ class Library:
     """`factors` scales the times in each process, and `copy` is the time of each copy.
     `like` lends its traits to a new name.
 
-    Libraries of one format and `layout` read each other. `lacks` names abilities.
+    Libraries of one format and `layout` read each other. `lacks` names abilities, and `scenario`
+    changes the keys of its benchmark's id.
     """
 
     name: str
@@ -38,6 +40,8 @@ class Library:
     out_of_time: bool = False
     layout: str = ""
     lacks: Sequence[str] = ()
+    only_reads: bool = False
+    scenario: dict = field(default_factory=dict)
 
 
 def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=10, **changes):
@@ -46,11 +50,12 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
         each.name: HEAD.libraries[each.like or each.name].model_copy(update=PLAIN | each.traits)
         for each in libraries
     }
+    plan = [_planned(each, dataset, values) for each in libraries]
     head = HEAD.model_copy(
         update={
             "libraries": traits,
-            "datasets": {dataset: HEAD.datasets["person"]},
-            "plan": [_planned(each, dataset, values) for each in libraries],
+            "datasets": {own.id.dataset: HEAD.datasets["person"] for own in plan},
+            "plan": plan,
             "profile": HEAD.profile.model_copy(update={"rounds": len(libraries[0].factors)}),
             **changes,
         }
@@ -79,7 +84,8 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
 def _interop(libraries, head):
     formats = {}
     for library, planned in zip(libraries, head.plan, strict=True):
-        formats.setdefault(head.libraries[library.name].format, []).append((library, planned))
+        key = head.libraries[library.name].format, planned.id.scenario
+        formats.setdefault(key, []).append((library, planned))
     matrices = [
         records.Matrix(
             format=name,
@@ -91,10 +97,11 @@ def _interop(libraries, head):
                     writer=w, reader=r, outcome="refused", detail="<b>other</b> layout"
                 )
                 for w, (writer, _) in enumerate(members)
+                if not writer.only_reads
                 for r, (reader, _) in enumerate(members)
             ],
         )
-        for name, members in formats.items()
+        for (name, _), members in formats.items()
     ]
     return records.Interop(matrices=matrices)
 
@@ -104,7 +111,7 @@ def _abilities(libraries):
         records.AbilityAnswer(
             library=own.name, ability=name, answer="no" if name in own.lacks else "yes"
         )
-        for own in libraries
+        for own in {each.name: each for each in libraries}.values()
         for name in get_args(records.Ability)
     ]
     return records.Abilities(answers=answers)
@@ -112,13 +119,14 @@ def _abilities(libraries):
 
 def _times(library):
     copies = dict.fromkeys(("from_plain", "to_plain"), library.copy) if library.copy else {}
-    return {"serialize": library.write, "deserialize": library.read, **copies}
+    writing = {} if library.only_reads else {"serialize": library.write}
+    return {**writing, "deserialize": library.read, **copies}
 
 
 def _planned(library, dataset, values):
     name, title = next(iter(HEAD.workers[library.name.partition("/")[0]].runtimes.items()))
     names = {"dataset": dataset, "library": library.name, "runtime": title, "runtime_name": name}
-    subject = BenchmarkId(**names, scale=1, api="bytes", mode="whole", gc="excluded")
+    subject = BenchmarkId(**names | _USUAL | library.scenario)
     return records.PlannedBenchmark(subject=subject, operations=[*_times(library)], values=values)
 
 
@@ -139,6 +147,9 @@ def _process(at, number, library, floor, values, samples):
             out_of_time=library.out_of_time,
         )
 
+    def passes(ns):
+        return [records.Block(ns=[ns * values] * samples, batch=values, calibration=quiet)] * 5
+
     size, factor = library.size * values, library.factors[number]
     return records.Process(
         **{"subject": at, "round": number, "runtime_version": "1", "seconds": 1, "size": size},
@@ -146,7 +157,7 @@ def _process(at, number, library, floor, values, samples):
         **{"steal_seconds": 0, "involuntary_switches": 0},
         compression={
             "zstd": records.Compression(
-                size=size // 2, compress=blocks(700), decompress=blocks(300)
+                size=size // 2, compress=passes(700), decompress=passes(300)
             )
         },
         series={name: series(ns * factor) for name, ns in _times(library).items()},

@@ -100,9 +100,9 @@ def test_progress_is_plain_lines_and_tells_of_the_priority(run):
 
 def test_the_next_command_works_as_pasted(run):
     done, out = run
-    command = done.stdout.splitlines()[-1].removeprefix("Next: ")
+    command = done.stdout.splitlines()[-1].removeprefix("Every row and reason: ")
     printed = subprocess.check_output(shlex.split(command), cwd=out.parents[1], text=True)
-    assert printed.startswith("language,library,")
+    assert "round trip" in printed and "round trip" not in done.stdout
 
 
 def test_a_run_holds_its_sources_and_nothing_personal(run):
@@ -195,7 +195,7 @@ def test_system_toolchains_come_from_the_path(tmp_path):
 
 
 def test_with_collections_included_they_happen_and_are_counted(tmp_path):
-    done = quick(tmp_path / "run", "--library", "go/json", "--gc", "included")
+    done = quick(tmp_path / "run", "--library", "go/json", "--gc", "included", "--table")
     assert "mean times" in done.stdout
     for case in exported(tmp_path / "run"):
         assert (case["gc"], case["status"]) == ("included", "ok")

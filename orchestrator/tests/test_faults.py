@@ -33,7 +33,7 @@ def worker(tmp_path_factory):
 def faulty_run(worker):
     out = worker.parent / "run"
     libraries = [f"--library=node/{name}" for name in (*FAULTS, "prints", "json")]
-    limits = ("--timeout", 5, "--memory-limit", 512, "--no-interop")
+    limits = ("--timeout", 5, "--memory-limit", 512, "--no-interop", "--table")
     done = quick(out, "--worker", worker, "-d", NOTE, *limits, *libraries)
     return done, out, exported(out)
 

@@ -23,7 +23,7 @@ def test_messages_are_measured_one_by_one_with_their_collections(tmp_path):
     done = quick(tmp_path / "run", "--data", orders(tmp_path), *libraries)
     assert done.returncode == 0, done.stderr
     assert "3 messages from orders.jsonl" in done.stderr and "collections count" in done.stderr
-    assert "node/fast-json-parse changes id" in "\n".join(done.stdout.splitlines()[:12])
+    assert "Changed the data: node/fast-json-parse: at id." in done.stdout
     go = next(case for case in exported(tmp_path / "run") if case["library"] == "go/json")
     assert (go["dataset"], go["status"], go["mode"], go["gc"]) == (
         "orders",

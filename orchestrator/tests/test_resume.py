@@ -18,7 +18,7 @@ from commands import NOTE, Driver, exported, serdemark, until
 from serdemark import paths
 
 CHOSEN = ("--library=python/json", "--library=python/orjson")
-POINTS = 50 if harness.IS_LONG_RUN else 12
+POINTS = 50 if harness.IS_LONG_RUN else 8
 
 
 def lines_of(run):

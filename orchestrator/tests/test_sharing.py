@@ -64,7 +64,7 @@ def test_a_killed_build_is_not_taken_for_finished_and_two_runs_build_once(tmp_pa
         Driver("run", *chosen, "--profile", "quick", "--out", tmp_path / "b", env=env) as second,
     ):
         said = first.stderr.read() + second.stderr.read()
-        assert (first.wait(), second.wait(), said.count("building json")) == (0, 0, 1)
+        assert (first.wait(), second.wait(), said.count("building the libraries")) == (0, 0, 1)
 
 
 def test_changing_an_adapter_rebuilds_its_language_and_no_other(tmp_path):

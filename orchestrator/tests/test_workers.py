@@ -78,7 +78,7 @@ def test_a_worker_is_pinned_speaks_the_protocol_and_keeps_collections_out(
 
     assert statuses and all(f"Cpus_allowed_list:\t{cpu}\n" in status for status in statuses)
     assert checked_lines >= {"hello", "load", "encode", "decode", "time", "last"}
-    for series in sampler.series().values():
+    for series in sampler.series({}).values():
         assert sum(block.total_ns for block in series.warmup) >= worker.warmup_seconds * 1e9
         spoiled = [block for block in series.blocks if block.collections]
         assert len(spoiled) <= len(series.blocks) / 5

@@ -19,7 +19,7 @@ from serdemark.builder.fetching import FetchTimeoutError
 from serdemark.builder.manifest import Library, Step, Worker
 from serdemark.builder.program import Program
 from serdemark.data.schema import Schema
-from serdemark.progress import Say
+from serdemark.progress import Detail, Say
 
 _RECEIPT = "serdemark-receipt.json"
 # Jinja lets the errors of a template's expressions through as they are.
@@ -64,6 +64,7 @@ class Builder:
         self._system = system_toolchains
         self._say = say
         self._unavailable: Outcomes = {}
+        self._has_told = False
 
     def build(self, schema: Schema, libraries: Sequence[Library]) -> Outcomes:
         """Return, by name, each library's program or the reason why there is none."""
@@ -108,6 +109,14 @@ class Builder:
                 digest.update(repr((source.as_posix(), content)).encode())
         return f"{self._worker.language}-{digest.hexdigest()[:16]}"
 
+    def _tell(self, step: Literal["installing", "building"], detail: str) -> None:
+        """One line stands for all of a language's steps, and the rest are details."""
+        if not self._has_told:
+            steps = "installing and building" if step == "installing" else step
+            self._say(f"{steps} the libraries for {self._worker.runtimes[self._runtime].label}")
+            self._has_told = True
+        self._say(Detail(detail))
+
     def _toolchains(self) -> list[list[str]]:
         wanted = [self._worker.toolchain, self._worker.runtimes[self._runtime].conda]
         return [] if self._system else [specs for specs in wanted if specs]
@@ -134,7 +143,7 @@ class Builder:
         for library in libraries:
             for specs in map(tuple, (*self._toolchains(), library.conda)):
                 if specs and specs not in errors and not toolchain.is_installed(specs):
-                    self._say(f"installing {', '.join(specs)}")
+                    self._tell("installing", f"installing {', '.join(specs)}")
                     try:
                         toolchain.install(specs)
                     except toolchain.ToolchainError as error:
@@ -188,7 +197,7 @@ class Builder:
         count = len(program.libraries)
         what = program.libraries[0].name if count == 1 else f"{count} libraries"
         label = self._worker.runtimes[self._runtime].title
-        self._say(f"building {what} for {schema.root} on {label}")
+        self._tell("building", f"building {what} for {schema.root} on {label}")
         shutil.rmtree(program.folder, ignore_errors=True)
         generate.lay_out(self._worker, schema, program.libraries, program.context(), program.folder)
         try:

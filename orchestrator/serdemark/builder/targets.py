@@ -9,7 +9,7 @@ from serdemark.builder.build import Builder, NotBuilt
 from serdemark.builder.manifest import Library, Worker
 from serdemark.builder.program import Program
 from serdemark.data.schema import Schema
-from serdemark.progress import Say
+from serdemark.progress import Detail, Say
 
 Built = Program | NotBuilt
 
@@ -81,7 +81,10 @@ class BuildPlan:
                 megabytes[targets[0].worker.language] = targets[0].worker.disk_megabytes
         cache.require_room(1_000_000 * sum(megabytes.values()))
         if downloads:
-            self._say(f"To download into {paths.cache()}: {', '.join(dict.fromkeys(downloads))}")
+            names = list(dict.fromkeys(downloads))
+            room = f", which take about {sum(megabytes.values()):,} MB" if megabytes else ""
+            self._say(f"Packages to download into {paths.cache()}: {len(names)}{room}.")
+            self._say(Detail(f"They are {', '.join(names)}."))
 
 
 def _libraries(targets: Sequence[Target]) -> list[Library]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.argument("folder", metavar="[DIR]", required=False, type=options.PATH)
 @click.option("--library", "globs", multiple=True, metavar="GLOB", help="Only these libraries.")
 @options.timeout
+@options.verbose
 def check(folder: Path | None, globs: tuple[str, ...], timeout: float | None) -> None:
     """Test the worker in DIR against the protocol, and for false times and results.
 

@@ -22,6 +22,7 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @options.output_format("text", "json", "csv", "markdown")
 @options.workers
 @options.system_toolchains
+@options.verbose
 @options.importing
 def evolve(old: Path, new: Path, schema_registry: bool, format_name: str, **chosen: Any) -> None:
     """Try whether old code reads new data, and new code reads old data.

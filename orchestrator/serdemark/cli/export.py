@@ -12,7 +12,7 @@ from serdemark.spec import Filter
 
 @click.command()
 @options.run_folder
-@options.output_format("json", "csv", "markdown", "benchstat")
+@options.output_format("json", "csv", "markdown", "readme", "benchstat")
 @click.option(
     "--table",
     type=click.Choice(["cases", "interop", "abilities", "recommendation", "compression"]),
@@ -22,10 +22,21 @@ from serdemark.spec import Filter
     "`recommend` gives; or a row for each library, codec and size of a batch.",
 )
 @click.option("--raw", is_flag=True, help="A row for each sample instead.")
+@click.option(
+    "--baseline",
+    metavar="LIBRARY",
+    help="What --format readme sets the others against.  [default: standard JSON]",
+)
 @options.all_samples
 @options.filters
 def export(
-    run: Path | None, format_name: str, table: str, raw: bool, all_samples: bool, **chosen: Any
+    run: Path | None,
+    format_name: str,
+    table: str,
+    raw: bool,
+    baseline: str | None,
+    all_samples: bool,
+    **chosen: Any,
 ) -> None:
     """Print a row for each result of a run. RUN is by default the newest in results/."""
     from serdemark.report import export as formats
@@ -35,4 +46,5 @@ def export(
     results = summarize(open_run(run), all_samples=all_samples)
     if not results.run.is_complete:
         say("This run is partial: it was stopped before its end.")
-    show_export(formats.export(results, Filter.parse(chosen), format_name, table, raw=raw))
+    wanted = Filter.parse(chosen)
+    show_export(formats.export(results, wanted, format_name, table, raw=raw, baseline=baseline))

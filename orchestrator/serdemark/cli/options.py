@@ -7,6 +7,7 @@ from typing import get_args
 
 import click
 
+from serdemark.cli.output import set_verbose
 from serdemark.spec import Api, DateOrder, Decimal, Gc, Mode
 
 Command = Callable[..., None]
@@ -49,6 +50,13 @@ schema_registry = click.option(
 )
 system_toolchains = click.option(
     "--system-toolchains", is_flag=True, help="Use the toolchains on PATH."
+)
+verbose = click.option(
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _context, _option, value: set_verbose(value),
+    help="Name each package that is installed, and each build.",
 )
 cpu = click.option("--cpu", type=int, metavar="N", help="The CPU to measure on.")
 gc = click.option(
@@ -110,6 +118,7 @@ filters = _together(libraries, scenarios, scales, studies)
 execution = _together(
     workers,
     system_toolchains,
+    verbose,
     timeout,
     click.option(
         "--memory-limit",

@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,8 +13,14 @@ import click
 from rich import progress as bars
 from rich.console import Console
 
-from serdemark.progress import Progress, rough_duration
+from serdemark.progress import Detail, Progress, rough_duration
 from serdemark.text import printable
+
+_verbose = threading.Event()
+
+
+def set_verbose(is_verbose: bool) -> None:
+    (_verbose.set if is_verbose else _verbose.clear)()
 
 
 def show(text: str = "") -> None:
@@ -23,7 +30,8 @@ def show(text: str = "") -> None:
 
 def say(message: str) -> None:
     """Print progress or a complaint, on stderr."""
-    click.echo(printable(message, keep="\n"), err=True)
+    if _verbose.is_set() or not isinstance(message, Detail):
+        click.echo(printable(message, keep="\n"), err=True)
 
 
 def show_export(pieces: Iterable[str]) -> None:

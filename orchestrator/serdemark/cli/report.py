@@ -32,23 +32,27 @@ def report(run: Path | None, out: Path | None, all_samples: bool, **chosen: Any)
     present(results, out, name if wanted == Filter() else "charts-filtered")
 
 
-def present(results: "Results", out: Path | None, name: str = "charts") -> None:
+def present(
+    results: "Results", out: Path | None, name: str = "charts", *, is_brief: bool = False
+) -> None:
     """Write the report before anything is printed, so that a closed pipe cannot lose it."""
-    from serdemark.report import publishing, studies, terminal
+    from serdemark.report import closing, publishing, studies, terminal
 
     run = results.run.folder
     folder = publishing.output_folder(run, name, out)
     charts = publishing.write_report(results, folder)
-    show(terminal.render(results))
+    show(closing.text(results) if is_brief else terminal.render(results))
     for study in results.run.manifest.studies.values():
         show(f"\n{studies.text(results, study)}")
-    if charts:
-        show(f"\n{charts} charts, as PNG and SVG, are in {folder}")
-    else:
-        show("\nNothing was timed, so there are no charts.")
+    show()
     show_page(folder)
+    if charts:
+        show(f"{charts} charts, as PNG and SVG, are beside it.")
     if results.measured:
         show(f"What to use, with -l for each of your languages: {command_line('recommend', run)}")
+    if is_brief:
+        show(f"Every row and reason: {command_line('report', run)}")
+        return
     if results.interop:
         show(f"Who reads whom: {command_line('interop', run)}")
     show(f"What each library can do: {command_line('abilities', run)}")

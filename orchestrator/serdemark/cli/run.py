@@ -65,6 +65,7 @@ from serdemark.spec import ProfileName, RunSpec
     type=options.PATH,
     help="Save what each library wrote in this new folder, outside the run's.",
 )
+@click.option("--table", is_flag=True, help="End with every row, as `report` does.")
 @options.cpu
 @options.execution
 @options.importing
@@ -74,6 +75,7 @@ def run(
     trust: bool,
     hold: Operation | None,
     no_interop: bool,
+    table: bool,
     **chosen: Any,
 ) -> None:
     """Build the workers, measure, save the run and draw its charts.
@@ -101,7 +103,7 @@ def run(
                 error.add_note(f"What was done is kept. To go on: {again}")
             raise
     with cores.working(say):
-        present(results, None)
+        present(results, None, is_brief=not table)
     sys.exit(0 if results.succeeded else 1)
 
 

@@ -67,9 +67,11 @@ def charts(found: Comparison) -> list[Chart]:
     manifest = found.new.run.manifest
     rows, marks = [], []
     for change, ratio in shown:
-        worker = manifest.workers[change.new.id.language]
+        language = change.new.id.language
         label = f"{formatting.label(change.new, manifest)}: {_operation(change.new)}"
-        rows.append(Row(label, worker.title, worker.colour))
+        rows.append(
+            Row(label, manifest.workers[language].title, formatting.colour(language, manifest))
+        )
         sign = {"slower": " ▲", "faster": " ▼", "no verdict": " ?"}.get(change.verdict, "")
         low, high = ratio.interval or (ratio.value, ratio.value)
         marks.append(Ratio(ratio.value, low, high, f"{ratio.value:.2f}×{sign}"))

@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import product
+from statistics import median_low
 from typing import get_args
 
 from serdemark.records import BOTH_WAYS, Codec
 from serdemark.report import formatting, messages
 from serdemark.report.shapes import Bar, Candle, Chart, Curve, CurveChart, Panel, Row, RowChart
 from serdemark.results.metrics import METRICS, Metric
+from serdemark.results.recommendation import Candidates, fastest_by_language
 from serdemark.results.result import BenchmarkResults, Result, by_benchmark
 from serdemark.results.summary import Results
 from serdemark.spec import Api
 
-_CANDLES = "Whiskers: fastest and slowest sample. Body: the middle 60%. Black mark: the median."
+_COPY = "The copy is from and to your own classes, for a library that has classes of its own."
 _APIS: tuple[Api, ...] = ("bytes", "stream", "text")
 _AXES = {"ns": "time", "bytes": "size"}
 
@@ -27,6 +29,8 @@ def plan(results: Results) -> list[Chart]:
         charts += map(planner.language, _grouped(both, lambda row: row.id.language))
         charts += planner.metrics(both)
         charts += planner.batches(both)
+        for own in _grouped(rows, lambda row: row.id.api):
+            charts += planner.round_trips([b for b in by_benchmark(own) if b.round_trip()])
     both = [row for row in results.measured if row.operation in BOTH_WAYS]
     for rows in _grouped(both, lambda row: (row.id.scenario._replace(scale=1), row.id.language)):
         if len({row.id.scale for row in rows}) > 1:
@@ -61,6 +65,15 @@ def _bar(row: Result | None, metric: Metric) -> Bar | None:
     return None if value is None else Bar(value, formatting.amount(value, metric.unit))
 
 
+def _whole_ns(own: BenchmarkResults) -> float:
+    return (own.first.round_trip_ns or 0) + (own.copy_ns or 0)
+
+
+def _time(own: BenchmarkResults, ns: float | None) -> Bar | None:
+    is_flagged = any(row.flags for row in own.by_operation.values())
+    return Bar(ns, formatting.duration(ns) + " *" * is_flagged) if ns else None
+
+
 class _Planner:
     def __init__(self, results: Results) -> None:
         self._results = results
@@ -73,11 +86,53 @@ class _Planner:
         what = formatting.OPERATIONS[first.operation]
         return RowChart(
             name=formatting.slug(first.id, first.operation, _api(first)),
-            title=f"{what}: {formatting.payload(first)}, {first.id.api} API",
+            title=f"{what}: {self._payload(first)}, {first.id.api} API",
             notes=self._time_notes(rows),
             rows=list(map(self._row, rows)),
             panels=[Panel("", list(map(_candle, rows)))],
             quantity="time",
+        )
+
+    def round_trips(self, benchmarks: Sequence[BenchmarkResults]) -> Iterator[RowChart]:
+        """Every library's round trip with the cost of its copy, and then a summary of that."""
+        if not benchmarks:
+            return
+        first = benchmarks[0].first
+        ordered = sorted(benchmarks, key=_whole_ns)
+        panels = [Panel("write and read", [_time(own, own.first.round_trip_ns) for own in ordered])]
+        if any(own.copy_ns for own in ordered):
+            panels.append(Panel("the copy", [_time(own, own.copy_ns) for own in ordered]))
+            panels.append(Panel("together", [_time(own, _whole_ns(own)) for own in ordered]))
+        yield RowChart(
+            name=formatting.slug(first.id, "round-trip", _api(first)),
+            title=f"Round trip: {self._payload(first)}, {first.id.api} API",
+            notes=[_COPY, *self._sum_notes(ordered)],
+            rows=[self._row(own.first) for own in ordered],
+            panels=panels,
+            quantity="time",
+        )
+        standard = Candidates(benchmarks, self._results).baselines
+        best = {name: own[0] for name, own in fastest_by_language(benchmarks).items()}
+        languages = sorted(best, key=lambda name: _whole_ns(best[name]))
+        both = (own for name in languages for own in (best[name], standard.get(name)) if own)
+        shown = list(dict.fromkeys(both))
+        sizes = [own.first.size_bytes or 0 for own in shown]
+        yield RowChart(
+            name=formatting.slug(first.id, "summary", _api(first)),
+            title=f"Summary: {self._payload(first)}",
+            notes=[
+                "Each language's fastest library, and below it its standard JSON. Times count any "
+                "copy from and to your own classes.",
+                *self._sum_notes(shown),
+            ],
+            rows=[self._row(own.first) for own in shown],
+            panels=[
+                Panel("Write and read", [_time(own, _whole_ns(own)) for own in shown]),
+                Panel("Size", [Bar(size, formatting.size(size)) for size in sizes], "size"),
+            ],
+            quantity="time",
+            shares_axis=False,
+            is_small=True,
         )
 
     def language(self, rows: Sequence[Result]) -> RowChart:
@@ -96,7 +151,7 @@ class _Planner:
         ]
         return RowChart(
             name=formatting.slug(first.id, first.id.language),
-            title=f"{self._manifest.workers[first.id.language].title}: {formatting.payload(first)}",
+            title=f"{self._manifest.workers[first.id.language].title}: {self._payload(first)}",
             notes=["Sorted by round trip.", *self._time_notes(rows)],
             rows=list(map(self._row, libraries)),
             panels=[panel for panel in panels if any(panel.marks)],
@@ -134,7 +189,7 @@ class _Planner:
             title = lead.title if lead.per_operation else f"{name.capitalize()} in {lead.unit}"
             yield RowChart(
                 name=formatting.slug(firsts[0].id, name),
-                title=f"{title}: {formatting.payload(firsts[0])}",
+                title=f"{title}: {self._payload(firsts[0])}",
                 notes=[*self._left_out(benchmarks, shown), *self._common_notes(firsts)],
                 rows=list(map(self._row, firsts)),
                 panels=[panel for panel in panels if any(panel.marks)],
@@ -185,9 +240,22 @@ class _Planner:
             curves=curves,
         )
 
+    def _payload(self, row: Result) -> str:
+        """Name the payload with its size: as JSON, or else as this row's format has it."""
+        rows = [own for own in self._results.measured if own.id.scenario == row.id.scenario]
+        name = "json" if any(own.library.format == "json" for own in rows) else row.library.format
+        size = median_low(own.size_bytes or 0 for own in rows if own.library.format == name)
+        format_name = "JSON" if name == "json" else name
+        return f"{formatting.payload(row)}, {formatting.size(size)} as {format_name}"
+
+    def _sum_notes(self, benchmarks: Sequence[BenchmarkResults]) -> list[str]:
+        rows = [row for own in benchmarks for row in own.by_operation.values()]
+        return [note for note in self._time_notes(rows) if not note.startswith("†")]
+
     def _row(self, row: Result) -> Row:
         worker = self._manifest.workers[row.id.language]
-        return Row(formatting.label(row, self._manifest), worker.title, worker.colour)
+        colour = formatting.colour(row.id.language, self._manifest)
+        return Row(formatting.label(row, self._manifest), worker.title, colour)
 
     def _left_out(
         self, every: Sequence[BenchmarkResults], shown: Sequence[BenchmarkResults]
@@ -198,7 +266,7 @@ class _Planner:
 
     def _time_notes(self, rows: Sequence[Result]) -> list[str]:
         blocks = "Quiet blocks only" if self._results.is_filtered else "All blocks, quiet or not"
-        notes = [_CANDLES, f"{blocks}; garbage collections {rows[0].id.gc}."]
+        notes = [f"{blocks}; garbage collections {rows[0].id.gc}."]
         if rows[0].id.gc == "included":
             notes.append("The times and the order are those of the means.")
         if any(row.batch != 1 for row in rows):

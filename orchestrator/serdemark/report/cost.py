@@ -19,7 +19,10 @@ def text(own: Recommendation, rate: float) -> str:
     rows = [[name, *_cells(baseline), ""]] if baseline else []
     for choice in own.choices:
         cost = cost_of(choice.pair, rate)
-        rows.append([choice.format, *_cells(cost), _saving(cost, baseline) if baseline else ""])
+        against = own.against_baseline(choice)
+        is_tie = against is None or against.verdict not in ("faster", "slower")
+        saving = _saving(cost, baseline, is_tie=is_tie) if baseline else ""
+        rows.append([choice.format, *_cells(cost), saving])
     batched = own.choices[0].pair.writer.first.in_batches
     compressed = f"a day, {formatting.batch(*batched[:2])}" if batched else ""
     header = ["format", "cores to write", "to read", "a second", "a day", compressed]
@@ -37,16 +40,16 @@ def _cores(cores: float) -> str:
     return f"{cores:,.0f}" if cores >= 100 else f"{cores:.2g}" if cores >= 0.001 else "<0.001"
 
 
-def _saving(cost: Cost, baseline: Cost) -> str:
+def _saving(cost: Cost, baseline: Cost, *, is_tie: bool) -> str:
     def change(now: float, then: float, amount: str) -> str:
         return f"{amount} {'more' if now > then else 'less'}"
 
     cores = f"{_cores(abs(cost.cores - baseline.cores))} cores"
-    parts = [change(cost.cores, baseline.cores, cores)] if cost.cores != baseline.cores else []
+    parts = ["tied in cores" if is_tie else change(cost.cores, baseline.cores, cores)]
     for now, then, how in (
         (cost.bytes_per_day, baseline.bytes_per_day, "a day"),
         (cost.compressed_bytes_per_day, baseline.compressed_bytes_per_day, "compressed"),
     ):
         if now and then and now != then:
             parts.append(f"{change(now, then, formatting.size(abs(now - then)))} {how}")
-    return ", ".join(parts) or "the same"
+    return ", ".join(parts)

@@ -36,7 +36,7 @@ LOG_SPAN = 20
 _ROW, _CHARACTER, _TEXT_COLUMN, _NOTE = 0.19, 0.066, 0.85, 0.16
 _TITLE_CHARACTER = 0.115
 _RATIO_TICKS = (1.02, 1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10, 30, 100, 1000)
-_GREY = "#555555"
+_GREY, _KEY = "#555555", "#aaaaaa"
 _TICKS: dict[str, Callable[[float], str]] = {
     "time": formatting.round_duration,
     "size": formatting.round_size,
@@ -107,8 +107,8 @@ def _save(chart: Chart, folder: Path) -> None:
 
 def _frame(chart: Chart, width: float, plot_height: float, top: float) -> tuple[Figure, float]:
     """Return a figure with its title and notes, and the height at which the plots start."""
-    notes = textwrap.wrap("  ".join(chart.notes[:-1]), int(width / 0.058))
-    notes += chart.notes[-1].splitlines()
+    lines = (line for note in chart.notes for line in note.splitlines())
+    notes = [part for line in lines for part in textwrap.wrap(line, int(width / 0.058))]
     bottom = 0.62 + _NOTE * len(notes)
     figure = Figure(figsize=(width, bottom + plot_height + top))
     write = partial(figure.text, transform=figure.dpi_scale_trans)
@@ -125,9 +125,10 @@ def _axes(figure: Figure, left: float, bottom: float, width: float, height: floa
 def _draw_rows(chart: RowChart) -> Figure:
     count = len(chart.panels)
     labels = 0.3 + _CHARACTER * max(len(row.label) for row in chart.rows)
-    panel_width = {1: 6.6, 2: 3.6}.get(count, 2.7)
+    panel_width = 1.65 if chart.is_small else {1: 6.6, 2: 3.6}.get(count, 2.7)
     height, is_tall = _ROW * (len(chart.rows) + 0.4), len(chart.rows) > 25
-    top = 0.75 + (0.2 if is_tall else 0) + (0.2 if count > 1 else 0)
+    has_candles = any(isinstance(mark, Candle) for own in chart.panels for mark in own.marks)
+    top = 0.75 + (0.4 if has_candles else 0) + (0.2 if is_tall else 0) + (0.2 if count > 1 else 0)
     width = max(
         8.0,
         0.3 + _TITLE_CHARACTER * len(chart.title),
@@ -145,6 +146,8 @@ def _draw_rows(chart: RowChart) -> Figure:
             _amount_axis(axes, chart, panel, panel_width)
         axes.set_title(panel.title, fontsize=9.5, y=1, pad=18 if is_tall else 5)
         _draw_marks(axes, chart.rows, panel, panel_width, labelled=index == 0)
+    if has_candles:
+        _draw_key(_axes(figure, 0.15, bottom + height + top - 1.05, 7.5, 0.36))
     languages = dict(sorted((row.language, row.colour) for row in chart.rows))
     figure.legend(
         handles=[Patch(color=colour, label=name) for name, colour in languages.items()],
@@ -157,15 +160,30 @@ def _draw_rows(chart: RowChart) -> Figure:
     return figure
 
 
+def _draw_key(axes: Axes) -> None:
+    """Draw one candle, with a word under each of its marks."""
+    marks = {0.4: "fastest", 1.2: "20%", 1.8: "median", 2.4: "80%", 3.3: "slowest"}
+    low, open_, median, close, high = marks
+    axes.set(xlim=(0, 7.5), ylim=(-2.2, 0.8))
+    axes.set_axis_off()
+    axes.plot([low, high], [0, 0], color=_KEY, lw=1.4)
+    axes.add_collection(PolyCollection([_box(open_, close, 0, 0.55)], color=_KEY))
+    axes.plot(median, 0, "|", color="black", markersize=7)
+    for across, word in marks.items():
+        axes.text(across, -1.5, word, ha="center", va="center", fontsize=7.5, color=_GREY)
+    axes.text(3.7, 0, "How to read a row's samples. Left is faster.", va="center", color=_GREY)
+
+
 def _amount_axis(axes: Axes, chart: RowChart, panel: Panel, inches: float) -> None:
     low, high = _extent(chart.panels if chart.shares_axis else [panel])
     is_log = high > LOG_SPAN * low
     axes.set_xscale("log" if is_log else "linear")
     axes.set_xlim((low / 1.5, high * 1.2) if is_log else (0, high * 1.03))
-    wording = _TICKS.get(chart.quantity, formatting.count)
+    quantity = panel.quantity or chart.quantity
+    wording = _TICKS.get(quantity, formatting.count)
     _ticks(axes.xaxis, wording, math.log10(high / low) if is_log else None, inches)
     scale = ", logarithmic" if is_log else ""
-    axes.set_xlabel(f"{chart.quantity}{scale} ({chart.direction})", color=_GREY)
+    axes.set_xlabel(f"{quantity}{scale} ({chart.direction})", color=_GREY)
 
 
 def _ratio_axis(axes: Axes, panel: Panel) -> None:
@@ -222,7 +240,7 @@ def _draw_marks(
 
     stripes = [_box(0, 1, index, 0.5) for index in range(0, len(rows), 2)]
     axes.add_collection(PolyCollection(stripes, color="#f3f3f3", lw=0, transform=beside, zorder=0))
-    boxes, colours, candles = [], [], []
+    boxes, colours, candles, dots = [], [], [], []
     for index, (row, mark) in enumerate(zip(rows, panel.marks, strict=True)):
         if labelled:
             write(-0.06 / inches, index, row.label, ha="right")
@@ -233,22 +251,29 @@ def _draw_marks(
             ends = [mark.low, mark.value, mark.high]
             axes.plot(ends, [index] * 3, "-o", markevery=[1], color=row.colour, ms=5, lw=1.4)
             continue
+        if isinstance(mark, Bar) and start:
+            # A bar's length means nothing on a logarithmic axis, so there a dot marks its end.
+            dots.append((max(start, mark.value), index, row.colour))
+            continue
         colours.append(row.colour)
         if isinstance(mark, Bar):
-            # A bar's length means nothing on a logarithmic axis, so there only its end is drawn.
-            left = max(start, mark.value / 1.15) if start else 0
-            boxes.append(_box(left, max(start, mark.value), index, 0.33))
+            boxes.append(_box(0, mark.value, index, 0.33))
         else:
             boxes.append(_box(mark.marks.open, mark.marks.close, index, 0.33))
             candles.append((index, mark.marks))
     # The edge keeps a narrow body's colour in sight beside its median mark.
     edge = 1.8 if candles else 0.0
-    axes.add_collection(PolyCollection(boxes, color=colours, lw=edge, joinstyle="miter", zorder=2))
+    style: dict[str, Any] = {"lw": edge, "joinstyle": "miter", "snap": False}
+    axes.add_collection(PolyCollection(boxes, color=colours, zorder=2, **style))
+    if dots:
+        across, down, tones = zip(*dots, strict=True)
+        axes.scatter(across, down, s=45, c=tones, zorder=2)
     if candles:
         indices = [index for index, _ in candles]
         lows, _, medians, _, highs = zip(*(marks for _, marks in candles), strict=True)
         axes.hlines(indices, lows, highs, colors=colours, lw=1.4)
-        axes.plot(medians, indices, "|", color="black", markersize=6, markeredgewidth=0.8, zorder=3)
+        tops, bottoms = ([index + shift for index in indices] for shift in (-0.3, 0.3))
+        axes.vlines(medians, tops, bottoms, colors="black", lw=0.8, zorder=3, snap=False)
 
 
 def _box(left: float, right: float, index: float, half: float) -> list[tuple[float, float]]:
@@ -291,7 +316,7 @@ def _draw_curves(chart: CurveChart) -> Figure:
 def _time_against_size(axes: Axes, points: Sequence[tuple[float, float]], height: float) -> None:
     sizes, times = zip(*points, strict=True)
     axes.set(xscale="log", yscale="log", ylim=(min(times) / 1.5, max(times) * 1.5))
-    axes.set(xlabel="size of the output, logarithmic", ylabel="time, logarithmic")
+    axes.set(xlabel="size of the output, logarithmic", ylabel="time, logarithmic (less is better)")
     _ticks(axes.xaxis, formatting.round_size, math.log10(max(sizes) / min(sizes)), 4.1)
     _ticks(axes.yaxis, formatting.round_duration, math.log10(max(times) / min(times)), height)
 

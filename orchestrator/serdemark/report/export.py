@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from serdemark.errors import UserError
-from serdemark.report import benchstat, layout, tables
+from serdemark.report import benchstat, layout, readme, tables
 from serdemark.report.tables import Table
 from serdemark.results.filtering import filtered
 from serdemark.results.recommendation import recommend
@@ -24,11 +24,23 @@ _MARKDOWN_KEYS = (
 
 
 def export(
-    whole: Results, wanted: Filter, format_name: str, table: str, *, raw: bool
+    whole: Results,
+    wanted: Filter,
+    format_name: str,
+    table: str,
+    *,
+    raw: bool,
+    baseline: str | None = None,
 ) -> Iterator[str]:
     """Write the table of that name; or for `cases` with `raw`, a row for each sample."""
     if table != "cases" and (raw or format_name == "benchstat"):
         raise UserError(f"{table} has no samples. Leave out --raw and --format benchstat.")
+    if format_name == "readme":
+        if raw or table != "cases":
+            raise UserError("--format readme is a table of times. Leave out --raw and --table.")
+        return readme.lines(filtered(whole, wanted), whole, baseline)
+    if baseline:
+        raise UserError("--baseline goes with --format readme. Give that too.")
     if table == "recommendation":
         return FORMATS[format_name](tables.recommendations(recommend(whole, wanted)))
     results = filtered(whole, wanted)

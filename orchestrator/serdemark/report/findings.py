@@ -31,7 +31,7 @@ def unmaintained(rows: Iterable[Result]) -> list[str]:
     return [f"{name} is not maintained. {notice}" for name, notice in notices.items() if notice]
 
 
-def conditions(results: Results) -> Iterator[str]:
+def interruptions(results: Results) -> Iterator[str]:
     run = results.run
     if not run.is_complete:
         yield "This run is partial: it was stopped before its end."
@@ -39,11 +39,17 @@ def conditions(results: Results) -> Iterator[str]:
         yield f"It was stopped and resumed {'once' if stops == 1 else f'{stops} times'}."
     if left_out := [what for e in run.events if isinstance(e, OverBudget) for what in e.left_out]:
         yield f"To keep to its --budget, the run left out {formatting.joined(left_out)}."
+
+
+def conditions(results: Results) -> Iterator[str]:
+    run = results.run
+    yield from interruptions(results)
     if run.manifest.plan and not run.manifest.controls.priority_raised:
         yield "The run had no right to raise its priority, so other programs could disturb it more."
     if results.quiet_share is not None:
-        used = "Only those samples count." if results.is_filtered else "All samples count anyway."
-        yield f"The core ran at full speed during {results.quiet_share:.0%} of the sampling. {used}"
+        used = "only those" if results.is_filtered else "all"
+        share = f"{results.quiet_share:.0%}"
+        yield f"The machine was quiet for {share} of the samples, and {used} samples count."
     yield from map(formatting.collections, sorted({row.id.gc for row in results.measured}))
 
 

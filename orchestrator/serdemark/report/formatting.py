@@ -23,6 +23,8 @@ DEPARTURES = {
     NOT_DECLARED: "its manifest does not say whether it does the standard job",
 }
 """What each label beside a library's name means."""
+_REPLACED_COLOURS = {("csharp", "#0072B2"): "#7E57C2"}
+"""Older runs have a blue for C# that is too near that of Go."""
 _LONGEST_FILE_NAME = 200
 _TIME_UNITS = ((1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1.0, "ns"))
 OPERATIONS = {
@@ -69,6 +71,22 @@ def count(number: float | None) -> str:
 
 def amount(value: float | None, unit: Unit) -> str:
     return duration(value) if unit == "ns" else count(value)
+
+
+def rank(row: Result) -> str:
+    """Write a place, or for a tie the places that it may have."""
+    return "–".join(str(place) for place in dict.fromkeys([row.rank, row.worst_rank]) if place)
+
+
+def colour(language: str, manifest: Manifest) -> str:
+    saved = manifest.workers[language].colour
+    return _REPLACED_COLOURS.get((language, saved), saved)
+
+
+def against(time: float, baseline: float) -> str:
+    """Write a time as a multiple of another that is known to differ."""
+    factor = max(time, baseline) / min(time, baseline)
+    return f"{factor:.{2 if factor < 1.2 else 1}f}× as {'fast' if time < baseline else 'slow'}"
 
 
 def batch(codec: str, messages: int) -> str:

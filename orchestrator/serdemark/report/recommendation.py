@@ -28,21 +28,17 @@ def text(every: Sequence[Recommendation], results: Results, rate: float | None =
 def _sections(own: Recommendation, results: Results, rate: float | None) -> Iterator[str]:
     manifest = results.run.manifest
     first = next(row for row in results.measured if row.id.scenario == own.scenario)
-    yield f"{formatting.payload(first)}, {own.scenario.api} API. {_headline(own, results)}"
+    yield f"{formatting.payload(first)}, {own.scenario.api} API. {headline(own, results)}"
     if own.choices:
-        batched = own.choices[0].pair.writer.first.in_batches
-        compressed = formatting.batch(*batched[:2]) if batched else ""
-        against = "against " + ("the baseline" if own.question.baseline else "standard JSON")
-        header = ["format", "write + read", "bytes", compressed, against, "libraries"]
         rows = [row for choice in own.choices for row in _rows(own, choice, manifest)]
-        yield layout.plain(header, rows, left=(0, 4, 5))
+        yield layout.plain(header(own), rows, left=(0, 4, 5))
     if own.choices and rate:
         yield cost.text(own, rate)
     if notes := list(_notes(own, manifest)):
         yield "\n".join(map(printable, notes))
 
 
-def _headline(own: Recommendation, results: Results) -> str:
+def headline(own: Recommendation, results: Results) -> str:
     question, workers = own.question, results.run.manifest.workers
     everyone = formatting.joined([workers[language].title for language in question.languages])
     route = f"from {workers[question.writer].title} to {workers[question.reader].title}"
@@ -54,32 +50,44 @@ def _headline(own: Recommendation, results: Results) -> str:
     if not own.fastest:
         return f"No format works among all of {everyone}, but these do {route}."
     fastest, smallest = ([choice.format for choice in some] for some in (own.fastest, own.smallest))
+    is_any_left_out = not all(choice.works_for_all for choice in own.choices)
     return (
         f"For {everyone}, {formatting.joined(fastest)} "
         f"{'tie for' if fastest[1:] else 'is the'} fastest{'' if is_alone else f' {route}'}, and "
         f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} the smallest."
-    )
+    ) + " That leaves out those that work only on this route." * is_any_left_out
 
 
 def _rows(own: Recommendation, choice: Choice, manifest: Manifest) -> Iterator[list[str]]:
+    first = cells(own, choice)
+    for line in (line for team in choice.teams for line in _team(team, manifest)):
+        yield [*first, line]
+        first = [""] * len(first)
+
+
+def header(own: Recommendation) -> list[str]:
+    batched = own.choices[0].pair.writer.first.in_batches
+    compressed = formatting.batch(*batched[:2]) if batched else ""
+    against = "against " + ("the baseline" if own.question.baseline else "standard JSON")
+    return ["format", "write + read", "bytes", compressed, against, "libraries"]
+
+
+def cells(own: Recommendation, choice: Choice) -> list[str]:
+    """Return a choice's cell under each heading but the last."""
     against = ""
     if (ratio := own.against_baseline(choice)) and own.baseline:
-        times = sorted((choice.pair.time.value, own.baseline.time.value))
-        factor = times[1] / times[0]
-        words = {"faster": f"{factor:.1f}× as fast", "slower": f"{factor:.1f}× as slow"}
+        times = choice.pair.time.value, own.baseline.time.value
+        speed = formatting.against(*times) if ratio.verdict in ("faster", "slower") else "tied"
         share = choice.pair.size_bytes / (own.baseline.size_bytes or 1)
-        against = f"{words.get(ratio.verdict, 'tied')}, {share:.0%} of its size"
+        against = f"{speed}, {share:.0%} of its size"
     batched = choice.pair.writer.first.in_batches
-    cells = [
+    return [
         choice.format + ("" if choice.works_for_all else " (this route only)"),
         formatting.duration(choice.pair.time.value),
         formatting.count(choice.pair.size_bytes),
         formatting.count(batched.bytes_per_message if batched else None),
         against,
     ]
-    for line in (line for team in choice.teams for line in _team(team, manifest)):
-        yield [*cells, line]
-        cells = [""] * len(cells)
 
 
 def _team(team: Team, manifest: Manifest) -> Iterator[str]:

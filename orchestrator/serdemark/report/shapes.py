@@ -41,17 +41,19 @@ Mark = Candle | Bar | Ratio
 
 @dataclass(frozen=True)
 class Panel:
-    """A mark, or none, for each row."""
+    """A mark, or none, for each row. Its `quantity` is by default the chart's."""
 
     title: str
     marks: Sequence[Mark | None]
+    quantity: str = ""
 
 
 @dataclass(frozen=True)
 class RowChart:
     """Panels side by side, which share their rows and, as a rule, their axis.
 
-    `quantity` names the axis: time, size, ratio, or a metric's own label.
+    `quantity` names the axis: time, size, ratio, or a metric's own label. A chart that
+    `is_small` is legible at 800 pixels wide.
     """
 
     name: str
@@ -62,6 +64,7 @@ class RowChart:
     quantity: str
     shares_axis: bool = True
     direction: str = "less is better"
+    is_small: bool = False
 
 
 @dataclass(frozen=True)

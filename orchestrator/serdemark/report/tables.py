@@ -30,7 +30,9 @@ cold_calls_ns characters zlib_bytes zlib_compress_ns zlib_decompress_ns zstd_byt
 zstd_decompress_ns
 """
 """These columns keep their order for those who read a CSV by position. New ones follow them."""
-_CASE_KEYS = list(dict.fromkeys([*_RELEASED_KEYS.split(), "differs", "unmaintained", *METRICS]))
+_CASE_KEYS = list(
+    dict.fromkeys([*_RELEASED_KEYS.split(), "differs", "unmaintained", *METRICS, "worst_rank"])
+)
 _CANDLE_KEYS = [f"{mark}_ns" for mark in Ohlc._fields]
 
 OPTIONAL_NUMBERS = [

@@ -57,7 +57,7 @@ def _cells(own: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[str, str
         row = own.by_operation.get(operation)
         yield operation, formatting.duration(row.time_ns if row else None)
         yield "±", f"{row.margin:.0%}" if row and row.margin is not None else ""
-        yield "rank", str(row.rank or "") if row else ""
+        yield "rank", formatting.rank(row) if row else ""
     trip, items, opening = own.first.round_trip_ns, own.first.items, own.by_operation.get("open")
     yield "round trip", formatting.duration(trip)
     yield "per item", formatting.duration(trip / items if trip and items else None)
@@ -108,7 +108,8 @@ def _notes(results: Results) -> Iterator[str]:
     yield formatting.provenance(results.run.manifest)
     yield from findings.conditions(results)
     if any(row.rank for row in measured):
-        yield "±: the 95% interval, from the spread between processes. Equal ranks are ties."
+        yield "±: the 95% interval, from the spread between processes."
+        yield "rank: 2–4 is somewhere among those places, which the run cannot tell apart."
     if any(row.operation == "from_plain" for row in measured):
         yield "+ copy: from and to plain types, for a library that has classes of its own."
     if any(row.compressed for row in measured):

@@ -7,8 +7,8 @@ from serdemark.results.summary import Results
 
 Grade = Literal["a first look", "good", "fair", "poor"]
 _GRADES: tuple[tuple[Grade, float, float, str], ...] = (
-    ("good", 0.05, 0.05, "The ranking can be used."),
-    ("fair", 0.25, 0.12, "Trust the large gaps only."),
+    ("good", 0.05, 0.05, "You can act on the ranking. Sizes are exact."),
+    ("fair", 0.25, 0.12, "Trust only the large gaps. For the others, use an idle machine."),
 )
 """Each grade's greatest share of doubted results, its widest typical interval, and its advice."""
 
@@ -24,13 +24,20 @@ def quality_of(results: Results) -> Quality | None:
     if not rows:
         return None
     doubted = sum(bool(row.time and row.time.is_doubted) for row in rows)
-    facts = f"{doubted} of {len(rows)} results are noisy or unsettled"
+    slow = (
+        f"{doubted} of {len(rows)} times may read slow, since the machine was busy or the library "
+        "was still warming up."
+        if doubted
+        else "Every library had warmed up, and was timed while the machine was quiet."
+    )
     margins = [row.margin for row in rows if row.margin is not None]
     if results.run.manifest.profile.rounds == 1 or all(row.processes == 1 for row in rows):
-        advice = "For intervals and ranks, run --profile default to its end."
-        return Quality("a first look", f"Each time is from one process, and {facts}.", advice)
-    facts += f", and the typical 95% interval is ±{median(margins):.1%}." if margins else "."
+        advice = "Before you decide, run it again with `--profile default`, to its end."
+        facts = f"Each time was measured once, so a gap of under a quarter may be chance. {slow}"
+        return Quality("a first look", facts, advice)
+    facts = f"A typical time is known to within {median(margins):.1%}. {slow}" if margins else slow
     for grade, most_doubted, widest, advice in _GRADES:
         if margins and median(margins) <= widest and doubted <= most_doubted * len(rows):
             return Quality(grade, facts, advice)
-    return Quality("poor", facts, "Do not rank by this run: `serdemark doctor` may tell why.")
+    advice = "Do not rank by this run. Run `serdemark doctor`, and try again on an idle machine."
+    return Quality("poor", facts, advice)

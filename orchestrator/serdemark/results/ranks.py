@@ -1,6 +1,6 @@
 """Ranks with ties: libraries that a run cannot tell apart share one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -23,13 +23,21 @@ def beaten_by(times: Sequence[Quantity | None]) -> list[set[int]]:
 
 
 def ranked(rows: Sequence[Result]) -> list[Result]:
-    """Give a rank to each result that has an interval: one more than the number that beat it."""
+    """Give a rank to each result that has an interval: one more than the number that beat it.
+
+    Its worst rank is the last place that the results which it beats leave to it.
+    """
     rivals: defaultdict[object, list[int]] = defaultdict(list)
     for at, row in enumerate(rows):
         rivals[row.id.scenario, row.operation].append(at)
-    ranks: dict[int, int] = {}
+    places: dict[int, tuple[int, int]] = {}
     for own in rivals.values():
         if any(rows[at].interval_low_ns for at in own):
             beaters = beaten_by([rows[at].time for at in own])
-            ranks |= {at: 1 + len(some) for at, some in zip(own, beaters, strict=True)}
-    return [replace(r, rank=ranks[at]) if r.interval_low_ns else r for at, r in enumerate(rows)]
+            wins = Counter(winner for some in beaters for winner in some)
+            timed = sum(rows[at].time is not None for at in own)
+            places |= {at: (1 + len(beaters[n]), timed - wins[n]) for n, at in enumerate(own)}
+    return [
+        replace(row, rank=places[at][0], worst_rank=places[at][1]) if row.interval_low_ns else row
+        for at, row in enumerate(rows)
+    ]

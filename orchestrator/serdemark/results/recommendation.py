@@ -152,11 +152,16 @@ class Candidates:
 
     @cached_property
     def baselines(self) -> dict[str, BenchmarkResults]:
-        """Each language's standard JSON: the first that is built in, or else its fastest."""
+        """Each language's standard JSON: the first that is built in, or else its fastest.
 
-        def precedence(own: BenchmarkResults) -> tuple[bool, float]:
-            is_built_in = own.first.library.version is None and "+" not in own.id.library
-            return not is_built_in, 0 if is_built_in else _time(own, False, *BOTH_WAYS).value
+        One that does another job, such as writing times as numbers, is the last resort.
+        """
+
+        def precedence(own: BenchmarkResults) -> tuple[bool, bool, float]:
+            library = own.first.library
+            if library.version is None and "+" not in own.id.library:
+                return False, False, 0
+            return True, not library.does_standard_job, _time(own, False, *BOTH_WAYS).value
 
         able = [own for own in self.benchmarks if own.first.library.format == _BASELINE_FORMAT]
         chosen: dict[str, BenchmarkResults] = {}
@@ -300,6 +305,15 @@ def recommend(
         for scenario, benchmarks in by_scenario(results.measured).items()
         if any(row.id.scenario == scenario for row in kept)
     ]
+
+
+def fastest_by_language(
+    benchmarks: Sequence[BenchmarkResults],
+) -> dict[str, list[BenchmarkResults]]:
+    """Return each language's fastest round trip with the copy, and then those that tie with it."""
+    languages = dict.fromkeys(own.id.language for own in benchmarks)
+    found = {name: _leaders(benchmarks, name, True, *BOTH_WAYS) for name in languages}
+    return {name: best for name, best in found.items() if best}
 
 
 def _time(own: BenchmarkResults, with_copy: bool, *operations: Operation) -> Quantity:

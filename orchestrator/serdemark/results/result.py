@@ -10,12 +10,12 @@ from serdemark.results.statistics import Quantity, total
 from serdemark.spec import BenchmarkId, Scenario
 
 FLAGS = {
-    "noisy": "the core was rarely quiet, so it may read slow; try again on an idle machine",
-    "unsettled": "it was still getting faster, or compiling, when warm-up reached its cap",
+    "noisy": "the machine was busy, so it may read slow; try again on an idle one",
+    "unsettled": "it was still getting faster when its warm-up ended, so it may read slow",
     "collection": "a call allocates too much to keep the collector out of the timer",
     "time-budget": "it is slow, and stopped at its time budget with fewer samples",
-    "long-call": "a call takes over a second, so the noise filter cannot vouch for it",
-    "noisy-tail": "the core was not quiet for its single calls, so its percentiles may read slow",
+    "long-call": "a call takes over a second, so other programs may have slowed it unseen",
+    "noisy-tail": "the machine was busy during its single calls, so its tail may read slow",
     "partial": "the run was stopped, or reached its --budget, before this had all its processes",
 }
 """The doubts that a result can carry."""
@@ -42,6 +42,7 @@ class Result:
     interval_low_ns: float | None = None
     interval_high_ns: float | None = None
     rank: int | None = None
+    worst_rank: int | None = None
     round_trip_ns: float | None = None
     processes: int | None = None
     samples: int | None = None

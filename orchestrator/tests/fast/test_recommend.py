@@ -76,3 +76,9 @@ def test_how_a_row_differs_is_exported_shown_and_filtered(run, tmp_path):
     table = invoke("report", run, "-l", "node", "--out", tmp_path).stdout
     for text in (table, *(path.read_text() for path in tmp_path.glob("*.svg"))):
         assert "node/protobufjs [generated classes]" in text and "[generated classes]: it" in text
+
+
+def test_standard_json_does_the_standard_job(tmp_path):
+    other_job = Library("rust/serde-json+integer-times", 10, traits={"differs": ["integer times"]})
+    run = saved.write(tmp_path / "run", [other_job, Library("rust/serde-json")])
+    assert "Standard JSON is rust/serde-json, at" in invoke("recommend", run).stdout

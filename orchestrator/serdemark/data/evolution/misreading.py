@@ -115,7 +115,7 @@ def _means_the_same(source: Type, given: Value, target: Type, got: Value) -> boo
         case (_, bool(), _, _) | (_, _, _, bool()):
             return given is got
         case (_, int(), _, float()) | (_, float(), _, int()):
-            return given == got
+            return bool(given == got)
         case _, int() | float(), _, str():
             return str(given) == got
         case _, str(), _, bytes():

@@ -55,7 +55,8 @@ def of(results: Results) -> Json:
         ],
         "machine": list(_machine(results)),
         "languages": {
-            name: worker.model_dump(include={"title", "colour", "toolchain", "flags", "settings"})
+            name: worker.model_dump(include={"title", "toolchain", "flags", "settings"})
+            | {"colour": formatting.colour(name, manifest)}
             for name, worker in manifest.workers.items()
             if name in map(language_of, libraries)
         },

@@ -1,5 +1,6 @@
 // What each library can do.
-import { note } from "./dom.js";
+import { note, prose } from "./dom.js";
+import { whyEmpty } from "./empty.js";
 import { grid } from "./grid.js";
 import { swatch } from "./names.js";
 import { run } from "./run.js";
@@ -16,10 +17,11 @@ const MARKS = {
 export const abilities = {
   id: "abilities",
   title: "Abilities",
-  reads: ["format"],
-  draw({ scenario, languages, shown, format, needs, readBy }) {
+  reads: ["format", "ability"],
+  draw(view) {
+    const { scenario, languages, shown, format, needs, readBy } = view;
     const titles = Object.entries(run.abilities);
-    if (!titles.length) return [note("Not tried. Add them with `serdemark abilities RUN`.")];
+    if (!titles.length) return [note(prose("Not tried. Add them with `serdemark abilities RUN`."))];
     const isNarrowed = scenario.benchmarks.length > 0 && (format || needs.length || readBy.length);
     const languageOf = (/** @type {string} */ library) => library.split("/")[0];
     /** @type {Parameters<typeof grid>[2]} */
@@ -32,9 +34,11 @@ export const abilities = {
           const [answer, detail] = answers[ability];
           const [kind, mark, word] = MARKS[answer];
           const words = [`${library}. ${title}`, word, detail].filter(Boolean).join(": ");
-          return { kind, mark: answer === "yes" && ability !== "truncation" && detail ? "✓*" : mark, words };
+          const hasCondition = answer === "yes" && ability !== "truncation" && detail;
+          return { key: `${library} ${ability}`, kind, mark: hasCondition ? "✓*" : mark, words };
         }),
       ]);
+    if (!rows.length) return [note(whyEmpty(view) ?? "These libraries were not tried.")];
     return [
       note(
         "Each was tried with the settings that are timed; others may give other answers. ✓ yes, " +
@@ -44,6 +48,8 @@ export const abilities = {
         "What each library can do",
         titles.map(([, title]) => title),
         rows,
+        "ability",
+        view,
       ),
     ];
   },

@@ -1,9 +1,9 @@
 // Memory and the cold start: one number for each library.
-import { note } from "./dom.js";
-import { isNarrow } from "./plot.js";
-import { colourOf, legend, rowChart } from "./rowchart.js";
-import { run } from "./run.js";
-import { duration, roundDuration, size } from "./formatting.js";
+import { note, prose } from "./dom.js";
+import { whyEmpty } from "./empty.js";
+import { rowChart } from "./rowchart.js";
+import { distinct, run, titleOf } from "./run.js";
+import { duration, joined, roundDuration, size } from "./formatting.js";
 
 /**
  * @param {object} kind
@@ -21,35 +21,24 @@ const section = ({ id, key, title, quantity, meaning, absent, word, tick }) => (
   id,
   title,
   reads: ["format", "operation", "axis"],
-  draw({ shown, operation, logarithmic }) {
-    const able = shown.filter((benchmark) => benchmark.results[operation]);
-    const known = able
+  draw(view) {
+    const able = view.shown.filter((benchmark) => benchmark.results[view.operation]);
+    const rows = able
       .flatMap((benchmark) => {
-        const value = benchmark.results[operation].metrics[key];
-        return value === undefined ? [] : [{ benchmark, value }];
+        const amount = benchmark.results[view.operation].metrics[key];
+        if (amount === undefined) return [];
+        return { benchmark, marks: [amount], value: word(amount), hover: word(amount) };
       })
-      .sort((a, b) => a.value - b.value);
-    if (!known.length) return [note(absent)];
-    const rows = known.map(({ benchmark, value }) => {
-      const text = word(value);
-      return { benchmark, key: benchmark.results[operation].key, value: text, hover: text };
-    });
-    const values = known.map(({ value }) => value);
-    const color = known.map(({ benchmark }) => colourOf(benchmark));
-    // A bar's length means nothing on a logarithmic axis, so there only its end is drawn.
-    const shape = logarithmic
-      ? { mode: "markers", marker: { color, size: 10 } }
-      : { type: "bar", orientation: "h", marker: { color }, width: isNarrow() ? 0.3 : 0.6 };
-    const marks = { ...shape, x: values, y: rows.map((_, at) => at), hoverinfo: "skip" };
-    const scale = { title: `${quantity} (less is better)`, values, word: tick };
-    const missing = able.length - known.length;
+      .sort((a, b) => a.marks[0] - b.marks[0]);
+    if (!rows.length) return [note(whyEmpty(view) ?? prose(absent))];
+    const missing = able.filter((own) => rows.every(({ benchmark }) => benchmark !== own));
+    const languages = distinct(missing.map(({ language }) => titleOf(language)));
     return [
       note(
-        `${run.operations[operation]}: ${meaning}`,
-        missing > 0 && ` It is not known for ${missing} more.`,
+        `${run.operations[view.operation]}: ${meaning}`,
+        missing.length > 0 && ` It is not known for ${missing.length} more, in ${joined(languages)}.`,
       ),
-      legend(known.map(({ benchmark }) => benchmark)),
-      rowChart(`${title}. The table has the numbers.`, rows, [marks], scale, logarithmic),
+      rowChart(rows, { title: quantity, word: tick }, view),
     ];
   },
 });
@@ -73,7 +62,7 @@ export const cold = section({
   meaning: "the set-up and the first call, in a fresh process.",
   absent:
     "Not measured here. Cold calls are timed for serialize and deserialize, through a library's " +
-    "first API, with the default profile or with --cold.",
+    "first API, with the default profile or with `--cold`.",
   word: duration,
   tick: roundDuration,
 });

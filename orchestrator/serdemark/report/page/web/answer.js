@@ -1,14 +1,15 @@
 // The opening section: which format, and which libraries, for the reader's languages.
 import { scenarioMenus, languageTicks, menu } from "./controls.js";
-import { folded, list, make, note, small, table } from "./dom.js";
+import { folded, list, make, note, prose, small, table } from "./dom.js";
+import { whyEmpty } from "./empty.js";
 import { departures, named } from "./names.js";
 import { needs } from "./needs.js";
 import { baseline, choices, unpaired } from "./recommendation.js";
 import { isBeatenBy } from "./ranks.js";
 import { distinct, run, titleOf } from "./run.js";
-import { chosen, readerOf, writerOf } from "./view.js";
+import { chosen, readerOf, readersOf, writerOf } from "./view.js";
 import { winners } from "./winners.js";
-import { duration, joined, percent, size, UNKNOWN } from "./formatting.js";
+import { compression, duration, joined, percent, size, UNKNOWN } from "./formatting.js";
 
 /** @import { Choice, Team } from "./recommendation.js" */
 
@@ -18,13 +19,13 @@ const CLASSES = { own: "our own, copied", generated: "the generated ones" };
 /** @type {Section} */
 export const answer = {
   id: "answer",
-  title: "Which should I use?",
+  title: "What should I use?",
   reads: ["from", "to", "classes"],
   controls: [
-    languageTicks("Your languages"),
+    languageTicks("Which languages write and read your messages?"),
     ...scenarioMenus(),
     menu("Written by", "from", (view) => [view.languages, writerOf(view)], titleOf),
-    menu("Read by", "to", (view) => [view.languages, readerOf(view)], titleOf),
+    menu("Read by", "to", (view) => [readersOf(view), readerOf(view)], titleOf),
     menu(
       "Classes",
       "classes",
@@ -34,16 +35,17 @@ export const answer = {
     needs(),
   ],
   draw(view) {
-    if (!view.scenario.benchmarks.length) return [headline("Nothing was measured here.")];
-    if (!view.languages.length) return [headline("Tick the languages that you use.")];
-    if (!view.allowed.length) return [headline("No library meets all that you ask.")];
+    const cause = whyEmpty(view);
+    if (cause) return [headline(cause)];
     if (view.languages.length > 1 && !view.scenario.matrices) return withoutInterop();
     const [from, to] = [writerOf(view), readerOf(view)];
     const rows = choices(view, from, to);
     const isAlone = view.languages.length === 1;
     const standard = baseline(view, from, to);
     const { payload, api, description } = view.scenario;
+    const isElsewhere = !view.picked.length && view.params.getAll("language").some(Boolean);
     return [
+      isElsewhere && make("p", { class: "warning" }, "This dataset has none of your languages, so all are shown."),
       !isAlone && headline(...verdict(view, rows)),
       note([payload, description, `${api} API`].filter(Boolean).join(" · ")),
       isAlone && winners(view),
@@ -59,7 +61,7 @@ const headline = (...children) => make("p", { class: "headline", role: "status" 
 
 const withoutInterop = () => [
   headline("This run did not try whether these libraries read each other."),
-  note("Add that with `serdemark interop RUN`, or tick one language."),
+  note(prose("Add that with `serdemark interop RUN`, or tick one language.")),
 ];
 
 /**
@@ -71,7 +73,9 @@ function verdict(view, rows) {
   const names = joined(view.languages.map(titleOf));
   const route = `${titleOf(writerOf(view))} to ${titleOf(readerOf(view))}`;
   if (!rows.length) {
-    const cause = view.needs.length + view.readBy.length ? "that meet all that you ask" : "in this run";
+    const everyone = view.scenario.benchmarks.filter(({ language }) => view.languages.includes(language));
+    const unfiltered = choices({ ...view, allowed: everyone }, writerOf(view), readerOf(view));
+    const cause = unfiltered.length ? "that meet all that you ask" : "in this run";
     return [`No pair of the libraries ${cause} works from ${route}.`];
   }
   const fit = rows.filter((row) => row.worksForAll);
@@ -121,13 +125,14 @@ function warnings(view, rows, from, to) {
 function formatTable({ languages, timeKind }, rows, standard) {
   const cells = rows.map(({ format, teams, writer, reader, time, worksForAll }) => [
     [format, !worksForAll && make("small", { class: "warning" }, "this route only")],
-    teams.map((each) => team(each)),
+    [...teams.map((each) => team(each)), ...rollout(format, reader)],
     [
       make("b", {}, duration(time.ns)),
       small(`${duration(writer[timeKind].serialize.ns)} + ${duration(reader[timeKind].deserialize.ns)}`),
       copyCost(writer, reader, timeKind),
+      tail(writer, reader),
     ],
-    make("b", {}, size(writer.size)),
+    [make("b", {}, size(writer.size)), inBatches(writer)],
     standard
       ? [make("b", {}, against(time, standard.time)), small(sizeShare(writer, standard.writer))]
       : UNKNOWN,
@@ -166,6 +171,28 @@ function copyCost(writer, reader, kind) {
   return ns > 0 && small(`${kind === "times" ? "without" : "with"} a copy of ${duration(ns)}`);
 }
 
+/** @type {(writer: Benchmark, reader: Benchmark) => Child} */
+function tail(writer, reader) {
+  const ends = [writer.results.serialize, reader.results.deserialize].map((own) => own.metrics.p99_ns);
+  return ends.every(Boolean) && small(`p99: ${ends.map(duration).join(" and ")}`);
+}
+
+/** @param {Benchmark} writer */
+function inBatches({ codecs }) {
+  const key = Object.keys(codecs).findLast((name) => name.startsWith("zstd:"));
+  return key && small(`${size(codecs[key][0])} with ${compression(key)}`);
+}
+
+/** @type {(format: string, reader: Benchmark) => Child[]} What a change of the schema would take. */
+function rollout(format, { library }) {
+  const answers = ["added-new-data", "added-old-data"].map((name) => run.answers[library]?.[name]?.[0]);
+  const breaks = answers.some((answer) => answer === "no" || answer === "silent");
+  return [
+    format === "avro" && make("small", { class: "warning" }, run.avroNote),
+    breaks && make("small", { class: "warning" }, `${library} does not survive an added field.`),
+  ];
+}
+
 /** @type {(time: RankedPair, standard: RankedPair) => string} */
 function against(time, standard) {
   const ratio = Math.max(time.ns / standard.ns, standard.ns / time.ns);
@@ -201,6 +228,6 @@ function smallPrint({ scenario, languages, timeKind }, rows, standard) {
   ];
   const more = folded("How these were chosen", list(details.filter(Boolean)));
   const copy = scenario.copyNotes[Number(timeKind === "timesWithCopy")];
-  const avro = rows.some((row) => row.format === "avro") && ` ${run.avroNote}`;
-  return make("div", {}, note(basis, !isAlone && tried), note(copy, avro), more);
+  const evolve = prose(" To try a change of your own schema, use `serdemark evolve OLD NEW`.");
+  return make("div", {}, note(basis, !isAlone && tried), note(copy, evolve), more);
 }

@@ -3,13 +3,11 @@ import { menu } from "./controls.js";
 import { note } from "./dom.js";
 import { departures } from "./names.js";
 import { byTime } from "./ranks.js";
-import { colour, isNarrow } from "./plot.js";
-import { colourOf, legend, rowChart } from "./rowchart.js";
+import { whyEmpty } from "./empty.js";
+import { candleKey, rowChart } from "./rowchart.js";
 import { distinct, run } from "./run.js";
 import { chosen, formatsOf } from "./view.js";
-import { duration, roundDuration } from "./formatting.js";
-
-const MARKS = ["low", "open", "median", "close", "high"];
+import { CANDLE_MARKS, duration, roundDuration } from "./formatting.js";
 
 /** @type {Section} */
 export const candles = {
@@ -18,10 +16,10 @@ export const candles = {
   reads: ["format", "operation", "axis"],
   draw: (view) => [
     note(
-      `${run.operations[view.operation] ?? "Times"}: ${view.scenario.payload}. Whiskers: the fastest ` +
-        "and the slowest sample. Body: the middle 60%. Mark: the median. " +
-        (view.scenario.gc === "included" ? "The times and the order are the means'. " : "") +
-        "† A sample is the mean of a batch. * Flagged. Click a row for its samples and its code.",
+      `${run.operations[view.operation] ?? "Times"}: ${view.scenario.payload}. Each candle spans ` +
+        "its library's samples, and its body the middle 60% of them. " +
+        (view.scenario.gc === "included" ? "The times and the order are those of the means. " : "") +
+        "Click a row for its samples and its code.",
     ),
     ...chart(view, byTime(view.shown, view.operation)),
   ],
@@ -63,39 +61,21 @@ export const across = {
  * @param {View} view
  * @param {Benchmark[]} benchmarks
  */
-function chart({ operation, logarithmic, scenario }, benchmarks) {
-  if (!benchmarks.length) return [note("No measured library passes the filters.")];
+function chart(view, benchmarks) {
+  const { operation } = view;
+  if (!benchmarks.length) return [note(whyEmpty(view) ?? `None of these libraries has ${operation}.`)];
   const rows = benchmarks.map((benchmark) => {
-    const { key, marks, batch, flags } = benchmark.results[operation];
-    const signs = (batch > 1 ? "†" : "") + (flags.length ? "*" : "");
-    const hover = [...marks.map((ns, at) => `${MARKS[at]} ${duration(ns)}`), ...flags].join("<br>");
-    return { benchmark, key, value: `${duration(benchmark.times[operation].ns)} ${signs}`.trim(), hover };
+    const { marks, batch } = benchmark.results[operation];
+    const value = duration(benchmark.times[operation].ns) + (batch > 1 ? " †" : "");
+    const hover = marks.map((ns, at) => `${CANDLE_MARKS[at]}: ${duration(ns)}`).join("\n");
+    return { benchmark, marks, value, hover };
   });
-  const mark = (/** @type {Benchmark[]} */ own, /** @type {number} */ at) =>
-    own.map((benchmark) => benchmark.results[operation].marks[at]);
-  const boxes = distinct(benchmarks.map((benchmark) => benchmark.language)).map((language) => {
-    const own = benchmarks.filter((benchmark) => benchmark.language === language);
-    const [lowerfence, q1, median, q3, upperfence] = MARKS.map((_, at) => mark(own, at));
-    return {
-      ...{ type: "box", orientation: "h", lowerfence, q1, median, q3, upperfence },
-      y: own.map((benchmark) => benchmarks.indexOf(benchmark)),
-      width: isNarrow() ? 0.3 : 0.56,
-      whiskerwidth: 0,
-      fillcolor: colourOf(own[0]),
-      line: { color: colourOf(own[0]), width: 2.5 },
-      hoverinfo: "skip",
-    };
-  });
-  const medians = {
-    x: mark(benchmarks, 2),
-    y: benchmarks.map((_, at) => at),
-    mode: "markers",
-    marker: { symbol: "line-ns", size: 6, line: { width: 1.2, color: colour("ink") } },
-    hoverinfo: "skip",
-  };
-  const values = [...mark(benchmarks, 0), ...mark(benchmarks, 4)];
-  const scale = { title: "time (less is better)", values, word: roundDuration };
-  const name = `Time to ${operation} ${scenario.payload}. The table has the numbers.`;
-  const drawn = rowChart(name, rows, [...boxes, medians], scale, logarithmic);
-  return [legend(benchmarks), drawn, note(departures(benchmarks))];
+  return [
+    candleKey(),
+    rowChart(rows, { title: "time", word: roundDuration }, view),
+    note(
+      rows.some(({ value }) => value.includes("†")) && "† A sample is the mean of a batch of calls. ",
+      departures(benchmarks),
+    ),
+  ];
 }

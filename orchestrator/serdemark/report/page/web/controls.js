@@ -1,5 +1,5 @@
 // The kinds of control, and the filters that several sections share.
-import { fill, make } from "./dom.js";
+import { button, fill, make } from "./dom.js";
 import { compression } from "./formatting.js";
 import { swatch } from "./names.js";
 import { distinct, run, titleOf } from "./run.js";
@@ -41,7 +41,7 @@ export function menu(title, name, read, word = (option) => option) {
  */
 export function numberField(title, name, read) {
   const input = make("input", { type: "number", name, min: "0", step: "any" });
-  input.addEventListener("input", () => choose({ [name]: input.value }));
+  input.addEventListener("input", () => choose({ [name]: input.value }, false));
   return {
     element: make("label", { class: "control" }, make("span", {}, title), input),
     sync(view) {
@@ -68,20 +68,28 @@ export function languageTicks(title) {
   const boxes = Object.keys(run.languages).map((value) =>
     make("input", { type: "checkbox", name: "language", value }),
   );
-  const chips = boxes.map((box) =>
-    make("label", { class: "chip" }, box, swatch(box.value), titleOf(box.value)),
-  );
-  const element = make("fieldset", { class: "control" }, make("legend", {}, title), ...chips);
-  element.addEventListener("change", () => {
-    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
-    choose({ language: ticked.length ? ticked : "" });
+  const chips = boxes.map((box) => {
+    const title = titleOf(box.value);
+    const only = { class: "only", "aria-label": `Only ${title}` };
+    return make(
+      "span",
+      { class: "chip" },
+      make("label", {}, box, swatch(box.value), title),
+      button(only, () => choose({ language: box.value }), "only"),
+    );
   });
+  const all = button({ class: "chip" }, () => choose({ language: null }), "All");
+  const element = make("fieldset", { class: "control" }, make("legend", {}, title), all, ...chips);
+  element.addEventListener("change", () =>
+    choose({ language: boxes.filter((box) => box.checked).map((box) => box.value) }),
+  );
   return {
     element,
-    sync(view) {
+    sync({ picked, scenario }) {
+      all.ariaPressed = String(!picked.length);
       boxes.forEach((box, at) => {
-        box.checked = view.languages.includes(box.value);
-        chips[at].hidden = !languagesOf(view.scenario).includes(box.value);
+        box.checked = picked.includes(box.value);
+        chips[at].hidden = !languagesOf(scenario).includes(box.value);
       });
     },
   };

@@ -1,7 +1,9 @@
 // What each format's best pair costs at the reader's rate. A test holds it to `results/cost.py`.
+import { batches } from "./batches.js";
 import { codecMenu, codecOf, menu, numberField } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
 import { compression, count, size, UNKNOWN } from "./formatting.js";
+import { isBeatenBy } from "./ranks.js";
 import { baseline, choices } from "./recommendation.js";
 import { run } from "./run.js";
 import { chosen, readerOf, writerOf } from "./view.js";
@@ -27,7 +29,7 @@ const baselineOf = (view) => chosen(view.params, "baseline", baselinesOf(view));
 /** @type {Section} */
 export const cost = {
   id: "cost",
-  title: "What would it cost?",
+  title: "What do I gain?",
   reads: ["from", "to", "classes", "rate", "baseline", "codec"],
   controls: [
     numberField("Messages a second", "rate", rateOf),
@@ -42,7 +44,7 @@ export const cost = {
   draw(view) {
     const [rate, from, to] = [Number(rateOf(view)), writerOf(view), readerOf(view)];
     if (!(rate > 0 && rate < Infinity)) return [note("Enter a rate above zero.")];
-    const found = view.languages.length ? choices(view, from, to) : [];
+    const found = choices(view, from, to);
     if (!found.length) return [note("There is no choice above to give a cost for.")];
     const now = baseline(view, from, to, baselineOf(view));
     const then = now && costOf(view, now, rate);
@@ -51,16 +53,17 @@ export const cost = {
       const own = costOf(view, pair, rate);
       const ends = [...new Set([pair.writer.label, pair.reader.label])].join(" to ");
       const sizes = [own.bytes, own.bytes * SECONDS_A_DAY].map(size);
-      const against = pair === now ? "" : then ? saving(own, then) : UNKNOWN;
+      const against = pair === now ? "" : then ? saving(own, then, isTie(pair, now)) : UNKNOWN;
       return [[name, small(ends)], cores(own.write), cores(own.read), ...sizes, against];
     };
     const rows = [...(now ? [row("now", now)] : []), ...found.map((own) => row(own.format, own))];
     const headings = ["Format", "Cores to write", "To read", "A second", "A day", "Against now"];
     const codec = codecOf(view);
     return [
-      table("The cost of each format", headings, rows, "formats"),
+      table("The cost of each format", headings, rows, "amounts"),
       !now && make("p", { class: "warning" }, "No pair with what you run now works on this route."),
       note(codec !== "none" && `Sizes are after ${compression(codec)}. `, run.costNote),
+      ...batches(view.scenario, codec),
     ];
   },
 };
@@ -78,13 +81,16 @@ function cores(number) {
   return number < 0.001 ? "<0.001" : String(Number(number.toPrecision(2)));
 }
 
-/** @type {(own: Cost, then: Cost) => string} */
-function saving(own, then) {
+/** @type {(one: Pair, other: Pair) => boolean} */
+const isTie = (one, other) => !isBeatenBy(one.time, other.time) && !isBeatenBy(other.time, one.time);
+
+/** @type {(own: Cost, then: Cost, isTied: boolean) => string} */
+function saving(own, then, isTied) {
   const [work, bytes] = [own.write + own.read - then.write - then.read, own.bytes - then.bytes];
   const way = (/** @type {number} */ change) => (change > 0 ? "more" : "less");
   const parts = [
-    Math.abs(work) > 1e-12 && `${cores(Math.abs(work))} cores ${way(work)}`,
+    isTied ? "tied in cores" : `${cores(Math.abs(work))} cores ${way(work)}`,
     bytes && `${size(Math.abs(bytes) * SECONDS_A_DAY)} ${way(bytes)} a day`,
   ];
-  return parts.filter(Boolean).join(", ") || "the same";
+  return parts.filter(Boolean).join(", ");
 }

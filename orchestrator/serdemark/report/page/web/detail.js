@@ -5,11 +5,22 @@ import { release } from "./plot.js";
 import { run, samplesOf } from "./run.js";
 import { samplesChart } from "./samples.js";
 import { choose } from "./view.js";
-import { count, duration, percent } from "./formatting.js";
+import { CANDLE_MARKS, count, duration, percent } from "./formatting.js";
 
 export const dialog = make("dialog", { "aria-labelledby": "case-title" });
-dialog.addEventListener("close", () => dialog.open || choose({ case: null }));
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+dialog.addEventListener("close", leave);
+// Not a click, which a selection of text that ends outside would be too.
+dialog.addEventListener("pointerdown", ({ target, offsetX, offsetY }) => {
+  const isInside = offsetX >= 0 && offsetY >= 0 && offsetX <= dialog.offsetWidth && offsetY <= dialog.offsetHeight;
+  if (target === dialog && !isInside) dialog.close();
+});
+
+/** Closing undoes the step that opened it, so that Back does not open it again. */
+function leave() {
+  if (dialog.open || !new URLSearchParams(location.hash.slice(1)).has("case")) return;
+  if (history.state?.opensCase) history.back();
+  else choose({ case: null }, false);
+}
 
 /** @param {View} view Shows the result that the URL names, or closes. */
 export function showResult({ params, scenario, logarithmic }) {
@@ -23,7 +34,7 @@ export function showResult({ params, scenario, logarithmic }) {
   const library = run.libraries[benchmark.library];
   const tabs = Object.entries(benchmark.results).map(([name, { key }]) => {
     const attributes = { class: "chip", "aria-pressed": String(name === operation) };
-    return button({ ...attributes, "data-focus": key }, () => choose({ case: key }), name);
+    return button({ ...attributes, "data-focus": key }, () => choose({ case: key }, false), name);
   });
   const chart = make("div", { class: "samples" });
   const source = run.sources[library.adapter];
@@ -53,7 +64,10 @@ export function showResult({ params, scenario, logarithmic }) {
         : note("The run's folder does not have this file."),
     ),
   ]);
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.showModal();
+    dialog.scrollTop = 0;
+  }
   samplesOf(result.key).then((stretches) => fill(chart, samplesChart(stretches, logarithmic)));
 }
 
@@ -68,7 +82,7 @@ function summary({ payload, api, gc }, ns, { margin, marks, samples, processes, 
   return [
     ["Payload", `${payload}, ${api} API`],
     [gc === "included" ? "Mean" : "Median", duration(ns) + interval],
-    ["Low, open, close, high", [0, 1, 3, 4].map((at) => duration(marks[at])).join(", ")],
+    ...[0, 1, 3, 4].map((at) => /** @type {[string, string]} */ ([CANDLE_MARKS[at], duration(marks[at])])),
     ["Samples", `${count(samples)}; processes: ${processes}; operations a sample: ${count(batch)}`],
     ...flags.map((flag) => /** @type {[string, string]} */ ([flag, run.doubts[flag]])),
   ];

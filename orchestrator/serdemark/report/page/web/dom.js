@@ -32,6 +32,10 @@ export function button(attributes, act, ...children) {
   return element;
 }
 
+/** @param {string} text One of our own sentences, in which backticks mark a command. */
+export const prose = (text) =>
+  make("span", {}, ...text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part)));
+
 /** @param {Child[]} children */
 export const note = (...children) => make("p", { class: "note" }, ...children);
 

@@ -1,6 +1,13 @@
 // How times and sizes are written, as in the terminal.
 
 export const UNKNOWN = "–";
+export const CANDLE_MARKS = [
+  "Fastest sample (low)",
+  "20% were faster than (open)",
+  "Median",
+  "80% were faster than (close)",
+  "Slowest sample (high)",
+];
 
 /** @typedef {[factor: number, name: string][]} Units */
 
@@ -59,6 +66,9 @@ export function compression(key) {
   if (codec === "none") return codec;
   return batch ? `${codec} in batches of ${count(Number(batch))}` : `${codec} alone`;
 }
+
+/** @type {(best: number, worst: number) => string} A place, or for a tie those that it may have. */
+export const rank = (best, worst) => (worst > best ? `${best}–${worst}` : String(best));
 
 /** @param {string[]} names */
 export const joined = (names) => new Intl.ListFormat("en-GB").format(names);

@@ -1,7 +1,7 @@
 // Who reads whom: the matrix of one format.
 import { isAble } from "./compatibility.js";
 import { menu } from "./controls.js";
-import { folded, list, note } from "./dom.js";
+import { folded, list, note, prose } from "./dom.js";
 import { grid } from "./grid.js";
 import { swatch } from "./names.js";
 import { chosen } from "./view.js";
@@ -37,12 +37,15 @@ const formatOf = (view) => chosen(view.params, "matrix", formatsOf(view));
 export const interop = {
   id: "interop",
   title: "Who reads whom",
-  reads: ["matrix"],
+  reads: ["matrix", "cell"],
   controls: [menu("Matrix of", "matrix", (view) => [formatsOf(view), formatOf(view)])],
   draw(view) {
-    if (!view.scenario.matrices) return [note("Not tried. Add it with `serdemark interop RUN`.")];
+    if (!view.scenario.matrices) return [note(prose("Not tried. Add it with `serdemark interop RUN`."))];
     const format = formatOf(view);
-    if (!format) return [note("No two libraries that pass the filters share a format.")];
+    if (!format) {
+      const isFiltered = view.picked.length + view.needs.length + view.readBy.length > 0;
+      return [note(`No two libraries ${isFiltered ? "that pass the filters" : "of this run"} share a format.`)];
+    }
     const { cells, details, absent } = view.scenario.matrices[format];
     const shown = membersOf(view, view.scenario.matrices[format]);
     const writers = shown.filter(({ label }) => cells[label]);
@@ -55,7 +58,7 @@ export const interop = {
       readers.map((reader) => {
         const [kind, at] = cells[label][reader];
         const words = [`${reader}, reading ${label}`, kind, details[at]].filter(Boolean).join(": ");
-        return { kind, mark: MARKS[kind], words };
+        return { key: `${label} ${reader}`, kind, mark: MARKS[kind], words };
       }),
     ]);
     return [
@@ -63,7 +66,7 @@ export const interop = {
         `${format} on ${view.scenario.dataset}. A row writes, and a column reads. ✓ the same ` +
           "values, ≠ changed with no error, ✕ refused.",
       ),
-      ...grid(`Who reads whom in ${format}`, readers, rows),
+      ...grid(`Who reads whom in ${format}`, readers, rows, "cell", view),
       absent.length > 0 && folded(`Not tried (${absent.length})`, list(absent)),
     ];
   },

@@ -1,9 +1,10 @@
 // The libraries ranked by the whole cost of a message over the reader's link.
 import { codecMenu, codecOf, numberField } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
+import { whyEmpty } from "./empty.js";
 import { named } from "./names.js";
 import { crossovers, isSlower, parcels, totalNs, wireNs } from "./transfer.js";
-import { duration, size, speed } from "./formatting.js";
+import { duration, rank, size, speed } from "./formatting.js";
 
 /** @import { Parcel } from "./transfer.js" */
 
@@ -24,12 +25,12 @@ export const link = {
     if (!(megabits >= 1e-6 && megabits < Infinity)) return [note("Enter a link speed above zero.")];
     const all = parcels(view.shown, codec);
     if (!all.length) {
-      return [note("No library here has these measurements. Scaled data is never compressed.")];
+      return [note(whyEmpty(view) ?? "No library here both writes and reads.")];
     }
     return [
       note(
         "Each library writes and reads, one step after another, with no latency and no copy to " +
-          "plain types. Equal ranks are ties.",
+          "your own classes. A rank such as 2–4 is somewhere among those places.",
         codec !== "none" && " Compression was timed in the driver, the same for every language.",
       ),
       leads(all, megabits),
@@ -78,8 +79,10 @@ function ranking(scenario, all, megabits) {
       { class: kind, role: "img", "aria-label": told, title: told },
       ...pieces,
     );
-    const rank = 1 + ranked.filter((other) => isSlower(scenario, parcel, other, megabits)).length;
-    return [named(benchmark), String(rank), make("b", {}, duration(total)), size(bytes), bar];
+    const ahead = ranked.filter((other) => isSlower(scenario, parcel, other, megabits)).length;
+    const behind = ranked.filter((other) => isSlower(scenario, other, parcel, megabits)).length;
+    const place = rank(1 + ahead, ranked.length - behind);
+    return [named(benchmark), place, make("b", {}, duration(total)), size(bytes), bar];
   });
   const headings = ["Library", "Rank", "Total", "Sent", "Where the time goes"];
   return table("The libraries by their total", headings, rows, "ranking");

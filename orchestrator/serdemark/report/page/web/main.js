@@ -2,7 +2,6 @@
 import { abilities } from "./abilities.js";
 import { cold, memory } from "./amounts.js";
 import { answer } from "./answer.js";
-import { batches } from "./batches.js";
 import { across, candles } from "./candles.js";
 import { scenarioMenus, filters, languageTicks } from "./controls.js";
 import { cost } from "./cost.js";
@@ -20,10 +19,9 @@ import { tradeoff } from "./tradeoff.js";
 import { currentView } from "./view.js";
 
 const COMPATIBILITY = [interop, abilities];
-const BATCHES = run.scenarios.some(({ typical }) => typical?.length) ? [batches] : [];
-const OPENING = run.isTimed ? [answer, quality] : [];
+const OPENING = run.isTimed ? [answer, cost, quality] : [];
 const BELOW = run.isTimed
-  ? [cost, ...BATCHES, candles, resultTable, ...COMPATIBILITY, tradeoff, link, across, memory, cold, machine]
+  ? [candles, resultTable, ...COMPATIBILITY, tradeoff, link, across, memory, cold, machine]
   : [...COMPATIBILITY, machine];
 const READ_BY_ALL = ["dataset", "mode", "api", "language", "can", "read-by"];
 
@@ -69,11 +67,27 @@ function update() {
     const wanted = JSON.stringify([values, innerWidth, darkness.matches]);
     if (part.drawn === wanted) continue;
     part.drawn = wanted;
-    const focused = part.element.querySelector(":focus")?.getAttribute("data-focus");
-    part.draw(view);
-    const again = focused && part.element.querySelector(`[data-focus="${focused}"]`);
-    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+    keepingPlace(part.element, () => part.draw(view));
   }
+}
+
+/** @type {(element: HTMLElement, redraw: () => void) => void} The focus and the scrolling stay. */
+function keepingPlace(element, redraw) {
+  const scrollers = () => [...element.querySelectorAll(".scrolls")];
+  const offsets = scrollers().map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]);
+  const focused = element.querySelector(":focus")?.getAttribute("data-focus");
+  redraw();
+  scrollers().forEach((own, at) => own.scrollTo(offsets[at]?.[0] ?? 0, offsets[at]?.[1] ?? 0));
+  const again = focused && element.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+}
+
+/** The bar sticks to the top, and whatever is scrolled to must end up below it. */
+function filterBar() {
+  const element = make("div", { id: "filters", role: "group", "aria-label": "Filters" }, bar(shared));
+  const measure = () => document.documentElement.style.setProperty("--bar", `${element.offsetHeight}px`);
+  new ResizeObserver(measure).observe(element);
+  return element;
 }
 
 const masthead = make(
@@ -89,8 +103,9 @@ if (run.scenarios.length) {
     {},
     findings(),
     make("div", { class: "opening" }, ...OPENING.map(mount)),
+    run.isTimed && make("h2", { class: "part" }, "All the measurements"),
     make("nav", { "aria-label": "Sections" }, ...BELOW.map(shortcut)),
-    make("div", { id: "filters", role: "group", "aria-label": "Filters" }, bar(shared)),
+    filterBar(),
     ...BELOW.map(mount),
   );
   document.body.append(masthead, main, dialog);

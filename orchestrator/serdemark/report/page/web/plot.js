@@ -1,10 +1,11 @@
-// What all charts share. They are drawn one at a time after the text, so that the page answers.
+// The charts of points, which Plotly draws. Each waits until it is about to come into sight.
 import { make } from "./dom.js";
+import { scaleOf } from "./scale.js";
 import { choose } from "./view.js";
 
-/** @type {(() => Promise<void>)[]} */
-const waiting = [];
-const CONFIG = { displayModeBar: false, showTips: false, showAxisDragHandles: false };
+/** @type {Map<Element, () => Promise<void>>} */
+const waiting = new Map();
+const watcher = new IntersectionObserver(drawThoseInSight, { rootMargin: "300px" });
 
 /** @param {string} name One of the colours in `theme.css`. */
 export const colour = (name) =>
@@ -19,7 +20,8 @@ export const isNarrow = () => innerWidth < 700;
 export const literal = (text) => text.replace(/[&<>%]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /**
- * A click on a point whose `customdata` is a result's key opens that result.
+ * A click on a point whose `customdata` is a result's key opens that result. Under a finger the
+ * chart is only a picture, since Plotly would take a swipe for a click.
  * @param {string} name What a screen reader says.
  * @param {number} height
  * @param {object[]} traces
@@ -28,39 +30,43 @@ export const literal = (text) => text.replace(/[&<>%]/g, (mark) => `&#${mark.cha
 export function plot(name, height, traces, layout) {
   const element = make("div", { class: "plot", role: "img", "aria-label": name });
   element.style.height = `${height}px`;
-  element.ariaBusy = "true";
-  waiting.push(async () => {
-    if (!element.isConnected) return;
+  waiting.set(element, async () => {
+    element.ariaBusy = "true";
     loadPlotly();
-    const drawn = await Plotly.newPlot(element, traces, { ...theme(), height, ...layout }, CONFIG);
+    const staticPlot = matchMedia("(pointer: coarse)").matches;
+    const config = { displayModeBar: false, showTips: false, showAxisDragHandles: false, staticPlot };
+    const drawn = await Plotly.newPlot(element, traces, { ...theme(), height, ...layout }, config);
     drawn.on("plotly_click", ({ points }) => {
       const key = points.find((point) => point.customdata)?.customdata;
       if (key) choose({ case: key });
     });
     element.ariaBusy = "false";
   });
-  if (waiting.length === 1) requestAnimationFrame(() => setTimeout(drawNext, 50));
+  watcher.observe(element);
   return element;
 }
 
-/** The library is most of the page, so it runs only once the text is in sight. */
+/** @param {IntersectionObserverEntry[]} entries */
+function drawThoseInSight(entries) {
+  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+    watcher.unobserve(target);
+    waiting.get(target)?.();
+    waiting.delete(target);
+  }
+}
+
+/** The library is most of the page, so it runs only once a chart needs it. */
 function loadPlotly() {
   const source = document.getElementById("plotly");
   source?.replaceWith(make("script", {}, source.textContent));
 }
 
-async function drawNext() {
-  try {
-    await waiting[0]();
-  } finally {
-    waiting.shift();
-    if (waiting.length) setTimeout(drawNext, 30);
-  }
-}
-
-/** @param {Element} parent Plotly holds on to a chart until it is told to let go. */
+/** @param {Element} parent Plotly holds on to a chart that it drew until it is told to let go. */
 export function release(parent) {
-  for (const element of parent.querySelectorAll(".plot")) Plotly.purge(element);
+  for (const element of parent.querySelectorAll(".plot")) {
+    watcher.unobserve(element);
+    if (!waiting.delete(element)) Plotly.purge(element);
+  }
 }
 
 const theme = () => ({
@@ -78,7 +84,6 @@ const theme = () => ({
 });
 
 /**
- * An axis that starts at zero, or is logarithmic and says so.
  * @param {string} title
  * @param {number[]} values
  * @param {(value: number) => string} word
@@ -86,13 +91,10 @@ const theme = () => ({
  * @param {number} most How many ticks there is room for.
  */
 export function axis(title, values, word, logarithmic, most) {
-  const positive = values.filter((value) => value > 0);
-  const high = positive.reduce((a, b) => Math.max(a, b), positive[0] ?? 1);
-  const low = positive.reduce((a, b) => Math.min(a, b), high);
-  const ticks = logarithmic ? logTicks(low / 1.3, high * 1.3, most) : linearTicks(high, most);
+  const { low, high, ticks } = scaleOf(values, logarithmic, most);
   return {
     type: logarithmic ? "log" : "linear",
-    range: logarithmic ? [Math.log10(low / 1.3), Math.log10(high * 1.3)] : [0, high * 1.04],
+    range: logarithmic ? [Math.log10(low), Math.log10(high)] : [low, high],
     title: { text: title + (logarithmic ? ", logarithmic" : ""), font: { color: colour("muted") } },
     tickvals: ticks,
     ticktext: ticks.map((tick) => (tick ? word(tick) : "0")),
@@ -101,25 +103,4 @@ export function axis(title, values, word, logarithmic, most) {
     zerolinecolor: colour("line"),
     automargin: true,
   };
-}
-
-/** @type {(low: number, high: number, most: number) => number[]} */
-function logTicks(low, high, most) {
-  const first = Math.floor(Math.log10(low));
-  const decades = Array.from(
-    { length: Math.log10(high) - first + 1 },
-    (_, at) => 10 ** (first + at),
-  );
-  const sets = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]].map((steps) =>
-    decades.flatMap((d) => steps.map((step) => step * d)).filter((t) => t >= low && t <= high),
-  );
-  const every = Math.ceil(sets[3].length / most);
-  return sets.find((set) => set.length <= most) ?? sets[3].filter((_, at) => at % every === 0);
-}
-
-/** @type {(high: number, most: number) => number[]} */
-function linearTicks(high, most) {
-  const decade = 10 ** Math.floor(Math.log10(high / most));
-  const step = decade * ([1, 2, 5].find((each) => high / (each * decade) < most) ?? 10);
-  return Array.from({ length: high / step + 1 }, (_, at) => at * step);
 }

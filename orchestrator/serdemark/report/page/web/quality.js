@@ -1,5 +1,5 @@
 // How far the run can be trusted, and what it left out.
-import { folded, list, make, note } from "./dom.js";
+import { folded, list, make, note, prose } from "./dom.js";
 import { run } from "./run.js";
 import { count } from "./formatting.js";
 
@@ -9,6 +9,17 @@ const STATUSES = {
   unavailable: "Could not be installed",
   unsupported: "Unsupported",
   skipped: "Left out for lack of time",
+};
+
+/** @type {Record<string, string>} */
+const FLAGS = {
+  noisy: "Measured on a busy machine",
+  "noisy-tail": "Tail measured on a busy machine",
+  unsettled: "Still warming up",
+  collection: "With garbage collections",
+  "time-budget": "Took fewer samples",
+  "long-call": "Very long calls",
+  partial: "Not measured to the end",
 };
 
 /** Libraries that changed the data, for the top of the page. */
@@ -40,21 +51,22 @@ export const quality = {
     });
     const doubted = Object.entries(run.doubts).map(([flag, meaning]) =>
       group(
-        flag === "time-budget" ? "Took fewer samples" : `Flagged ${flag}`,
+        FLAGS[flag] ?? flag,
         benchmarks.flatMap(({ label, results }) =>
           Object.entries(results)
             .filter(([, result]) => result.flags.includes(flag))
             .map(([name, result]) => `${label}, ${name}: ${count(result.samples)} samples`),
         ),
-        `${flag}: ${meaning}.`,
+        `Marked “${flag}”: ${meaning}.`,
       ),
     );
     return [
       run.quality && make("p", { class: "grade", "data-grade": run.quality.grade }, run.quality.grade),
-      run.quality && make("p", {}, `${run.quality.facts} ${run.quality.advice}`),
+      run.quality && make("p", {}, make("strong", {}, prose(run.quality.advice))),
+      run.quality && make("p", {}, run.quality.facts),
       list(run.conditions),
       make("h3", {}, "In your choice"),
-      note(`${benchmarks.length} verified and measured, ${problems.length} not ranked`),
+      note(`Gave your data back, and timed: ${benchmarks.length}. With no time: ${problems.length}.`),
       ...unranked,
       ...doubted,
     ];

@@ -1,19 +1,23 @@
-// A chart with a row for each library: its name, its marks and its value.
+// A chart with a row for each library: its name, its marks and its value. It is plain HTML, so that
+// it shows at once, and scrolls and takes clicks as the rest of the page does.
 import { make } from "./dom.js";
-import { labelOf, swatch } from "./names.js";
-import { axis, colour, isNarrow, literal, plot } from "./plot.js";
+import { named, swatch } from "./names.js";
+import { isNarrow } from "./plot.js";
 import { distinct, run, titleOf } from "./run.js";
+import { scaleOf } from "./scale.js";
+import { choose } from "./view.js";
 
 /**
- * @typedef {{ benchmark: Benchmark, key: string, value: string, hover: string }} Row
- * @typedef {{ title: string, values: number[], word: (value: number) => string }} Scale
+ * @typedef {{ benchmark: Benchmark, marks: number[], value: string, hover: string }} Row
+ *   `marks` are the five of a candle, or one amount.
+ * @typedef {{ title: string, word: (value: number) => string }} Quantity
  */
 
 /** @param {Benchmark} benchmark */
 export const colourOf = (benchmark) => run.languages[benchmark.language].colour;
 
 /** @param {Benchmark[]} benchmarks */
-export const legend = (benchmarks) =>
+const legend = (benchmarks) =>
   make(
     "p",
     { class: "legend" },
@@ -22,74 +26,63 @@ export const legend = (benchmarks) =>
       .map((language) => make("span", {}, swatch(language), titleOf(language))),
   );
 
-/**
- * On a phone each name stands above its marks, to leave them the width.
- * @param {string} name
- * @param {Row[]} rows
- * @param {object[]} marks Traces whose `y` is a row's index.
- * @param {Scale} scale
- * @param {boolean} logarithmic
- */
-export function rowChart(name, rows, marks, scale, logarithmic) {
-  const narrow = isNarrow();
-  const indices = rows.map((_, at) => at);
-  const xaxis = axis(scale.title, scale.values, scale.word, logarithmic, narrow ? 4 : 9);
-  const hovers = {
-    x: rows.map(() => 0.5),
-    y: indices,
-    xaxis: "x2",
-    mode: "markers",
-    marker: { opacity: 0 },
-    customdata: rows.map((row) => row.key),
-    hovertext: rows.map((row) => `<b>${literal(labelOf(row.benchmark))}</b><br>${row.hover}`),
-    hoverinfo: "text",
-  };
-  /** @type {(x: number, shift: number, side: string, text: string[]) => object} */
-  const column = (x, shift, side, text) => ({
-    x: rows.map(() => x),
-    y: indices.map((at) => at + shift),
-    xaxis: "x2",
-    mode: "text",
-    text,
-    textposition: `middle ${side}`,
-    cliponaxis: false,
-    hoverinfo: "skip",
-  });
-  const labels = rows.map((row) => `${literal(labelOf(row.benchmark))}\u2002`);
-  const values = rows.map((row) => `\u2002${row.value}`);
-  const columns = narrow
-    ? [column(0, -0.42, "right", labels), column(1, -0.42, "left", values)]
-    : [column(0, 0, "left", labels), column(1, 0, "right", values)];
-  const longest = (/** @type {(row: Row) => string} */ text) =>
-    16 + 6.6 * Math.max(...rows.map((row) => text(row).length));
-  const isTall = rows.length > 20;
-  const margin = {
-    l: narrow ? 8 : longest((row) => labelOf(row.benchmark)),
-    r: narrow ? 8 : longest((row) => row.value),
-    t: isTall ? 24 : 4,
-    b: 48,
-  };
-  const striped = indices.filter((at) => at % 2 === 0).map((at) => at - (narrow ? 0.2 : 0));
-  const height = margin.t + margin.b + (narrow ? 36 : 22) * (rows.length + 0.3);
-  const overlay = { overlaying: "x", fixedrange: true };
-  const top = { x: [], y: [], xaxis: "x3" };
-  return plot(name, height, [...marks, ...columns, hovers, top], {
-    margin,
-    xaxis,
-    xaxis2: { ...overlay, range: [0, 1], visible: false },
-    xaxis3: { ...xaxis, ...overlay, side: "top", title: {}, showgrid: false, visible: isTall },
-    yaxis: { range: [rows.length - 0.45, -0.75], visible: false, fixedrange: true },
-    shapes: [stripes(striped)],
-    hovermode: "y",
-  });
+/** @type {(kind: string, from: number, to?: number, text?: string) => HTMLElement} */
+function piece(kind, from, to = from, text = "") {
+  const element = make("span", { class: kind }, text);
+  element.style.left = `${100 * from}%`;
+  if (to > from) element.style.width = `${100 * (to - from)}%`;
+  return element;
 }
 
-/** @param {number[]} middles As one shape, since Plotly is slow with many. */
-const stripes = (middles) => ({
-  type: "path",
-  xref: "paper",
-  path: middles.map((y) => `M0,${y - 0.5}H1V${y + 0.5}H0Z`).join(""),
-  fillcolor: colour("stripe"),
-  line: { width: 0 },
-  layer: "below",
-});
+/** @param {number[]} shares */
+const candle = ([low, open, median, close, high]) => [
+  piece("whisker", low, high),
+  piece("body", open, close),
+  piece("median", median),
+];
+
+/** One candle, with a word under each of its marks. */
+export function candleKey() {
+  const marks = { fastest: 0.07, "20%": 0.3, median: 0.48, "80%": 0.66, slowest: 0.92 };
+  const words = Object.entries(marks).map(([word, at]) => piece("tick", at, at, word));
+  const attributes = { class: "key track", role: "img", "aria-label": Object.keys(marks).join(", ") };
+  return make("div", attributes, ...candle(Object.values(marks)), ...words);
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {Quantity} quantity
+ * @param {View} view
+ */
+export function rowChart(rows, { title, word }, { logarithmic, operation }) {
+  const values = rows.flatMap((row) => row.marks);
+  const { ticks, share } = scaleOf(values, logarithmic, isNarrow() ? 4 : 8);
+  const ruler = () => {
+    const words = ticks.map((tick) => piece("tick", share(tick), 0, tick ? word(tick) : "0"));
+    return make("div", { class: "ruler", "aria-hidden": "true" }, make("div", { class: "track" }, ...words));
+  };
+  const lines = rows.map(({ benchmark, marks, value, hover }) => {
+    const shares = marks.map(share);
+    // A bar's length means nothing on a logarithmic axis, so there a dot marks its end.
+    const amount = () => (logarithmic ? piece("dot", shares[0]) : piece("body", 0, shares[0]));
+    const drawn = marks.length > 1 ? candle(shares) : [amount()];
+    const track = make("div", { class: "track", title: hover }, ...drawn);
+    track.style.color = colourOf(benchmark);
+    track.addEventListener("click", () => choose({ case: benchmark.results[operation].key }));
+    return make("div", { class: "row" }, named(benchmark, operation), track, make("b", {}, value));
+  });
+  const caption = `${title}${logarithmic ? ", logarithmic" : ""} (less is better)`;
+  const chart = make(
+    "figure",
+    { class: "rows" },
+    legend(rows.map((row) => row.benchmark)),
+    rows.length > 20 && ruler(),
+    ...lines,
+    ruler(),
+    make("figcaption", {}, caption),
+  );
+  const rule = (/** @type {number} */ tick) =>
+    `linear-gradient(var(--line) 0 0) ${100 * share(tick)}% / 1px 100% no-repeat`;
+  chart.style.setProperty("--rules", ticks.map(rule).join(", ") || "none");
+  return chart;
+}

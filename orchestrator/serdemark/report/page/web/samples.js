@@ -1,5 +1,5 @@
 // One result's samples, in the order in which they were taken.
-import { note } from "./dom.js";
+import { note, prose } from "./dom.js";
 import { axis, colour, plot } from "./plot.js";
 import { duration, roundDuration } from "./formatting.js";
 
@@ -66,8 +66,10 @@ export function samplesChart(stretches, logarithmic) {
       "Only the counted samples make the times. Warm-up has one point for each block.",
       borders.length > 0 && " A dotted line starts a fresh process.",
       points.length < taken &&
-        ` To keep the page small, this shows the extremes of each stretch: ${points.length} of ` +
-          `${taken} points. “serdemark export --raw” has every sample.`,
+        prose(
+          ` To keep the page small, this shows the extremes of each stretch: ${points.length} of ` +
+            `${taken} points. \`serdemark export --raw\` has every sample.`,
+        ),
     ),
   ];
 }

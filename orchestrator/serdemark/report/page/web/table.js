@@ -1,5 +1,6 @@
 // The sortable table of every measurement.
 import { button, make, note, table } from "./dom.js";
+import { whyEmpty } from "./empty.js";
 import { departures, named } from "./names.js";
 import { run } from "./run.js";
 import { choose } from "./view.js";
@@ -64,9 +65,13 @@ export const resultTable = {
   title: "Table",
   reads: ["format", "operation", "sort"],
   draw(view) {
-    if (!view.shown.length) return [note("No measured library passes the filters.")];
+    if (!view.shown.length) return [note(whyEmpty(view))];
     const asked = view.params.get("sort") ?? "";
-    const key = Object.keys(COLUMNS).find((k) => k === asked.replace(/^-/, "")) ?? "round_trip";
+    const columns = Object.entries(COLUMNS).filter(([, column]) =>
+      view.shown.some((benchmark) => column.value(benchmark, view) !== undefined),
+    );
+    const names = columns.map(([name]) => name);
+    const key = [asked.replace(/^-/, ""), "round_trip"].find((own) => names.includes(own)) ?? "library";
     const sign = asked === `-${key}` ? -1 : 1;
     const benchmarks = view.shown.toSorted((a, b) => {
       const [left, right] = [a, b].map((benchmark) => COLUMNS[key].value(benchmark, view));
@@ -75,9 +80,6 @@ export const resultTable = {
       }
       return sign * (Number(left > right) - Number(left < right));
     });
-    const columns = Object.entries(COLUMNS).filter(([, column]) =>
-      benchmarks.some((benchmark) => column.value(benchmark, view) !== undefined),
-    );
     const headings = columns.map(([name, { title }]) => {
       const order = name !== key ? "none" : sign > 0 ? "ascending" : "descending";
       const sort = () => choose({ sort: order === "ascending" ? `-${name}` : name });
@@ -85,13 +87,16 @@ export const resultTable = {
       return make("th", { scope: "col", "aria-sort": order }, control);
     });
     const rows = benchmarks.map((benchmark) => columns.map(([, column]) => column.cell(benchmark, view)));
-    const perOperation = run.metrics.filter((m) => m.perOperation).map((m) => `“${m.label}”`);
+    const perOperation = run.metrics
+      .filter((metric) => metric.perOperation && names.includes(sortKey(metric)))
+      .map(({ label }) => `“${label}”`);
     return [
       note(
         `Rows: ${rows.length}. ` +
           `${view.scenario.gc === "included" ? "Mean" : "Median"} times, ± their 95% interval where ` +
-          `the run has one. The columns ${joined(perOperation)} are for ${view.operation}. “+ Copy” is from ` +
-          `and to plain types. ${UNKNOWN} means not measured, or does not apply.`,
+          `the run has one. “+ Copy” is from and to your own classes. ${UNKNOWN} means not ` +
+          "measured, or does not apply.",
+        perOperation.length > 0 && ` For ${view.operation} alone: ${joined(perOperation)}.`,
       ),
       table("Every library's results", headings, rows, "figures"),
       note(departures(benchmarks)),

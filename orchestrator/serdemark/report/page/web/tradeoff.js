@@ -1,5 +1,6 @@
 // Time against size, with the Pareto front.
 import { make, note } from "./dom.js";
+import { whyEmpty } from "./empty.js";
 import { labelOf, named } from "./names.js";
 import { byTime, paretoFront } from "./ranks.js";
 import { axis, colour, isNarrow, literal, plot } from "./plot.js";
@@ -15,9 +16,10 @@ export const tradeoff = {
   id: "tradeoff",
   title: "Time against size",
   reads: ["format", "axis"],
-  draw({ shown, logarithmic }) {
+  draw(view) {
+    const { shown, logarithmic } = view;
     const benchmarks = byTime(shown, "round_trip");
-    if (!benchmarks.length) return [note("No library here both writes and reads.")];
+    if (!benchmarks.length) return [note(whyEmpty(view) ?? "No library here both writes and reads.")];
     const across = (/** @type {Benchmark} */ benchmark) => benchmark.size;
     const up = (/** @type {Benchmark} */ benchmark) => benchmark.times.round_trip.ns;
     const front = paretoFront(benchmarks, across, up);

@@ -137,6 +137,8 @@ type TimeKind = "times" | "timesWithCopy";
 interface View {
   params: URLSearchParams;
   scenario: Scenario;
+  /** The ticked languages, and those that are shown: with none ticked, all of them. */
+  picked: string[];
   languages: string[];
   format: string;
   operation: string;

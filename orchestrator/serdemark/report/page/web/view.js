@@ -4,14 +4,17 @@ import { distinct, run } from "./run.js";
 
 /**
  * @param {Record<string, string | string[] | null>} changes Null restores a default.
+ * @param {boolean} isStep Whether Back undoes it, which would be tiresome for each key or cell.
  */
-export function choose(changes) {
+export function choose(changes, isStep = true) {
   const params = new URLSearchParams(location.hash.slice(1));
+  const opensCase = !params.has("case") && Boolean(changes.case);
   for (const [name, value] of Object.entries(changes)) {
     params.delete(name);
     for (const each of value === null ? [] : [value].flat()) params.append(name, each);
   }
-  history.replaceState(null, "", `#${params}`);
+  if (isStep) history.pushState({ opensCase }, "", `#${params}`);
+  else history.replaceState(history.state, "", `#${params}`);
   dispatchEvent(new Event("hashchange"));
 }
 
@@ -41,10 +44,11 @@ export const operationsOf = (scenario) =>
 
 /** @param {View} view */
 export const writerOf = (view) => chosen(view.params, "from", view.languages);
+/** @param {View} view Among several languages, a route always leads to another one. */
+export const readersOf = (view) =>
+  view.languages.length > 1 ? view.languages.filter((name) => name !== writerOf(view)) : view.languages;
 /** @param {View} view */
-const readersOf = (view) => view.languages.filter((name) => name !== writerOf(view));
-/** @param {View} view */
-export const readerOf = (view) => chosen(view.params, "to", [...readersOf(view), writerOf(view)]);
+export const readerOf = (view) => chosen(view.params, "to", readersOf(view));
 
 /** @returns {View} */
 export function currentView() {
@@ -60,13 +64,13 @@ export function currentView() {
     scenarios = scenarios.filter((each) => each[key] === value);
   }
   const [scenario] = scenarios;
-  const languages = languagesOf(scenario).filter((name) =>
-    params.has("language")
-      ? params.getAll("language").includes(name)
-      : !run.isTimed || scenario.benchmarks.some((benchmark) => benchmark.language === name),
-  );
   const ticked = (/** @type {string} */ name, /** @type {string[]} */ options) =>
     options.filter((option) => params.getAll(name).includes(option));
+  const picked = ticked("language", languagesOf(scenario));
+  const measured = languagesOf(scenario).filter((name) =>
+    scenario.benchmarks.some(({ language }) => language === name),
+  );
+  const languages = [picked, measured].find((some) => some.length) ?? languagesOf(scenario);
   const needs = ticked("can", [STANDARD_JOB, ...Object.keys(run.abilities)]);
   const readBy = ticked("read-by", scenario.matrices ? languagesOf(scenario) : []);
   const allowed = scenario.benchmarks.filter(
@@ -79,6 +83,7 @@ export function currentView() {
   return {
     params,
     scenario,
+    picked,
     languages,
     format,
     operation: chosen(params, "operation", operationsOf(scenario)),

@@ -1,18 +1,17 @@
-"""The report's page, opened from disk in headless Chromium."""
+"""What the report's page says."""
 
 import base64
 import json
 import random
-import shutil
+import re
 import zlib
-from contextlib import contextmanager
 from urllib.parse import urlencode
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import saved
 from commands import exported, invoke, serdemark
+from pages import names, opened, page_of
 from saved import Library
 from serdemark.report import page as report_page
 from serdemark.report.formatting import duration
@@ -24,69 +23,7 @@ from serdemark.results.result import by_benchmark
 from serdemark.results.summary import summarize
 from serdemark.spec import Filter
 
-LIBRARIES = [
-    Library("go/json", write=4000, read=6000, size=2000),
-    Library("go/sonic", write=1000, read=1500, size=2000, lacks=["added-old-data"]),
-    Library("go/msgp", write=1010, read=1510, size=1500),
-    Library("go/msgp+array", write=1200, read=1800, size=900, layout="arrays"),
-    Library("go/hamba-avro", write=4000, read=4500, size=400, out_of_time=True),
-    Library("node/json", write=3000, read=8000, size=2000),
-    Library("node/msgpackr", write=2000, read=2990, size=1520),
-    Library("node/msgpackr+records", write=500, read=500, size=910, layout="records"),
-    Library("node/avsc", 1, 1, 1, problem=("lossy", "statuses[0].id: gave 1, got back 2")),
-]
 MARKUP = "=$a_b$ <i>x</i></script><img src=x onerror=alert(1)> &amp; %{y}"
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("there is no chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
-        )
-
-
-def page_of(run, folder):
-    path = folder / report_page.NAME
-    path.write_text(report_page.render(summarize(open_run(run))), encoding="utf-8")
-    return path
-
-
-@pytest.fixture(scope="module")
-def known(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("page")
-    return page_of(saved.write(folder / "run", LIBRARIES, values=3), folder)
-
-
-@pytest.fixture(scope="module")
-def reference(tmp_path_factory):
-    path = page_of(saved.REFERENCE, tmp_path_factory.mktemp("reference"))
-    return summarize(open_run(saved.REFERENCE)), path
-
-
-@contextmanager
-def opened(browser, path, fragment="", **options):
-    """Whatever a test does, the page must log no error and ask the network for nothing."""
-    faults, requests = [], []
-    with browser.new_context(**options) as context:
-        context.set_default_timeout(60_000)
-        page = context.new_page()
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(f"{path.as_uri()}#{fragment}")
-        yield page
-        expect(page.locator("[aria-busy=true]")).to_have_count(0)
-    assert faults == []
-    assert {url.partition("#")[0] for url in requests if url[:5] != "data:"} == {path.as_uri()}
-
-
-def names(page, section):
-    return page.locator(f"#{section} tbody .name")
 
 
 def test_the_cost_follows_the_rate_and_what_runs_now(browser, known):
@@ -96,7 +33,7 @@ def test_the_cost_follows_the_rate_and_what_runs_now(browser, known):
         expect(rows.nth(1)).to_contain_text("0.4 cores less, 2.16 TB less a day")
         page.get_by_label("You run now").select_option("go/msgp")
         expect(rows.nth(0)).to_contain_text("go/msgp to node/msgpackr")
-        expect(rows.nth(1)).to_contain_text("the same")
+        expect(rows.nth(1)).to_contain_text("tied in cores")
     text = invoke("recommend", known.parent / "run", "--rate", "50000/s").stdout
     assert "0.4 cores less, 2.16 TB less a day" in text
 
@@ -160,13 +97,11 @@ def test_a_format_that_works_in_part_or_not_at_all_says_so(browser, tmp_path):
 
 def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, known):
     with opened(browser, known) as page:
-        page.locator("#answer").get_by_label("Node", exact=True).uncheck()
+        page.locator("#answer").get_by_label("Go", exact=True).check()
         cards = page.locator(".winners article")
         expect(cards.first.locator(".name")).to_have_text(["go/sonic", "go/msgp"])
         expect(cards.last).to_contain_text("400 Bgo/hamba-avro")
         expect(page.locator(".front .name")).to_contain_text(["avro", "array", "msgp", "sonic"])
-        page.locator("#answer").get_by_label("Go", exact=True).uncheck()
-        expect(page.locator(".headline")).to_contain_text("Tick the languages")
 
 
 def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, known):
@@ -179,15 +114,13 @@ def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, known
         page.keyboard.press("Enter")
         page.reload()
         expect(names(page, "figures")).to_have_text(["go/json", "node/json", "go/sonic"])
-        expect(page.locator("#times .boxlayer path.box")).to_have_count(3)
-        expect(page.locator("#times .xtick").first).to_have_text("0")
+        expect(page.locator("#times .row .body")).to_have_count(3)
+        expect(page.locator("#times .ruler .tick").first).to_have_text("0")
 
 
 def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, known):
     with opened(browser, known, "format=avro") as page:
-        page.locator("#times path.box").scroll_into_view_if_needed()
-        box = page.locator("#times path.box").bounding_box()
-        page.mouse.click(box["x"], box["y"] + box["height"] / 2)
+        page.locator("#times .row .track").click()
         dialog = page.get_by_role("dialog", name="go/hamba-avro")
         expect(dialog.locator(".legendtext")).to_have_text(
             ["warm-up block", "counted", "noisy block"]
@@ -202,14 +135,14 @@ def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, known):
 
 def test_a_slower_link_favours_the_smaller_format(browser, known):
     with opened(browser, known, "language=go") as page:
-        leader, speed = page.locator("#link tbody tr").first, page.get_by_label("Link speed")
+        leader, speed = page.locator("#link tbody tr").first, page.locator("[name=speed]")
         # 500 bytes more take 5.5 µs, the gap between the two round trips, at 727 Mbit/s.
         expect(page.locator(".leads li").last).to_contain_text("Below 727 Mbit/sgo/hamba-avro")
         speed.fill("730")
         expect(leader).to_contain_text("go/msgp+array")
         speed.fill("100")
         expect(leader.locator("td").nth(1)).to_have_text("40.5 µs")
-        page.get_by_label("Compression").select_option("zstd")
+        page.locator("#link").get_by_label("Compression").select_option("zstd")
         expect(leader.locator("td")).to_have_text(["1", "25.5 µs", "200 B", ""])
         speed.fill("0")
         expect(page.locator("#link")).to_contain_text("Enter a link speed above zero")
@@ -281,9 +214,8 @@ def test_over_an_endless_link_the_ranks_are_those_of_the_round_trips(browser, re
     }
     with opened(browser, reference[1], "language=go&speed=1e15") as page:
         cells = page.locator("#link tbody tr td:first-of-type")
-        expect(cells).to_have_text(
-            [str(ranks[n]) for n in sorted(trips, key=lambda n: trips[n].value)]
-        )
+        order = sorted(trips, key=lambda name: trips[name].value)
+        expect(cells).to_have_text([re.compile(rf"^{ranks[name]}(\u2013\d+)?$") for name in order])
 
 
 def test_transfer_time_is_exact_even_where_the_times_are_unsure(browser, tmp_path):
@@ -307,7 +239,7 @@ def test_labels_show_beside_names_and_a_filter_keeps_the_standard_job(browser, t
         expect(page.locator("#figures .differs")).to_have_text(
             ["generated classes", "not declared"]
         )
-        expect(page.locator("#times")).to_contain_text("go/gogo [generated classes]")
+        expect(page.locator("#times .name").first).to_contain_text("go/gogogenerated classes")
         expect(page.locator("#answer")).to_contain_text("go/gogo is not maintained. It is depre")
         expect(page.locator("#answer")).to_contain_text("Times count the copy")
         expect(page.locator("#answer tbody th")).to_have_text(["json", "protobuf", "gob"])
@@ -324,7 +256,7 @@ def test_names_stay_text(browser, tmp_path):
     path = page_of(saved.write(tmp_path / "run", [odd], dataset=MARKUP), tmp_path)
     with opened(browser, path) as page:
         expect(page.locator("h1")).to_contain_text(MARKUP)
-        expect(page.locator("#times .textpoint").first).to_have_text(odd.name)
+        expect(page.locator("#times .name")).to_have_text(odd.name)
         names(page, "figures").click()
         expect(page.locator("dialog h2")).to_have_text(odd.name)
         expect(page.locator("img, i, dialog a")).to_have_count(0)
@@ -334,7 +266,7 @@ def test_the_reference_run_fits_a_phone_in_the_dark_and_survives_a_stale_link(br
     phone = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"}
     stale = "dataset=gone&sort=constructor&case=0&codec=toString&from=cobol"
     with opened(browser, reference[1], stale, **phone) as page:
-        expect(page.locator("#cold .main-svg").first).to_be_visible()
+        expect(page.locator("#cold .row").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375
         expect(page.locator("#answer tbody th")).to_contain_text(["protobuf"])
 

@@ -1,0 +1,43 @@
+"""Usage: python -m benchmarks.page_load [RUN]
+
+Measures how long a run's page takes to show its first chart, in headless Chromium with no GPU. The
+target is at most 1.5 s for the reference run.
+"""
+
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, sync_playwright
+
+from serdemark.report import page, publishing
+from serdemark.results.reader import open_run
+from serdemark.results.summary import summarize
+
+_TRIES = 7
+_NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def seconds_to_chart(browser: Browser, path: Path) -> float:
+    with browser.new_context() as context:
+        tab, start = context.new_page(), time.monotonic()
+        tab.goto(path.as_uri(), wait_until="commit")
+        tab.locator("#times .row").first.wait_for()
+        tab.evaluate(_NEXT_FRAME)
+        return time.monotonic() - start
+
+
+def main(run: str = "results/reference") -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        publishing.write_page(summarize(open_run(Path(run))), Path(folder))
+        chromium = shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        times = [seconds_to_chart(browser, Path(folder, page.NAME)) for _ in range(_TRIES)]
+    print(f"The first chart shows after {median(times):.2f} s, and {max(times):.2f} s at worst.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

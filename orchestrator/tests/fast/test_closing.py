@@ -1,0 +1,64 @@
+"""The screen that ends a run, the table for a README, and what a chart says by itself."""
+
+import pytest
+
+import saved
+from commands import invoke
+from saved import Library
+from serdemark.report import charts, closing, drawing, formatting, terminal
+from serdemark.results.reader import open_run
+from serdemark.results.summary import summarize
+
+UNFETCHED = ("csharp/jil", "csharp/netjson", "csharp/chr-avro", "csharp/zeroformatter")
+LIBRARIES = [
+    Library("go/json", write=4000, read=6000, size=2000),
+    Library("go/sonic", write=1000, read=1500, size=2000),
+    Library("go/gogo", write=1005, read=500, size=900, copy=2000),
+    Library("go/gob", problem=("lossy", "id: gave 1, got back 2")),
+    *(Library(n, problem=("unavailable", f"could not fetch {n}: NU1101")) for n in UNFETCHED),
+]
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    return summarize(open_run(saved.write(tmp_path_factory.mktemp("closing") / "run", LIBRARIES)))
+
+
+def test_it_recommends_and_gives_one_line_for_each_reason(results):
+    text = closing.text(results)
+    assert "For Go, json is the fastest, and protobuf is the smallest." in text
+    assert "Quality: good." in text and "NU1101" not in text
+    assert text.splitlines()[-2:] == [
+        "Changed the data: go/gob: at id.",
+        "Could not be installed: csharp/jil, csharp/netjson and 2 more: could not fetch their "
+        "packages.",
+    ]
+
+
+def test_a_hundred_libraries_end_on_one_screen():
+    assert len(closing.text(summarize(open_run(saved.REFERENCE))).splitlines()) <= 19
+
+
+def test_a_tie_shows_the_places_that_it_may_have(results):
+    writing = [row for row in results.measured if row.operation == "serialize"]
+    assert list(map(formatting.rank, writing)) == ["3", "1\u20132", "1\u20132"]
+    assert "1\u20132" in terminal.render(results)
+
+
+def test_the_table_for_a_readme_has_units_ratios_and_the_machine(results):
+    text = invoke("export", results.run.folder, "--format", "readme").stdout
+    assert "| 1.00 µs | 1.50 µs | 2 kB | 4.0\u00d7 as fast |" in text
+    assert saved.HEAD.machine.cpu_model in text and "Not measured: csharp/chr-avro" in text
+    options = ("--format", "readme", "--baseline", "go/sonic", "--library", "go/json")
+    assert "4.0\u00d7 as slow |" in invoke("export", results.run.folder, *options).stdout
+
+
+def test_each_chart_names_its_payload_and_the_summary_is_small(results):
+    planned = {chart.name: chart for chart in charts.plan(results)}
+    assert all("person, 2 kB as JSON" in chart.title for chart in planned.values())
+    trips = [
+        [bar and bar.value for bar in own.marks] for own in planned["person-round-trip"].panels
+    ]
+    assert trips == [[2500, 1505, 10_000], [None, 4000, None], [2500, 5505, 10_000]]
+    assert [row.label for row in planned["person-summary"].rows] == ["go/sonic", "go/json"]
+    assert drawing.draw(planned["person-summary"]).get_figwidth() <= 8.5
