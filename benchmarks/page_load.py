@@ -7,7 +7,6 @@ target is at most 1.5 s for the reference run.
 import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
@@ -18,16 +17,22 @@ from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 
 _TRIES = 7
-_NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+_WATCH = """new MutationObserver(() => {
+  if (document.querySelector("#times .row")) window.chartMade ??= performance.now();
+}).observe(document, { childList: true, subtree: true })"""
+_PAINTED = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime"
 
 
 def seconds_to_chart(browser: Browser, path: Path) -> float:
+    """The chart is part of the first frame that has content, whose time the browser records."""
     with browser.new_context() as context:
-        tab, start = context.new_page(), time.monotonic()
-        tab.goto(path.as_uri(), wait_until="commit")
-        tab.locator("#times .row").first.wait_for()
-        tab.evaluate(_NEXT_FRAME)
-        return time.monotonic() - start
+        context.add_init_script(_WATCH)
+        tab = context.new_page()
+        tab.goto(path.as_uri())
+        painted = float(tab.wait_for_function(f"() => {_PAINTED}").json_value())
+        if not tab.evaluate(f"window.chartMade <= {painted}"):
+            sys.exit("The page was painted before it had a chart, so that time says nothing.")
+        return painted / 1000
 
 
 def main(run: str = "results/reference") -> None:

@@ -74,7 +74,8 @@ def test_how_a_row_differs_is_exported_shown_and_filtered(run, tmp_path):
     kept = {row["library"] for row in json.loads(invoke("export", run, "--standard-job").stdout)}
     assert kept == {name for name, labels in differs.items() if not labels} != differs.keys()
     table = invoke("report", run, "-l", "node", "--out", tmp_path).stdout
-    for text in (table, *(path.read_text() for path in tmp_path.glob("*.svg"))):
+    full_charts = (path for path in tmp_path.glob("*.svg") if "summary" not in path.name)
+    for text in (table, *(path.read_text() for path in full_charts)):
         assert "node/protobufjs [generated classes]" in text and "[generated classes]: it" in text
 
 

@@ -59,10 +59,11 @@ const shortcut = ({ id, title }) =>
     title,
   );
 
-function update() {
+/** @param {typeof parts} some */
+function update(some = parts) {
   const view = currentView();
   for (const control of controls) control.sync(view);
-  for (const part of parts) {
+  for (const part of some) {
     const values = [...READ_BY_ALL, ...part.reads].map((name) => view.params.getAll(name));
     const wanted = JSON.stringify([values, innerWidth, darkness.matches]);
     if (part.drawn === wanted) continue;
@@ -109,14 +110,16 @@ if (run.scenarios.length) {
     ...BELOW.map(mount),
   );
   document.body.append(masthead, main, dialog);
-  update();
+  // The first chart is painted before the sections below it are made.
+  update(parts.slice(0, 1 + OPENING.length + 1));
+  requestAnimationFrame(() => setTimeout(() => update()));
   let resizing = 0;
   addEventListener("resize", () => {
     clearTimeout(resizing);
-    resizing = setTimeout(update, 200);
+    resizing = setTimeout(() => update(), 200);
   });
-  addEventListener("hashchange", update);
-  darkness.addEventListener("change", update);
+  addEventListener("hashchange", () => update());
+  darkness.addEventListener("change", () => update());
 } else {
   document.body.append(masthead, make("main", {}, note("This run stopped before its first result.")));
 }
