@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from serdemark.builder import manifest, toolchain
+from serdemark.builder import catalogue, manifest, toolchain
 from serdemark.builder.build import Builder
 from serdemark.builder.program import Program
 from serdemark.compat.conformance.spelling import ALL_TYPES
@@ -48,7 +48,7 @@ def worker_check(worker: manifest.Worker) -> Check:
 def checks(wanted: list[str]) -> Iterator[Check]:
     if "python" in wanted or not wanted:
         yield from python_checks()
-    for worker in manifest.discover():
+    for worker in catalogue.discover():
         if worker.language in wanted or not wanted:
             yield worker_check(worker)
 

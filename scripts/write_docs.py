@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from serdemark.builder import manifest
+from serdemark.builder import catalogue, manifest
 from serdemark.data import studies as built_in
 from serdemark.records import Abilities, Event, Interop, Manifest, Unfinished
 from serdemark.report import layout, studies
@@ -21,7 +21,7 @@ _GENERATED = re.compile(r"(?<=<!-- `make docs` writes the rest of this page. -->
 
 def library_tables() -> Iterator[str]:
     header = ["Library", "Format", "Version", "APIs", "Schema", "Times", "Differs", "Notes"]
-    for worker in manifest.discover():
+    for worker in catalogue.discover():
         rows = [
             [
                 f"[{library.name}]({library.guide})",

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from serdemark.builder import manifest
+from serdemark.builder import catalogue
 from serdemark.builder.build import Builder, NotBuilt
 from serdemark.compat.conformance.spelling import ALL_TYPES
 from serdemark.data import dataset
@@ -45,7 +45,7 @@ def may_be_unavailable(library_id, reason):
 
 @functools.cache
 def workers():
-    return {worker.language: worker for worker in manifest.discover()}
+    return {worker.language: worker for worker in catalogue.discover()}
 
 
 def library_ids():

@@ -8,7 +8,7 @@ import pytest
 import commands
 import harness
 from commands import NOTE, exported, quick, serdemark
-from serdemark.builder import manifest
+from serdemark.builder import catalogue
 from serdemark.compat import interop
 from serdemark.data.dataset import Payload
 from serdemark.data.trimming import without
@@ -28,7 +28,7 @@ def cells(run):
 def crossed(wire_format, payload, libraries=()):
     dataset = dataclasses.replace(harness.ALLTYPES, schema=payload.schema, values=payload.values)
     wanted = Filter(formats=wire_format, libraries=libraries)
-    chosen = manifest.select([*harness.workers().values()], wanted).values()
+    chosen = catalogue.select([*harness.workers().values()], wanted).values()
     benchmarks = [
         own.with_build(harness.build(own.id.library, payload.schema, together(own)), Limits())
         for own in combinations([*chosen], [dataset], wanted, "excluded")

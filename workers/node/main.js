@@ -14,7 +14,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   try {
     reply = await session.answer(parseRequest(line));
   } catch (error) {
-    reply = { error: String(error) };
+    reply = { error: String(error), trace: error instanceof Error ? error.stack : undefined };
   }
   const bytes = Buffer.from(replyLine(reply));
   for (let sent = 0; sent < bytes.length; ) sent += writeSync(1, bytes, sent);

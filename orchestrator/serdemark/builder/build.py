@@ -35,8 +35,11 @@ _TEMPLATE_ERRORS = (
 
 @dataclass(frozen=True)
 class NotBuilt:
+    """`output` is all that a failed build printed. It names this machine's folders."""
+
     status: Literal["unsupported", "unavailable", "failed"]
     reason: str
+    output: str = ""
 
 
 Outcomes = dict[str, Program | NotBuilt]
@@ -87,7 +90,8 @@ class Builder:
         """Name the toolchains and packages that these libraries need and the cache lacks."""
         conda = [*self._toolchains(), *(library.conda for library in libraries)]
         names = [spec for specs in conda if not toolchain.is_installed(specs) for spec in specs]
-        names += [name for lib in libraries if not self._fetched(lib) for name in lib.packages]
+        lacking = (library for library in libraries if not self._fetched(library))
+        names += [name for library in lacking for name in library.published_packages]
         return list(dict.fromkeys(names))
 
     def lacks_toolchain(self) -> bool:
@@ -103,8 +107,8 @@ class Builder:
         digest.update(self._worker.recipe.encode())
         for generator in (Schema, Program, generate, naming, view):
             digest.update(Path(inspect.getfile(generator)).read_bytes())
-        for folder in (self._worker.folder, generate.FORMATS):
-            for source in generate.files(folder):
+        for folder, sources in generate.inputs(self._worker):
+            for source in sources:
                 content = b"" if source.name == "worker.toml" else (folder / source).read_bytes()
                 digest.update(repr((source.as_posix(), content)).encode())
         return f"{self._worker.language}-{digest.hexdigest()[:16]}"
@@ -169,7 +173,8 @@ class Builder:
             outcomes: Outcomes = {lib.name: _unfetched(lib, error.output) for lib in blamed}
             return outcomes | self._build_rest(schema, libraries, blamed, home)
         except (command.CommandError, *_TEMPLATE_ERRORS) as error:
-            failure = NotBuilt("failed", f"the build failed: {command.excerpt(str(error))}")
+            output = str(error).replace(f"{program.folder}/", "")
+            failure = NotBuilt("failed", f"the build failed: {command.excerpt(output)}", output)
             if blamed:
                 self._say(f"{failure.reason}\nThe build is in {program.folder}")
         else:
@@ -230,7 +235,8 @@ class Builder:
 def _run_steps(steps: Sequence[Step], program: Program, *, download: bool) -> None:
     env = program.environment()
     kind = program.other and ("checkout" if program.other.checkout else "version")
-    for step in (step for step in steps if step.when in (None, kind)):
+    cases = (None, kind, "outside" if program.worker.outside else None)
+    for step in (step for step in steps if step.when in cases):
         if any(map(step.is_for, program.libraries)):
             command.run(program.arguments(step.run), program.folder, env, download=download)
 

@@ -29,6 +29,14 @@ def files(folder: Path) -> Iterator[Path]:
             yield relative
 
 
+def inputs(worker: Worker) -> Iterator[tuple[Path, list[Path]]]:
+    """Yield each folder that a build is made from, with its files. A later file wins."""
+    for folder in (worker.folder, FORMATS):
+        yield folder, list(files(folder))
+    if worker.outside:
+        yield worker.outside.folder, [Path(source) for source in worker.outside.sources]
+
+
 def expand(text: str, context: Mapping[str, Any]) -> str:
     """Fill in the placeholders of a string from a manifest."""
     return _compiled(text).render(context) if "{" in text else text
@@ -61,6 +69,7 @@ def lay_out(
     model.example = example
     wanted = {source for library in libraries for source in library.sources}
     claimed = {source for library in worker.libraries.values() for source in library.sources}
+    claimed |= set(worker.outside.shipped_sources if worker.outside else ())
     context = {
         **context,
         "schema": model,
@@ -68,9 +77,10 @@ def lay_out(
         "sources": wanted,
         "no_default_constructor": worker.no_default_constructor,
     }
-    for folder, destination in ((worker.folder, target), (FORMATS, target / "formats")):
-        templates = _environment(folder)
-        for source in files(folder):
+    for folder, sources in inputs(worker):
+        destination = target / "formats" if folder == FORMATS else target
+        templates = _environment(folder, worker.folder)
+        for source in sources:
             is_macros = source.name.startswith("_") and source.suffix == ".j2"
             place = _place(source, worker, is_project=example is not None)
             if is_macros or source.as_posix() in claimed - wanted or place is None:
@@ -117,10 +127,10 @@ def _json_escape(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)[1:-1]
 
 
-def _environment(folder: Path | None = None) -> jinja2.Environment:
+def _environment(*folders: Path) -> jinja2.Environment:
     shared = jinja2.PrefixLoader({"formats": jinja2.FileSystemLoader(FORMATS)})
     environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folder or []), shared]),
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders), shared]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

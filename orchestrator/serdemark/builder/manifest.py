@@ -3,21 +3,24 @@
 import platform
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from serdemark import paths
 from serdemark.data.schema import FEATURES, Schema
-from serdemark.errors import UserError, explain, unknown
+from serdemark.errors import UserError, explain
 from serdemark.records import BOTH_WAYS, COLOUR, Ability, Departure, Operation
-from serdemark.spec import Api, Filter, Gc
+from serdemark.spec import Api, Gc
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
 Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
+
+LOCAL = "local"
+"""The version of a package that a manifest gives as a path, and that no registry need have."""
 
 _UNDECLARED_TYPES = [
     *("bool", "int32", "uint32", "int64", "uint64", "float32", "float64", "string", "bytes"),
@@ -35,10 +38,10 @@ class Step(_Table):
 
     run: list[str] = Field(min_length=1)
     only: list[str] = ["*"]
-    when: Literal["version", "checkout"] | None = None
+    when: Literal["version", "checkout", "outside"] | None = None
 
     def is_for(self, library: "Library") -> bool:
-        return any(fnmatchcase(library.name, glob) for glob in self.only)
+        return any(fnmatchcase(library.model or library.name, glob) for glob in self.only)
 
 
 class Project(_Table):
@@ -49,6 +52,23 @@ class Project(_Table):
 
     leave_out: list[str] = []
     only_if_named: list[str] = []
+
+
+class Starter(_Table):
+    """What `serdemark new` writes, beside the adapter in the worker's `_starter.j2`."""
+
+    model: Name
+    adapter: str
+    package: str
+    vars: dict[str, str] = {}
+
+
+class Outside(_Table):
+    """Where an outside library's own files are, and the files of the libraries that it leaves."""
+
+    folder: Path
+    sources: list[str]
+    shipped_sources: list[str]
 
 
 class Launch(_Table):
@@ -83,7 +103,10 @@ class Refusal(_Table):
 
 
 class Other(_Table):
-    """What `--with` puts in the place of a library's first package: a version or a checkout."""
+    """What takes the place of a library's first package: a version or a checkout.
+
+    The label follows the library's id. It is empty where the manifest itself names a checkout.
+    """
 
     label: str
     package: str
@@ -103,6 +126,7 @@ class Library(_Table):
     apis: list[Api] = ["bytes"]
     operations: list[Operation] = ["serialize", "deserialize"]
     partner: str | None = None
+    model: Name | None = None
     packages: dict[str, str] = {}
     conda: list[str] = []
     runtimes: list[str] | None = None
@@ -135,9 +159,13 @@ class Library(_Table):
         return self.other is not None and self.other.checkout is not None
 
     @property
+    def published_packages(self) -> dict[str, str]:
+        return {name: version for name, version in self.packages.items() if version != LOCAL}
+
+    @property
     def version(self) -> str | None:
         """The version of its first package; None for a part of the runtime."""
-        if self.other:
+        if self.other and self.other.label:
             return (self.other.version or self.other.label).removeprefix("v")
         versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
         return versions[0].removeprefix("v").partition("+")[0] if versions else None
@@ -192,6 +220,8 @@ class Worker(_Table):
     disk_megabytes: int = Field(default=0, ge=0)
     checkout: str | None = None
     project: Project | None = None
+    starter: Starter | None = None
+    outside: Outside | None = None
     warmup_seconds: float = Field(ge=0)
     warmup_calls: int = Field(default=0, ge=0)
     runtimes: dict[Name, Runtime] = Field(min_length=1)
@@ -202,7 +232,7 @@ class Worker(_Table):
     def _check(self) -> Self:
         for library in self.libraries.values():
             for source in library.sources:
-                if not (self.folder / source).is_file():
+                if not self.path_of(source).is_file():
                     raise ValueError(f"{library.name}: there is no file {source}")
             if strange := set(library.runtimes or ()) - self.runtimes.keys():
                 raise ValueError(f"{library.name}: there is no runtime {min(strange)}")
@@ -212,17 +242,24 @@ class Worker(_Table):
     def recipe(self) -> str:
         """The keys that a build depends on. A change to any other needs no new build."""
         idle = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
-        idle += ["checkout", "warmup_seconds", "warmup_calls"]
+        idle += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
         words = {"__all__": {"title", "guide", "note", "refuses", "differs", "unmaintained"}}
         exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
+
+    def path_of(self, source: str) -> Path:
+        """Return where one of a library's `sources` is."""
+        if self.outside and source in self.outside.sources:
+            return self.outside.folder / source
+        return self.folder / source
 
     def least_warmup(self, gc: Gc) -> float:
         """A collector that sizes its own heap may need longer than the compiler."""
         return max(self.warmup_seconds, self.launch.get(gc, Launch()).warmup_seconds)
 
     def id_of(self, library: Library) -> str:
-        return self.pinned_id_of(library) + (f"@{library.other.label}" if library.other else "")
+        label = library.other.label if library.other else ""
+        return self.pinned_id_of(library) + (f"@{label}" if label else "")
 
     def pinned_id_of(self, library: Library) -> str:
         return f"{self.language}/{library.name}"
@@ -234,14 +271,20 @@ class Worker(_Table):
 
 def load(folder: Path) -> Worker:
     """Read the manifest in a worker's folder."""
-    path = folder / "worker.toml"
-    try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    with reading(folder) as document:
         shared = {"types": document.pop("types")} if "types" in document else {}
-        libraries = _inherit(document.get("libraries", {}), shared)
+        libraries = inherit(document.get("libraries", {}), shared)
         return Worker.model_validate(
             {**document, "folder": folder.resolve(), "libraries": libraries}
         )
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[dict[str, Any]]:
+    """Parse a folder's manifest. An error in it, then or within the block, is the user's."""
+    path = folder / "worker.toml"
+    try:
+        yield tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}. Give the folder of a worker.") from error
     except ValidationError as error:
@@ -250,33 +293,7 @@ def load(folder: Path) -> Worker:
         raise UserError(f"{path}: {error}. Mend it; see docs/workers.md.") from error
 
 
-def discover(extra: Iterable[Path] = ()) -> list[Worker]:
-    """Return the shipped workers and those in the extra folders, which replace their namesakes."""
-    shipped = [path.parent for path in sorted(paths.WORKERS.glob("*/worker.toml"))]
-    workers = [load(folder) for folder in (*shipped, *extra)]
-    return list({worker.language: worker for worker in workers}.values())
-
-
-def libraries_by_id(workers: Iterable[Worker]) -> dict[str, tuple[Worker, Library]]:
-    return {w.id_of(library): (w, library) for w in workers for library in w.libraries.values()}
-
-
-def select(workers: Sequence[Worker], wanted: Filter) -> dict[str, tuple[Worker, Library]]:
-    """Return the libraries that a filter keeps, by id. A name that matches nothing is an error."""
-    every = libraries_by_id(workers)
-    traits = {name: library for name, (_, library) in every.items()}
-    wanted.require_known(traits, (name for worker in workers for name in worker.runtimes))
-    return {name: every[name] for name in every if wanted.keeps_library(name, traits[name])}
-
-
-def find(workers: Iterable[Worker], library_id: str) -> tuple[Worker, Library]:
-    known = libraries_by_id(workers)
-    if library_id not in known:
-        raise unknown("library", library_id, known)
-    return known[library_id]
-
-
-def _inherit(libraries: object, shared: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def inherit(libraries: object, shared: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Fill in each library's name, and the keys of the one that it extends or the shared ones."""
     if not isinstance(libraries, dict) or not all(isinstance(t, dict) for t in libraries.values()):
         raise ValueError("write each library as a table, [libraries.NAME]")

@@ -1,11 +1,11 @@
 """Point one library at another version, or at a local checkout."""
 
-import hashlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from serdemark.builder.manifest import Library, Other, Worker, find
+from serdemark.builder import checkouts
+from serdemark.builder.catalogue import find
+from serdemark.builder.manifest import Library, Other, Worker
 from serdemark.errors import UserError
 from serdemark.spec import VERSION
 
@@ -55,24 +55,10 @@ def _at_version(pinned: Library, version: str, label: str) -> Library:
 
 def _at_checkout(worker: Worker, pinned: Library, target: str, label: str) -> Library:
     path = Path(target).expanduser()
-    if worker.checkout is None:
-        raise UserError(f"the {worker.title} worker takes no checkout. Give a version.")
-    if not target or not path.exists():
+    if worker.checkout and not (target and path.exists()):
         raise UserError(
             f"{target!r} is neither a version nor a path that exists. Give a version, or the path "
             f"of a checkout, which for {worker.title} is {worker.checkout}."
         )
     package = next(iter(pinned.packages), None) or pinned.conda[0].partition("==")[0]
-    other = Other(label=label, package=package, checkout=str(path.resolve()), stamp=_stamp(path))
-    return pinned.model_copy(update={"other": other})
-
-
-def _stamp(path: Path) -> str:
-    """Changes when a file in the checkout does, so that an edit gets a new build."""
-    found = [path]
-    for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [Path(folder, name) for name in sorted(names)]
-    stats = [(str(file), file.stat()) for file in found if file.is_file()]
-    facts = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
+    return pinned.model_copy(update={"other": checkouts.in_place_of(worker, package, path, label)})

@@ -47,11 +47,17 @@ class Program:
             "cache": str(paths.cache() / "packages" / self.worker.language),
             "prefix": prefix,
             "runtime_prefix": found.get(tuple(runtime.conda), prefix),
-            "prefixes": {lib.name: found[tuple(lib.conda)] for lib in self.libraries if lib.conda},
+            "prefixes": {
+                name: found[tuple(library.conda)]
+                for library in self.libraries
+                for name in (library.name, library.model)
+                if name and library.conda
+            },
             "runtime": runtime,
             "flags": self.worker.flags,
             "libraries": self.libraries,
             "other": self.other,
+            "outside": self.worker.outside is not None,
             "environ": dict(os.environ),
         }
 

@@ -25,12 +25,15 @@ def write(worker: Worker, library: Library, payload: Payload, target: Path, say:
     """Write the files, and return their paths within the target."""
     if worker.project is None:
         raise UserError(f"the {worker.title} worker has no [project] table. Leave out --project.")
+    if library.is_local:
+        raise UserError(f"a project needs a published version of {library.title}. Give one.")
     context = {
         "cache": "$PWD/.cache",
         "prefixes": defaultdict(lambda: "$PREFIX"),
         "runtime": worker.runtimes[worker.runtimes_of(library)[0]],
         "library": library,
         "other": None,
+        "outside": worker.outside is not None,
     }
     compilers = (own for own in worker.build if own.only != ["*"] and own.is_for(library))
     commands = ([generate.expand(word, context) for word in step.run] for step in compilers)

@@ -21,6 +21,7 @@ def write(worker: Worker, library: Library, schema: Schema, target: Path) -> lis
         "runtime": worker.runtimes[worker.runtimes_of(library)[0]],
         "flags": worker.flags,
         "other": None,
+        "outside": worker.outside is not None,
         "environ": {},
     }
     own = [Path(source.removesuffix(".j2")) for source in library.sources]

@@ -21,6 +21,7 @@ from serdemark.cli.evolve import evolve
 from serdemark.cli.export import export
 from serdemark.cli.infer import infer
 from serdemark.cli.listing import list_
+from serdemark.cli.new import new
 from serdemark.cli.output import say
 from serdemark.cli.recommend import recommend
 from serdemark.cli.report import report
@@ -80,6 +81,6 @@ def main() -> None:
 for command in (
     *(run, ab, interop, abilities, evolve, infer, source),
     *(recommend, report, compare, export),
-    *(list_, check, doctor, cache),
+    *(list_, new, check, doctor, cache),
 ):
     main.add_command(command)

@@ -12,29 +12,36 @@ from serdemark.errors import require_linux
 from serdemark.spec import Filter
 
 if TYPE_CHECKING:
+    from serdemark.builder.build import NotBuilt
     from serdemark.compat.conformance.suite import Verdict
+
+_BUILD_LINES = 20
 
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=options.PATH)
 @click.option("--library", "globs", multiple=True, metavar="GLOB", help="Only these libraries.")
+@options.workers
 @options.timeout
 @options.verbose
-def check(folder: Path | None, globs: tuple[str, ...], timeout: float | None) -> None:
-    """Test the worker in DIR against the protocol, and for false times and results.
+def check(
+    folder: Path | None, globs: tuple[str, ...], workers: tuple[Path, ...], timeout: float | None
+) -> None:
+    """Test the worker or library in DIR against the protocol, and for false times and results.
 
-    Without DIR, it tests the workers that ship with serdemark.
+    Without DIR or --worker, it tests the workers that ship with serdemark.
     """
     require_linux()
-    from serdemark.builder import cache, manifest
+    from serdemark.builder import cache, catalogue
     from serdemark.compat.conformance import suite
     from serdemark.runner.client import Limits
 
-    workers = [manifest.load(folder)] if folder else manifest.discover()
-    chosen = manifest.select(workers, Filter(libraries=globs)).values()
+    folders = [folder, *workers] if folder else workers
+    found = [worker for own in folders for worker in catalogue.load(own)] or catalogue.discover()
+    chosen = catalogue.select(found, Filter(libraries=globs)).values()
     verdicts = []
     with cache.in_use():
-        for worker in workers:
+        for worker in found:
             libraries = [library for owner, library in chosen if owner is worker]
             for outcome in suite.check(worker, libraries, Limits.of(timeout, None), say):
                 verdict, details = _describe(outcome)
@@ -54,8 +61,17 @@ def _describe(outcome: "Verdict") -> tuple[str, list[str]]:
         notes = [f"note: {outcome.note}"] if outcome.note else []
         return "passed", [*notes, *(f"warning: {warning}" for warning in outcome.warnings)]
     if isinstance(fault, NotBuilt):
-        return "FAILED" if fault.status == "failed" else "skipped", [fault.reason]
+        return "FAILED" if fault.status == "failed" else "skipped", _why_not_built(fault)
     details = [f"rule: {fault.rule}. {RULES[fault.rule]}", f"seen: {fault}"]
+    if fault.place:
+        details.append(f"file: {fault.place}")
     if fault.exchange:
         details += [f"sent: {fault.exchange.sent}", f"back: {fault.exchange.back or 'nothing'}"]
     return "FAILED", details
+
+
+def _why_not_built(fault: "NotBuilt") -> list[str]:
+    """A compiler's own words name the file and the line."""
+    lines = [f"  {line[:400]}" for line in fault.output.splitlines() if line.strip()]
+    more = ["  …"] if len(lines) > _BUILD_LINES else []
+    return ["the build failed:", *lines[:_BUILD_LINES], *more] if lines else [fault.reason]

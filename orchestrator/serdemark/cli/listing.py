@@ -17,7 +17,7 @@ def list_(as_json: bool, workers: tuple[Path, ...]) -> None:
     """Show the workers, libraries, datasets and studies."""
     from serdemark.report import layout
 
-    found = catalogue(workers)
+    found = describe(workers)
     if as_json:
         show(json.dumps(found, indent=2))
         return
@@ -38,12 +38,12 @@ def list_(as_json: bool, workers: tuple[Path, ...]) -> None:
     show("\n\n".join(tables))
 
 
-def catalogue(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
+def describe(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
     """Describe all that can be measured, from the manifests alone."""
-    from serdemark.builder import manifest
+    from serdemark.builder import catalogue
     from serdemark.data import dataset, studies
 
-    workers = manifest.discover(folders)
+    workers = catalogue.discover(folders)
     shown = {"title", "format", "apis", "operations", "needs_schema", "timestamps", "partner"}
     return {
         "workers": [
@@ -54,6 +54,7 @@ def catalogue(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]
                 "runtimes": {name: runtime.title for name, runtime in worker.runtimes.items()},
             }
             for worker in workers
+            if worker.outside is None
         ],
         "libraries": [
             {
@@ -65,8 +66,7 @@ def catalogue(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]
                     include=shown | {"cannot", "guide", "note", "differs", "unmaintained"}
                 ),
             }
-            for worker in workers
-            for library in worker.libraries.values()
+            for worker, library in catalogue.libraries_by_id(workers).values()
         ],
         "datasets": [
             {"dataset": name, "description": dataset.load(folder).description}

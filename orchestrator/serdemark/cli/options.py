@@ -35,7 +35,7 @@ all_samples = click.option(
     "--all-samples", is_flag=True, help="Use every block, not just those on a quiet core."
 )
 workers = _several(
-    "--worker", "workers", metavar="DIR", type=PATH, help="Add the worker in this folder."
+    "--worker", "workers", metavar="DIR", type=PATH, help="Add the worker or library in DIR."
 )
 timeout = click.option(
     "--timeout",

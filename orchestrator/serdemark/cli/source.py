@@ -38,13 +38,13 @@ def source(
 
     LIBRARY is an id from `serdemark list`, as in go/protobuf. Nothing is downloaded or built.
     """
-    from serdemark.builder import manifest, project, source_export
+    from serdemark.builder import catalogue, project, source_export
     from serdemark.data import dataset
     from serdemark.data.importers.importing import import_files
     from serdemark.results.writer import check_free
     from serdemark.runner.benchmark import payload_for
 
-    worker, found = manifest.find(manifest.discover(workers), library)
+    worker, found = catalogue.find(catalogue.discover(workers), library)
     if name and data:
         raise UserError("-d and --data each name the data. Give one of them.")
     folder = out or Path(f"{library.replace('/', '-')}-source")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from serdemark.builder import manifest, overrides
+from serdemark.builder import catalogue, overrides
 from serdemark.data import dataset
 from serdemark.engine.execution import Execution
 from serdemark.engine.plan import Libraries, Plan, combinations, load_datasets
@@ -33,7 +33,7 @@ _PROFILE = PROFILES["default"].model_copy(
 
 def sides(spec: RunSpec, library_id: str, base: str, change: str) -> Libraries:
     """Resolve the two sides, each a version or a checkout, in the spec's workers."""
-    workers = manifest.discover(spec.workers)
+    workers = catalogue.discover(spec.workers)
     targets = {BASE: base, CHANGE: change}
     return [overrides.resolve(workers, library_id, to, label) for label, to in targets.items()]
 
@@ -60,7 +60,7 @@ def measure(
 
 def _plan(spec: RunSpec, libraries: Libraries, say: Say) -> Plan:
     host.cpus_by_merit(spec.cpu)
-    manifest.select([worker for worker, _ in libraries], spec)
+    catalogue.select([worker for worker, _ in libraries], spec)
     datasets = load_datasets(spec, say) or [dataset.find("person")]
     benchmarks = {own.id: own for own in combinations(libraries, datasets, spec, spec.gc_mode)}
     return Plan(replace(spec, interop=False), [*benchmarks.values()], _PROFILE)

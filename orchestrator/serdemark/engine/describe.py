@@ -50,13 +50,15 @@ def sources(benchmarks: Sequence[Benchmark]) -> dict[str, bytes]:
     """Return the adapters and schemas that a run keeps, by their paths in its folder."""
     kept = {f"datasets/{own.dataset.name}.avsc": own.dataset.avsc.encode() for own in benchmarks}
     for own in benchmarks:
-        adapter = own.worker.folder / own.library.sources[0]
+        adapter = own.worker.path_of(own.library.sources[0])
         kept[_adapter_path(own.worker, own.library)] = adapter.read_bytes()
     return kept
 
 
 def _adapter_path(worker: Worker, library: Library) -> str:
-    return f"workers/{worker.language}/{library.sources[0]}"
+    """An outside library's file may have the name of a shipped one."""
+    folder = f"{worker.language}/{library.name}" if worker.outside else worker.language
+    return f"workers/{folder}/{library.sources[0]}"
 
 
 def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:

@@ -20,7 +20,7 @@ from serdemark.spec import RunSpec
 def hold(spec: RunSpec, operation: Operation, say: Say, ready: Callable[[str], None]) -> str:
     """Loop until an interrupt, or return why that is not possible. `--with` picks the version."""
     planned = plan(spec, say)
-    chosen = [own for own in planned.benchmarks if own.library.other] or planned.benchmarks
+    chosen = [own for own in planned.benchmarks if "@" in own.id.library] or planned.benchmarks
     if len(chosen) != 1:
         raise UserError(
             f"--hold takes one benchmark, and this chooses {len(chosen)}. Give one --library, with "

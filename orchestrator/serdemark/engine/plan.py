@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from serdemark.builder import manifest, overrides
+from serdemark.builder import catalogue, overrides
 from serdemark.builder.manifest import Library, Worker
 from serdemark.data import dataset as datasets
 from serdemark.data import studies as study_files
@@ -47,8 +47,8 @@ def plan(spec: RunSpec, say: Say, more_datasets: Sequence[Dataset] = ()) -> Plan
     saved = open_run(spec.like) if spec.like else None
     earlier = saved.manifest if saved else None
     spec = repeat.inherit(spec, earlier) if earlier else spec
-    workers = manifest.discover(spec.workers)
-    chosen = manifest.select(workers, spec)
+    workers = catalogue.discover(spec.workers)
+    chosen = catalogue.select(workers, spec)
     others = overrides.resolve_all(workers, spec.others)
     given = [*load_datasets(spec, say), *more_datasets]
     if saved:
@@ -135,7 +135,7 @@ def _of_studies(
         )
     for scenario in (each for study in studies.values() for each in study.scenarios):
         wanted = Filter.parse(scenario.model_dump(exclude={"dataset"}))
-        ids = manifest.select(workers, wanted)
+        ids = catalogue.select(workers, wanted)
         own = [(w, library) for w, library in libraries if w.pinned_id_of(library) in ids]
         yield from combinations(own, [datasets.find(scenario.dataset)], wanted, spec.gc_mode)
 

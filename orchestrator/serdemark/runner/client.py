@@ -41,7 +41,15 @@ class WorkerError(Exception):
 
 
 class LibraryError(WorkerError):
-    """The library threw."""
+    """The library threw. `trace` is the stack at that point, if the worker gave it."""
+
+    def __init__(self, message: str, trace: str = "") -> None:
+        super().__init__(message)
+        self.trace = trace
+
+
+class CrashError(WorkerError):
+    """The worker ended by a fault of its own."""
 
 
 class HungError(WorkerError):
@@ -125,7 +133,8 @@ class WorkerClient:
             document = json.loads(answer)
             if isinstance(document, dict) and "error" in document:
                 message = anonymous(" ".join(str(document["error"]).split())[:600])
-                raise LibraryError(f"threw on {keys.get('operation', request)}: {message}")
+                what = f"threw on {keys.get('operation', request)}: {message}"
+                raise LibraryError(what, str(document.get("trace", "")))
             return reply.model_validate(document)
         except ValidationError as error:
             raise self.fault(f"broke the protocol on {request}: {explain(error)}") from error
@@ -251,9 +260,7 @@ class WorkerClient:
         code = self._process.returncode
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
         is_killed = -code in _SENT_FROM_OUTSIDE or code - 128 in _SENT_FROM_OUTSIDE
-        return self.fault(
-            f"crashed on {request} ({how})", KilledError if is_killed else WorkerError
-        )
+        return self.fault(f"crashed on {request} ({how})", KilledError if is_killed else CrashError)
 
 
 def _mib(size: int) -> str:

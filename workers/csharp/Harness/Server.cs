@@ -31,8 +31,7 @@ internal sealed class Server
         }
         catch (Exception error)
         {
-            Console.Error.WriteLine(error);
-            return new Reply().Add("error", Describe(error));
+            return new Reply().Add("error", Describe(error)).Add("trace", error.ToString());
         }
     }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 )
@@ -42,7 +43,7 @@ func Serve(adapters map[string]Adapter) error {
 func (s *server) answer(r request) (answer reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			answer = failure(cause)
+			answer = append(failure(cause), text("trace", string(debug.Stack())))
 		}
 	}()
 	answer, err := s.dispatch(r)

@@ -27,6 +27,6 @@ def spell(reply: Reply) -> str:
 
 
 def _value(key: str, value: str | float | list[int]) -> str:
-    if key == "error":
+    if key in ("error", "trace"):
         value = str(value).translate(_ESCAPES).encode(errors="replace").decode()
     return f'"{value}"' if isinstance(value, str) else str(value).lower()

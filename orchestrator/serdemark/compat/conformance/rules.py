@@ -1,15 +1,17 @@
 """The rules that a worker must keep, and the failure of one."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from serdemark.data.dataset import Payload
 from serdemark.runner import verification
-from serdemark.runner.client import Exchange, WorkerClient, WorkerError
+from serdemark.runner.client import CrashError, Exchange, LibraryError, WorkerClient, WorkerError
 from serdemark.runner.launcher import Launcher
 from serdemark.spec import Gc
 
 RULES = {
+    "adapter": "The adapter writes and reads valid values with no error and no crash.",
     "protocol": "Each request gets one line of JSON, with the keys that the protocol gives it.",
     "round-trip": "Decoding returns the values that were encoded, before timing and after.",
     "follows-input": "Each output is the encoding of its own value.",
@@ -28,12 +30,15 @@ RULES = {
 
 
 class BrokenRuleError(Exception):
-    """It holds the rule, what was seen, and the request and reply in which that was seen."""
+    """It holds the rule, what was seen, in which request and reply, and in which file."""
 
-    def __init__(self, rule: str, seen: str, exchange: Exchange | None = None) -> None:
+    def __init__(
+        self, rule: str, seen: str, exchange: Exchange | None = None, place: str | None = None
+    ) -> None:
         super().__init__(seen)
         self.rule = rule
         self.exchange = exchange
+        self.place = place
 
 
 @contextmanager
@@ -47,6 +52,21 @@ def loaded(launcher: Launcher, payload: Payload, gc: Gc = "included") -> Iterato
     except BrokenRuleError as error:
         error.exchange = error.exchange or (client.last if client else None)
         raise
+    except (LibraryError, CrashError) as error:
+        raise _adapter_fault(launcher, error, client.last if client else None) from error
     except (WorkerError, verification.LossyError) as error:
         rule = "protocol" if isinstance(error, WorkerError) else "round-trip"
         raise BrokenRuleError(rule, str(error), client.last if client else None) from error
+
+
+def _adapter_fault(
+    launcher: Launcher, error: WorkerError, exchange: Exchange | None
+) -> BrokenRuleError:
+    """Find the adapter's line in a stack trace, or in what a worker logged as it crashed."""
+    source = launcher.library.sources[0]
+    adapter = launcher.program.worker.path_of(source)
+    trace = error.trace if isinstance(error, LibraryError) else str(error)
+    spellings = f"{re.escape(source)}|\\({re.escape(adapter.name)}"  # Java gives only the name.
+    line = re.search(rf"(?:{spellings}):(?:line )?(\d+)", trace)
+    place = f"{adapter}:{line[1]}" if line else f"{adapter}, at a line that the error does not give"
+    return BrokenRuleError("adapter", str(error), exchange, place)

@@ -1,5 +1,8 @@
 package serdemark;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
+
 /** Answers the driver's requests. docs/protocol.md describes them. */
 final class Server {
   private final Jvm jvm = new Jvm();
@@ -21,8 +24,9 @@ final class Server {
         default -> throw new UnsupportedOperationException("there is no request " + request.text("request"));
       };
     } catch (Exception | LinkageError | VirtualMachineError error) {
-      error.printStackTrace();
-      return new Reply().add("error", describe(error));
+      var trace = new StringWriter();
+      error.printStackTrace(new PrintWriter(trace));
+      return new Reply().add("error", describe(error)).add("trace", trace.toString());
     }
   }
 
