@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.validation import accurate, estimate, fast, regression, repeatable, unbiased
+from benchmarks.validation import accurate, estimate, fast, loops, regression, repeatable, unbiased
 from benchmarks.validation.validation import Validation
 from serdemark.errors import UserError
 
@@ -14,6 +14,7 @@ PARTS = {
     "repeatable": repeatable.report,
     "regression": regression.report,
     "accurate": accurate.report,
+    "loops": loops.report,
     "unbiased": unbiased.report,
     "estimate": estimate.report,
 }

@@ -1,0 +1,128 @@
+"""Do each language's fastest JSON and Protobuf rows agree with a plain loop?
+
+A loop is the project of `serdemark source --project`, with a `main` from `benchmarks/loops`. It has
+none of the worker's harness, and its runtime has the default settings.
+"""
+
+import json
+import os
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.validation.accurate import quiet_mean
+from benchmarks.validation.tables import doubts, table, time_of
+from benchmarks.validation.validation import ROOT, Finished, Validation, timed
+from serdemark import paths
+from serdemark.builder import generate, manifest, project
+from serdemark.builder.program import Program
+from serdemark.data import dataset
+from serdemark.records import BOTH_WAYS
+from serdemark.runner.benchmark import payload_for
+
+LIBRARIES = [
+    *("cpp/simdjson", "cpp/protobuf+arena", "csharp/system-text-json+relaxed"),
+    *("csharp/google-protobuf", "go/sonic", "go/gogo", "java/fastjson2", "java/protobuf"),
+    *("node/json", "node/protobufjs", "python/msgspec-json", "python/protobuf"),
+    *("rust/serde-json", "rust/prost"),
+]
+_DOCUMENTS = 200
+"""A project spells its message as code, so it takes only this many of `person`'s documents."""
+_REPEATS = 3
+_ITERATIONS = {"csharp": 80, "java": 80}
+_USUAL_ITERATIONS = 30
+_TRUST_STORE = Path("/etc/ssl/certs/java/cacerts")
+
+
+def report(validation: Validation) -> Iterator[str]:
+    data = _short_person(validation.out / "short-person")
+    loops = {name: _build(name, data, validation.out / "loops" / name) for name in LIBRARIES}
+    times: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+    for repeat in range(_REPEATS):
+        for name, loop in loops.items():
+            saved = f"loop-{name.replace('/', '-')}-{repeat}"
+            output = validation.once(saved, Finished, partial(_run, loop, validation.cpu)).output
+            for operation, ns in re.findall(r"^(\w+) (\d+)$", output, re.MULTILINE):
+                times[name, operation].append(float(ns))
+        # Ours is measured between the loops' first repeat and their second.
+        ours = validation.run("loops-run", libraries=LIBRARIES, datasets=data, gc="included")
+    rows = [row for row in ours.rows if row.operation in BOTH_WAYS]
+    plain = [quiet_mean(times[row.id.library, row.operation]) for row in rows]
+    gaps = [time_of(row) / ns - 1 for row, ns in zip(rows, plain, strict=True)]
+    yield table(
+        ["Result", "Plain loop, ns", "serdemark", "Off by"],
+        [
+            [
+                f"{row.id.library} {row.operation}",
+                f"{ns:,.0f}",
+                f"{time_of(row):,.0f}",
+                f"{gap:+.1%}",
+            ]
+            for row, ns, gap in zip(rows, plain, gaps, strict=True)
+        ],
+    )
+    yield f"{sum(abs(gap) <= 0.1 for gap in gaps)} of {len(rows)} are within 10%; {doubts(rows)}."
+
+
+def _short_person(folder: Path) -> Path:
+    shutil.copytree(dataset.built_in()["person"], folder, dirs_exist_ok=True)
+    person = json.loads((folder / "values.jsonl").read_bytes())
+    person["Documents"] = person["Documents"][:_DOCUMENTS]
+    (folder / "values.jsonl").write_text(json.dumps(person) + "\n")
+    return folder
+
+
+def _build(library_id: str, data: Path, folder: Path) -> Program:
+    """Write a library's project with the loop as its `main`, and build it by running it once."""
+    language, name = library_id.split("/")
+    source = folder.with_name(f"{name}-worker")
+    shutil.copytree(paths.WORKERS / language, source, dirs_exist_ok=True)
+    for path in generate.files(ROOT / "benchmarks/loops" / language):
+        main = source / "project" / path
+        main.replace(main.with_name(f"_{main.name}"))
+        shutil.copyfile(ROOT / "benchmarks/loops" / language / path, main)
+    worker = manifest.load(source)
+    library = worker.libraries[name]
+    iterations = _ITERATIONS.get(language, _USUAL_ITERATIONS)
+    library = library.model_copy(update={"vars": {**library.vars, "iterations": iterations}})
+    program = Program(worker, worker.runtimes_of(library)[0], (library,), folder, False)
+    if not (folder / "built").exists():
+        payload, _ = payload_for(library, dataset.load(data), 1, "whole")
+        project.write(worker, library, payload, folder, print)
+        timed(["sh", project.RUN_SCRIPT], folder=folder, env=_environment(program))
+        (folder / "built").touch()
+    return program
+
+
+def _run(program: Program, cpu: int, _scratch: Path) -> Finished:
+    """The last line of a project's script starts its program."""
+    start = (program.folder / project.RUN_SCRIPT).read_text().splitlines()[-1]
+    start += " --no-build" if start.startswith("dotnet") else ""
+    pinned = ["taskset", "-c", str(cpu), "sh", "-c", start]
+    return timed(pinned, folder=program.folder, env=_environment(program))
+
+
+def _environment(program: Program) -> dict[str, str]:
+    """A project builds for debugging, so each compiler is told to optimize as for a release."""
+    context, env = program.context(), program.environment()
+    maven = f"-Dmaven.repo.local={context['cache']}/repository"
+    maven += f" -Djavax.net.ssl.trustStore={_TRUST_STORE}" if _TRUST_STORE.exists() else ""
+    rust = {
+        "OPT_LEVEL": "3",
+        "DEBUG_ASSERTIONS": "false",
+        "OVERFLOW_CHECKS": "false",
+        "LTO": "true",
+    }
+    rust |= {"DEBUG": "false", "INCREMENTAL": "false", "CODEGEN_UNITS": "16"}
+    return env | {
+        "PATH": env["PATH"] + os.pathsep + env.get("DOTNET_ROOT", ""),
+        "PREFIX": context["prefixes"].get(program.libraries[0].name, ""),
+        "MAVEN_OPTS": f"{os.environ.get('MAVEN_OPTS', '')} {maven}",
+        "JDK_JAVA_OPTIONS": "-XX:+UseG1GC",  # As on any machine with more than one CPU.
+        "Configuration": "Release",
+        "CXXFLAGS": " ".join(program.worker.flags) if program.worker.language == "cpp" else "",
+        **{f"CARGO_PROFILE_DEV_{key}": value for key, value in rust.items()},
+    }
