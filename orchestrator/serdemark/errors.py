@@ -24,6 +24,10 @@ class DiskFullError(SerdemarkError):
     """The disk ran out of room. What was done is kept, and the message says how to go on."""
 
 
+class ClusterError(SerdemarkError):
+    """A cluster failed during a run. What was done is kept, and the message says how to go on."""
+
+
 class FileError(UserError):
     """Bad input in a file, which the message starts with."""
 

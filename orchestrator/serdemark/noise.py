@@ -3,10 +3,22 @@
 It judges a block by the calibration loop around it and by counters, never by its samples.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import median
+from typing import TypeVar
 
-from serdemark.records import Block, Calibration, Process, Profile, Series
+from serdemark.records import (
+    Block,
+    Calibration,
+    Codec,
+    ColdCall,
+    Compression,
+    Event,
+    Process,
+    Profile,
+    Series,
+    WarmupBlock,
+)
 from serdemark.spec import Gc
 
 TOLERANCE = 1.12
@@ -14,6 +26,9 @@ FLOOR_QUANTILE = 0.05
 LEAST_BLOCKS = 5
 _OTHERS_SHARE = 0.02
 _OTHERS_NS = 50_000
+
+_Calibrated = TypeVar("_Calibrated", Block, WarmupBlock, ColdCall)
+_WithBlocks = TypeVar("_WithBlocks", Series, Compression)
 
 
 def floor_of(calibrations: Iterable[int]) -> int:
@@ -32,6 +47,51 @@ def calibrations_of(processes: Iterable[Process]) -> Iterator[int]:
             if process.group is None:
                 yield from (ns for block in series.warmup for ns in block.calibration)
             yield from (ns for block in series.blocks for ns in block.calibration)
+
+
+def levelled(events: Sequence[Event]) -> list[Event]:
+    """Scale the calibration loop's times, so that every origin has the same noise floor.
+
+    Each machine is then judged against its own quiet core. No sample is changed.
+    """
+    floors = floors_by_origin(events)
+    if len(floors) < 2:
+        return list(events)
+    factors = {origin: min(floors.values()) / floor for origin, floor in floors.items()}
+
+    def scaled(own: _Calibrated, origin: str) -> _Calibrated:
+        calibration = tuple(round(ns * factors.get(origin, 1)) for ns in own.calibration)
+        return own.model_copy(update={"calibration": calibration})
+
+    def with_blocks(own: _WithBlocks, origin: str, *keys: str) -> _WithBlocks:
+        blocks = {key: [scaled(block, origin) for block in getattr(own, key)] for key in keys}
+        return own.model_copy(update=blocks)
+
+    def process(own: Process) -> Process:
+        def codecs(found: Mapping[Codec, Compression]) -> dict[Codec, Compression]:
+            steps = ("compress", "decompress")
+            return {codec: with_blocks(one, own.origin, *steps) for codec, one in found.items()}
+
+        series = {
+            k: with_blocks(one, own.origin, "blocks", "warmup") for k, one in own.series.items()
+        }
+        batches = {size: codecs(found) for size, found in own.batches.items()}
+        update = {"series": series, "compression": codecs(own.compression), "batches": batches}
+        return own.model_copy(update=update)
+
+    def event(own: Event) -> Event:
+        if isinstance(own, ColdCall):
+            return scaled(own, own.origin)
+        return process(own) if isinstance(own, Process) else own
+
+    return list(map(event, events))
+
+
+def floors_by_origin(events: Sequence[Event]) -> dict[str, int]:
+    processes: dict[str, list[Process]] = {}
+    for process in (event for event in events if isinstance(event, Process)):
+        processes.setdefault(process.origin, []).append(process)
+    return {origin: max(1, floor_of(calibrations_of(own))) for origin, own in processes.items()}
 
 
 def is_quiet(calibration: Calibration, floor: int) -> bool:

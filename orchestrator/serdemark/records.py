@@ -272,6 +272,7 @@ class Unfinished(Record):
 
     folder: str
     spec: RunSpec
+    is_on_cluster: bool = False
 
 
 class Block(Record):
@@ -342,6 +343,7 @@ class Process(Record):
     benchmark: Int = _saved_as("subject")
     round: Int
     group: Int | None = None
+    origin: str = ""
     resident_bytes: Int = 0
     runtime_version: str
     clock_cost_ns: float
@@ -364,6 +366,7 @@ class ColdCall(Record):
     event: Literal["cold"] = "cold"
     benchmark: Int = _saved_as("subject")
     operation: Operation
+    origin: str = ""
     ns: Int
     calibration: Calibration = _saved_as("probes")
 
@@ -400,6 +403,31 @@ class Resume(Record):
     at: str
 
 
+class Origin(Record):
+    """Where the events that carry this `name` were measured, in a cluster's run or a merged one.
+
+    The name tells nothing of the host. `run` counts the runs that were merged, from 0.
+    """
+
+    event: Literal["origin"] = "origin"
+    name: str
+    run: NonNegativeInt = 0
+    started: str
+    machine: Machine
+    controls: Controls
+
+
+class TaskEnd(Record):
+    """All that one task of a cluster measured stands before this event.
+
+    With `shared_host`, it was timed on a host that had a further Dask worker.
+    """
+
+    event: Literal["task-end"] = "task-end"
+    task: str
+    shared_host: bool = False
+
+
 class End(Record):
     """The last event of a run that came to its end."""
 
@@ -408,7 +436,8 @@ class End(Record):
 
 
 Event = Annotated[
-    Process | ColdCall | Problem | OverBudget | Resume | End, Field(discriminator="event")
+    Process | ColdCall | Problem | OverBudget | Resume | Origin | TaskEnd | End,
+    Field(discriminator="event"),
 ]
 
 

@@ -244,6 +244,7 @@ class RunSpec(Filter, ImportOptions):
     interop: bool = True
     abilities: bool = False
     strict: bool = False
+    each_machine: bool = False
     cpu: int | None = None
     system_toolchains: bool = False
     timeout: Annotated[float, Field(gt=0, le=86_400)] | None = None

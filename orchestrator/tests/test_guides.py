@@ -7,22 +7,20 @@ from pathlib import Path
 
 import harness
 from commands import exported, serdemark
-from serdemark import paths
 from test_standalone import run_project
 
 
 def blocks(page):
-    """Return a guide's files by name, its unnamed TOML, and its commands."""
+    """Return a guide's files by name, and its commands."""
     text = (harness.ROOT / "docs" / page).read_text()
     files = dict(re.findall(r"^`(\S+)`\n\n```\w+\n(.*?)^```", text, re.M | re.S))
     [commands] = re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)
-    tables = re.findall(r"^```toml\n(.*?)^```", text, re.M | re.S)
-    return files, tables, [shlex.split(line)[1:] for line in commands.splitlines()]
+    return files, [shlex.split(line)[1:] for line in commands.splitlines()]
 
 
 def save(files, folder):
-    folder.mkdir(exist_ok=True)
     for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content)
 
 
@@ -35,7 +33,7 @@ def follow(commands, folder, *narrower):
 
 
 def test_the_language_guide_builds_a_worker_of_under_100_lines(tmp_path):
-    files, _, commands = blocks("add-a-language.md")
+    files, commands = blocks("add-a-language.md")
     assert len(files) == 4 and sum(text.count("\n") for text in files.values()) < 100
     save(files, tmp_path / "ruby")
     statuses = follow(commands, tmp_path, "--library", "marshal", "--library", "go/json")
@@ -59,9 +57,8 @@ def test_the_worked_example_leads_from_a_file_to_a_project(tmp_path):
 
 
 def test_the_library_guide_adds_a_library(tmp_path):
-    files, [table], commands = blocks("add-a-library.md")
-    folder = shutil.copytree(paths.WORKERS / "python", tmp_path / "workers" / "python")
-    save(files, folder)
-    with (folder / "worker.toml").open("a") as manifest:
-        manifest.write("\n" + table)
+    files, commands = blocks("add-a-library.md")
+    written = serdemark("new", "python/marshal", "--out", "marshal", cwd=tmp_path).stdout
+    assert written.split()[:2] == [f"marshal/{name}" for name in files]
+    save(files, tmp_path / "marshal")
     assert follow(commands, tmp_path, "--library", "marshal") == {"python/marshal": "ok"}

@@ -21,13 +21,14 @@ from serdemark.cli.evolve import evolve
 from serdemark.cli.export import export
 from serdemark.cli.infer import infer
 from serdemark.cli.listing import list_
+from serdemark.cli.merge import merge
 from serdemark.cli.new import new
 from serdemark.cli.output import say
 from serdemark.cli.recommend import recommend
 from serdemark.cli.report import report
 from serdemark.cli.run import run
 from serdemark.cli.source import source
-from serdemark.errors import DiskFullError, UserError
+from serdemark.errors import ClusterError, DiskFullError, UserError
 
 _ELSEWHERE = "--out moves the output, and SERDEMARK_CACHE the cache."
 _REMEDIES = {
@@ -52,7 +53,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             _end(error, f"Error: {error}", 2)
-        except DiskFullError as error:
+        except (ClusterError, DiskFullError) as error:
             _end(error, f"Error: {error}", 1)
         except KeyboardInterrupt as error:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -80,7 +81,7 @@ def main() -> None:
 
 for command in (
     *(run, ab, interop, abilities, evolve, infer, source),
-    *(recommend, report, compare, export),
+    *(recommend, report, compare, merge, export),
     *(list_, new, check, doctor, cache),
 ):
     main.add_command(command)

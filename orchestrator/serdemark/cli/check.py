@@ -1,5 +1,6 @@
 """`serdemark check`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from serdemark.compat.conformance.suite import Verdict
 
 _BUILD_LINES = 20
+_PLACE = re.compile(r'\w\.\w+(:|\(|", line )\d')
 
 
 @click.command()
@@ -71,7 +73,9 @@ def _describe(outcome: "Verdict") -> tuple[str, list[str]]:
 
 
 def _why_not_built(fault: "NotBuilt") -> list[str]:
-    """A compiler's own words name the file and the line."""
+    """Give the compiler's own words, from where they first name a file and a line."""
     lines = [f"  {line[:400]}" for line in fault.output.splitlines() if line.strip()]
+    first = next((at for at, line in enumerate(lines) if _PLACE.search(line)), 0)
+    lines = lines[max(0, first - 1) :]
     more = ["  …"] if len(lines) > _BUILD_LINES else []
     return ["the build failed:", *lines[:_BUILD_LINES], *more] if lines else [fault.reason]

@@ -25,8 +25,12 @@ def report(run: Path | None, out: Path | None, all_samples: bool, **chosen: Any)
     goes to RUN/charts-filtered.
     """
     from serdemark.results.filtering import open_results
+    from serdemark.results.reader import parts_of
 
     wanted = Filter.parse(chosen)
+    if run and parts_of(run) and wanted == Filter() and not all_samples:
+        present_parts(run, out)
+        return
     name = "charts-all-samples" if all_samples else "charts"
     results = open_results(run, wanted, all_samples=all_samples)
     present(results, out, name if wanted == Filter() else "charts-filtered")
@@ -58,6 +62,20 @@ def present(
     show(f"What each library can do: {command_line('abilities', run)}")
     if results.rows:
         show(f"Next: {command_line('export', run, '--format', 'csv')}")
+
+
+def present_parts(top: Path, out: Path | None) -> list["Results"]:
+    """Write the report of each run in a folder, and set them side by side. Return their results."""
+    from serdemark.report import publishing, side_by_side
+    from serdemark.results.filtering import open_results
+    from serdemark.results.reader import parts_of
+
+    every = [open_results(part, Filter()) for part in parts_of(top)]
+    folder = publishing.output_folder(top, "charts", out)
+    publishing.write_side_by_side(every, folder)
+    show(f"{side_by_side.text(every)}\n")
+    show_page(folder)
+    return every
 
 
 def show_page(folder: Path) -> None:

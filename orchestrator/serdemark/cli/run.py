@@ -2,17 +2,21 @@
 
 import contextlib
 import sys
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from serdemark.cli import options
 from serdemark.cli.output import Display, command_line, say, show
-from serdemark.cli.report import present
-from serdemark.errors import DiskFullError, UserError, require_linux
+from serdemark.cli.report import present, present_parts
+from serdemark.errors import ClusterError, DiskFullError, UserError, require_linux
 from serdemark.records import Operation
 from serdemark.spec import ProfileName, RunSpec
+
+if TYPE_CHECKING:
+    from serdemark.engine.execution import Execution
 
 
 @click.command()
@@ -65,6 +69,14 @@ from serdemark.spec import ProfileName, RunSpec
     type=options.PATH,
     help="Save what each library wrote in this new folder, outside the run's.",
 )
+@click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help="Measure on the workers of this Dask scheduler, as in tcp://scheduler:8786.",
+)
+@click.option(
+    "--each-machine", is_flag=True, help="With --cluster, measure all on every kind of machine."
+)
 @click.option("--table", is_flag=True, help="End with every row, as `report` does.")
 @options.cpu
 @options.execution
@@ -76,6 +88,7 @@ def run(
     hold: Operation | None,
     no_interop: bool,
     table: bool,
+    cluster: str | None,
     **chosen: Any,
 ) -> None:
     """Build the workers, measure, save the run and draw its charts.
@@ -84,27 +97,43 @@ def run(
     """
     require_linux()
     from serdemark.engine.execution import Execution
+    from serdemark.results.reader import parts_of
     from serdemark.results.summary import summarize
     from serdemark.runner import cores
 
     spec = RunSpec.parse(chosen | {"interop": not no_interop})
     if hold and resume:
         raise UserError("--hold measures nothing, so it cannot resume a run. Give one of them.")
+    if hold and cluster:
+        raise UserError("--hold keeps a process on this machine. Leave out --cluster.")
     if hold:
         _hold(spec, hold)
         return
     with Display() as display:
-        execution = Execution(display)
+        execution = Execution(display) if cluster is None else _on_cluster(display, cluster)
         try:
-            results = summarize(execution.run(spec, out, resume, trust))
-        except (KeyboardInterrupt, DiskFullError) as error:
+            saved = execution.run(spec, out, resume, trust)
+        except (KeyboardInterrupt, ClusterError, DiskFullError) as error:
             if execution.folder:
-                again = command_line("run", "--resume", execution.folder)
+                where = ("--cluster", cluster) if cluster else ()
+                again = command_line("run", "--resume", execution.folder, *where)
                 error.add_note(f"What was done is kept. To go on: {again}")
             raise
     with cores.working(say):
-        present(results, None, is_brief=not table)
-    sys.exit(0 if results.succeeded else 1)
+        if execution.folder and parts_of(execution.folder):
+            every = present_parts(execution.folder, None)
+        else:
+            every = [summarize(saved)]
+            present(every[0], None, is_brief=not table)
+    sys.exit(0 if all(results.succeeded for results in every) else 1)
+
+
+def _on_cluster(display: Display, address: str) -> "Execution":
+    if find_spec("distributed") is None:
+        raise UserError("--cluster needs Dask. Install it with: pip install 'serdemark[cluster]'")
+    from serdemark.cluster.execution import ClusterExecution
+
+    return ClusterExecution(display, address=address)
 
 
 def _hold(spec: RunSpec, operation: Operation) -> None:

@@ -30,6 +30,11 @@ def require_same(then: Manifest, now: Manifest) -> None:
     _refuse(_changes(then, now))
 
 
+def require_cpu(then: Manifest) -> None:
+    if then.controls.cpu not in os.sched_getaffinity(0):
+        _refuse([f"it measured on CPU {then.controls.cpu}, which this process may not use"])
+
+
 def require_built(events: Sequence[Event], benchmarks: Sequence[Benchmark]) -> None:
     """A library that was being measured must still be there."""
     begun = {event.benchmark for event in events if isinstance(event, Process)}
@@ -59,8 +64,6 @@ def _changes(then: Manifest, now: Manifest) -> list[str]:
         for key, value in old.items()
         if value != new[key]
     ]
-    if then.controls.cpu not in os.sched_getaffinity(0):
-        changes.append(f"it measured on CPU {then.controls.cpu}, which this process may not use")
     if then.serdemark != now.serdemark:
         changes.append(f"serdemark was {then.serdemark} and is {now.serdemark}")
     changes += [

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from serdemark.builder import cache
 from serdemark.builder.build import NotBuilt
@@ -39,6 +40,7 @@ class Execution:
 
     on_progress: OnProgress
     folder: Path | None = None
+    is_on_cluster: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         self._say = messages_to(self.on_progress)
@@ -58,17 +60,25 @@ class Execution:
 
     def _start_run(self, spec: RunSpec, out: Path | None) -> Run:
         check_free(out)
+        self._check(spec)
         if spec.keep_bytes:
             kept_bytes.check_folder(spec.keep_bytes, out)
         for path in (Path.cwd(), *spec.paths):
             require_utf8(path)
         planned = plan(spec, self._say)
         with RunWriter(new_folder(out)) as writer:
-            unfinished = Unfinished(folder=str(Path.cwd()), spec=planned.spec)
+            unfinished = Unfinished(
+                folder=str(Path.cwd()), spec=planned.spec, is_on_cluster=self.is_on_cluster
+            )
             ownership.claim(unfinished)
             writer.remember(unfinished)
             self.folder = writer.folder
             return self.record(planned, writer)
+
+    def _check(self, spec: RunSpec) -> None:
+        """Refuse an option that has no meaning where the run is measured."""
+        if spec.each_machine:
+            raise UserError("--each-machine needs a cluster. Add --cluster ADDRESS.")
 
     def _resume(self, folder: Path, trust: bool, data: Sequence[Path]) -> Run:
         """`data` gives the new places of the run's data files, if they have moved."""
@@ -83,6 +93,12 @@ class Execution:
         unfinished = reader.unfinished(folder)
         if unfinished is None:
             raise UserError(f"{folder} has lost its {reader.UNFINISHED}. Start a new run.")
+        if unfinished.is_on_cluster != self.is_on_cluster:
+            raise UserError(
+                f"{folder} was measured on a cluster. Add --cluster ADDRESS."
+                if unfinished.is_on_cluster
+                else f"{folder} was measured on this machine. Leave out --cluster."
+            )
         if not trust:
             ownership.require_own(unfinished, folder)
         self._say(f"Going on with {folder}.")
@@ -120,6 +136,7 @@ class Execution:
         cpu, keys = earlier.manifest.controls.cpu if earlier else spec.cpu, builds.keys()
         if earlier:
             controls = earlier.manifest.controls
+            continuity.require_cpu(earlier.manifest)
             continuity.require_same(
                 earlier.manifest, describe.manifest(planned, [], controls, keys)
             )
@@ -136,7 +153,7 @@ class Execution:
                 continuity.require_same(earlier.manifest, manifest)
                 continuity.require_built(events, benchmarks)
                 manifest = earlier.manifest
-                writer.reopen()
+                writer.reopen(len(events))
                 writer.append(Resume(at=describe.now()))
             else:
                 writer.begin(manifest, describe.sources(benchmarks))
@@ -179,10 +196,7 @@ class Execution:
         return self._start + spec.budget - afterwards if spec.budget else math.inf
 
     def _try_abilities(self, planned: Plan, writer: RunWriter) -> None:
-        """Try those of every library, or those of the libraries that a study makes claims about."""
-        spec = planned.spec
-        claimed = {name for own in planned.studies.values() for name in own.ability_libraries}
-        wanted = [own for own in planned.benchmarks if spec.abilities or own.id.library in claimed]
+        spec, wanted = planned.spec, planned.for_abilities
         if wanted and spec.budget:
             writer.append(OverBudget(left_out=["the abilities, whose builds cannot be foreseen"]))
         elif wanted:

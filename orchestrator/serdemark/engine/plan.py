@@ -38,6 +38,12 @@ class Plan:
     def limits(self) -> Limits:
         return Limits.of(self.spec.timeout, self.spec.memory_limit)
 
+    @property
+    def for_abilities(self) -> list[Benchmark]:
+        """Those of every library, or of those whose abilities a study makes claims about."""
+        claimed = {name for own in self.studies.values() for name in own.ability_libraries}
+        return [own for own in self.benchmarks if self.spec.abilities or own.id.library in claimed]
+
 
 def plan(spec: RunSpec, say: Say, more_datasets: Sequence[Dataset] = ()) -> Plan:
     """Read the manifests and the data. Bad input is refused here, before any time is spent."""

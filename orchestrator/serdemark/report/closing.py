@@ -28,7 +28,7 @@ def text(results: Results) -> str:
     sections = ["\n".join(_choices(own, results)) for own in every[:_MOST_SCENARIOS]]
     if more := len(every[_MOST_SCENARIOS:]):
         sections.append(f"The report has {more} more {'scenarios' if more > 1 else 'scenario'}.")
-    trust = list(findings.interruptions(results))
+    trust = [*findings.interruptions(results), *findings.origins(results)]
     if quality := quality_of(results):
         trust.append(f"Quality: {quality.grade}. {quality.facts}")
         trust.append(quality.advice)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from serdemark.records import OverBudget, Resume
+from serdemark.records import OverBudget, Resume, TaskEnd
 from serdemark.report import formatting
 from serdemark.results.result import FLAGS, Result
+from serdemark.results.statistics import APART
 from serdemark.results.summary import Results
 
 
@@ -41,9 +42,24 @@ def interruptions(results: Results) -> Iterator[str]:
         yield f"To keep to its --budget, the run left out {formatting.joined(left_out)}."
 
 
+def origins(results: Results) -> Iterator[str]:
+    """Say what follows for the reader if the samples come from several runs or machines."""
+    every = results.run.origins
+    if (runs := len({own.run for own in every})) > 1:
+        yield (
+            f"This joins {runs} runs of one kind of machine. Times from different runs are told "
+            f"apart only by {APART - 1:.0%} or more."
+        )
+    if len(every) > runs:
+        yield f"{len(every)} machines measured this. Each round of a scenario ran on one of them."
+    if any(isinstance(event, TaskEnd) and event.shared_host for event in results.run.events):
+        yield "Several Dask workers shared a host, and so may have disturbed each other."
+
+
 def conditions(results: Results) -> Iterator[str]:
     run = results.run
     yield from interruptions(results)
+    yield from origins(results)
     if run.manifest.plan and not run.manifest.controls.priority_raised:
         yield "The run had no right to raise its priority, so other programs could disturb it more."
     if results.quiet_share is not None:

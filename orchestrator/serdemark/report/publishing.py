@@ -1,9 +1,10 @@
 """Write a report's files: the charts, the studies' verdicts and the page."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from serdemark import files
-from serdemark.report import changes, charts, drawing, formatting, page, studies
+from serdemark.report import changes, charts, drawing, formatting, page, side_by_side, studies
 from serdemark.results.comparison import Comparison
 from serdemark.results.summary import Results
 
@@ -26,6 +27,13 @@ def write_report(results: Results, folder: Path) -> int:
 
 def write_page(results: Results, folder: Path) -> None:
     files.replace(folder / page.NAME, page.render(results).encode(errors="replace"))
+
+
+def write_side_by_side(every: Sequence[Results], folder: Path) -> None:
+    """Write each run's report in a folder of its name, and the page that leads to them."""
+    for results in every:
+        write_report(results, files.subfolder(folder, results.run.folder.name))
+    files.replace(folder / page.NAME, side_by_side.html(every).encode(errors="replace"))
 
 
 def write_comparison(found: Comparison, limit: float | None, folder: Path) -> list[str]:

@@ -83,11 +83,12 @@ def samples(results: Results) -> Table:
                         "counted": block.use == "counted",
                         "collections": block.collections,
                         "batch": block.batch,
+                        "origin": process.origin,
                     }
                     yield from (shared | {"ns": ns} for ns in block.ns)
 
     more = ("operation", "process", "block", "quiet", "counted", "collections", "batch", "ns")
-    return Table((*_ID_KEYS, *more), rows())
+    return Table((*_ID_KEYS, *more, *(["origin"] if results.run.origins else [])), rows())
 
 
 def interop(results: Results) -> Table:

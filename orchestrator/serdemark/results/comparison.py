@@ -53,7 +53,7 @@ class Comparison:
 
     @property
     def floors_disagree(self) -> bool:
-        return _floor_gap(self.old, self.new) > FLOORS_AGREE
+        return floor_gap(self.old, self.new) > FLOORS_AGREE
 
     def failures(self, limit: float | None) -> list[Change]:
         """Return the results that broke, or that are slower by more than this share."""
@@ -89,7 +89,7 @@ def compare(old: Results, new: Results) -> Comparison:
     )
 
 
-def _floor_gap(old: Results, new: Results) -> float:
+def floor_gap(old: Results, new: Results) -> float:
     low, high = sorted((old.noise_floor_ns, new.noise_floor_ns))
     return high / low if low else 1.0
 
@@ -102,14 +102,16 @@ def _judge(was: Result, now: Result, old: Results, new: Results) -> Change:
         return Change(was, now, verdict, reason=f"now {now.status}: {now.reason}")
     if was.time is None:
         return Change(was, now, "no verdict", reason=f"it was {was.status}")
-    gap = _floor_gap(old, new)
+    gap = floor_gap(old, new)
     # A library may follow the core's speed more steeply than the calibration loop does.
     drift = gap**2 if gap > FLOORS_AGREE else gap
     # A lone process may have run at either end of the noise filter's tolerance.
     is_sure = all(row.margin is not None and "unsettled" not in row.flags for row in (was, now))
     drift *= TIE if is_sure else noise.TOLERANCE
     # The rounds of two runs did not meet the same machine, so they are no pairs.
-    found = ratio(replace(now.time, is_paired=False), was.time, tie=1, drift=drift)
+    found = ratio(
+        replace(now.time, is_paired=False, runs=was.time.runs), was.time, tie=1, drift=drift
+    )
     # Noise only ever adds time, so it cannot explain a difference when the faster side has it.
     if "noisy" in (now if found.value > 1 else was).flags:
         return Change(was, now, "no verdict", found, "the slower side is noisy")

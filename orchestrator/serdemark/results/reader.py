@@ -18,6 +18,7 @@ from serdemark.records import (
     Event,
     Interop,
     Manifest,
+    Origin,
     Problem,
     Process,
     Unfinished,
@@ -32,6 +33,7 @@ PACKED_EVENTS = "events.jsonl.xz"
 INTEROP = "interop.json.xz"
 ABILITIES = "abilities.json.xz"
 UNFINISHED = "unfinished.json"
+PARTS = "parts"
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _CHUNK_BYTES = 1 << 20
@@ -49,6 +51,10 @@ class Run:
     @property
     def is_complete(self) -> bool:
         return any(isinstance(event, End) for event in self.events)
+
+    @property
+    def origins(self) -> list[Origin]:
+        return [event for event in self.events if isinstance(event, Origin)]
 
     def adapter(self, library: str) -> str | None:
         return self._saved_text(self.manifest.libraries[library].adapter)
@@ -81,10 +87,20 @@ def newest() -> Path:
     return max(started, key=lambda folder: (started[folder], folder.name))
 
 
+def parts_of(folder: Path) -> list[Path]:
+    """Return the runs within a folder that sets them side by side, since they cannot be pooled."""
+    return sorted(path.parent for path in (folder / PARTS).glob(f"*/{MANIFEST}"))
+
+
 def open_run(folder: Path | None) -> Run:
     """Read a run: by default, the newest."""
     folder = folder or newest()
     if not (folder / MANIFEST).is_file():
+        if parts := parts_of(folder):
+            raise UserError(
+                f"{folder} holds runs that are not ranked together. `serdemark report` sets them "
+                f"side by side. For anything else, give one of them: {', '.join(map(str, parts))}."
+            )
         if (folder / UNFINISHED).is_file():
             raise UserError(
                 f"{folder} has measured nothing yet. If it was stopped, go on with "

@@ -28,6 +28,7 @@ class ProcessSamples:
     """One operation in one process. Warm-up keeps one time for each of its blocks."""
 
     round: int
+    origin: str
     warmup_ns: list[float]
     blocks: list[BlockSamples]
 
@@ -51,6 +52,7 @@ def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
     return [
         ProcessSamples(
             process.round,
+            process.origin,
             [block.call_ns * calls for block in series.warmup],
             list(map(described, series.blocks)),
         )

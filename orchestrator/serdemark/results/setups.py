@@ -25,17 +25,23 @@ def of_machines(old: Manifest, new: Manifest) -> list[SetupDifference]:
     return _between(before, after)
 
 
-def of_settings(old: Run, new: Run, libraries: Collection[str]) -> list[SetupDifference]:
-    """Compare versions, settings and adapters, as far as they bear on these libraries."""
+def of_settings(
+    old: Run, new: Run, libraries: Collection[str], languages: Collection[str] = ()
+) -> list[SetupDifference]:
+    """Compare versions, settings and adapters, as far as they bear on these libraries.
+
+    `languages` are further workers to compare.
+    """
     datasets = sorted(old.manifest.datasets.keys() & new.manifest.datasets.keys())
-    before, after = (dict(_settings(run, libraries, datasets)) for run in (old, new))
+    languages = sorted({*languages, *map(language_of, libraries)})
+    before, after = (dict(_settings(run, libraries, languages, datasets)) for run in (old, new))
     # A run records only the packages that its own libraries needed.
     lone = {key for key in before.keys() ^ after.keys() if " toolchain " in key}
     return [found for found in _between(before, after) if found.what not in lone]
 
 
 def _settings(
-    saved: Run, libraries: Collection[str], datasets: Collection[str]
+    saved: Run, libraries: Collection[str], languages: Collection[str], datasets: Collection[str]
 ) -> Iterator[tuple[str, object]]:
     run = saved.manifest
     yield "serdemark", run.serdemark
@@ -43,7 +49,7 @@ def _settings(
     yield from ((f"profile {key}", value) for key, value in run.profile)
     yield from ((f"control {key}", value) for key, value in run.controls)
     yield from ((f"dataset {name}", run.datasets[name].digest[:12]) for name in datasets)
-    for language in sorted(set(map(language_of, libraries))):
+    for language in languages:
         worker = run.workers[language]
         yield from ((f"{language} toolchain {n}", v) for n, v in worker.toolchain.items())
         yield from ((f"{language} runtime {n}", title) for n, title in worker.runtimes.items())

@@ -20,6 +20,8 @@ TIE = 1.03
 """Times within this factor of each other are a tie, however sure they are."""
 UNSURE = 1.25
 """The factor that stands in for the interval of a time from one process, or of a doubted one."""
+APART = 1.10
+"""The least factor that tells two times apart if they come from different runs that were merged."""
 
 _LEAST_PAIRS = 3
 
@@ -36,13 +38,15 @@ class Interval(NamedTuple):
 class Quantity:
     """A time or another amount, and its value in the process of each round. A size has no rounds.
 
-    It `is_paired` if its processes were sampled in turns with the others of their round.
+    It `is_paired` if its processes were sampled in turns with the others of their round. `runs`
+    are the merged runs that it was measured in.
     """
 
     value: float
     by_round: Mapping[int, float] | None = None
     is_paired: bool = False
     is_doubted: bool = False
+    runs: frozenset[int] = frozenset({0})
 
     @cached_property
     def logs(self) -> dict[int, float]:
@@ -61,6 +65,7 @@ def total(parts: Sequence[Quantity]) -> Quantity:
         {number: sum(own[number] for own in every) for number in shared},
         is_paired=all(part.is_paired for part in parts),
         is_doubted=any(part.is_doubted for part in parts),
+        runs=frozenset().union(*(part.runs for part in parts)),
     )
 
 
@@ -107,6 +112,7 @@ def ratios(
         ):  # Skewed processes pull the mean away, and the interval must hold the median.
             interval = Interval(min(interval.low, value), max(interval.high, value))
         least = UNSURE if interval is None or a.is_doubted or b.is_doubted else tie
+        least = max(least, APART) if a.runs != b.runs and b.by_round is not None else least
         least = 1 if a.by_round is None and b.by_round is None else least
         low, high = interval or (value, value)
         bounds = Interval(min(low, value / least) / drift, max(high, value * least) * drift)

@@ -66,7 +66,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     manifest = run.manifest
     processes: defaultdict[int, list[Process]] = defaultdict(list)
     cold: defaultdict[int, list[ColdCall]] = defaultdict(list)
-    for event in run.events:
+    for event in noise.levelled(run.events):
         if isinstance(event, Process):
             processes[event.benchmark].append(event)
         elif isinstance(event, ColdCall):
@@ -83,6 +83,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
         for operation in planned.operations
     }
     factors = drift.group_factors(measurements.values())
+    runs = {origin.name: origin.run for origin in run.origins}
     rows = []
     for at, planned in enumerate(manifest.plan):
         library = _labelled(manifest.libraries[planned.id.library], planned, processes[at])
@@ -92,7 +93,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
             if own := problems.get(at):
                 rows.append(replace(row, status=own.status, reason=own.reason, changes=own.changes))
             elif processes[at]:
-                rows.append(_measured(row, measurements[planned.id, operation], factors))
+                rows.append(_measured(row, measurements[planned.id, operation], factors, runs))
     blocks = [b for process in every for series in process.series.values() for b in series.blocks]
     return Results(
         run,
@@ -119,7 +120,10 @@ def _labelled(
     return library.model_copy(update=update) if labels else library
 
 
-def _measured(row: Result, own: Measurements, factors: Mapping[int | None, float]) -> Result:
+def _measured(
+    row: Result, own: Measurements, factors: Mapping[int | None, float], runs: Mapping[str, int]
+) -> Result:
+    """`runs` tells, by origin, from which of the runs that were merged a process is."""
     planned, blocks = own.planned, own.counted_blocks
     samples = own.samples(blocks)
     counters = [block.collections for block in blocks if block.collections is not None]
@@ -143,6 +147,7 @@ def _measured(row: Result, own: Measurements, factors: Mapping[int | None, float
             {p.round: ns / factors.get(p.group, 1) for p, ns in own.process_times},
             is_paired=own.processes[0].group is not None,
             is_doubted=doubts["noisy"] or doubts["unsettled"],
+            runs=frozenset(runs.get(process.origin, 0) for process in own.processes),
         ),
         candle=ohlc(samples).rounded(),
         mean_ns=round(own.time_ns if planned.id.gc == "included" else fmean(samples), 2),

@@ -3,6 +3,7 @@
 import itertools
 import lzma
 import os
+import re
 from collections.abc import Mapping
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -11,7 +12,7 @@ from typing import Self
 
 from serdemark import files
 from serdemark.errors import UserError
-from serdemark.records import Abilities, Event, Interop, Manifest, Unfinished
+from serdemark.records import Abilities, Event, Interop, Machine, Manifest, Unfinished
 from serdemark.results import reader
 
 
@@ -47,6 +48,12 @@ def new_folder(out: Path | None) -> Path:
     return folder
 
 
+def part_folder(top: Path, number: int, machine: Machine) -> Path:
+    """Make the folder of one of the runs that `top` sets side by side."""
+    name = "-".join(re.findall("[a-z0-9]+", machine.cpu_model.lower())[:6])[:60]
+    return files.subfolder(top, Path(reader.PARTS, f"{number:02}-{name}"))
+
+
 class RunWriter:
     """Writes a run's folder, which it has to itself while it is open."""
 
@@ -77,15 +84,19 @@ class RunWriter:
         for name, content in sources.items():
             self._put(name, content)
         self._put(reader.EVENTS, b"")
+        self.describe(manifest)
+
+    def describe(self, manifest: Manifest) -> None:
         self._put(reader.MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")
 
-    def reopen(self) -> None:
-        """Drop a torn last line, so that the next event starts a line of its own."""
+    def reopen(self, count: int) -> None:
+        """Keep that many events. A torn last line goes too, so that the next starts its own."""
         with files.require_no_link(self.folder / reader.EVENTS).open("r+b") as file:
-            file.truncate(file.read().rfind(b"\n") + 1)
+            file.truncate(sum(map(len, itertools.islice(file, count))))
 
-    def append(self, event: Event) -> None:
-        files.append(self.folder / reader.EVENTS, event.model_dump_json().encode() + b"\n")
+    def append(self, *events: Event) -> None:
+        lines = (event.model_dump_json().encode() + b"\n" for event in events)
+        files.append(self.folder / reader.EVENTS, b"".join(lines))
 
     def save(self, found: Interop | Abilities) -> None:
         name = reader.INTEROP if isinstance(found, Interop) else reader.ABILITIES

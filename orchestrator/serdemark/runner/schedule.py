@@ -5,7 +5,6 @@ import random
 import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -22,7 +21,7 @@ from serdemark.records import (
     Process,
     Profile,
 )
-from serdemark.runner import policy
+from serdemark.runner import policy, repeats
 from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_for
 from serdemark.runner.client import (
@@ -37,7 +36,6 @@ from serdemark.runner.estimate import MemoryEstimate, TimeEstimate
 from serdemark.runner.group import Group
 from serdemark.runner.process import cold_calls
 from serdemark.runner.verification import LossyError
-from serdemark.spec import BenchmarkId
 
 _Event = TypeVar("_Event", bound=Event)
 
@@ -46,7 +44,7 @@ class Schedule:
     """Yields the events that a run still lacks, so that a run can go on from any point.
 
     `benchmarks` are by their index in the plan. Work that would end after `deadline`, in the
-    seconds of `clock`, is left out.
+    seconds of `clock`, is left out. A machine of a cluster is given one round, its `first_round`.
     """
 
     def __init__(
@@ -59,8 +57,11 @@ class Schedule:
         on_progress: OnProgress,
         earlier: Sequence[Event] = (),
         deadline: float = math.inf,
+        first_round: int = 0,
     ) -> None:
         self._benchmarks = benchmarks
+        self._planned = {index: own.planned for index, own in benchmarks.items()}
+        self._first_round = first_round
         self._profile = profile
         self._seed = seed
         self._core = core
@@ -70,7 +71,7 @@ class Schedule:
         self._deadline = deadline
         self._done: dict[int, list[Process]] = {index: [] for index in benchmarks}
         self._cold_calls: Counter[tuple[int, Operation]] = Counter()
-        self._cold = _first_apis(benchmarks)
+        self._cold = repeats.with_cold_calls({at: own.id for at, own in benchmarks.items()})
         self._dropped: set[int] = set()
         self._kills: Counter[tuple[int, int]] = Counter()
         self._groups = 0
@@ -88,21 +89,20 @@ class Schedule:
         rounds, extra = self._profile.rounds, self._profile.extra_rounds
         yield from self.rounds_up_to(rounds)
         due = {index: min(rounds, len(done)) for index, done in self._done.items()}
-        wide = [at for at, own in self._quiet_times(due).items() if any(map(policy.is_wide, own))]
+        wide = repeats.with_wide_intervals(self._first(due), self._planned, self._profile)
         for number in range(1, extra + 1):
             more = dict.fromkeys(wide, rounds + number)
             if not self._can_afford(self._round_seconds(self._lacking(more)), "the second stage"):
                 break
             yield from self._round("second stage", more, extra - number)
             due |= more
-        # The noise floor is only now known: some processes may have taken a slow spell for quiet.
-        short = [at for at, own in self._quiet_times(due).items() if min(map(len, own)) < rounds]
+        short = repeats.with_noisy_processes(self._first(due), self._planned, self._profile)
         again = {index: due[index] + 1 for index in short if due[index] >= rounds}
         if self._can_afford(
             self._round_seconds(self._lacking(again)), "repeats of noisy processes"
         ):
             yield from self._round("repeating noisy processes", again, 0)
-        yield from self._cold_rounds()
+        yield from self.cold_rounds()
         if self._left_out:
             yield OverBudget(left_out=self._left_out)
 
@@ -154,7 +154,7 @@ class Schedule:
         start = self._clock.seconds()
         slowest_first = sorted(indices, key=lambda index: -self._round_seconds([index]))
         benchmarks = {index: self._benchmarks[index] for index in slowest_first}
-        rounds = {index: len(self._done[index]) for index in indices}
+        rounds = {index: self._first_round + len(self._done[index]) for index in indices}
         outcomes = Group(
             self._groups, benchmarks, rounds, self._profile, self._core, self._floor, self._clock
         ).measure(
@@ -174,7 +174,8 @@ class Schedule:
                 events.append(self._note(self._problem(index, outcome)))
         return events
 
-    def _cold_rounds(self) -> Iterator[Event]:
+    def cold_rounds(self) -> Iterator[Event]:
+        """Time the first calls of fresh processes."""
         rounds = self._profile.cold_rounds
         for number in range(1, rounds + 1):
             order = self._cold_lacking(number)
@@ -255,32 +256,15 @@ class Schedule:
                 self._dropped.add(event.benchmark)
         return event
 
-    def _quiet_times(self, counts: Mapping[int, int]) -> dict[int, list[list[float]]]:
-        """Return, by benchmark and operation, the times of its first processes that were quiet."""
-        first = {index: self._done[index][:count] for index, count in counts.items()}
-        floor = noise.floor_of(noise.calibrations_of(p for own in first.values() for p in own))
-
-        def times(index: int, operation: Operation) -> list[float]:
-            gc = self._benchmarks[index].id.gc
-            every = (process.series[operation] for process in first[index])
-            counted = (noise.counted(series, gc, floor, self._profile) for series in every)
-            return [noise.call_ns(blocks, gc) for blocks in counted if blocks]
-
-        return {at: [times(at, name) for name in self._benchmarks[at].operations] for at in first}
+    def _first(self, counts: Mapping[int, int]) -> dict[int, list[Process]]:
+        return {index: self._done[index][:count] for index, count in counts.items()}
 
 
 def total_seconds(benchmarks: Sequence[Benchmark], profile: Profile, time: TimeEstimate) -> float:
     """Estimate a whole schedule, before any of it has run."""
     rounds = profile.rounds + policy.SECOND_STAGE_SHARE * profile.extra_rounds
-    cold = [benchmarks[index] for index in _first_apis(dict(enumerate(benchmarks)))]
+    ids = {index: own.id for index, own in enumerate(benchmarks)}
+    cold = [benchmarks[index] for index in repeats.with_cold_calls(ids)]
     return rounds * time.round_seconds(benchmarks) + profile.cold_rounds * time.cold_round_seconds(
         cold
     )
-
-
-def _first_apis(benchmarks: Mapping[int, Benchmark]) -> list[int]:
-    """A cold call is nearly all set-up, so it is timed through one API of each library only."""
-    firsts: dict[BenchmarkId, int] = {}
-    for index, benchmark in benchmarks.items():
-        firsts.setdefault(replace(benchmark.id, api="bytes"), index)
-    return list(firsts.values())

@@ -17,9 +17,9 @@ _WEB = resources.files(__name__) / "web"
 def render(results: Results) -> str:
     templates = Environment(autoescape=True, undefined=StrictUndefined)
     run = content.of(results)
-    return templates.from_string(_source("page.html.j2")).render(
+    return templates.from_string(source("page.html.j2")).render(
         title=run["title"],
-        style="\n".join(map(_source, _named(".css"))),
+        style="\n".join(map(source, _named(".css"))),
         imports=_embedded({"imports": {f"page/{name}": _module(name) for name in _named(".js")}}),
         run=_embedded(run),
         samples=_embedded(samples.packed(results)),
@@ -31,14 +31,14 @@ def _named(suffix: str) -> list[str]:
     return sorted(entry.name for entry in _WEB.iterdir() if entry.name.endswith(suffix))
 
 
-def _source(name: str) -> str:
+def source(name: str) -> str:
     return (_WEB / name).read_text("utf-8")
 
 
 def _module(name: str) -> str:
     """A module in a data URL has no folder, so it finds its neighbours through the import map."""
-    source = re.sub(r'\bfrom "\./', 'from "page/', _source(name)) + f"//# sourceURL={name}\n"
-    return f"data:text/javascript;charset=utf-8;base64,{base64.b64encode(source.encode()).decode()}"
+    text = re.sub(r'\bfrom "\./', 'from "page/', source(name)) + f"//# sourceURL={name}\n"
+    return f"data:text/javascript;charset=utf-8;base64,{base64.b64encode(text.encode()).decode()}"
 
 
 def _embedded(value: object) -> str:

@@ -1,0 +1,29 @@
+"""`serdemark merge`."""
+
+from pathlib import Path
+
+import click
+
+from serdemark.cli import options
+from serdemark.cli.report import present, present_parts
+from serdemark.spec import Filter
+
+
+@click.command()
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=options.PATH)
+@click.option("--out", metavar="DIR", required=True, type=options.PATH, help="A new folder.")
+def merge(runs: tuple[Path, ...], out: Path) -> None:
+    """Join saved runs into one report.
+
+    Runs of one kind of machine with the same settings become one run. Any others are set side by
+    side, and never ranked together.
+    """
+    from serdemark.results import merging
+    from serdemark.results.filtering import open_results
+    from serdemark.results.reader import parts_of
+
+    merging.merge(runs, out)
+    if parts_of(out):
+        present_parts(out, None)
+    else:
+        present(open_results(out, Filter()), None, is_brief=True)
