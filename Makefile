@@ -33,7 +33,7 @@ SEED ?= 2
 COUNT ?= 10
 fuzz: .venv/dev.done
 	SERDEMARK_FUZZ_SEED=$(SEED) SERDEMARK_FUZZ_COUNT=$(COUNT) \
-		.venv/bin/pytest $(patsubst %,orchestrator/tests/test_%.py,fuzz rich_types standalone cannot resume) $(ARGS)
+		.venv/bin/pytest $(patsubst %,orchestrator/tests/test_%.py,fuzz rich_types standalone cannot resume outside) $(ARGS)
 
 validate: setup
 	.venv/bin/python -m benchmarks.validation $(ARGS)

@@ -15,7 +15,7 @@ THROWS = {
         '=> throw new IOException("planted")',
     ),
     "go": ("return json.Marshal(v)", 'panic("planted")'),
-    "java": ("output.writeObject(value);", 'throw new IOException("planted");'),
+    "java": ("output.writeObject(value);", 'if (value != null) throw new IOException("planted");'),
     "node": ("Buffer.from(JSON.stringify(toJson(value)))", '{ throw new Error("planted"); }'),
     "python": ("return pickle.dumps(value)", 'raise ValueError("planted")'),
     "rust": ("|value| Ok(serde_json::to_vec(value)?)", '|_| panic!("planted")'),
@@ -72,8 +72,13 @@ def test_a_compile_error_is_shown_with_its_file_and_line(language, tmp_path):
 
 def test_a_checkout_that_no_registry_has_joins_run_interop_and_ab(tmp_path):
     folder, adapter = new("go", tmp_path)
-    base = shutil.copytree(harness.ROOT / "benchmarks/checkouts/go", tmp_path / "base")
-    module = (base / "go.mod").read_text().split()[1]
+    base, module = tmp_path / "base", "example.invalid/mine"
+    base.mkdir()
+    (base / "go.mod").write_text(f"module {module}\n")
+    (base / "mine.go").write_text(
+        'package mine\nimport "encoding/json"\n'
+        "var Marshal = json.Marshal\nvar Unmarshal = json.Unmarshal\n"
+    )
     replace(adapter, '"encoding/json"', f'json "{module}"')
     with (folder / "worker.toml").open("a") as manifest:
         manifest.write(f'packages = {{ "{module}" = {{ path = "../base" }} }}\n')
@@ -85,7 +90,7 @@ def test_a_checkout_that_no_registry_has_joins_run_interop_and_ab(tmp_path):
     assert ("go/my-codec", "local", "ok") in rows
     cells = serdemark("export", tmp_path / "run", "--table", "interop", "--format", "csv").stdout
     assert cells.count(",same,") == 4
-    assert str(tmp_path) not in (tmp_path / "run/manifest.json").read_text()
+    assert str(tmp_path) not in (tmp_path / "run/run.json").read_text()
 
     change = shutil.copytree(base, tmp_path / "change")
     (change / "broken.go").write_text("no code")
