@@ -59,6 +59,7 @@ final class Benchmark<P, T, O, I> {
     return switch (name) {
       case "serialize" -> serializing(values);
       case "deserialize" -> new Operation<>(map(data, api.toInput()), api.deserialize(), "values", spellOwn);
+      case "open" -> opening((Adapter.Lazy<T, ?>) adapter, data, spellOwn);
       case "from_plain" -> new Operation<P, T>(values, converter::fromPlain, "values", spellOwn);
       case "to_plain" ->
           new Operation<T, P>(map(map(data, api.toInput()), api.deserialize()), converter::toPlain, "values", spell);
@@ -71,6 +72,10 @@ final class Benchmark<P, T, O, I> {
     var operation = new Operation<>(map(values, this::fromPlain), api.serialize(), "data", spell);
     boolean stale = converter != null && converter.remembersEncoding();
     return stale ? operation.renewing(index -> fromPlain(values.get(index))) : operation;
+  }
+
+  private <V> Operation<byte[], V> opening(Adapter.Lazy<T, V> lazy, List<byte[]> data, Call<T, WordWriter> spell) {
+    return new Operation<>(data, lazy::open, "values", view -> spell.apply(lazy.readAll(view)));
   }
 
   @SuppressWarnings("unchecked")

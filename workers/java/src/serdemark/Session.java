@@ -54,6 +54,7 @@ final class Session<P> {
       data.add(words.readBytes());
     }
     operations.remove("deserialize");
+    operations.remove("open");
     operations.remove("to_plain");
 
     var output = new WordWriter();

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Copies between nodes and the harness's lists and maps. A mapper would warm up what is measured. */
-final class JsonNodes {
+public final class JsonNodes {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private JsonNodes() {}
 
-  static JsonNode of(Object value) {
+  public static JsonNode of(Object value) {
     return switch (value) {
       case Boolean flag -> NODES.booleanNode(flag);
       case Long number -> NODES.numberNode(number);
@@ -30,7 +30,7 @@ final class JsonNodes {
     };
   }
 
-  static Object unwrap(Object held) {
+  public static Object unwrap(Object held) {
     return switch (held) {
       case ArrayNode node -> node.valueStream().map(JsonNodes::unwrap).toList();
       case ObjectNode node -> {

@@ -1,13 +1,14 @@
 package dataset.mapping;
 
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Copies collections into new ones of the right size, for the generated conversions. */
+/** What the generated conversions share. A collection is copied into a new one of the right size. */
 final class Copies {
   private Copies() {}
 
@@ -29,5 +30,13 @@ final class Copies {
     byte[] copy = new byte[buffer.remaining()];
     buffer.get(buffer.position(), copy);
     return copy;
+  }
+
+  static long micros(Instant time) {
+    return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+  }
+
+  static Instant ofMicros(long count) {
+    return Instant.ofEpochSecond(count / 1_000_000, count % 1_000_000 * 1000);
   }
 }
