@@ -88,6 +88,8 @@ class Runtime(_Table):
     conda: list[str] = []
     env: dict[str, str] = {}
     toolchain_env: dict[str, str] = {}
+    launch: dict[Purpose, Launch] = {}
+    """Takes the place of the worker's `args` and `env` for these purposes."""
     vars: dict[str, Any] = {}
 
     @property

@@ -84,7 +84,8 @@ class Program:
 
     def launch(self, library: Library, *purposes: Purpose) -> tuple[list[str], dict[str, str]]:
         """Return the command and the environment that start it for one library."""
-        every = [self.worker.launch.get(purpose, Launch()) for purpose in purposes]
+        launches = self.worker.launch | self.worker.runtimes[self.runtime].launch
+        every = [launches.get(purpose, Launch()) for purpose in purposes]
         first, *rest = self.worker.run
         command = self.arguments(
             [first, *(word for own in every for word in own.args), *rest], library

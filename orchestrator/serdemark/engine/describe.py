@@ -68,6 +68,11 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
     specs = [spec for program in pinned for specs in program.prefixes for spec in specs]
     installed = own[0].prefixes.get(tuple(worker.toolchain)) if own else None
     always = Launch(args=worker.run, env=worker.env)
+    of_runtimes = {
+        f"{purpose} on {program.runtime}": launch
+        for program in own
+        for purpose, launch in worker.runtimes[program.runtime].launch.items()
+    }
     return WorkerInfo(
         title=worker.title,
         colour=worker.colour,
@@ -77,7 +82,7 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
         flags=worker.flags,
         settings={
             purpose: [*launch.args, *(f"{name}={value}" for name, value in launch.env.items())]
-            for purpose, launch in [("always", always), *worker.launch.items()]
+            for purpose, launch in [("always", always), *worker.launch.items(), *of_runtimes.items()]
         },
         warmup_seconds=worker.warmup_seconds,
         warmup_calls=worker.warmup_calls,
