@@ -82,7 +82,11 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
         flags=worker.flags,
         settings={
             purpose: [*launch.args, *(f"{name}={value}" for name, value in launch.env.items())]
-            for purpose, launch in [("always", always), *worker.launch.items(), *of_runtimes.items()]
+            for purpose, launch in [
+                ("always", always),
+                *worker.launch.items(),
+                *of_runtimes.items(),
+            ]
         },
         warmup_seconds=worker.warmup_seconds,
         warmup_calls=worker.warmup_calls,
