@@ -1,10 +1,15 @@
 // Usage: node main.js ADAPTER_FILE LIBRARY_NAME. Answers the line protocol on stdin and stdout.
-import { writeSync } from "node:fs";
+import { openSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { Session } from "./harness/session.js";
 import { parseRequest, replyLine } from "./harness/protocol.js";
 
+// Bun makes its stdout non-blocking, so that a long reply would fail. Opened anew, it blocks.
+const replies = process.versions.bun ? openSync("/dev/stdout", "a") : 1;
+
+// What a library prints must not pass for a reply. Only Node's console writes to process.stdout.
 Object.defineProperty(process, "stdout", { get: () => process.stderr });
+console.log = console.info = console.debug = console.error;
 
 const [adapterFile, library] = process.argv.slice(2);
 const session = new Session(new URL(adapterFile, import.meta.url), library);
@@ -17,5 +22,5 @@ for await (const line of createInterface({ input: process.stdin })) {
     reply = { error: String(error), trace: error instanceof Error ? error.stack : undefined };
   }
   const bytes = Buffer.from(replyLine(reply));
-  for (let sent = 0; sent < bytes.length; ) sent += writeSync(1, bytes, sent);
+  for (let sent = 0; sent < bytes.length; ) sent += writeSync(replies, bytes, sent);
 }

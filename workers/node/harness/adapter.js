@@ -5,12 +5,17 @@
  * @property {(value: any) => any} encode
  * @property {(data: any) => any} decode
  *
+ * @typedef {object} Lazy The two halves of decoding.
+ * @property {(data: Buffer) => any} open
+ * @property {(view: any) => any} readAll
+ *
  * @typedef {object} Codec
  * @property {Api} bytes Buffers.
  * @property {Api} [text] Strings.
  * @property {Api} [stream] Buffers, through promises.
  * @property {(plain: any) => any} [fromPlain] For a library with classes of its own.
  * @property {(own: any) => any} [toPlain]
+ * @property {Lazy} [lazy] For a library that reads a field only when it is asked to.
  */
 
 /** Both APIs of a library that only knows strings: its bytes pay for UTF-8.

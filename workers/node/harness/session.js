@@ -42,6 +42,8 @@ export class Session {
   #operations = {};
   /** @type {unknown[]} */
   #plain = [];
+  #excludesCollections = false;
+  #readAll = same;
 
   /** @param {URL} adapter @param {string} library */
   constructor(adapter, library) {
@@ -75,7 +77,7 @@ export class Session {
   }
 
   #hello() {
-    const runtime = process.versions.node;
+    const runtime = process.versions.bun ?? process.versions.deno ?? process.versions.node;
     return { protocol: 1, runtime, ...measureClock(), headroom_bytes: HEADROOM_BYTES };
   }
 
@@ -86,7 +88,8 @@ export class Session {
     this.#plain = Array.from({ length: Number(count) }, () =>
       reader.isNull() ? null : readRoot(reader),
     );
-    if (gc === "excluded") touchNursery();
+    this.#excludesCollections = gc === "excluded";
+    if (this.#excludesCollections) touchNursery();
     return {};
   }
 
@@ -96,9 +99,11 @@ export class Session {
     const codec = (await import(this.#adapter.href)).default(this.#library);
     const api = codec[this.#api];
     if (!api) throw new Error(`no ${this.#api} API`);
+    this.#readAll = codec.lazy?.readAll ?? same;
     return (this.#operations = {
       serialize: { call: this.#api === "text" ? flattening(api.encode) : api.encode, inputs: [] },
       deserialize: { call: api.decode, inputs: [] },
+      open: { call: codec.lazy?.open ?? api.decode, inputs: [] },
       from_plain: { call: codec.fromPlain ?? same, inputs: this.#plain },
       to_plain: { call: codec.toPlain ?? same, inputs: [] },
     });
@@ -124,7 +129,7 @@ export class Session {
     const buffers = data.split(" ").map((word) => Buffer.from(word.slice(1), "hex"));
     const inputs = this.#api === "text" ? buffers.map(String) : buffers;
     const start = now();
-    const { deserialize, to_plain } = await this.#setUp();
+    const { deserialize, open, to_plain } = await this.#setUp();
     const decode = overwrite ? overwriting(deserialize.call) : deserialize.call;
     const results = [];
     to_plain.inputs = [];
@@ -134,7 +139,7 @@ export class Session {
       results.push(to_plain.call(to_plain.inputs[index]));
       first_ns ??= nanoseconds(now() - start);
     }
-    deserialize.inputs = inputs;
+    deserialize.inputs = open.inputs = inputs;
     const values = results.map(spellRoot).join(" ");
     return { values, first_ns, overwritten: overwrite || undefined };
   }
@@ -142,9 +147,9 @@ export class Session {
   /** @param {string} name @param {number} samples @param {number} batch */
   async #time(name, samples, batch, singly = false) {
     const [operation, awaited] = [this.#operations[name], this.#api === "stream"];
-    const { result, collections, allocated } = await watch(() =>
-      singly ? timeSingly(operation, samples * batch, awaited) : timeBlock(operation, samples, batch, awaited),
-    );
+    const work = () =>
+      singly ? timeSingly(operation, samples * batch, awaited) : timeBlock(operation, samples, batch, awaited);
+    const { result, collections, allocated } = await watch(work, this.#excludesCollections);
     return { ns: Array.from(result, nanoseconds), collections, allocated_bytes: allocated };
   }
 
@@ -163,6 +168,7 @@ export class Session {
     const { last } = this.#operations[name];
     const index = this.#plain.length - 1;
     if (name === "serialize") return { index, data: spellData(/** @type {Buffer} */ (last)) };
+    if (name === "open") return { index, values: spellRoot(this.#readAll(last)) };
     const plain = name === "to_plain" ? last : this.#operations.to_plain.call(last);
     return { index, values: spellRoot(plain) };
   }
