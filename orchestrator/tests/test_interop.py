@@ -46,7 +46,7 @@ def together(benchmark):
 
 @pytest.mark.parametrize(
     ("wire_format", "count", "barred"),
-    [("protobuf", 12, ()), ("flatbuffers", 5, ()), ("avro", 7, ("uint64", "nested-map"))],
+    [("protobuf", 12, ()), ("flatbuffers", 6, ()), ("avro", 7, ("uint64", "nested-map"))],
 )
 def test_the_formats_with_a_schema_cross_on_every_type(wire_format, count, barred):
     usual = Payload(harness.ALLTYPES.schema, harness.ALLTYPES.values[:3])

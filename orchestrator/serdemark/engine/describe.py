@@ -69,9 +69,9 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
     installed = own[0].prefixes.get(tuple(worker.toolchain)) if own else None
     always = Launch(args=worker.run, env=worker.env)
     of_runtimes = {
-        f"{purpose} on {program.runtime}": launch
-        for program in own
-        for purpose, launch in worker.runtimes[program.runtime].launch.items()
+        f"{purpose} on {name}": launch
+        for name, runtime in worker.runtimes.items()
+        for purpose, launch in runtime.launch.items()
     }
     return WorkerInfo(
         title=worker.title,
