@@ -25,9 +25,9 @@ from serdemark.runner.benchmark import payload_for
 
 LIBRARIES = [
     *("cpp/simdjson", "cpp/protobuf+arena", "csharp/system-text-json+relaxed"),
-    *("csharp/google-protobuf", "go/sonic", "go/gogo", "java/fastjson2", "java/protobuf"),
+    *("csharp/google-protobuf", "go/sonic", "go/gogo", "java/dsl-json", "java/protobuf"),
     *("node/json", "node/protobufjs", "python/msgspec-json", "python/protobuf"),
-    *("rust/serde-json", "rust/prost"),
+    *("rust/sonic-rs", "rust/prost"),
 ]
 _DOCUMENTS = 200
 """A project spells its message as code, so it takes only this many of `person`'s documents."""

@@ -26,6 +26,7 @@ ALLTYPES = dataset.load(ALL_TYPES)
 PERSON = dataset.find("person")
 IS_LONG_RUN = "SERDEMARK_FUZZ_SEED" in os.environ
 """`make fuzz` tries what would take too long for `make test`."""
+SLOW_TO_BUILD = ("cpp", "csharp", "go", "rust")
 
 # Published, but not in the registries that CI reaches. Any other library must build.
 MAY_BE_UNAVAILABLE = (
@@ -50,6 +51,16 @@ def workers():
 
 def library_ids():
     return [w.id_of(library) for w in workers().values() for library in w.libraries.values()]
+
+
+def ids_for_further_schemas():
+    """Each schema takes a build. Where that is slow, a short run tries only the first library."""
+    return [
+        worker.id_of(library)
+        for worker in workers().values()
+        for at, library in enumerate(worker.libraries.values())
+        if IS_LONG_RUN or at == 0 or worker.language not in SLOW_TO_BUILD
+    ]
 
 
 def lookup(library_id):

@@ -23,8 +23,8 @@ def one_field(type_, *values, key="value", omit_null=False):
     return Payload(Schema("Row", {"Row": fields}), tuple({key: own, "other": 7} for own in values))
 
 
-def keyed(*names):
-    fields = record(*((name, INT) for name in names))
+def keyed(*names, type_=INT):
+    fields = record(*((name, type_) for name in names))
     value = {name: number for number, name in enumerate(names, 1)}
     return Payload(Schema("Row", {"Row": fields}), (value,))
 
@@ -43,7 +43,7 @@ FEATURES = {
         Optional(Ref("Row")), {"value": {"value": None, "other": 1}, "other": 2}
     ),
     "list-cycle": Payload(Schema("Outer", CYCLE), ({"inners": [{"outers": [{"inners": []}]}]},)),
-    "wide-record": keyed(*(f"c{number}" for number in range(250))),
+    "wide-record": keyed(*(f"c{number}" for number in range(250)), type_=Scalar("int64")),
     "odd-key": keyed("a b", 'q"', "é"),
     "empty-key": keyed("", "other"),
     "nul-key": keyed("a\0b", "a"),
@@ -59,7 +59,7 @@ FEATURES = {
 }
 DECLARED = {
     (name.split("+" if harness.IS_LONG_RUN else "/")[0], feature): name
-    for name in reversed(harness.library_ids())
+    for name in reversed(harness.ids_for_further_schemas())
     for feature in harness.lookup(name)[1].cannot
 }
 """A library's settings share its limits, so only the first that declares one is tried.

@@ -23,13 +23,7 @@ from serdemark.runner.protocol import Timed
 TABLE = "not-table"
 FIRST = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
-# These two compile slowly, so only a long run tries them.
-SLOW_TO_BUILD = ("cpp/", "rust/")
-TRIED = [
-    library_id
-    for library_id in harness.library_ids()
-    if harness.IS_LONG_RUN or not library_id.startswith(SLOW_TO_BUILD)
-]
+TRIED = harness.ids_for_further_schemas()
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
 
 

@@ -20,10 +20,7 @@ THROWS = {
     "python": ("return pickle.dumps(value)", 'raise ValueError("planted")'),
     "rust": ("|value| Ok(serde_json::to_vec(value)?)", '|_| panic!("planted")'),
 }
-# C++ and Rust build slowly, and so are left to the long run.
-LANGUAGES = [
-    name for name in harness.workers() if harness.IS_LONG_RUN or name not in ("cpp", "rust")
-]
+LANGUAGES = [*harness.workers()] if harness.IS_LONG_RUN else ["go", "java", "node", "python"]
 
 
 def new(language, tmp_path):

@@ -23,7 +23,7 @@ DATASETS = {
 }
 TRIED = [
     name
-    for name in harness.library_ids()
+    for name in harness.ids_for_further_schemas()
     if harness.lookup(name)[1].extra_types and (harness.IS_LONG_RUN or "+" not in name)
 ]
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "rich.toml").read_text(encoding="utf-8"))

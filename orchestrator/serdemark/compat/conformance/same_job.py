@@ -10,7 +10,8 @@ from serdemark.records import BOTH_WAYS, Departure, Operation
 from serdemark.runner import keys, verification
 from serdemark.runner.client import Exchange, LibraryError
 from serdemark.runner.launcher import Launcher
-from serdemark.runner.protocol import Decoded, Encoded, Timed
+from serdemark.runner.protocol import Decoded, Encoded, Hello, Timed
+from serdemark.spec import Gc
 
 _ROWS = 500
 _LEAST_FACTOR = 1.5
@@ -89,11 +90,14 @@ def _check_fields_cost_time(launcher: Launcher, operation: Operation) -> None:
     """
     many = _table(_ROWS, "ab")
     fields = sum(many.keys[0].values())
+    with loaded(launcher, many) as client:
+        # Where there is no collector, malloc must keep its pages, or long strings pay for new ones.
+        gc: Gc = "included" if client.ask(Hello, "hello").headroom_bytes else "excluded"
     for _ in range(_TRIES):
-        many_ns, size, exchange = _time(launcher, many, operation)
+        many_ns, size, exchange = _time(launcher, many, operation, gc)
         if many_ns > _SURELY_AT_WORK_NS * fields:
             return
-        few_ns, _, _ = _time(launcher, _table(1, "a" * (size * _ROWS // fields)), operation)
+        few_ns, _, _ = _time(launcher, _table(1, "a" * (size * _ROWS // fields)), operation, gc)
         if many_ns > _LEAST_FACTOR * few_ns:
             return
     seen = (
@@ -104,10 +108,10 @@ def _check_fields_cost_time(launcher: Launcher, operation: Operation) -> None:
 
 
 def _time(
-    launcher: Launcher, payload: Payload, operation: Operation
+    launcher: Launcher, payload: Payload, operation: Operation, gc: Gc
 ) -> tuple[int, int, Exchange | None]:
     """Return the fastest of some calls, the size of the output, and the request that timed them."""
-    with loaded(launcher, payload) as client:
+    with loaded(launcher, payload, gc) as client:
         [output] = verification.to_bytes(verification.round_trip(client, payload))
         times: list[int] = []
         while sum(times) < _SETTLING_NS and len(times) < _MOST_CALLS:
