@@ -121,7 +121,9 @@ def _environment(program: Program) -> dict[str, str]:
         "PATH": env["PATH"] + os.pathsep + env.get("DOTNET_ROOT", ""),
         "PREFIX": context["prefixes"].get(program.libraries[0].name, ""),
         "MAVEN_OPTS": f"{os.environ.get('MAVEN_OPTS', '')} {maven}",
-        "JDK_JAVA_OPTIONS": "-XX:+UseG1GC",  # As on any machine with more than one CPU.
+        # These two are as on any machine with more than one CPU.
+        "JDK_JAVA_OPTIONS": "-XX:+UseG1GC",
+        "DOTNET_PROCESSOR_COUNT": "2",
         "Configuration": "Release",
         "CXXFLAGS": " ".join(program.worker.flags) if program.worker.language == "cpp" else "",
         **{f"CARGO_PROFILE_DEV_{key}": value for key, value in rust.items()},
