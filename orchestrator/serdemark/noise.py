@@ -54,7 +54,7 @@ def levelled(events: Sequence[Event]) -> list[Event]:
 
     Each machine is then judged against its own quiet core. No sample is changed.
     """
-    floors = floors_by_origin(events)
+    floors = _floors_by_origin(events)
     if len(floors) < 2:
         return list(events)
     factors = {origin: min(floors.values()) / floor for origin, floor in floors.items()}
@@ -87,7 +87,7 @@ def levelled(events: Sequence[Event]) -> list[Event]:
     return list(map(event, events))
 
 
-def floors_by_origin(events: Sequence[Event]) -> dict[str, int]:
+def _floors_by_origin(events: Sequence[Event]) -> dict[str, int]:
     processes: dict[str, list[Process]] = {}
     for process in (event for event in events if isinstance(event, Process)):
         processes.setdefault(process.origin, []).append(process)

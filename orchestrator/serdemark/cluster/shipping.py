@@ -7,11 +7,11 @@ import io
 import os
 import stat
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from serdemark.builder import catalogue
+from serdemark.builder import catalogue, checkouts
 from serdemark.data import dataset
 from serdemark.spec import VERSION, RunSpec
 
@@ -28,11 +28,15 @@ def pack(spec: RunSpec, folder: Path) -> tuple[RunSpec, bytes]:
     includes = {*spec.proto_path}
     if spec.schema and spec.schema.suffix == ".proto":
         includes.add(spec.schema.parent)
-    wanted = {file for path in named if path not in spec.proto_path for file in _files(path)}
-    wanted |= {file for path in includes for file in _files(path) if file.suffix == ".proto"}
+    wanted = {
+        file for path in named if path not in spec.proto_path for file in checkouts.files(path)
+    }
+    wanted |= {
+        file for path in includes for file in checkouts.files(path) if file.suffix == ".proto"
+    }
     for _, library in catalogue.libraries_by_id(catalogue.discover(spec.workers)).values():
         if library.other and library.other.checkout:
-            wanted |= set(_files(Path(library.other.checkout)))
+            wanted |= set(checkouts.files(Path(library.other.checkout)))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted({*wanted, *includes}):
@@ -75,12 +79,3 @@ def _with_paths(
         schema=spec.schema and moved(spec.schema),
         like=spec.like and moved(spec.like),
     )
-
-
-def _files(path: Path) -> Iterator[Path]:
-    """Yield a file, or those in a folder. Hidden folders, such as a repository's, stay behind."""
-    if path.is_file():
-        yield path
-    for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(folder, name) for name in names if Path(folder, name).is_file())
