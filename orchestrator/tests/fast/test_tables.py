@@ -30,7 +30,7 @@ VARIANTS = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "tabs": GERMAN.replace(";", "\t").encode(),
     "semicolons": GERMAN.encode(),
     "declared": f"sep=;\r\n{GERMAN}".encode(),
@@ -94,7 +94,7 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(table, text, flag, set
         ("a,a\nx,y\n", "two columns are named 'a'"),
         ("a,b\n", "no rows"),
         (b"PK\x03\x04", "workbook"),
-        (gzip.compress(CLEAN.encode())[:-9], "gzip"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "gzip"),
     ],
 )
 def test_a_broken_table_is_named(table, text, message):
