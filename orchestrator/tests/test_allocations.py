@@ -1,4 +1,4 @@
-"""Go's allocation figures, against its own harness."""
+"""Go's allocation figures against its own harness, and what its collector has to mark."""
 
 import re
 import shutil
@@ -34,3 +34,16 @@ def test_colorgroup_allocates_what_go_test_says(tmp_path):
 
     assert len(rows) == 6
     assert ours == {(f"go/{name}", op): (int(size), int(count)) for name, op, size, count in rows}
+
+
+def test_a_program_links_no_other_library():
+    """Beside all the others, gogo read 79% slower with collections included."""
+    schema = dataset.find("colorgroup").schema
+    program = harness.build("go/msgp", schema, lambda library: library.name in NAMES)
+
+    def modules(name):
+        [path], env = program.launch(program.worker.libraries[name], "included")
+        return subprocess.check_output(["go", "version", "-m", path], env=env, text=True)
+
+    assert "tinylib/msgp" in modules("msgp")
+    assert "tinylib/msgp" not in modules("json")

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -85,12 +86,13 @@ def lay_out(
             place = _place(source, worker, is_project=example is not None)
             if is_macros or source.as_posix() in claimed - wanted or place is None:
                 continue
-            output = destination / place
-            output.parent.mkdir(parents=True, exist_ok=True)
             if source.suffix == ".j2":
-                _render(templates.get_template(source.as_posix()), context, output.with_suffix(""))
+                template = templates.get_template(source.as_posix())
+                for path, own_context in _renderings(place.with_suffix(""), context):
+                    text = template.render(own_context)
+                    _with_folder(destination / path).write_text(text, encoding="utf-8")
             else:
-                shutil.copyfile(folder / source, output)
+                shutil.copyfile(folder / source, _with_folder(destination / place))
     (target / "formats" / "dataset.avsc").write_text(json.dumps(model.avro(), indent=2))
 
 
@@ -105,16 +107,27 @@ def _place(source: Path, worker: Worker, *, is_project: bool) -> Path | None:
     return None if is_project and is_left_out else source
 
 
-def _render(template: jinja2.Template, context: Mapping[str, Any], output: Path) -> None:
-    """Render one file; or, where its name holds `@list@`, one for each type in that list."""
-    before, _, rest = output.name.partition("@")
-    listed, _, after = rest.partition("@")
-    if not listed:
-        output.write_text(template.render(context), encoding="utf-8")
+def _renderings(path: Path, context: Mapping[str, Any]) -> Iterator[tuple[Path, Mapping[str, Any]]]:
+    """Yield each file that a template makes, with its context.
+
+    A path that holds `@libraries@` makes one for each library, and one that holds `@records@` or
+    another list of the schema's makes one for each type in that list.
+    """
+    marker = re.search(r"@(\w+)@", str(path))
+    if marker is None:
+        yield path, context
         return
-    for type_ in getattr(context["schema"], listed):
-        text = template.render({**context, "type": type_})
-        output.with_name(before + type_.name + after).write_text(text, encoding="utf-8")
+    if marker[1] == "libraries":
+        variable, items = "library", context["libraries"]
+    else:
+        variable, items = "type", getattr(context["schema"], marker[1])
+    for item in items:
+        yield Path(str(path).replace(marker[0], item.name)), {**context, variable: item}
+
+
+def _with_folder(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def _quote_utf8(text: str | bytes) -> str:

@@ -12,19 +12,20 @@ import (
 )
 
 type server struct {
-	adapters map[string]Adapter
+	library  string
+	adapter  Adapter
 	session  session
 	prepared map[string]operation // since the inputs last changed
 	lastRun  map[string]operation
 }
 
-// Serve answers requests until stdin closes.
-func Serve(adapters map[string]Adapter) error {
+// Serve answers requests about one library until stdin closes.
+func Serve(library string, adapter Adapter) error {
 	output, err := claimStdout()
 	if err != nil {
 		return err
 	}
-	s := server{adapters: adapters, prepared: map[string]operation{}, lastRun: map[string]operation{}}
+	s := server{library: library, adapter: adapter, prepared: map[string]operation{}, lastRun: map[string]operation{}}
 	input := bufio.NewReaderSize(pipe(syscall.Stdin), 64<<10)
 	for {
 		line, err := input.ReadString('\n')
@@ -92,15 +93,14 @@ func hello() reply {
 }
 
 func (s *server) load(r request) error {
-	adapter, found := s.adapters[r["library"]]
-	if !found {
-		return fmt.Errorf("there is no library %q in this build", r["library"])
+	if r["library"] != s.library {
+		return fmt.Errorf("there is no library %q in this program", r["library"])
 	}
 	if r["gc"] == "excluded" {
 		suspendCollector()
 	}
 	// A slice of the request would keep all of it alive, and so change the collector's pace.
-	s.session = adapter.session(strings.Clone(r["api"]), r["values"])
+	s.session = s.adapter.session(strings.Clone(r["api"]), r["values"])
 	return nil
 }
 
