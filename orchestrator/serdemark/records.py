@@ -147,6 +147,10 @@ class WorkerInfo(Record):
     warmup_seconds: float
     warmup_calls: Int
 
+    def with_toolchain_of(self, other: "WorkerInfo") -> "WorkerInfo":
+        """Add the packages that only the other installed."""
+        return self.model_copy(update={"toolchain": other.toolchain | self.toolchain})
+
 
 class LibraryInfo(Record):
     """`differs` is empty for the standard job, and None where the manifest did not declare it."""

@@ -42,7 +42,7 @@ class ClusterExecution(Execution):
         for name in _LOCAL_OPTIONS:
             if getattr(spec, name) is not getattr(RunSpec(), name):
                 flag = f"--{name.replace('_', '-')}"
-                raise UserError(f"{flag} holds for one machine. Leave out it or --cluster.")
+                raise UserError(f"{flag} holds for one machine only. Drop it, or drop --cluster.")
 
     def record(self, planned: Plan, writer: RunWriter, stages: Stages = Schedule.events) -> Run:
         unfinished = reader.unfinished(writer.folder)

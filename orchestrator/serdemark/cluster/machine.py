@@ -13,16 +13,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from serdemark.builder import children
-from serdemark.builder.build import NotBuilt
 from serdemark.builder.targets import BuildPlan
 from serdemark.cluster.tasks import Outcome, Task
 from serdemark.compat.abilities import try_abilities
 from serdemark.compat.interop import try_interop
 from serdemark.engine import describe
-from serdemark.engine.execution import using_cache, with_builds
+from serdemark.engine.execution import split_by_build, using_cache, with_builds
 from serdemark.engine.plan import Plan, plan
 from serdemark.errors import ClusterError, SerdemarkError
-from serdemark.records import Controls, Event, Origin, Problem
+from serdemark.records import Controls, Event, Origin
 from serdemark.runner import cores, host
 from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock
@@ -77,17 +76,12 @@ def _timed(
 ) -> list[Event]:
     if task.kind not in ("round", "cold"):
         return []
-    problems = {
-        at: Problem(benchmark=at, status=own.launcher.status, reason=own.launcher.reason)
-        for at, own in benchmarks.items()
-        if isinstance(own.launcher, NotBuilt)
-    }
-    runnable = {at: own for at, own in benchmarks.items() if at not in problems}
+    runnable, problems = split_by_build(benchmarks)
     schedule = Schedule(
         runnable, whole.profile, seed + task.round, core, Clock(), _ignore, first_round=task.round
     )
     events = schedule.rounds_up_to(1) if task.kind == "round" else schedule.cold_rounds()
-    return [*problems.values(), *events]
+    return [*problems, *events]
 
 
 def _build_plan(planned: Plan) -> BuildPlan:

@@ -89,9 +89,7 @@ class Part:
     def _learn_toolchains(self, found: Manifest) -> None:
         """What came with a toolchain is known only once a machine has installed it."""
         workers = {
-            language: own.model_copy(
-                update={"toolchain": found.workers[language].toolchain | own.toolchain}
-            )
+            language: own.with_toolchain_of(found.workers[language])
             for language, own in self.manifest.workers.items()
         }
         if workers != self.manifest.workers:

@@ -3,7 +3,7 @@
 import contextlib
 import errno
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -158,12 +158,9 @@ class Execution:
             else:
                 writer.begin(manifest, describe.sources(benchmarks))
             settled = {event.benchmark for event in events if isinstance(event, Problem)}
-            runnable = {}
-            for at, benchmark in enumerate(benchmarks):
-                if not isinstance(fault := benchmark.launcher, NotBuilt):
-                    runnable[at] = benchmark
-                elif at not in settled:
-                    writer.append(Problem(benchmark=at, status=fault.status, reason=fault.reason))
+            runnable, problems = split_by_build(dict(enumerate(benchmarks)))
+            for problem in (own for own in problems if own.benchmark not in settled):
+                writer.append(problem)
             schedule = Schedule(
                 runnable,
                 manifest.profile,
@@ -206,6 +203,19 @@ class Execution:
 def with_builds(planned: Plan, built: Sequence[Built]) -> list[Benchmark]:
     pairs = zip(planned.benchmarks, built, strict=True)
     return [benchmark.with_build(own, planned.limits) for benchmark, own in pairs]
+
+
+def split_by_build(
+    benchmarks: Mapping[int, Benchmark],
+) -> tuple[dict[int, Benchmark], list[Problem]]:
+    """Return the benchmarks that were built, by their index, and a problem for each of the rest."""
+    runnable, problems = {}, []
+    for at, benchmark in benchmarks.items():
+        if isinstance(fault := benchmark.launcher, NotBuilt):
+            problems.append(Problem(benchmark=at, status=fault.status, reason=fault.reason))
+        else:
+            runnable[at] = benchmark
+    return runnable, problems
 
 
 @contextlib.contextmanager

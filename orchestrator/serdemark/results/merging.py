@@ -96,8 +96,7 @@ def _write(runs: Sequence[Run], folder: Path) -> None:
 def _manifest(every: Sequence[Manifest]) -> Manifest:
     workers: dict[str, WorkerInfo] = {}
     for language, own in (entry for manifest in every for entry in manifest.workers.items()):
-        toolchain = workers.setdefault(language, own).toolchain | own.toolchain
-        workers[language] = own.model_copy(update={"toolchain": toolchain})
+        workers[language] = own.with_toolchain_of(workers.get(language, own))
     joined = {
         key: {name: own for manifest in every for name, own in getattr(manifest, key).items()}
         for key in ("libraries", "datasets", "studies")
