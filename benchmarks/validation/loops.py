@@ -31,7 +31,8 @@ LIBRARIES = [
 ]
 _DOCUMENTS = 200
 """A project spells its message as code, so it takes only this many of `person`'s documents."""
-_REPEATS = 3
+_REPEATS = 6
+"""A slow spell can outlast a repeat, and a loop has no noise filter."""
 _ITERATIONS = {"csharp": 80, "java": 80}
 _USUAL_ITERATIONS = 30
 _TRUST_STORE = Path("/etc/ssl/certs/java/cacerts")
