@@ -6,6 +6,7 @@ import subprocess
 
 import commands
 import harness
+from serdemark.compat.conformance.spelling import ALL_TYPES
 from serdemark.data import dataset
 
 NAMES = ("json", "xml", "msgp")
@@ -37,13 +38,13 @@ def test_colorgroup_allocates_what_go_test_says(tmp_path):
 
 
 def test_a_program_links_no_other_library():
-    """Beside all the others, gogo read 79% slower with collections included."""
-    schema = dataset.find("colorgroup").schema
-    program = harness.build("go/msgp", schema, lambda library: library.name in NAMES)
+    """A collection marks the tables of all that is linked, and would charge them to the library."""
+    schema = dataset.load(ALL_TYPES).schema
 
     def modules(name):
+        program = harness.build(f"go/{name}", schema)
         [path], env = program.launch(program.worker.libraries[name], "included")
         return subprocess.check_output(["go", "version", "-m", path], env=env, text=True)
 
     assert "tinylib/msgp" in modules("msgp")
-    assert "tinylib/msgp" not in modules("json")
+    assert "tinylib/msgp" not in modules("gogo")
