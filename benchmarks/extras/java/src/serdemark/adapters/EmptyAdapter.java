@@ -1,6 +1,5 @@
 package serdemark.adapters;
 
-import java.io.IOException;
 import serdemark.Adapter;
 
 /** Returns its first output again. */
@@ -13,7 +12,7 @@ public final class EmptyAdapter<T> implements Adapter<T> {
   }
 
   @Override
-  public byte[] encode(T value) throws IOException {
+  public byte[] encode(T value) throws Exception {
     if (first == null) {
       first = real.encode(value);
     }
@@ -21,7 +20,7 @@ public final class EmptyAdapter<T> implements Adapter<T> {
   }
 
   @Override
-  public T decode(byte[] data) throws IOException, ClassNotFoundException {
+  public T decode(byte[] data) throws Exception {
     return real.decode(data);
   }
 }
