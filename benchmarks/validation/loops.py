@@ -12,9 +12,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.validation.accurate import quiet_mean
-from benchmarks.validation.tables import doubts, table, time_of
+from benchmarks.validation.tables import table, time_of
 from benchmarks.validation.validation import ROOT, Finished, Validation, timed
 from serdemark import paths
 from serdemark.builder import generate, manifest, project
@@ -32,7 +33,8 @@ LIBRARIES = [
 _DOCUMENTS = 200
 """A project spells its message as code, so it takes only this many of `person`'s documents."""
 _REPEATS = 6
-"""A slow spell can outlast a repeat, and a loop has no noise filter."""
+"""Each is a loop and then one process of ours, so that the machine's drift cancels in their ratio.
+A slow spell can outlast either, so the median of the ratios counts."""
 _ITERATIONS = {"csharp": 80, "java": 80}
 _USUAL_ITERATIONS = 30
 _TRUST_STORE = Path("/etc/ssl/certs/java/cacerts")
@@ -41,31 +43,27 @@ _TRUST_STORE = Path("/etc/ssl/certs/java/cacerts")
 def report(validation: Validation) -> Iterator[str]:
     data = _short_person(validation.out / "short-person")
     loops = {name: _build(name, data, validation.out / "loops" / name) for name in LIBRARIES}
-    times: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+    ratios: defaultdict[str, list[float]] = defaultdict(list)
     for repeat in range(_REPEATS):
         for name, loop in loops.items():
             saved = f"loop-{name.replace('/', '-')}-{repeat}"
             output = validation.once(saved, Finished, partial(_run, loop, validation.cpu)).output
-            for operation, ns in re.findall(r"^(\w+) (\d+)$", output, re.MULTILINE):
-                times[name, operation].append(float(ns))
-        # Ours is measured between the loops' first repeat and their second.
-        ours = validation.run("loops-run", libraries=LIBRARIES, datasets=data, gc="included")
-    rows = [row for row in ours.rows if row.operation in BOTH_WAYS]
-    plain = [quiet_mean(times[row.id.library, row.operation]) for row in rows]
-    gaps = [time_of(row) / ns - 1 for row, ns in zip(rows, plain, strict=True)]
+            ours = validation.run(
+                f"{saved}-ours", libraries=name, datasets=data, gc="included", profile="quick"
+            )
+            for row in (row for row in ours.rows if row.operation in BOTH_WAYS):
+                iterations = re.findall(rf"^{row.operation} (\d+)$", output, re.MULTILINE)
+                plain = quiet_mean([float(ns) for ns in iterations])
+                ratios[f"{name} {row.operation}"].append(time_of(row) / plain)
+    gaps = {result: median(own) - 1 for result, own in ratios.items()}
     yield table(
-        ["Result", "Plain loop, ns", "serdemark", "Off by"],
+        ["Result", "Off by", "Least", "Most"],
         [
-            [
-                f"{row.id.library} {row.operation}",
-                f"{ns:,.0f}",
-                f"{time_of(row):,.0f}",
-                f"{gap:+.1%}",
-            ]
-            for row, ns, gap in zip(rows, plain, gaps, strict=True)
+            [result, *(f"{gap:+.1%}" for gap in (gaps[result], min(own) - 1, max(own) - 1))]
+            for result, own in ratios.items()
         ],
     )
-    yield f"{sum(abs(gap) <= 0.1 for gap in gaps)} of {len(rows)} are within 10%; {doubts(rows)}."
+    yield f"{sum(abs(gap) <= 0.1 for gap in gaps.values())} of {len(gaps)} are within 10%."
 
 
 def _short_person(folder: Path) -> Path:
