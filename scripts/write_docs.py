@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -56,8 +55,6 @@ def _notes(library: manifest.Library) -> Iterator[str]:
 def study_pages() -> Iterator[str]:
     results = summarize(open_run(ROOT / "results" / "studies"))
     second = summarize(open_run(ROOT / "results" / "source-builds"))
-    tried = summarize(open_run(ROOT / "results" / "reference")).abilities
-    results = replace(results, abilities=tried)
     for study in built_in.find(list(results.run.manifest.studies)).values():
         yield studies.markdown(results, study, "##", second).rstrip()
 

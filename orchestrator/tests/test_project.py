@@ -12,6 +12,7 @@ import pytest
 import harness
 from commands import exported, invoke
 from serdemark.cli import main
+from serdemark.data import studies
 from serdemark.records import FORMAT_VERSION
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
@@ -51,6 +52,13 @@ def test_the_commands_of_the_manual_are_ones_that_serdemark_takes(page, monkeypa
         name, *arguments = shlex.split(line, comments=True)
         assert main.commands[name].make_context(name, list(arguments)).params
         assert all(Path(word).exists() for word in arguments if word.startswith("examples/"))
+
+
+@pytest.mark.parametrize("name", studies.built_in())
+def test_a_run_of_a_study_has_every_library_whose_abilities_it_claims(name):
+    study = studies.find([name])[name]
+    measured = {library for scenario in study.scenarios for library in scenario.libraries}
+    assert set(study.ability_libraries) <= measured
 
 
 @pytest.mark.parametrize("name", ["reference", "studies", "source-builds"])

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -18,6 +19,11 @@ from serdemark.spec import Filter
 @pytest.fixture(scope="module")
 def studies():
     return summarize(open_run(saved.REFERENCE.with_name("studies")))
+
+
+def unranked(rows):
+    """Leave out the ranks, which a filter gives again among the results that stay."""
+    return [replace(row, rank=None, worst_rank=None) for row in rows]
 
 
 @pytest.mark.parametrize(
@@ -40,8 +46,8 @@ def studies():
     ],
 )
 def test_a_filter_means_what_it_does_for_run(studies, filters, passes):
-    kept = filtered(studies, filters).rows
-    assert kept and kept == list(filter(passes, studies.rows))
+    kept = unranked(filtered(studies, filters).rows)
+    assert kept and kept == unranked(filter(passes, studies.rows))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 #include <cereal/archives/binary.hpp>
-#include <spanstream>
-#include <sstream>
 
+#include "adapters/over_streams.hpp"
 #include "harness/session.hpp"
 #include "mappings/cereal.hpp"
 
@@ -18,17 +17,6 @@ struct CerealBinary {
     archive(value);
     return value;
   }
-
-  static std::string encode(const plain::RootRecord& value) {
-    std::ostringstream stream;
-    write(stream, value);
-    return std::move(stream).str();
-  }
-
-  static plain::RootRecord decode(const std::string& data) {
-    std::ispanstream stream(data);
-    return read(stream);
-  }
 };
 
-int main() { return harness::serve({{"cereal-binary", harness::load<CerealBinary>}}); }
+int main() { return harness::serve({{"cereal-binary", harness::load<OverStreams<CerealBinary>>}}); }

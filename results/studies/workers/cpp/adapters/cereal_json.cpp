@@ -1,34 +1,23 @@
 #include <cereal/archives/json.hpp>
-#include <spanstream>
-#include <sstream>
 
+#include "adapters/over_streams.hpp"
 #include "harness/session.hpp"
-#include "mappings/cereal.hpp"
+#include "mappings/cereal_text.hpp"
 
 // An archive parses when it is built and finishes when it is destroyed, so both are timed.
 struct CerealJson {
   static void write(std::ostream& stream, const plain::RootRecord& value) {
     cereal::JSONOutputArchive archive(stream, cereal::JSONOutputArchive::Options::NoIndent());
-    archive(cereal::make_nvp("root", value));
+    // The archive is already an object, which `archive(value)` would put another into.
+    serialize(archive, const_cast<plain::RootRecord&>(value));
   }
 
   static plain::RootRecord read(std::istream& stream) {
     cereal::JSONInputArchive archive(stream);
     plain::RootRecord value;
-    archive(value);
+    serialize(archive, value);
     return value;
-  }
-
-  static std::string encode(const plain::RootRecord& value) {
-    std::ostringstream stream;
-    write(stream, value);
-    return std::move(stream).str();
-  }
-
-  static plain::RootRecord decode(const std::string& data) {
-    std::ispanstream stream(data);
-    return read(stream);
   }
 };
 
-int main() { return harness::serve({{"cereal-json", harness::load<CerealJson>}}); }
+int main() { return harness::serve({{"cereal-json", harness::load<OverStreams<CerealJson>>}}); }

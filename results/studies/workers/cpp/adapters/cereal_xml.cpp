@@ -1,9 +1,8 @@
 #include <cereal/archives/xml.hpp>
-#include <spanstream>
-#include <sstream>
 
+#include "adapters/over_streams.hpp"
 #include "harness/session.hpp"
-#include "mappings/cereal.hpp"
+#include "mappings/cereal_text.hpp"
 
 // An archive parses when it is built and finishes when it is destroyed, so both are timed.
 struct CerealXml {
@@ -18,17 +17,6 @@ struct CerealXml {
     archive(value);
     return value;
   }
-
-  static std::string encode(const plain::RootRecord& value) {
-    std::ostringstream stream;
-    write(stream, value);
-    return std::move(stream).str();
-  }
-
-  static plain::RootRecord decode(const std::string& data) {
-    std::ispanstream stream(data);
-    return read(stream);
-  }
 };
 
-int main() { return harness::serve({{"cereal-xml", harness::load<CerealXml>}}); }
+int main() { return harness::serve({{"cereal-xml", harness::load<OverStreams<CerealXml>>}}); }

@@ -13,18 +13,15 @@
 
 class RapidJson {
  public:
-  rapidjson::StringBuffer encode(const plain::RootRecord& value) {
-    rapidjson::StringBuffer output;
-    writer_.Reset(output);
+  // The buffer is kept between calls, so the caller gets a copy.
+  std::string encode(const plain::RootRecord& value) {
+    buffer_.Clear();
+    writer_.Reset(buffer_);
     mapping::write(writer_, value);
-    return output;
+    return {buffer_.GetString(), buffer_.GetSize()};
   }
 
-  static std::string_view bytes(const rapidjson::StringBuffer& output) {
-    return {output.GetString(), output.GetSize()};
-  }
-
-  static plain::RootRecord decode(const std::string& data) {
+  plain::RootRecord decode(const std::string& data) {
     return parse(rapidjson::StringStream(data.c_str()));
   }
 
@@ -34,14 +31,22 @@ class RapidJson {
     mapping::write(stream_writer_, value);
   }
 
-  static plain::RootRecord read(std::istream& stream) {
+  plain::RootRecord read(std::istream& stream) {
     char buffer[4096];
     return parse(rapidjson::IStreamWrapper(stream, buffer, sizeof buffer));
   }
 
  private:
-  static plain::RootRecord parse(auto&& input) {
-    rapidjson::Document document;
+  using Pool = rapidjson::MemoryPoolAllocator<>;
+  static constexpr std::size_t kPoolSize = 256 * 1024;
+  static constexpr std::size_t kFirstStackSize = 1024;
+
+  // Each document starts in the same scratch space, and takes from the heap only what outgrows it.
+  plain::RootRecord parse(auto&& input) {
+    Pool values(value_space_.get(), kPoolSize);
+    Pool stack(stack_space_.get(), kPoolSize);
+    rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool> document(&values, kFirstStackSize,
+                                                                       &stack);
     // Without this flag, a double can come back changed in its last bits.
     if (document.ParseStream<rapidjson::kParseFullPrecisionFlag>(input).HasParseError()) {
       throw std::invalid_argument(rapidjson::GetParseError_En(document.GetParseError()));
@@ -51,8 +56,17 @@ class RapidJson {
     return value;
   }
 
+  std::unique_ptr<char[]> value_space_ = std::make_unique_for_overwrite<char[]>(kPoolSize);
+  std::unique_ptr<char[]> stack_space_ = std::make_unique_for_overwrite<char[]>(kPoolSize);
+  rapidjson::StringBuffer buffer_;
   rapidjson::Writer<rapidjson::StringBuffer> writer_;
   rapidjson::Writer<rapidjson::OStreamWrapper> stream_writer_;
 };
 
-int main() { return harness::serve({{"rapidjson", harness::load<RapidJson>}}); }
+int main() {
+#ifdef INTEGER_TIMES
+  return harness::serve({{"rapidjson+integer-times", harness::load<RapidJson>}});
+#else
+  return harness::serve({{"rapidjson", harness::load<RapidJson>}});
+#endif
+}

@@ -6,7 +6,7 @@ using Dataset.LinqToXml;
 namespace Serdemark.Adapters;
 
 // An XElement is an untyped tree, so the calls start from plain types and end in them.
-internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter<PlainRoot>
+internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter<PlainRoot>, IUntypedAdapter
 {
     // Entitize keeps a carriage return from being read back as a line feed.
     private readonly XmlWriterSettings settings = new()
@@ -16,23 +16,25 @@ internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter
         OmitXmlDeclaration = true,
     };
 
+    private readonly MemoryStream scratch = new();
+    private readonly StringBuilder scratchText = new();
+
     public byte[] Encode(PlainRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public PlainRoot Decode(byte[] data) => Read(new MemoryStream(data));
 
     public string EncodeText(PlainRoot value)
     {
-        var text = new StringBuilder();
-        using (var writer = XmlWriter.Create(text, settings))
+        using (var writer = XmlWriter.Create(scratchText.Clear(), settings))
         {
             Mapping.ToElement(value).WriteTo(writer);
         }
-        return text.ToString();
+        return scratchText.ToString();
     }
 
     public PlainRoot DecodeText(string text) => Mapping.FromElement(XElement.Parse(text, LoadOptions.PreserveWhitespace));
@@ -44,4 +46,6 @@ internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter
     }
 
     public PlainRoot Read(Stream stream) => Mapping.FromElement(XElement.Load(stream, LoadOptions.PreserveWhitespace));
+
+    public object? CopyUntyped(object value) => XElement.Parse(EncodeText((PlainRoot)value));
 }

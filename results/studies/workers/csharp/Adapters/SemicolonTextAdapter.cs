@@ -5,18 +5,19 @@ namespace Serdemark.Adapters;
 
 internal sealed class SemicolonTextAdapter : ITextAdapter<PlainRoot>
 {
+    private readonly StringBuilder scratch = new();
+
     public byte[] Encode(PlainRoot value) => Encoding.UTF8.GetBytes(EncodeText(value));
 
     public PlainRoot Decode(byte[] data) => DecodeText(Encoding.UTF8.GetString(data));
 
     public string EncodeText(PlainRoot value)
     {
-        var text = new StringBuilder();
-        Mapping.AppendRows(text, value);
-        return text.ToString();
+        Mapping.AppendRows(scratch.Clear(), value);
+        return scratch.ToString();
     }
 
-    // Only the proof reads. This is never timed.
+    // Only verification reads. This is never timed.
     public PlainRoot DecodeText(string text) => Mapping.FromRows(text.Split("\r\n")[..^1].Select(Cells));
 
     private static string[] Cells(string line)

@@ -2,6 +2,9 @@ import avro from "avsc";
 import { converting, overStreams } from "../harness/adapter.js";
 import { fromAvroNames, schema, toAvroNames } from "../model/avro.js";
 
+// Its type declarations lack this constructor's arguments.
+const WrappedUnionType = /** @type {any} */ (avro.types.WrappedUnionType);
+
 class DateType extends avro.types.LogicalType {
   /** @param {number} millis */
   _fromValue(millis) {
@@ -11,6 +14,11 @@ class DateType extends avro.types.LogicalType {
   /** @param {unknown} date */
   _toValue(date) {
     return date instanceof Date ? date.getTime() : undefined;
+  }
+
+  /** @param {avro.Type} written */
+  _resolve(written) {
+    return written instanceof DateType ? (/** @type {Date} */ date) => date : undefined;
   }
 }
 
@@ -30,18 +38,56 @@ function bigIntType(fromBuffer) {
   });
 }
 
+/** `toBuffer` encodes a value of over 1 kB twice, so this keeps scratch space that is large enough.
+ * @param {avro.Type} type */
+function encoderOf(type) {
+  let scratch = Buffer.allocUnsafeSlow(1024);
+  return (/** @type {unknown} */ value) => {
+    let end = type.encode(value, scratch);
+    if (end < 0) {
+      scratch = Buffer.allocUnsafeSlow(2 * (scratch.length - end));
+      end = type.encode(value, scratch);
+    }
+    const output = Buffer.allocUnsafe(end);
+    scratch.copy(output, 0, 0, end);
+    return output;
+  };
+}
+
+/** A RawEncoder also encodes a value twice, unless its batch has room for it.
+ * @param {avro.Type} type @returns {import("../harness/adapter.js").Api} */
+function streamsOf(type) {
+  let batchSize = 65536;
+  const { encode, decode } = overStreams(
+    () => new avro.streams.RawEncoder(type, { batchSize }),
+    () => new avro.streams.RawDecoder(type),
+  );
+  return {
+    async encode(value) {
+      const output = await encode(value);
+      batchSize = Math.max(batchSize, output.length);
+      return output;
+    },
+    decode,
+  };
+}
+
 export default function setUp() {
   const signed = bigIntType((buffer) => buffer.readBigInt64LE());
   const unsigned = bigIntType((buffer) => buffer.readBigUInt64LE());
-  const type = avro.Type.forSchema(/** @type {any} */ (schema(signed, unsigned)), {
-    logicalTypes: { "timestamp-millis": DateType },
-    wrapUnions: false,
-  });
+  const typeOf = (/** @type {any} */ described) =>
+    avro.Type.forSchema(described, {
+      logicalTypes: { "timestamp-millis": DateType },
+      // An optional value stands bare. Any other union is wrapped, so that its branch is known.
+      wrapUnions: false,
+      typeHook: (/** @type {any} */ union, options) =>
+        union.isWrapped ? new WrappedUnionType(union, options) : undefined,
+    });
+  const type = typeOf(schema(signed, unsigned));
+  const other = process.env.SERDEMARK_WRITER_SCHEMA;
+  const resolver = other ? type.createResolver(typeOf(JSON.parse(other))) : undefined;
   return converting(toAvroNames, fromAvroNames, {
-    bytes: { encode: (value) => type.toBuffer(value), decode: (data) => type.fromBuffer(data) },
-    stream: overStreams(
-      () => new avro.streams.RawEncoder(type),
-      () => new avro.streams.RawDecoder(type),
-    ),
+    bytes: { encode: encoderOf(type), decode: (data) => type.fromBuffer(data, resolver) },
+    stream: streamsOf(type),
   });
 }

@@ -1,5 +1,6 @@
 import { overText } from "../harness/adapter.js";
-import { fromJson, hasBigInts, toJson } from "../model/json.js";
+import { fromJson, toJson } from "../model/json.js";
+import { hasBigInts } from "../model/plain.js";
 
 /** Reads an integer past 2^53 from its source text.
  * @param {string} _key @param {unknown} value @param {{ source: string }} [context] */

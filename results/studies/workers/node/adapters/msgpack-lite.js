@@ -1,6 +1,7 @@
 import msgpack from "msgpack-lite";
 import { converting, overStreams } from "../harness/adapter.js";
-import { fromInt64, hasBigInts, toInt64 } from "../model/int64-buffer.js";
+import { fromInt64, toInt64 } from "../model/int64-buffer.js";
+import { hasBigInts } from "../model/plain.js";
 
 export default function setUp() {
   const options = { codec: msgpack.createCodec({ preset: true, int64: hasBigInts }) };

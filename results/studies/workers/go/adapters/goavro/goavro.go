@@ -2,6 +2,9 @@
 package goavro
 
 import (
+	"bytes"
+	"os"
+
 	"github.com/linkedin/goavro/v2"
 
 	"worker/convert/avrotree"
@@ -10,17 +13,31 @@ import (
 	"worker/model/plain"
 )
 
-var codec *goavro.Codec
+var (
+	writer, reader *goavro.Codec
+	scratch        []byte
+)
 
 // goavro works on untyped maps, so both directions include the copy between those and structs.
 var Adapter = harness.Codec[plain.RootRecord]{
 	SetUp: func() (err error) {
-		codec, err = goavro.NewCodec(avsc.Schema)
+		if writer, err = goavro.NewCodec(avsc.Schema); err != nil {
+			return err
+		}
+		// It resolves no schemas: it reads by the writer's, and the copy takes the fields by name.
+		reader = writer
+		if other, ok := os.LookupEnv("SERDEMARK_WRITER_SCHEMA"); ok {
+			reader, err = goavro.NewCodec(other)
+		}
 		return err
 	},
-	Encode: func(v *plain.RootRecord) ([]byte, error) { return codec.BinaryFromNative(nil, avrotree.FromPlain(v)) },
+	// The buffer is kept between calls, so the caller gets a copy.
+	Encode: func(v *plain.RootRecord) (_ []byte, err error) {
+		scratch, err = writer.BinaryFromNative(scratch[:0], avrotree.FromPlain(v))
+		return bytes.Clone(scratch), err
+	},
 	Decode: func(data []byte) (*plain.RootRecord, error) {
-		tree, _, err := codec.NativeFromBinary(data)
+		tree, _, err := reader.NativeFromBinary(data)
 		if err != nil {
 			return nil, err
 		}

@@ -7,35 +7,19 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"worker/harness"
-	"worker/model/msgparray"
-	"worker/model/msgpmap"
+	model "worker/model/msgpmap"
 )
 
-var Adapter = harness.Codec[msgpmap.RootRecord]{
-	Encode: func(v *msgpmap.RootRecord) ([]byte, error) { return v.MarshalMsg(nil) },
-	Decode: func(data []byte) (*msgpmap.RootRecord, error) {
-		v := new(msgpmap.RootRecord)
+var Adapter = harness.Codec[model.RootRecord]{
+	Encode: func(v *model.RootRecord) ([]byte, error) { return v.MarshalMsg(nil) },
+	Decode: func(data []byte) (*model.RootRecord, error) {
+		v := new(model.RootRecord)
 		_, err := v.UnmarshalMsg(data)
 		return v, err
 	},
-	EncodeStream: func(w io.Writer, v *msgpmap.RootRecord) error { return msgp.Encode(w, v) },
-	DecodeStream: func(r io.Reader) (*msgpmap.RootRecord, error) {
-		v := new(msgpmap.RootRecord)
-		return v, msgp.Decode(r, v)
-	},
-}
-
-// Array uses types that were generated under the msgp:tuple directive.
-var Array = harness.Codec[msgparray.RootRecord]{
-	Encode: func(v *msgparray.RootRecord) ([]byte, error) { return v.MarshalMsg(nil) },
-	Decode: func(data []byte) (*msgparray.RootRecord, error) {
-		v := new(msgparray.RootRecord)
-		_, err := v.UnmarshalMsg(data)
-		return v, err
-	},
-	EncodeStream: func(w io.Writer, v *msgparray.RootRecord) error { return msgp.Encode(w, v) },
-	DecodeStream: func(r io.Reader) (*msgparray.RootRecord, error) {
-		v := new(msgparray.RootRecord)
+	EncodeStream: func(w io.Writer, v *model.RootRecord) error { return msgp.Encode(w, v) },
+	DecodeStream: func(r io.Reader) (*model.RootRecord, error) {
+		v := new(model.RootRecord)
 		return v, msgp.Decode(r, v)
 	},
 }

@@ -10,8 +10,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import serdemark.Adapter;
 
-public final class HessianAdapter<T> implements Adapter.Streaming<T> {
+public final class HessianAdapter<T> implements Adapter.Streaming<T>, Adapter.Untyped {
   private final Class<T> type;
+  private final ByteArrayOutputStream scratch = new ByteArrayOutputStream();
 
   // Kept for their buffers. Both forget every class and reference between calls.
   private final Hessian2Output output = new Hessian2Output();
@@ -26,9 +27,9 @@ public final class HessianAdapter<T> implements Adapter.Streaming<T> {
 
   @Override
   public byte[] encode(T value) throws IOException {
-    var stream = new ByteArrayOutputStream();
-    write(value, stream);
-    return stream.toByteArray();
+    scratch.reset();
+    write(value, scratch);
+    return scratch.toByteArray();
   }
 
   @Override
@@ -47,5 +48,11 @@ public final class HessianAdapter<T> implements Adapter.Streaming<T> {
   public T read(InputStream stream) throws IOException {
     input.init(stream);
     return type.cast(input.readObject(type));
+  }
+
+  @Override
+  public Object copyUntyped(Object value) throws IOException {
+    input.init(new ByteArrayInputStream(encode(type.cast(value))));
+    return input.readObject();
   }
 }

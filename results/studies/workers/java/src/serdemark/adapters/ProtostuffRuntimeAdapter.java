@@ -1,5 +1,6 @@
 package serdemark.adapters;
 
+import io.protostuff.Schema;
 import io.protostuff.runtime.DefaultIdStrategy;
 import io.protostuff.runtime.IdStrategy;
 import io.protostuff.runtime.RuntimeSchema;
@@ -11,6 +12,10 @@ public final class ProtostuffRuntimeAdapter<T> extends ProtostuffAdapter<T> {
       IdStrategy.DEFAULT_FLAGS | IdStrategy.COLLECTION_SCHEMA_ON_REPEATED_FIELDS | IdStrategy.PRESERVE_NULL_ELEMENTS;
 
   public ProtostuffRuntimeAdapter(Class<T> type) {
-    super(RuntimeSchema.getSchema(type, new DefaultIdStrategy(FLAGS)));
+    super(schemaOf(type));
+  }
+
+  public static <T> Schema<T> schemaOf(Class<T> type) {
+    return RuntimeSchema.getSchema(type, new DefaultIdStrategy(FLAGS));
   }
 }

@@ -9,8 +9,9 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import serdemark.Adapter;
 
-public final class SerializableAdapter<T> implements Adapter.Streaming<T> {
+public final class SerializableAdapter<T> implements Adapter.Streaming<T>, Adapter.Untyped {
   private final Class<T> type;
+  private final ByteArrayOutputStream scratch = new ByteArrayOutputStream();
 
   public SerializableAdapter(Class<T> type) {
     this.type = type;
@@ -18,9 +19,9 @@ public final class SerializableAdapter<T> implements Adapter.Streaming<T> {
 
   @Override
   public byte[] encode(T value) throws IOException {
-    var stream = new ByteArrayOutputStream();
-    write(value, stream);
-    return stream.toByteArray();
+    scratch.reset();
+    write(value, scratch);
+    return scratch.toByteArray();
   }
 
   @Override
@@ -39,6 +40,13 @@ public final class SerializableAdapter<T> implements Adapter.Streaming<T> {
   public T read(InputStream stream) throws IOException, ClassNotFoundException {
     try (var input = new ObjectInputStream(stream)) {
       return type.cast(input.readObject());
+    }
+  }
+
+  @Override
+  public Object copyUntyped(Object value) throws IOException, ClassNotFoundException {
+    try (var input = new ObjectInputStream(new ByteArrayInputStream(encode(type.cast(value))))) {
+      return input.readObject();
     }
   }
 }
