@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from serdemark import parallel
 from serdemark.builder import catalogue, manifest, toolchain
 from serdemark.builder.build import Builder
 from serdemark.builder.program import Program
@@ -53,12 +54,20 @@ def checks(wanted: list[str]) -> Iterator[Check]:
             yield worker_check(worker)
 
 
+def passes(check: Check) -> bool:
+    """Print a check's output in one piece, since several run at once."""
+    command, env = check
+    done = subprocess.run(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    )
+    print(f"$ {' '.join(command)}\n{done.stdout}", end="", flush=True)
+    return done.returncode == 0
+
+
 def main() -> int:
-    failed = []
-    for command, env in checks(sys.argv[1:]):
-        print("$", *command, flush=True)
-        if subprocess.run(command, env=env, check=False).returncode:
-            failed.append(" ".join(command))
+    wanted = list(checks(sys.argv[1:]))
+    outcomes = zip(wanted, parallel.map_in_threads(passes, wanted), strict=True)
+    failed = [" ".join(command) for (command, _), passed in outcomes if not passed]
     print("\n".join(f"Failed: {command}" for command in failed) or "The linters found nothing.")
     return 1 if failed else 0
 
