@@ -121,8 +121,9 @@ class _Planner:
             name=formatting.slug(first.id, "summary", _api(first)),
             title=f"Summary: {self._payload(first)}",
             notes=[
-                "Each language's fastest library, and below it its standard JSON. Times count any "
-                "copy from and to your own classes.",
+                "Each language's fastest library, and below it its built-in JSON library, or else "
+                "its fastest for JSON.",
+                "Times count any copy from and to your own classes.",
                 *self._sum_notes(shown),
             ],
             rows=[self._row(own.first) for own in shown],

@@ -51,7 +51,7 @@ def test_the_bar_covers_no_heading(browser, reference):
 
 
 def test_a_sort_ends_with_its_column(browser, reference):
-    with opened(browser, reference[1], "sort=-open&language=node") as page:
+    with opened(browser, reference[1], "sort=-open&language=go&api=stream") as page:
         expect(page.locator("#figures [aria-sort$=ending]")).to_have_text("Round trip")
 
 

@@ -169,15 +169,16 @@ def test_the_page_recommends_what_python_does_under_any_filters(browser, referen
     with opened(browser, path) as page:
         for count in (1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 7):
             languages = chance.sample(everyone, count)
+            api = chance.choice(["bytes", "bytes", "stream"]) if "java" in languages else "bytes"
             writer, reader = chance.choices(languages, k=2)
             needs = chance.choice([[], [], ["added-new-data"], ["truncation", "nan-infinity"]])
             with_copy, is_standard = chance.random() < 0.6, chance.random() < 0.3
-            wanted = Filter(languages=languages, standard_job=is_standard)
+            wanted = Filter(languages=languages, apis=[api], standard_job=is_standard)
             [found] = recommend(
                 results, wanted, writer, reader, with_copy=with_copy, abilities=needs
             )
             fragment = {
-                **{"language": languages, "from": writer, "to": reader},
+                **{"language": languages, "from": writer, "to": reader, "api": api},
                 "can": needs + ["standard-job"] * is_standard,
                 "classes": "own" if with_copy else "generated",
             }
@@ -191,7 +192,7 @@ def test_the_page_recommends_what_python_does_under_any_filters(browser, referen
 
 
 def test_the_terminal_the_export_and_the_page_agree_on_the_reference_run(browser, reference):
-    chosen = (saved.REFERENCE, "-l", "go", "-l", "csharp")
+    chosen = (saved.REFERENCE, "-l", "go", "-l", "csharp", "--api", "bytes")
     rows = exported(*chosen, "--table", "recommendation")
     text = invoke("recommend", *chosen).stdout.split("\n\n")[1].splitlines()[1:]
     assert [line.split()[0] for line in text if line[0] != " "] == [row["format"] for row in rows]
@@ -207,8 +208,10 @@ def test_the_terminal_the_export_and_the_page_agree_on_the_reference_run(browser
 
 
 def test_over_an_endless_link_the_ranks_are_those_of_the_round_trips(browser, reference):
-    trips = {own.id.library: own.round_trip() for own in by_benchmark(reference[0].measured)}
-    trips = {name: time for name, time in trips.items() if time and name.startswith("go/")}
+    rows = [
+        row for row in reference[0].measured if row.id.language == "go" and row.id.api == "bytes"
+    ]
+    trips = {own.id.library: time for own in by_benchmark(rows) if (time := own.round_trip())}
     ranks = {
         name: 1 + len(own) for name, own in zip(trips, beaten_by([*trips.values()]), strict=True)
     }

@@ -1,13 +1,11 @@
 #include <cereal/archives/xml.hpp>
-#include <spanstream>
-#include <sstream>
 
+#include "adapters/over_streams.hpp"
 #include "harness/session.hpp"
 #include "mappings/cereal_text.hpp"
 
 // An archive parses when it is built and finishes when it is destroyed, so both are timed.
-class CerealXml {
- public:
+struct CerealXml {
   static void write(std::ostream& stream, const plain::RootRecord& value) {
     cereal::XMLOutputArchive archive(stream, cereal::XMLOutputArchive::Options().indent(false));
     archive(cereal::make_nvp("root", value));
@@ -19,20 +17,6 @@ class CerealXml {
     archive(value);
     return value;
   }
-
-  // The stream keeps its buffer between calls, so the caller gets a copy.
-  std::string encode(const plain::RootRecord& value) {
-    write(scratch_.seekp(0), value);
-    return std::string(scratch_.view().substr(0, scratch_.tellp()));
-  }
-
-  static plain::RootRecord decode(const std::string& data) {
-    std::ispanstream stream(data);
-    return read(stream);
-  }
-
- private:
-  std::ostringstream scratch_;
 };
 
-int main() { return harness::serve({{"cereal-xml", harness::load<CerealXml>}}); }
+int main() { return harness::serve({{"cereal-xml", harness::load<OverStreams<CerealXml>>}}); }

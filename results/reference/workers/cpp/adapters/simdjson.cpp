@@ -1,10 +1,8 @@
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
 #include <simdjson.h>
 
 #include "harness/session.hpp"
-#include "mappings/rapidjson_write.hpp"
-#include "mappings/simdjson.hpp"
+#include "mappings/simdjson_read.hpp"
+#include "mappings/simdjson_write.hpp"
 
 class Simdjson {
  public:
@@ -29,15 +27,15 @@ class Simdjson {
     return value;
   }
 
-  // RapidJSON writes the input. This is never timed.
-  static std::string encode(const plain::RootRecord& value) {
-    rapidjson::StringBuffer output;
-    rapidjson::Writer<rapidjson::StringBuffer> writer(output);
-    mapping::write(writer, value);
-    return {output.GetString(), output.GetSize()};
+  // The builder keeps its buffer between calls, so the caller gets a copy.
+  std::string encode(const plain::RootRecord& value) {
+    builder_.clear();
+    mapping::write(builder_, value);
+    return std::string(builder_.view().value());
   }
 
  private:
+  mapping::Builder builder_;
   simdjson::ondemand::parser parser_;
   simdjson::ondemand::parser opener_;
 };

@@ -10,6 +10,7 @@ internal sealed class ChrAvroAdapter : IAdapter<ChrAvroRoot>
 {
     private readonly BinarySerializer<ChrAvroRoot> serialize;
     private readonly BinaryDeserializer<ChrAvroRoot> deserialize;
+    private readonly MemoryStream scratch = new();
 
     public ChrAvroAdapter()
     {
@@ -23,12 +24,12 @@ internal sealed class ChrAvroAdapter : IAdapter<ChrAvroRoot>
 
     public byte[] Encode(ChrAvroRoot value)
     {
-        var stream = new MemoryStream();
-        using (var writer = new AvroWriter(stream))
+        scratch.SetLength(0);
+        using (var writer = new AvroWriter(scratch))
         {
             serialize(value, writer);
         }
-        return stream.ToArray();
+        return scratch.ToArray();
     }
 
     public ChrAvroRoot Decode(byte[] data)

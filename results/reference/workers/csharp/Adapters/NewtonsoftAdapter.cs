@@ -49,7 +49,8 @@ internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
 
     private NewtonsoftRoot Read(TextReader text)
     {
-        using var reader = new JsonTextReader(text);
+        // By default, a string that looks like a date becomes a DateTime inside a JToken.
+        using var reader = new JsonTextReader(text) { DateParseHandling = DateParseHandling.None };
         return serializer.Deserialize<NewtonsoftRoot>(reader)!;
     }
 }

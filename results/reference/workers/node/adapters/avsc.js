@@ -2,6 +2,9 @@ import avro from "avsc";
 import { converting, overStreams } from "../harness/adapter.js";
 import { fromAvroNames, schema, toAvroNames } from "../model/avro.js";
 
+// Its type declarations lack this constructor's arguments.
+const WrappedUnionType = /** @type {any} */ (avro.types.WrappedUnionType);
+
 class DateType extends avro.types.LogicalType {
   /** @param {number} millis */
   _fromValue(millis) {
@@ -75,7 +78,10 @@ export default function setUp() {
   const typeOf = (/** @type {any} */ described) =>
     avro.Type.forSchema(described, {
       logicalTypes: { "timestamp-millis": DateType },
+      // An optional value stands bare. Any other union is wrapped, so that its branch is known.
       wrapUnions: false,
+      typeHook: (/** @type {any} */ union, options) =>
+        union.isWrapped ? new WrappedUnionType(union, options) : undefined,
     });
   const type = typeOf(schema(signed, unsigned));
   const other = process.env.SERDEMARK_WRITER_SCHEMA;

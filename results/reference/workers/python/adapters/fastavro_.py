@@ -4,7 +4,8 @@ from typing import Any
 
 import fastavro
 from harness.adapter import Codec, over_streams
-from model.avro import SCHEMA
+from model import avro_unions
+from model.avro import SCHEMA, UNIONS
 
 
 def to_signed(number: Any, _schema: object) -> Any:
@@ -24,9 +25,14 @@ def set_up(_library: str) -> Codec:
     written, wanted = (
         (fastavro.parse_schema(json.loads(other)), schema) if other else (schema, None)
     )
+    # Without its name, nothing would tell which of a union's records was read.
+    named = bool(UNIONS)
     # It knows only streams.
     api = over_streams(
         lambda value, stream: fastavro.schemaless_writer(stream, schema, value),
-        lambda stream: fastavro.schemaless_reader(stream, written, wanted),
+        lambda stream: fastavro.schemaless_reader(stream, written, wanted, named, named),
     )
-    return Codec(bytes=api, stream=api)
+    codec = Codec(bytes=api, stream=api)
+    if UNIONS:
+        return codec._replace(from_plain=avro_unions.from_plain, to_plain=avro_unions.to_plain)
+    return codec

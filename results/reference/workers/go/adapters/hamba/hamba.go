@@ -24,6 +24,9 @@ var Adapter = harness.Codec[model.RootRecord]{
 	SetUp: func() (err error) {
 		// One block for each array, with no size before it, as the other Avro libraries write.
 		api = avro.Config{BlockLength: math.MaxInt32, DisableBlockSizeHeader: true, MaxByteSliceSize: -1}.Freeze()
+		for name, record := range model.BranchRecords {
+			api.Register(name, record)
+		}
 		if schema, err = avro.Parse(avsc.Schema); err != nil {
 			return err
 		}

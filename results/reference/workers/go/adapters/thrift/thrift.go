@@ -17,7 +17,7 @@ var (
 	Compact = adapter(thrift.NewTCompactProtocolFactoryConf(&thrift.TConfiguration{}))
 )
 
-func adapter(factory thrift.TProtocolFactory) harness.Adapter {
+func adapter(factory thrift.TProtocolFactory) harness.Converted[plain.RootRecord, convert.Message] {
 	ctx := context.Background()
 	var serializer *thrift.TSerializer
 	var deserializer *thrift.TDeserializer

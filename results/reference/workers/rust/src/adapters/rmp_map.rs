@@ -1,10 +1,8 @@
 use super::scratch;
-use crate::{
-    harness::{Adapter, Result},
-    model::named::RootRecord,
-};
+use crate::harness::{Adapter, Result};
+use serde::{Serialize, de::DeserializeOwned};
 
-pub fn adapter() -> Adapter<RootRecord> {
+pub fn adapter<T: Clone + Serialize + DeserializeOwned>() -> Adapter<T> {
     Adapter {
         stream: Some((write, |data| Ok(rmp_serde::from_read(data)?))),
         ..Adapter::plain(
@@ -14,7 +12,7 @@ pub fn adapter() -> Adapter<RootRecord> {
     }
 }
 
-fn write(value: &RootRecord) -> Result<Vec<u8>> {
+fn write(value: &impl Serialize) -> Result<Vec<u8>> {
     let mut stream = Vec::new();
     rmp_serde::encode::write_named(&mut stream, value)?;
     Ok(stream)

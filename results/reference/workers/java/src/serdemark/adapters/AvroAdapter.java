@@ -36,10 +36,15 @@ public final class AvroAdapter<P, T extends SpecificRecordBase>
     model.setCustomCoders(true);
     writer = new SpecificDatumWriter<>(example.getSchema(), model);
     String other = System.getenv("SERDEMARK_WRITER_SCHEMA");
-    Schema written = other == null ? example.getSchema() : new Schema.Parser().parse(other);
+    Schema written = other == null ? example.getSchema() : inNamespaceOf(example.getSchema(), other);
     reader = new SpecificDatumReader<>(written, example.getSchema(), model);
     this.fromPlain = fromPlain;
     this.toPlain = toPlain;
+  }
+
+  /** A field's aliases apply only to a record of the same full name. */
+  private static Schema inNamespaceOf(Schema own, String record) {
+    return new Schema.Parser().parse("{\"namespace\":\"" + own.getNamespace() + "\"," + record.substring(1));
   }
 
   @Override

@@ -1,0 +1,50 @@
+package serdemark.adapters;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import serdemark.Adapter;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.json.JsonMapper;
+
+public final class Jackson3Adapter<T> implements Adapter.Text<T>, Adapter.Streaming<T> {
+  private final ObjectWriter writer;
+  private final ObjectReader reader;
+
+  public Jackson3Adapter(Class<T> type) {
+    // ISO 8601 times and the fast parser of doubles, which Jackson 2 must be asked for, are its defaults.
+    var mapper = new JsonMapper();
+    writer = mapper.writerFor(type);
+    reader = mapper.readerFor(type);
+  }
+
+  @Override
+  public byte[] encode(T value) {
+    return writer.writeValueAsBytes(value);
+  }
+
+  @Override
+  public T decode(byte[] data) {
+    return reader.readValue(data);
+  }
+
+  @Override
+  public String encodeText(T value) {
+    return writer.writeValueAsString(value);
+  }
+
+  @Override
+  public T decodeText(String text) {
+    return reader.readValue(text);
+  }
+
+  @Override
+  public void write(T value, OutputStream stream) {
+    writer.writeValue(stream, value);
+  }
+
+  @Override
+  public T read(InputStream stream) {
+    return reader.readValue(stream);
+  }
+}

@@ -1,0 +1,17 @@
+import pyfory
+from harness.adapter import Api, Codec
+from model.data_classes import CLASSES, from_plain, to_plain
+
+FIRST_TYPE_ID = 100
+
+
+def set_up(_library: str) -> Codec:
+    if not pyfory.ENABLE_FORY_CYTHON_SERIALIZATION:
+        raise ImportError("its C extension did not load")
+    fory = pyfory.Fory(xlang=False, ref=False, strict=True, compatible=False)
+    for type_id, own in enumerate(CLASSES, FIRST_TYPE_ID):
+        fory.register(own, type_id=type_id)
+    # Its users declare dataclasses, so the copies from and to dicts are never timed.
+    return Codec(
+        bytes=Api(fory.serialize, fory.deserialize), from_plain=from_plain, to_plain=to_plain
+    )
