@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.validation import fast
 from benchmarks.validation.accurate import included_run
 from benchmarks.validation.tables import doubts, label, table, time_of
 from benchmarks.validation.validation import Validation
@@ -22,7 +21,7 @@ _ROUNDS = 3
 
 
 def report(validation: Validation) -> Iterator[str]:
-    excluded = fast.default_runs(validation, "now")[0]
+    excluded = validation.run("excluded")
     included = [
         row
         for harness in validation.harnesses

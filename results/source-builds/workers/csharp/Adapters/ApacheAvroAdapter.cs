@@ -1,3 +1,4 @@
+using Avro;
 using Avro.IO;
 using Avro.Specific;
 using Mapping = Dataset.ApacheAvro.Mapping;
@@ -8,13 +9,15 @@ internal sealed class ApacheAvroAdapter : IStreamAdapter<ApacheAvroRoot>, IConve
 {
     // These resolve the schema once. SpecificWriter and SpecificReader walk it on every call.
     private readonly SpecificDatumWriter<ApacheAvroRoot> writer = new(ApacheAvroRoot._SCHEMA);
-    private readonly SpecificDatumReader<ApacheAvroRoot> reader = new(ApacheAvroRoot._SCHEMA, ApacheAvroRoot._SCHEMA);
+    private readonly SpecificDatumReader<ApacheAvroRoot> reader = new(WriterSchema(), ApacheAvroRoot._SCHEMA);
+
+    private readonly MemoryStream scratch = new();
 
     public byte[] Encode(ApacheAvroRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public ApacheAvroRoot Decode(byte[] data) => Read(new MemoryStream(data));
@@ -26,4 +29,9 @@ internal sealed class ApacheAvroAdapter : IStreamAdapter<ApacheAvroRoot>, IConve
     public ApacheAvroRoot FromPlain(PlainRoot value) => Mapping.FromPlain(value);
 
     public PlainRoot ToPlain(ApacheAvroRoot value) => Mapping.ToPlain(value);
+
+    // Its reader matches records by their full names, so the writer's get the classes' namespace.
+    private static Schema WriterSchema() => Environment.GetEnvironmentVariable("SERDEMARK_WRITER_SCHEMA") is { } json
+        ? Schema.Parse(json.Insert(1, $"\"namespace\": \"{typeof(ApacheAvroRoot).Namespace}\", "))
+        : ApacheAvroRoot._SCHEMA;
 }

@@ -10,23 +10,26 @@ internal sealed class ChrAvroAdapter : IAdapter<ChrAvroRoot>
 {
     private readonly BinarySerializer<ChrAvroRoot> serialize;
     private readonly BinaryDeserializer<ChrAvroRoot> deserialize;
+    private readonly MemoryStream scratch = new();
 
     public ChrAvroAdapter()
     {
         using var json = typeof(ChrAvroRoot).Assembly.GetManifestResourceStream("dataset.avsc")!;
         var schema = new JsonSchemaReader().Read(json);
         serialize = new BinarySerializerBuilder().BuildDelegate<ChrAvroRoot>(schema);
-        deserialize = new BinaryDeserializerBuilder().BuildDelegate<ChrAvroRoot>(schema);
+        string? other = Environment.GetEnvironmentVariable("SERDEMARK_WRITER_SCHEMA");
+        var written = other is null ? schema : new JsonSchemaReader().Read(other);
+        deserialize = new BinaryDeserializerBuilder().BuildDelegate<ChrAvroRoot>(written);
     }
 
     public byte[] Encode(ChrAvroRoot value)
     {
-        var stream = new MemoryStream();
-        using (var writer = new AvroWriter(stream))
+        scratch.SetLength(0);
+        using (var writer = new AvroWriter(scratch))
         {
             serialize(value, writer);
         }
-        return stream.ToArray();
+        return scratch.ToArray();
     }
 
     public ChrAvroRoot Decode(byte[] data)

@@ -14,11 +14,13 @@ internal sealed class DataContractJsonAdapter : ITextAdapter<ContractsRoot>, ISt
         DateTimeFormat = Features.Microseconds ? new DateTimeFormat("O") { DateTimeStyles = DateTimeStyles.RoundtripKind } : null,
     });
 
+    private readonly MemoryStream scratch = new();
+
     public byte[] Encode(ContractsRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public ContractsRoot Decode(byte[] data) => Read(new MemoryStream(data));
@@ -26,9 +28,9 @@ internal sealed class DataContractJsonAdapter : ITextAdapter<ContractsRoot>, ISt
     // The serializer works in UTF-8, so a string costs one more conversion.
     public string EncodeText(ContractsRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return Encoding.UTF8.GetString(stream.GetBuffer(), 0, (int)stream.Length);
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return Encoding.UTF8.GetString(scratch.GetBuffer(), 0, (int)scratch.Length);
     }
 
     public ContractsRoot DecodeText(string text) => Decode(Encoding.UTF8.GetBytes(text));

@@ -3,15 +3,16 @@ using System.Text;
 
 namespace Serdemark.Adapters;
 
-internal sealed class DataContractXmlAdapter : ITextAdapter<ContractsRoot>, IStreamAdapter<ContractsRoot>
+internal sealed class DataContractXmlAdapter : ITextAdapter<ContractsRoot>, IStreamAdapter<ContractsRoot>, IUntypedAdapter
 {
     private readonly DataContractSerializer serializer = new(typeof(ContractsRoot));
+    private readonly MemoryStream scratch = new();
 
     public byte[] Encode(ContractsRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public ContractsRoot Decode(byte[] data) => Read(new MemoryStream(data));
@@ -19,9 +20,9 @@ internal sealed class DataContractXmlAdapter : ITextAdapter<ContractsRoot>, IStr
     // The serializer works in UTF-8, so a string costs one more conversion.
     public string EncodeText(ContractsRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return Encoding.UTF8.GetString(stream.GetBuffer(), 0, (int)stream.Length);
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return Encoding.UTF8.GetString(scratch.GetBuffer(), 0, (int)scratch.Length);
     }
 
     public ContractsRoot DecodeText(string text) => Decode(Encoding.UTF8.GetBytes(text));
@@ -29,4 +30,7 @@ internal sealed class DataContractXmlAdapter : ITextAdapter<ContractsRoot>, IStr
     public void Write(ContractsRoot value, Stream stream) => serializer.WriteObject(stream, value);
 
     public ContractsRoot Read(Stream stream) => (ContractsRoot)serializer.ReadObject(stream)!;
+
+    public object? CopyUntyped(object value) =>
+        new DataContractSerializer(typeof(object)).ReadObject(new MemoryStream(Encode((ContractsRoot)value)));
 }

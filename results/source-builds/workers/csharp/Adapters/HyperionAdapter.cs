@@ -2,15 +2,16 @@ using Hyperion;
 
 namespace Serdemark.Adapters;
 
-internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>
+internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>, IUntypedAdapter
 {
     private readonly Serializer serializer = new();
+    private readonly MemoryStream scratch = new();
 
     public byte[] Encode(PlainRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public PlainRoot Decode(byte[] data) => Read(new MemoryStream(data));
@@ -18,4 +19,6 @@ internal sealed class HyperionAdapter : IStreamAdapter<PlainRoot>
     public void Write(PlainRoot value, Stream stream) => serializer.Serialize(value, stream);
 
     public PlainRoot Read(Stream stream) => serializer.Deserialize<PlainRoot>(stream);
+
+    public object? CopyUntyped(object value) => serializer.Deserialize(new MemoryStream(Encode((PlainRoot)value)));
 }

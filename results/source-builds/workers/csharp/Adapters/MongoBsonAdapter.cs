@@ -7,8 +7,15 @@ namespace Serdemark.Adapters;
 internal sealed class MongoBsonAdapter : IStreamAdapter<BsonRoot>
 {
     private readonly IBsonSerializer<BsonRoot> serializer = BsonSerializer.LookupSerializer<BsonRoot>();
+    private readonly MemoryStream scratch = new();
 
-    public byte[] Encode(BsonRoot value) => value.ToBson(serializer);
+    // ToBson does the same, but grows a new stream in each call.
+    public byte[] Encode(BsonRoot value)
+    {
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
+    }
 
     public BsonRoot Decode(byte[] data) => BsonSerializer.Deserialize<BsonRoot>(data);
 

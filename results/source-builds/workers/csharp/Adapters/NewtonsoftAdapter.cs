@@ -5,8 +5,10 @@ using Newtonsoft.Json;
 namespace Serdemark.Adapters;
 
 internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
-    : ITextAdapter<NewtonsoftRoot>, IStreamAdapter<NewtonsoftRoot>
+    : ITextAdapter<NewtonsoftRoot>, IStreamAdapter<NewtonsoftRoot>, IUntypedAdapter
 {
+    private readonly StringBuilder scratch = new();
+
     public static NewtonsoftAdapter Plain() => new(new JsonSerializer());
 
     public static NewtonsoftAdapter Indented() => new(new JsonSerializer { Formatting = Formatting.Indented });
@@ -21,7 +23,7 @@ internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
 
     public string EncodeText(NewtonsoftRoot value)
     {
-        var text = new StringWriter(new StringBuilder(256), CultureInfo.InvariantCulture);
+        var text = new StringWriter(scratch.Clear(), CultureInfo.InvariantCulture);
         Write(value, text);
         return text.ToString();
     }
@@ -32,6 +34,13 @@ internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
 
     public NewtonsoftRoot Read(Stream stream) => Read(new StreamReader(stream));
 
+    public object? CopyUntyped(object value)
+    {
+        var text = new StringWriter(CultureInfo.InvariantCulture);
+        serializer.Serialize(text, value, typeof(object));
+        return serializer.Deserialize(new JsonTextReader(new StringReader(text.ToString())));
+    }
+
     private void Write(NewtonsoftRoot value, TextWriter text)
     {
         using var writer = new JsonTextWriter(text);
@@ -40,7 +49,8 @@ internal sealed class NewtonsoftAdapter(JsonSerializer serializer)
 
     private NewtonsoftRoot Read(TextReader text)
     {
-        using var reader = new JsonTextReader(text);
+        // By default, a string that looks like a date becomes a DateTime inside a JToken.
+        using var reader = new JsonTextReader(text) { DateParseHandling = DateParseHandling.None };
         return serializer.Deserialize<NewtonsoftRoot>(reader)!;
     }
 }

@@ -4,13 +4,15 @@ namespace Serdemark.Adapters;
 
 internal sealed class ProtobufNetAdapter : IStreamAdapter<ProtobufNetRoot>
 {
+    private readonly MemoryStream scratch = new();
+
     public ProtobufNetAdapter() => Serializer.PrepareSerializer<ProtobufNetRoot>();
 
     public byte[] Encode(ProtobufNetRoot value)
     {
-        var stream = new MemoryStream();
-        Write(value, stream);
-        return stream.ToArray();
+        scratch.SetLength(0);
+        Write(value, scratch);
+        return scratch.ToArray();
     }
 
     public ProtobufNetRoot Decode(byte[] data) => Serializer.Deserialize<ProtobufNetRoot>(new ReadOnlyMemory<byte>(data));
