@@ -51,10 +51,12 @@ def headline(own: Recommendation, results: Results) -> str:
         return f"No format works among all of {everyone}, but these do {route}."
     fastest, smallest = ([choice.format for choice in some] for some in (own.fastest, own.smallest))
     is_any_left_out = not all(choice.works_for_all for choice in own.choices)
+    is_same = len(fastest) == 1 and fastest == smallest
+    subject = "" if is_same else f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} "
     return (
         f"For {everyone}, {formatting.joined(fastest)} "
         f"{'tie for' if fastest[1:] else 'is the'} fastest{'' if is_alone else f' {route}'}, and "
-        f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} the smallest."
+        f"{subject}the smallest."
     ) + " That leaves out those that work only on this route." * is_any_left_out
 
 

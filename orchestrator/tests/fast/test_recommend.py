@@ -57,6 +57,11 @@ def test_the_text_says_what_is_counted_unmaintained_and_impossible(run):
         assert said in text
 
 
+def test_a_format_that_is_both_fastest_and_smallest_is_named_once(run):
+    text = invoke("recommend", run, "-l", "go", "--wire-format", "json").stdout
+    assert "For Go, json is the fastest, and the smallest." in text
+
+
 def test_the_export_is_the_recommendation(run):
     exported = invoke("export", run, "--table", "recommendation", "-l", "go", "-l", "node").stdout
     assert exported == invoke("recommend", run, "--format", "json").stdout
