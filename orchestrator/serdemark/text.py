@@ -1,10 +1,15 @@
-"""Keep text that comes from a user, a run or a worker from steering a terminal."""
+"""Put counts, and text that comes from a user, a run or a worker, into messages."""
 
 import unicodedata
 
 
+def quantity(number: int, noun: str, plural: str = "") -> str:
+    """Write a number with its noun, as in "1 row" or "1,200 rows"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def printable(text: str, keep: str = "") -> str:
-    """Escape control characters and whatever cannot be encoded, but for those in `keep`."""
+    """Escape what could steer a terminal or cannot be encoded, but for the characters in `keep`."""
     if text.isprintable():
         return text
     return "".join(

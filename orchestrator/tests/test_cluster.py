@@ -105,7 +105,7 @@ def test_kinds_of_machine_are_never_pooled(tmp_path):
         cluster.add_worker(0, "import serdemark\nserdemark.__version__ = '0.0.1'\n")
         old = run(cluster, tmp_path / "old", "-d", NOTE)
 
-    assert one.returncode == 0 and "1 of the 2 machines are of another kind" in one.stderr
+    assert one.returncode == 0 and "another kind stay idle: 1 of the 2" in one.stderr
     assert each.returncode == 0 and "It differs from part 1 in: logical cpus" in each.stdout
     parts = [open_run(part) for part in parts_of(tmp_path / "each")]
     assert len({part.manifest.machine for part in parts}) == 2

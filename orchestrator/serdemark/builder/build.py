@@ -117,7 +117,7 @@ class Builder:
         """One line stands for all of a language's steps, and the rest are details."""
         if not self._has_told:
             steps = "installing and building" if step == "installing" else step
-            self._say(f"{steps} the libraries for {self._worker.runtimes[self._runtime].label}")
+            self._say(f"{steps} the libraries for {self._worker.runtimes[self._runtime].title}")
             self._has_told = True
         self._say(Detail(detail))
 

@@ -87,7 +87,7 @@ class ClusterExecution(Execution):
         [kind] = unended or [max(sorted(there), key=there.__getitem__)]
         if idle := there.total() - there[kind]:
             self._say(
-                f"{idle} of the {there.total()} machines are of another kind, and stay idle. "
+                f"Machines of another kind stay idle: {idle} of the {there.total()}. "
                 "--each-machine measures everything on every kind."
             )
         return [kind]

@@ -9,6 +9,7 @@ from serdemark.data.avsc import branch_name
 from serdemark.data.schema import ANY, Array, Map, Optional, Ref, Scalar, Schema, Type, Union
 from serdemark.data.tokens import Misfit
 from serdemark.data.values import EPOCH, TICK, Chosen, Value, child
+from serdemark.text import quantity
 
 _QUOTE_LIMIT = 80
 
@@ -77,7 +78,7 @@ def show(type_: Type, value: Value) -> str:
         case Optional(inner), _:
             return show(inner, value)
         case Array() | Map() | Scalar(kind="any"), list() | dict():
-            text = f"{len(value)} item{'' if len(value) == 1 else 's'}"
+            text = quantity(len(value), "item")
         case Ref(name), dict():
             text = f"a {name}"
         case _, bytes():

@@ -27,6 +27,7 @@ from serdemark.runner.calibration import Clock
 from serdemark.runner.estimate import TimeEstimate
 from serdemark.runner.schedule import Schedule, total_seconds
 from serdemark.spec import RunSpec
+from serdemark.text import quantity
 
 Stages = Callable[[Schedule], Iterator[Event]]
 """Takes from a schedule the events that a run is to have."""
@@ -184,10 +185,11 @@ class Execution:
         afterwards = _REPORT_SECONDS + (estimate.interop_seconds(able) if spec.interop else 0)
         seconds = total_seconds(able, profile, estimate) + afterwards
         if announce:
-            count = len({own.id.library for own in planned.benchmarks})
+            names = {own.id.library for own in planned.benchmarks}
+            libraries = quantity(len(names), "library", "libraries")
             is_over = spec.budget and seconds > spec.budget
             self._say(
-                f"{count} libraries, {profile.name} profile. After any builds, that takes about "
+                f"{libraries}, {profile.name} profile. After any builds, that takes about "
                 f"{rough_duration(seconds)}{', which is over the budget' if is_over else ''}."
             )
         return self._start + spec.budget - afterwards if spec.budget else math.inf

@@ -10,7 +10,7 @@ from serdemark.results.recommendation import Recommendation, recommend
 from serdemark.results.result import Result
 from serdemark.results.summary import Results
 from serdemark.spec import Filter
-from serdemark.text import printable
+from serdemark.text import printable, quantity
 
 _MOST_SCENARIOS, _MOST_CHOICES, _MOST_NAMES, _MOST_REASONS = 2, 4, 2, 3
 _LONGEST_REASON = 130
@@ -27,7 +27,7 @@ def text(results: Results) -> str:
     every = recommend(results, Filter()) if results.measured else []
     sections = ["\n".join(_choices(own, results)) for own in every[:_MOST_SCENARIOS]]
     if more := len(every[_MOST_SCENARIOS:]):
-        sections.append(f"The report has {more} more {'scenarios' if more > 1 else 'scenario'}.")
+        sections.append(f"The report has {quantity(more, 'more scenario')}.")
     trust = [*findings.interruptions(results), *findings.origins(results)]
     if quality := quality_of(results):
         trust.append(f"Quality: {quality.grade}. {quality.facts}")

@@ -7,6 +7,7 @@ from serdemark.report import formatting
 from serdemark.results.result import FLAGS, Result
 from serdemark.results.statistics import APART
 from serdemark.results.summary import Results
+from serdemark.text import quantity
 
 
 def lossy(results: Results) -> list[str]:
@@ -24,7 +25,7 @@ def shortened(results: Results) -> Iterator[str]:
     for row in (row for row in results.rows if "time-budget" in row.flags):
         name = formatting.name(row.id, results.run.manifest)
         where = f"{row.operation} {formatting.scenario(row)}, {row.id.api}"
-        yield f"{name}, {where}: {formatting.count(row.samples)} samples"
+        yield f"{name}, {where}: {quantity(row.samples or 0, 'sample')}"
 
 
 def unmaintained(rows: Iterable[Result]) -> list[str]:

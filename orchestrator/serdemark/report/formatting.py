@@ -7,6 +7,7 @@ from serdemark.records import NOT_DECLARED, OTHER_DOCUMENT, UNIONS_AS_FIELDS, Li
 from serdemark.results.metrics import Unit
 from serdemark.results.result import Result
 from serdemark.spec import BenchmarkId, Gc
+from serdemark.text import quantity
 
 DEPARTURES = {
     "untyped tree": "it reads into a generic tree, not into typed objects",
@@ -125,7 +126,7 @@ def scenario(row: Result) -> str:
     own = row.id
     parts = [own.dataset + (f" × {own.scale}" if own.scale > 1 else "")]
     if own.mode == "each":
-        parts.append(f"{count(row.items)} items one by one" if row.items else "mode each")
+        parts.append(f"{quantity(row.items, 'item')} one by one" if row.items else "mode each")
     return ", ".join(parts)
 
 

@@ -44,6 +44,7 @@ def test_python_makes_a_run_with_a_real_process_and_prints_nothing(tmp_path, cap
     assert run.cases.equals(serdemark.load(tmp_path / "run").cases)
     assert (run.folder / "charts" / "report.html").exists()
     assert any(progress.seconds_left is not None for progress in told)
+    assert any(progress.message.startswith("1 library, quick profile.") for progress in told)
     assert capfd.readouterr() == ("", "") and signal.getsignal(signal.SIGTERM) == handler
 
 

@@ -21,6 +21,7 @@ from serdemark.data.values import Value, from_json
 from serdemark.errors import UserError, about_file, require_utf8
 from serdemark.progress import Say
 from serdemark.spec import DateOrder, ImportOptions
+from serdemark.text import quantity
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def _read(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
     if options.schema or opened.avro_schema is not None:
         return _with_avro_schema(opened, options, said)
     if table := opened.table:
-        typed, rows = untyped.of_table(opened, options, said), f"{table.total:,} rows"
+        typed, rows = untyped.of_table(opened, options, said), quantity(table.total, "row")
         if len(table.rows) < table.total:
             rows = f"{len(table.rows):,} of the {rows}"
             said.append(
@@ -186,7 +187,7 @@ def _sample(every: Iterable[Document], options: ImportOptions) -> Sample[Documen
 
 
 def _taken(typed: Typed, sample: Sample[Document], is_messages: bool, said: list[str]) -> _Taken:
-    description = notes.count(sample.total, "message") if is_messages else "One document"
+    description = quantity(sample.total, "message") if is_messages else "One document"
     if len(sample.kept) < sample.total:
         description = f"{len(sample.kept):,} of {description}"
         said.append(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from serdemark.data.schema import Optional, Schema, layers
+from serdemark.text import quantity
 
 _FINDINGS = {
     "timestamp": "Timestamps",
@@ -25,18 +26,14 @@ _MOST_NAMES = 20
 _LONGEST_NAME = 40
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def outline(schema: Schema) -> str:
     fields = [field for own in schema.records.values() for field in own]
     leaves = [list(layers(field.type))[-1] for field in fields]
     kinds = Counter(_WORDS.get(leaf.kind, leaf.kind) for leaf in leaves if leaf.kind != "record")
     listed = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
     optional = sum(isinstance(field.type, Optional) for field in fields)
-    records = count(len(schema.records), "record type")
-    return f"{records}, {count(len(fields), 'field')} ({listed}); {optional} optional."
+    records = quantity(len(schema.records), "record type")
+    return f"{records}, {quantity(len(fields), 'field')} ({listed}); {optional} optional."
 
 
 def findings(paths: Mapping[str, Sequence[str]]) -> list[str]:
