@@ -5,6 +5,7 @@ JSON value, and `make fuzz` tries every library in its own way, on random schema
 """
 
 import functools
+import re
 import tomllib
 
 import pytest
@@ -51,7 +52,7 @@ def test_rich_types_come_back_whole(name, library_id):
     program = harness.build(library_id, payload.schema, together, optimize=False)
     found = [text for api in library.apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id.split("+")[0], [])
-    assert [text for text in found if not any(limit in text for limit in known)] == []
+    assert [text for text in found if not any(re.search(limit, text) for limit in known)] == []
     if library.format == "json" and not found:
         with harness.start(program, library, payload) as client:
             outputs = verification.to_bytes(verification.encode(client, payload).data)

@@ -48,7 +48,7 @@ def markdown(found: Comparison, limit: float | None) -> str:
         shown = _largest(rest, _MOST_FOLDED)
         some = f", of which the {len(shown)} that differ most" if len(shown) < len(rest) else ""
         parts += [
-            f"<details><results>The other results: {len(rest)}{some}</results>",
+            f"<details><summary>The other results: {len(rest)}{some}</summary>",
             table(_HEADER, [_cells(found, change) for change in shown], _LEFT),
             "</details>",
         ]

@@ -75,6 +75,7 @@ def test_a_slower_upgrade_fails_with_markdown_and_a_chart(tmp_path):
     assert "1 slower, 3 within noise" in done.stdout.splitlines()[0]
     row = r"| go/msgp | deserialize \$a\$\|\<i\>, bytes | 1.00 µs | 1.50 µs | 1.50 | 1.50 to 1.50 |"
     assert row in done.stdout
+    assert "<details><summary>The other results: 3</summary>" in done.stdout
     assert f"| go/msgp | {HEAD.libraries['go/msgp'].version} | 99.0 |" in done.stdout
     assert "only in the old run: 2, of go/gob" in done.stdout
     assert (new / "compare" / "compare.md").read_text() == done.stdout
