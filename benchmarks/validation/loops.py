@@ -89,7 +89,7 @@ def _build(library_id: str, data: Path, folder: Path) -> Program:
     library = library.model_copy(update={"vars": {**library.vars, "iterations": iterations}})
     program = Program(worker, worker.runtimes_of(library)[0], (library,), folder, False)
     if not (folder / "built").exists():
-        payload, _ = payload_for(library, dataset.load(data), 1, "whole")
+        payload, _ = payload_for(worker, library, dataset.load(data), 1, "whole")
         project.write(worker, library, payload, folder, print)
         timed(["sh", project.RUN_SCRIPT], folder=folder, env=_environment(program))
         (folder / "built").touch()

@@ -16,6 +16,7 @@ from serdemark import paths
 from serdemark.data import dataset
 from serdemark.data.trimming import without
 from serdemark.runner import fidelity, verification
+from serdemark.runner.benchmark import rounding_reason
 from test_fuzz import SEEDS, findings
 
 RICH = dataset.load(paths.SCHEMA / "check" / "richtypes")
@@ -44,6 +45,8 @@ def payload_for(name, library_id):
 def test_rich_types_come_back_whole(name, library_id):
     worker, library = harness.lookup(library_id)
     payload = payload_for(name, library_id)
+    if reason := rounding_reason(worker, payload):
+        pytest.skip(reason)
 
     def together(other):
         other_id = worker.id_of(other)

@@ -218,6 +218,7 @@ class Worker(_Table):
     run: list[str] = Field(min_length=1)
     launch: dict[Purpose, Launch] = {}
     counts: bool = False
+    any_holds_doubles: bool = False
     fixtures: list[Ability] = []
     disk_megabytes: int = Field(default=0, ge=0)
     checkout: str | None = None
@@ -245,6 +246,7 @@ class Worker(_Table):
         """The keys that a build depends on. A change to any other needs no new build."""
         idle = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
         idle += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
+        idle += ["any_holds_doubles"]
         words = {"__all__": {"title", "guide", "note", "refuses", "differs", "unmaintained"}}
         exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)

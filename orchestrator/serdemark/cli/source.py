@@ -51,7 +51,7 @@ def source(
     check_free(folder)
     imported = import_files([data] if data else [], RunSpec.parse(chosen), say)
     given = imported[0].dataset if imported else dataset.find(name or "person")
-    payload, reason = payload_for(found, given, 1, given.usual_mode)
+    payload, reason = payload_for(worker, found, given, 1, given.usual_mode)
     if reason:
         raise UserError(f"{library} cannot carry this data: {reason}. Choose another library.")
     if is_project:

@@ -114,6 +114,23 @@ def required_keys(schema: Schema, type_: Type, value: Value) -> Iterator[str]:
                 yield from required_keys(schema, inner, item)
 
 
+def rounded_by_double(schema: Schema, type_: Type, value: Value, field: str = "") -> Iterator[str]:
+    """Yield the field of each integer in any JSON value that a double would round."""
+    match type_, value:
+        case Scalar(kind="any"), int() if float(value) != value:
+            yield field
+        case Ref(name), dict():
+            for own in schema.records[name]:
+                yield from rounded_by_double(
+                    schema, own.type, value[own.wire], f"{name}.{own.wire}"
+                )
+        case Optional(inner), _:
+            yield from rounded_by_double(schema, inner, value, field)
+        case ((Array(inner) | Map(inner) | (Scalar(kind="any") as inner)), (list() | dict())):
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from rounded_by_double(schema, inner, item, field)
+
+
 def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
     match type_, node:
         case Optional(inner), _:

@@ -92,7 +92,7 @@ def combinations(
     for dataset, scale in product(given, wanted.scales or (1,)):
         for mode in wanted.modes or [dataset.usual_mode]:
             for worker, library in libraries:
-                payload, unfit = payload_for(library, dataset, scale, mode)
+                payload, unfit = payload_for(worker, library, dataset, scale, mode)
                 # A library has no row for an API that it lacks, unless that would leave it none.
                 apis = [api for api in asked_apis if api in library.apis] or asked_apis[:1]
                 for runtime, api in product(_runtimes(worker, library, wanted), apis):

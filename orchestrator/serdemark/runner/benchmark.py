@@ -10,6 +10,8 @@ from serdemark.builder.manifest import Library, Purpose, Worker
 from serdemark.builder.targets import Built, Target
 from serdemark.data.dataset import Dataset, Payload
 from serdemark.data.lowering import NotCarriedError
+from serdemark.data.schema import Ref
+from serdemark.data.values import rounded_by_double
 from serdemark.records import Operation, PlannedBenchmark
 from serdemark.runner import verification
 from serdemark.runner.client import Limits, WorkerClient
@@ -19,7 +21,7 @@ from serdemark.spec import BenchmarkId, Mode
 
 
 def payload_for(
-    library: Library, dataset: Dataset, scale: int, mode: Mode
+    worker: Worker, library: Library, dataset: Dataset, scale: int, mode: Mode
 ) -> tuple[Payload, str | None]:
     """Return what a library is given of a dataset, and why it cannot carry that, if so."""
     try:
@@ -27,7 +29,22 @@ def payload_for(
     except NotCarriedError as error:
         return dataset.payload(scale, mode), str(error)
     reason = dataset.form_for(library.format).unsupported_reason(scale, mode)
-    return payload, reason or library.unsupported_reason(payload.schema)
+    reason = reason or library.unsupported_reason(payload.schema)
+    return payload, reason or rounding_reason(worker, payload)
+
+
+def rounding_reason(worker: Worker, payload: Payload) -> str | None:
+    """Say so if a worker would round an integer before its library is given it."""
+    schema = payload.schema
+    if worker.any_holds_doubles and "any" in schema.kinds():
+        for value in payload.values:
+            for field in rounded_by_double(schema, Ref(schema.root), value):
+                return (
+                    f"the {worker.title} worker holds each number of any JSON value as a double, "
+                    f"which would round an integer ({field}); --as-text PATH carries such a field "
+                    "as a string"
+                )
+    return None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pytest
 from google.protobuf import json_format, struct_pb2
 
 import fuzz
+import harness
 import references
 from serdemark.data import avsc, dataset
 from serdemark.data.importers.importing import import_file
@@ -17,6 +18,7 @@ from serdemark.data.lowering import NotCarriedError
 from serdemark.data.schema import ANY, Alternative, Map
 from serdemark.errors import UserError
 from serdemark.runner import fidelity
+from serdemark.runner.benchmark import payload_for
 from serdemark.runner.verification import LossyError
 from serdemark.spec import ImportOptions
 
@@ -113,6 +115,22 @@ def test_any_value_is_protobufs_own_value_and_rounds_no_integer(tmp_path):
     assert list(map(json_format.MessageToDict, read)) == values
     with pytest.raises(NotCarriedError, match="--as-text"):
         written(tmp_path, [{"a": [2**60 + 1, "b"]}]).dataset.payload(format_name="protobuf")
+
+
+@pytest.mark.parametrize(
+    ("library_id", "number", "is_refused"),
+    [
+        ("node/cbor-x", 2**60 + 1, True),
+        ("node/cbor-x", 2**53, False),
+        ("go/json", 2**60 + 1, False),
+    ],
+)
+def test_no_library_is_blamed_for_what_its_worker_would_round(
+    tmp_path, library_id, number, is_refused
+):
+    data = written(tmp_path, [{"id": 2**60 + 1, "a": [{"k": [number]}, "b"]}]).dataset
+    _, reason = payload_for(*harness.lookup(library_id), data, 1, "whole")
+    assert ".a); --as-text" in reason if is_refused else reason is None
 
 
 def test_a_proto_adds_nothing_to_the_json():
