@@ -19,7 +19,8 @@ def try_interop(benchmarks: Sequence[Benchmark], say: Say) -> Interop:
     matrices = []
     for members in (members for members in groups.values() if len(members) > 1):
         first = members[0]
-        say(f"trying {len(members)} {first.library.format} libraries together, {first.id.dataset}")
+        where = f"{first.id.dataset}, {first.id.api} API"
+        say(f"trying {len(members)} {first.library.format} libraries together, {where}")
         matrices.append(_matrix(members))
     return Interop(matrices=matrices)
 
