@@ -120,6 +120,7 @@ def run(
                 error.add_note(f"What was done is kept. To go on: {again}")
             raise
     with cores.working(say):
+        say("writing the report")
         if execution.folder and parts_of(execution.folder):
             every = present_parts(execution.folder, None)
         else:

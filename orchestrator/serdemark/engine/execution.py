@@ -24,15 +24,13 @@ from serdemark.results.writer import RunWriter, check_free, new_folder
 from serdemark.runner import cores, host
 from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock
-from serdemark.runner.estimate import TimeEstimate
+from serdemark.runner.estimate import TimeEstimate, report_seconds
 from serdemark.runner.schedule import Schedule, total_seconds
 from serdemark.spec import RunSpec
 from serdemark.text import quantity
 
 Stages = Callable[[Schedule], Iterator[Event]]
 """Takes from a schedule the events that a run is to have."""
-
-_REPORT_SECONDS = 4
 
 
 @dataclass
@@ -182,14 +180,16 @@ class Execution:
         able = [own for own in planned.benchmarks if own.unsupported_reason is None]
         cpus = cores.nearby_cpus(host.cpus_by_merit(spec.cpu)[0])
         estimate = TimeEstimate(profile, len(cpus), self._clock.calibrate())
-        afterwards = _REPORT_SECONDS + (estimate.interop_seconds(able) if spec.interop else 0)
+        interop = estimate.interop_seconds(able) if spec.interop else 0
+        afterwards = interop + report_seconds(able)
         seconds = total_seconds(able, profile, estimate) + afterwards
         if announce:
             names = {own.id.library for own in planned.benchmarks}
             libraries = quantity(len(names), "library", "libraries")
             is_over = spec.budget and seconds > spec.budget
+            unforeseen = "any builds and the abilities" if planned.for_abilities else "any builds"
             self._say(
-                f"{libraries}, {profile.name} profile. After any builds, that takes about "
+                f"{libraries}, {profile.name} profile. Apart from {unforeseen}, that takes about "
                 f"{rough_duration(seconds)}{', which is over the budget' if is_over else ''}."
             )
         return self._start + spec.budget - afterwards if spec.budget else math.inf

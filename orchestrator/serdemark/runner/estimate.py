@@ -18,6 +18,9 @@ _COMPILING_FACTOR = 2.2
 _STEADY_BLOCKS = 8
 _SINGLE_CALL_SECONDS = 1.0
 
+_LEAST_REPORT_SECONDS = 4
+_REPORT_SECONDS_PER_BENCHMARK = 0.1
+
 _UNKNOWN_PROCESS_BYTES = 700 << 20
 _BYTES_PER_TOKEN_BYTE = 30
 _GROWTH = 1.15
@@ -85,6 +88,11 @@ class TimeEstimate:
         has_single_calls = benchmark.planned.has_tails and benchmark.id.gc == "included"
         tails = _SINGLE_CALL_SECONDS / profile.rounds if has_single_calls else 0
         return len(benchmark.operations) * each + tails
+
+
+def report_seconds(benchmarks: Sequence[Benchmark]) -> float:
+    """Estimate the writing of the page and the charts, which have a row for each benchmark."""
+    return max(_LEAST_REPORT_SECONDS, _REPORT_SECONDS_PER_BENCHMARK * len(benchmarks))
 
 
 class MemoryEstimate:
