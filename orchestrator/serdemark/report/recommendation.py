@@ -11,6 +11,10 @@ from serdemark.results.summary import Results
 from serdemark.text import printable
 
 AVRO_NOTE = "An Avro reader must be given the writer's schema, as a schema registry does."
+RUNTIMES_NOTE = (
+    "Where a language's writer and reader are on different runtimes, one program cannot use both. "
+    "Give `--runtime` to `serdemark recommend` or `serdemark report` to keep to one."
+)
 REGISTRY_NOTE = (
     "Sizes before compression count a schema registry's header: "
     + formatting.joined([f"{size} bytes in {name}" for name, size in REGISTRY_HEADER_BYTES.items()])
@@ -51,13 +55,16 @@ def headline(own: Recommendation, results: Results) -> str:
         return f"No format works among all of {everyone}, but these do {route}."
     fastest, smallest = ([choice.format for choice in some] for some in (own.fastest, own.smallest))
     is_any_left_out = not all(choice.works_for_all for choice in own.choices)
+    aside = " That leaves out those that work only on this route." * is_any_left_out
+    if sum(choice.works_for_all for choice in own.choices) == 1:
+        return f"For {everyone}, {fastest[0]} is the only format here to choose from.{aside}"
     is_same = len(fastest) == 1 and fastest == smallest
     subject = "" if is_same else f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} "
     return (
         f"For {everyone}, {formatting.joined(fastest)} "
         f"{'tie for' if fastest[1:] else 'is the'} fastest{'' if is_alone else f' {route}'}, and "
-        f"{subject}the smallest."
-    ) + " That leaves out those that work only on this route." * is_any_left_out
+        f"{subject}the smallest.{aside}"
+    )
 
 
 def _rows(own: Recommendation, choice: Choice, manifest: Manifest) -> Iterator[list[str]]:
@@ -125,6 +132,8 @@ def _notes(own: Recommendation, manifest: Manifest) -> Iterator[str]:
         yield copy_note(own.scenario.api, with_copy=own.question.with_copy, switch="--without-copy")
     yield from formatting.departure_notes(rows)
     yield from findings.unmaintained(rows)
+    if any(team.mixes_runtimes for team in teams):
+        yield RUNTIMES_NOTE
     if any(choice.format == "avro" for choice in own.choices):
         yield AVRO_NOTE
     for row in own.unpaired:

@@ -54,6 +54,10 @@ class Team(NamedTuple):
     writers: list[BenchmarkResults]
     readers: list[BenchmarkResults]
 
+    @property
+    def mixes_runtimes(self) -> bool:
+        return len({own.id.runtime_name for own in (*self.writers[:1], *self.readers[:1])}) > 1
+
 
 @dataclass(frozen=True)
 class Choice:

@@ -95,6 +95,22 @@ def test_a_format_that_works_in_part_or_not_at_all_says_so(browser, tmp_path):
         expect(names(page, "answer")).to_have_count(0)
 
 
+def test_a_writer_and_a_reader_on_different_runtimes_get_a_warning(browser, tmp_path):
+    on_bun = {"runtime": "Bun", "runtime_name": "bun"}
+    libraries = [
+        Library("go/json"),
+        Library("node/json", write=1000, read=2000),
+        Library("node/json", write=2000, read=1000, scenario=on_bun),
+    ]
+    run, warning = saved.write(tmp_path / "run", libraries), "one program cannot use both"
+    with opened(browser, page_of(run, tmp_path)) as page:
+        expect(page.locator("#answer")).to_contain_text(warning)
+        page.locator("#answer").get_by_label("Node", exact=True).check()
+        expect(page.locator("#answer")).not_to_contain_text(warning)
+    assert warning in invoke("recommend", run).stdout
+    assert warning not in invoke("recommend", run, "--runtime", "bun").stdout
+
+
 def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, known):
     with opened(browser, known) as page:
         page.locator("#answer").get_by_label("Go", exact=True).check()

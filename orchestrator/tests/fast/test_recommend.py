@@ -58,8 +58,13 @@ def test_the_text_says_what_is_counted_unmaintained_and_impossible(run):
 
 
 def test_a_format_that_is_both_fastest_and_smallest_is_named_once(run):
-    text = invoke("recommend", run, "-l", "go", "--wire-format", "json").stdout
-    assert "For Go, json is the fastest, and the smallest." in text
+    text = invoke("recommend", run, "-l", "go").stdout
+    assert "For Go, msgpack is the fastest, and the smallest." in text
+
+
+def test_a_format_with_no_rival_is_not_called_the_fastest(run):
+    text = invoke("recommend", run, "--wire-format", "json").stdout
+    assert "For Go and Node, json is the only format here to choose from." in text
 
 
 def test_the_export_is_the_recommendation(run):

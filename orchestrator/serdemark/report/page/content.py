@@ -40,6 +40,7 @@ def of(results: Results) -> Json:
         "doubts": findings.doubts(results),
         "departures": formatting.DEPARTURES,
         "avroNote": recommendation.AVRO_NOTE,
+        "runtimesNote": recommendation.RUNTIMES_NOTE,
         "batchNote": messages.BATCH_NOTE,
         "costNote": cost.ASSUMPTIONS,
         "operations": formatting.OPERATIONS,

@@ -103,7 +103,7 @@ function verdict(view, rows) {
 const membersOf = (rows) =>
   rows.flatMap(({ teams }) => teams.flatMap(({ writers, readers }) => [...writers, ...readers]));
 
-/** @type {(view: View, rows: Choice[], from: string, to: string) => string[]} */
+/** @type {(view: View, rows: Choice[], from: string, to: string) => Child[]} */
 function warnings(view, rows, from, to) {
   const abandoned = distinct(membersOf(rows).map(({ library }) => library))
     .filter((library) => run.libraries[library].unmaintained)
@@ -114,8 +114,13 @@ function warnings(view, rows, from, to) {
     const cause = cell ? ` ${reader.label}, reading ${writer.label}: ${matrix.details[cell[1]]}` : "";
     return `No ${format} pair works from ${titleOf(from)} to ${titleOf(to)}.${cause}`;
   });
-  return [...abandoned, ...missing];
+  const isMixed = rows.some(({ teams }) => teams.some(mixesRuntimes));
+  return [...abandoned, ...missing, ...(isMixed ? [prose(run.runtimesNote)] : [])];
 }
+
+/** @param {Team} team */
+const mixesRuntimes = ({ writers: [writer], readers: [reader] }) =>
+  writer && reader && writer.runtime !== reader.runtime;
 
 /**
  * @param {View} view

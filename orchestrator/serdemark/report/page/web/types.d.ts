@@ -10,6 +10,7 @@ interface Run {
   /** What each label of `differs` means. */
   departures: Record<string, string>;
   avroNote: string;
+  runtimesNote: string;
   batchNote: string;
   costNote: string;
   metrics: Metric[];
