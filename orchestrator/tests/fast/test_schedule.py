@@ -191,6 +191,13 @@ def test_the_estimate_is_within_30_percent_after_the_first_tenth(bench):
     assert told and all(math.isclose(each, end, rel_tol=0.3) for each in told)
 
 
+def test_the_first_estimate_says_what_it_leaves_out_and_that_it_is_over_the_budget(bench):
+    bench.run(budget="6s", abilities=True)
+    [told] = [own.message for _, own in bench.progress if "that takes about" in own.message]
+    assert "Apart from any builds and the abilities" in told
+    assert told.endswith("which is over the budget.")
+
+
 def test_a_budget_gives_up_whole_rounds_and_says_so(bench):
     results = bench.run(budget="7s", cold=3)
     assert 2 < bench.seconds() <= 7 - 4
