@@ -54,9 +54,9 @@ def headline(own: Recommendation, results: Results) -> str:
     if not own.fastest:
         return f"No format works among all of {everyone}, but these do {route}."
     fastest, smallest = ([choice.format for choice in some] for some in (own.fastest, own.smallest))
-    is_any_left_out = not all(choice.works_for_all for choice in own.choices)
+    is_any_left_out = len(own.choices_for_all) < len(own.choices)
     aside = " That leaves out those that work only on this route." * is_any_left_out
-    if sum(choice.works_for_all for choice in own.choices) == 1:
+    if len(own.choices_for_all) == 1:
         return f"For {everyone}, {fastest[0]} is the only format here to choose from.{aside}"
     is_same = len(fastest) == 1 and fastest == smallest
     subject = "" if is_same else f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} "

@@ -84,15 +84,19 @@ class Recommendation:
     unpaired: list[InteropResult]
 
     @cached_property
+    def choices_for_all(self) -> list[Choice]:
+        return [choice for choice in self.choices if choice.works_for_all]
+
+    @cached_property
     def fastest(self) -> list[Choice]:
         """The choices that work for all, and that no other such choice beats."""
-        fit = [choice for choice in self.choices if choice.works_for_all]
+        fit = self.choices_for_all
         beaters = beaten_by([choice.pair.time for choice in fit])
         return [choice for at, choice in enumerate(fit) if not (at and beaters[at])]
 
     @property
     def smallest(self) -> list[Choice]:
-        fit = [choice for choice in self.choices if choice.works_for_all]
+        fit = self.choices_for_all
         least = min((choice.pair.size_bytes for choice in fit), default=0)
         return [choice for choice in fit if choice.pair.size_bytes == least]
 
