@@ -13,7 +13,7 @@ from serdemark import parallel
 from serdemark.builder import catalogue, manifest, toolchain
 from serdemark.builder.build import Builder
 from serdemark.builder.program import Program
-from serdemark.compat.conformance.spelling import ALL_TYPES
+from serdemark.compat.conformance.all_types import ALL_TYPES
 from serdemark.data import dataset
 
 Check = tuple[list[str], Mapping[str, str] | None]

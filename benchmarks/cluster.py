@@ -17,9 +17,9 @@ from unittest import mock
 
 from distributed import LocalCluster
 
-from serdemark.cluster import machine
-from serdemark.cluster.execution import ClusterExecution
-from serdemark.cluster.tasks import Outcome, Task
+from serdemark.engine.cluster import task_process
+from serdemark.engine.cluster.execution import ClusterExecution
+from serdemark.engine.cluster.tasks import Outcome, Task
 from serdemark.spec import RunSpec
 
 _LOOPBACK = "127.0.0.1"
@@ -67,7 +67,7 @@ def overhead() -> None:
 
 
 def simulation() -> None:
-    perform = machine.perform
+    perform = task_process.perform
 
     @cache
     def described() -> Outcome:
@@ -78,7 +78,7 @@ def simulation() -> None:
         return described()
 
     described()
-    with mock.patch.object(machine, "perform", sleep):
+    with mock.patch.object(task_process, "perform", sleep):
         for count in (1, 2, 4, 8, 16, 32):
             with scheduler(count) as cluster:
                 seconds = seconds_of(_SIMULATED, cluster.scheduler_address)

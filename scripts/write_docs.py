@@ -9,8 +9,11 @@ from pydantic import TypeAdapter
 
 from serdemark.builder import catalogue, manifest
 from serdemark.data import studies as built_in
-from serdemark.records import Abilities, Event, Interop, Manifest, Unfinished
-from serdemark.report import layout, studies
+from serdemark.records.events import Event
+from serdemark.records.interop import Abilities, Interop
+from serdemark.records.manifest import Manifest, Unfinished
+from serdemark.report import layout
+from serdemark.report.text import studies
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 

@@ -10,7 +10,7 @@ from statistics import fmean, median
 
 from benchmarks.validation.tables import label, table, time_of
 from benchmarks.validation.validation import ROOT, Finished, Validation, timed
-from serdemark.records import Process
+from serdemark.records.events import Process
 from serdemark.results.summary import Results
 
 RELEASE = "6aa4f00"

@@ -21,7 +21,7 @@ from serdemark import paths
 from serdemark.builder import generate, manifest, project
 from serdemark.builder.program import Program
 from serdemark.data import dataset
-from serdemark.records import BOTH_WAYS
+from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.runner.benchmark import payload_for
 
 LIBRARIES = [
@@ -51,7 +51,7 @@ def report(validation: Validation) -> Iterator[str]:
             ours = validation.run(
                 f"{saved}-ours", libraries=name, datasets=data, gc="included", profile="quick"
             )
-            for row in (row for row in ours.rows if row.operation in BOTH_WAYS):
+            for row in (row for row in ours.rows if row.operation in ROUND_TRIP_OPERATIONS):
                 iterations = re.findall(rf"^{row.operation} (\d+)$", output, re.MULTILINE)
                 plain = quiet_mean([float(ns) for ns in iterations])
                 ratios[f"{name} {row.operation}"].append(time_of(row) / plain)

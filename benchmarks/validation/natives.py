@@ -16,7 +16,7 @@ from serdemark.builder import manifest
 from serdemark.builder.build import Builder, NotBuilt
 from serdemark.builder.manifest import Purpose, Step, Worker
 from serdemark.builder.program import Program
-from serdemark.cli.output import say
+from serdemark.cli.output import log
 from serdemark.data import dataset
 from serdemark.errors import UserError
 from serdemark.runner import host
@@ -69,7 +69,7 @@ class Harness(BaseModel):
                 "libraries": {library.name: library for library in libraries},
             }
         )
-        builder = Builder(native, next(iter(worker.runtimes)), say=say)
+        builder = Builder(native, next(iter(worker.runtimes)), log=log)
         built = builder.build(dataset.find(DATASETS[0]).schema, libraries)[libraries[0].name]
         if isinstance(built, NotBuilt):
             raise UserError(f"{self.title} could not be built: {built.reason}")
@@ -78,7 +78,7 @@ class Harness(BaseModel):
     def run(self, cpu: int) -> HarnessRun:
         """It gets the core, the priority and the settings of one of its worker's purposes."""
         program = self.program()
-        say(f"running {self.title}")
+        log(f"running {self.title}")
         shutil.rmtree(program.folder / _ARTIFACTS, ignore_errors=True)
         output = ""
         for words in self.runs:

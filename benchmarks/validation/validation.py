@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 import serdemark
 from benchmarks.validation import natives
-from serdemark.errors import UserError, unknown
+from serdemark.errors import UserError, unknown_name
 from serdemark.results.reader import MANIFEST, open_run
 from serdemark.results.summary import Results, summarize
 from serdemark.runner import host
@@ -34,7 +34,7 @@ class Validation:
     def __init__(self, out: Path, languages: Sequence[str]) -> None:
         every = natives.discover()
         if strange := set(languages) - every.keys():
-            raise unknown("language", min(strange), every)
+            raise unknown_name("language", min(strange), every)
         self.out = out
         self.cpu = host.cpus_by_merit()[0]
         self.harnesses = [own for name, own in every.items() if name in (languages or every)]

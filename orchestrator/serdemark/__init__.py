@@ -11,7 +11,7 @@ from serdemark.errors import DiskFullError, SerdemarkError, UserError, require_l
 from serdemark.progress import OnProgress, Progress
 
 if TYPE_CHECKING:
-    from serdemark.report.frames import ComparisonFrames, Frames
+    from serdemark.report.export.frames import ComparisonFrames, Frames
 
 __all__ = ["DiskFullError", "Progress", "SerdemarkError", "UserError", "compare", "load", "run"]
 __version__ = "0.2.0"
@@ -35,7 +35,7 @@ def run(
     require_linux()
     from serdemark.engine.execution import Execution
     from serdemark.report import publishing
-    from serdemark.report.frames import Frames
+    from serdemark.report.export.frames import Frames
     from serdemark.results.summary import summarize
     from serdemark.runner import cores
     from serdemark.spec import RunSpec
@@ -49,7 +49,7 @@ def run(
 
 def load(run: _Folder | None = None, *, all_samples: bool = False) -> "Frames":
     """Open a saved run as pandas frames: by default, the newest in `results/`."""
-    from serdemark.report.frames import Frames
+    from serdemark.report.export.frames import Frames
     from serdemark.results.reader import open_run
     from serdemark.results.summary import summarize
 
@@ -67,7 +67,7 @@ def compare(
 
     `fail_if_slower` is a percentage such as "10%", and the filters are those of `run`.
     """
-    from serdemark.report.frames import ComparisonFrames, Frames
+    from serdemark.report.export.frames import ComparisonFrames, Frames
     from serdemark.results import comparison
     from serdemark.results.filtering import filtered
     from serdemark.spec import Filter, parse_percentage

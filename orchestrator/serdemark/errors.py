@@ -45,7 +45,7 @@ def about_file(path: Path) -> Iterator[None]:
         raise FileError(f"{path}: it is nested too deeply. Flatten it.") from error
 
 
-def unknown(kind: str, name: str, valid: Iterable[str], where: str = "") -> UserError:
+def unknown_name(kind: str, name: str, valid: Iterable[str], where: str = "") -> UserError:
     """Return the error for a name that does not exist, with the nearest valid ones.
 
     `where` is the saved run that lacks the name, if a run is what was searched.

@@ -12,12 +12,12 @@ def subfolder(top: Path, name: str | Path) -> Path:
     """Make a folder below `top`, which is the only part of the path that may be a link."""
     top.mkdir(parents=True, exist_ok=True)
     for part in Path(name).parts:
-        top = require_no_link(top / part)
+        top = require_not_symlink(top / part)
         top.mkdir(exist_ok=True)
     return top
 
 
-def require_no_link(path: Path) -> Path:
+def require_not_symlink(path: Path) -> Path:
     if path.is_symlink():
         raise UserError(
             f"{path} is a symbolic link, and serdemark never writes through one. Remove the link."
@@ -34,7 +34,7 @@ def replace(path: Path, content: bytes, *, durable: bool = False) -> None:
 
 
 def append(path: Path, content: bytes) -> None:
-    _write(require_no_link(path), "ab", content, durable=True)
+    _write(require_not_symlink(path), "ab", content, durable=True)
 
 
 def _write(path: Path, mode: str, content: bytes, durable: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import median
 from typing import TypeVar
 
-from serdemark.records import (
+from serdemark.records.events import (
     Block,
     Calibration,
     Codec,
@@ -15,15 +15,15 @@ from serdemark.records import (
     Compression,
     Event,
     Process,
-    Profile,
     Series,
     WarmupBlock,
 )
+from serdemark.records.manifest import Profile
 from serdemark.spec import Gc
 
 TOLERANCE = 1.12
 FLOOR_QUANTILE = 0.05
-LEAST_BLOCKS = 5
+MIN_BLOCKS = 5
 _OTHERS_SHARE = 0.02
 _OTHERS_NS = 50_000
 
@@ -49,7 +49,7 @@ def calibrations_of(processes: Iterable[Process]) -> Iterator[int]:
             yield from (ns for block in series.blocks for ns in block.calibration)
 
 
-def levelled(events: Sequence[Event]) -> list[Event]:
+def normalized(events: Sequence[Event]) -> list[Event]:
     """Scale the calibration loop's times, so that every origin has the same noise floor.
 
     Each machine is then judged against its own quiet core. No sample is changed.
@@ -119,7 +119,7 @@ def usable(blocks: Sequence[Block], gc: Gc, floor: int) -> list[Block]:
 
 
 def suffice(blocks: Sequence[Block], samples: int) -> bool:
-    return len(blocks) >= LEAST_BLOCKS and sum(len(block.ns) for block in blocks) >= samples
+    return len(blocks) >= MIN_BLOCKS and sum(len(block.ns) for block in blocks) >= samples
 
 
 def counted(series: Series, gc: Gc, floor: int, profile: Profile) -> list[Block]:

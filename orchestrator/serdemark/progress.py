@@ -17,10 +17,10 @@ class Progress:
 
 
 OnProgress = Callable[[Progress], None]
-Say = Callable[[str], None]
+Log = Callable[[str], None]
 
 
-def messages_to(on_progress: OnProgress) -> Say:
+def log_to(on_progress: OnProgress) -> Log:
     return lambda message: on_progress(Progress(message))
 
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, TypeVar
 from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
-from serdemark.errors import UserError, explain, unknown
+from serdemark.errors import UserError, explain, unknown_name
 
 Api = Literal["bytes", "text", "stream"]
 Mode = Literal["whole", "each"]
@@ -143,7 +143,7 @@ class Filter:
     def parse(cls, options: Mapping[str, Any]) -> Self:
         """Check options that come from the command line or from Python."""
         if strange := options.keys() - {each.name for each in fields(cls)}:
-            raise unknown("option", min(strange), (each.name for each in fields(cls)))
+            raise unknown_name("option", min(strange), (each.name for each in fields(cls)))
         try:
             return TypeAdapter(cls).validate_python(dict(options))
         except ValidationError as error:
@@ -191,7 +191,7 @@ def require_among(kind: str, wanted: Iterable[object], known: Iterable[object], 
     names = set(map(str, known))
     for name in map(str, wanted):
         if name not in names:
-            raise unknown(kind, name, names, where)
+            raise unknown_name(kind, name, names, where)
 
 
 def _allows(wanted: Iterable[object], *values: object) -> bool:
@@ -223,7 +223,7 @@ class ImportOptions:
         """The numbers of messages to compress together, beside each one alone."""
         return tuple(sorted({*(self.compress_batches or (10, 100))} - {1}))
 
-    def given_import_options(self) -> dict[str, Any]:
+    def explicit_import_options(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(ImportOptions)}
         return {name: value for name, value in values.items() if value not in (None, ())}
 

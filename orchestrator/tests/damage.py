@@ -16,8 +16,8 @@ ODD_VALUES = [
     *(None, True, 0, -1, 0.5, 1e308, 10**30, 10**400, float("nan"), float("inf")),
     *("", "x", "../x", "\0", "\x1b[2J", "{{", "$^$", "(", [], [[]], [0], ["x"], {}, {"x": {}}),
 ]
-MOST_BYTES = 1 << 30
-MOST_CPU_SECONDS = 30
+MAX_BYTES = 1 << 30
+MAX_CPU_SECONDS = 30
 
 
 def to_bytes(data, lots):
@@ -64,9 +64,9 @@ def capped():
     """CPU time is what counts, so that a busy machine fails nothing."""
     limits = resource.getrlimit(resource.RLIMIT_AS)
     handler = signal.signal(signal.SIGPROF, lambda *_: pytest.fail("it took too long"))
-    most = psutil.Process().memory_info().vms + MOST_BYTES
+    most = psutil.Process().memory_info().vms + MAX_BYTES
     resource.setrlimit(resource.RLIMIT_AS, (most, limits[1]))
-    signal.setitimer(signal.ITIMER_PROF, MOST_CPU_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)
     try:
         yield
     finally:

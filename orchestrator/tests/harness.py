@@ -12,12 +12,12 @@ import pytest
 
 from serdemark.builder import catalogue
 from serdemark.builder.build import Builder, NotBuilt
-from serdemark.compat.conformance.spelling import ALL_TYPES
+from serdemark.compat.conformance.all_types import ALL_TYPES
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
 from serdemark.data.differences import Difference
 from serdemark.data.trimming import without
-from serdemark.runner import keys, verification
+from serdemark.runner import output_checks, verification
 from serdemark.runner.client import Limits, WorkerClient
 
 TESTS = Path(__file__).parent
@@ -117,7 +117,7 @@ def start(program, library, payload, api="bytes", purpose="excluded"):
 def verify_keys(library, payload, data):
     """Raise a `LossyError` for a key that is not on the wire: as a run does, and for XML too."""
     outputs = verification.to_bytes(data)
-    keys.verify(library.format, payload, outputs)
+    output_checks.verify_keys(library.format, payload, outputs)
     if library.format == "xml":
         for given, output in zip(payload.keys, outputs, strict=True):
             if missing := given - Counter(_xml_keys(output)):

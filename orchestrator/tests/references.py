@@ -10,9 +10,9 @@ from google.protobuf import message_factory
 
 from serdemark.builder import generate, manifest
 from serdemark.builder.view import SchemaView
-from serdemark.data.importers.protobuf.compiling import compile_root
+from serdemark.data.importers.protobuf.compiler import compile_root
+from serdemark.data.json_mapping import to_json
 from serdemark.data.schema import Ref
-from serdemark.data.spelling import to_json
 
 
 def as_json(dataset):

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from serdemark import records
+from serdemark.records.events import Block, Compression, End, Problem, Process, Series, WarmupBlock
+from serdemark.records.interop import Abilities, Ability, AbilityAnswer, Cell, Interop, Matrix
+from serdemark.records.manifest import FORMAT_VERSION, PlannedBenchmark
 from serdemark.results.migration import with_changes
 from serdemark.results.reader import open_run
 from serdemark.results.writer import RunWriter, new_folder
 from serdemark.spec import BenchmarkId
 
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"
-HEAD = open_run(REFERENCE).manifest.model_copy(update={"format_version": records.FORMAT_VERSION})
+HEAD = open_run(REFERENCE).manifest.model_copy(update={"format_version": FORMAT_VERSION})
 PLAIN = {"differs": [], "unmaintained": ""}
 _USUAL = {"scale": 1, "api": "bytes", "mode": "whole", "gc": "excluded"}
 STEADY = (1, 1.002, 0.998, 1.001, 0.999)
@@ -72,11 +74,11 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
                 writer.append(_process(at, number, library, floor, values, samples))
             if library.problem:
                 status, reason = library.problem
-                problem = records.Problem(benchmark=at, status=status, reason=reason)
+                problem = Problem(benchmark=at, status=status, reason=reason)
                 writer.append(with_changes(problem))
         writer.save(_interop(libraries, head))
         writer.save(_abilities(libraries))
-        writer.append(records.End(seconds=1))
+        writer.append(End(seconds=1))
         writer.finish()
     return folder
 
@@ -87,15 +89,13 @@ def _interop(libraries, head):
         key = head.libraries[library.name].format, planned.id.scenario
         formats.setdefault(key, []).append((library, planned))
     matrices = [
-        records.Matrix(
+        Matrix(
             format=name,
             benchmarks=[planned.id for _, planned in members],
             cells=[
-                records.Cell(writer=w, reader=r, outcome="same")
+                Cell(writer=w, reader=r, outcome="same")
                 if writer.layout == reader.layout
-                else records.Cell(
-                    writer=w, reader=r, outcome="refused", detail="<b>other</b> layout"
-                )
+                else Cell(writer=w, reader=r, outcome="refused", detail="<b>other</b> layout")
                 for w, (writer, _) in enumerate(members)
                 if not writer.only_reads
                 for r, (reader, _) in enumerate(members)
@@ -103,18 +103,16 @@ def _interop(libraries, head):
         )
         for (name, _), members in formats.items()
     ]
-    return records.Interop(matrices=matrices)
+    return Interop(matrices=matrices)
 
 
 def _abilities(libraries):
     answers = [
-        records.AbilityAnswer(
-            library=own.name, ability=name, answer="no" if name in own.lacks else "yes"
-        )
+        AbilityAnswer(library=own.name, ability=name, answer="no" if name in own.lacks else "yes")
         for own in {each.name: each for each in libraries}.values()
-        for name in get_args(records.Ability)
+        for name in get_args(Ability)
     ]
-    return records.Abilities(answers=answers)
+    return Abilities(answers=answers)
 
 
 def _times(library):
@@ -127,20 +125,18 @@ def _planned(library, dataset, values):
     name, title = next(iter(HEAD.workers[library.name.partition("/")[0]].runtimes.items()))
     names = {"dataset": dataset, "library": library.name, "runtime": title, "runtime_name": name}
     subject = BenchmarkId(**names | _USUAL | library.scenario)
-    return records.PlannedBenchmark(subject=subject, operations=[*_times(library)], values=values)
+    return PlannedBenchmark(subject=subject, operations=[*_times(library)], values=values)
 
 
 def _process(at, number, library, floor, values, samples):
     quiet, slow = (floor, floor), (floor, 2 * floor)
 
     def blocks(ns, calibration=quiet, count=5):
-        return [records.Block(ns=[round(ns)] * samples, batch=1, calibration=calibration)] * count
+        return [Block(ns=[round(ns)] * samples, batch=1, calibration=calibration)] * count
 
     def series(ns):
-        warmup = records.WarmupBlock(
-            calls=1, total_ns=1, call_ns=9 * ns, jit_ns=0, calibration=quiet
-        )
-        return records.Series(
+        warmup = WarmupBlock(calls=1, total_ns=1, call_ns=9 * ns, jit_ns=0, calibration=quiet)
+        return Series(
             warmup=[warmup] * 2,
             settled=True,
             blocks=blocks(ns, slow) if library.noisy else blocks(ns) + blocks(3 * ns, slow, 1),
@@ -148,17 +144,15 @@ def _process(at, number, library, floor, values, samples):
         )
 
     def passes(ns):
-        return [records.Block(ns=[ns * values] * samples, batch=values, calibration=quiet)] * 5
+        return [Block(ns=[ns * values] * samples, batch=values, calibration=quiet)] * 5
 
     size, factor = library.size * values, library.factors[number]
-    return records.Process(
+    return Process(
         **{"subject": at, "round": number, "runtime_version": "1", "seconds": 1, "size": size},
         **{"clock_cost_ns": 1, "clock_resolution_ns": 1, "characters": None},
         **{"steal_seconds": 0, "involuntary_switches": 0},
         compression={
-            "zstd": records.Compression(
-                size=size // 2, compress=passes(700), decompress=passes(300)
-            )
+            "zstd": Compression(size=size // 2, compress=passes(700), decompress=passes(300))
         },
         series={name: series(ns * factor) for name, ns in _times(library).items()},
     )

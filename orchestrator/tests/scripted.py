@@ -50,7 +50,7 @@ class Machine(Clock):
     log: list[Step] = field(default_factory=list)
     started: list[str] = field(default_factory=list)
     alive: list = field(default_factory=list)
-    most_megabytes: int = 0
+    max_megabytes: int = 0
     chance: random.Random = field(default_factory=lambda: random.Random(0))
 
     def now_ns(self):
@@ -72,7 +72,7 @@ class Machine(Clock):
         client = Client(self, other.label if other else launcher.library.name)
         self.alive.append(client)
         held = sum(own.script.megabytes for own in self.alive)
-        self.most_megabytes = max(self.most_megabytes, held)
+        self.max_megabytes = max(self.max_megabytes, held)
         try:
             yield client
         finally:

@@ -6,7 +6,7 @@ import subprocess
 
 import commands
 import harness
-from serdemark.compat.conformance.spelling import ALL_TYPES
+from serdemark.compat.conformance.all_types import ALL_TYPES
 from serdemark.data import dataset
 
 NAMES = ("json", "xml", "msgp")

@@ -12,7 +12,7 @@ import pytest
 import scripted
 from clusters import OTHER_KIND, Cluster
 from commands import NOTE, Driver, exported, serdemark, until
-from serdemark.records import Process
+from serdemark.records.events import Process
 from serdemark.results.reader import open_run, parts_of
 
 FAKE = ("--worker", scripted.FAKE, "--library", "fake/a", "--library", "fake/b")

@@ -13,7 +13,7 @@ import harness
 from commands import exported, invoke
 from serdemark.cli import main
 from serdemark.data import studies
-from serdemark.records import FORMAT_VERSION
+from serdemark.records.manifest import FORMAT_VERSION
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 

@@ -15,7 +15,7 @@ import harness
 from serdemark import paths
 from serdemark.data import dataset
 from serdemark.data.trimming import without
-from serdemark.runner import fidelity, verification
+from serdemark.runner import output_checks, verification
 from serdemark.runner.benchmark import rounding_reason
 from test_fuzz import SEEDS, findings
 
@@ -59,4 +59,4 @@ def test_rich_types_come_back_whole(name, library_id):
     if library.format == "json" and not found:
         with harness.start(program, library, payload) as client:
             outputs = verification.to_bytes(verification.encode(client, payload).data)
-        assert fidelity.other_document(payload, outputs) == ""
+        assert output_checks.json_mismatch("json", payload, outputs) == ""

@@ -14,7 +14,7 @@ from serdemark import paths
 from serdemark.builder import manifest, toolchain
 from serdemark.builder.build import Builder
 from serdemark.data import dataset
-from serdemark.report import charts, drawing
+from serdemark.report.charts import drawing, selection
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 from serdemark.runner import host
@@ -129,7 +129,7 @@ def test_charts_are_drawn_where_processes_cannot_share_a_lock(tmp_path, monkeypa
 
     monkeypatch.setattr(drawing, "ProcessPoolExecutor", refuse)
     summary = summarize(open_run(harness.TESTS / "data" / "run-format-1"))
-    drawing.save_all(charts.plan(summary)[:1], tmp_path)
+    drawing.save_all(selection.charts_for(summary)[:1], tmp_path)
     assert {path.suffix for path in tmp_path.iterdir()} == {".png", ".svg"}
 
 

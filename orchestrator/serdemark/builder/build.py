@@ -19,7 +19,7 @@ from serdemark.builder.fetching import FetchTimeoutError
 from serdemark.builder.manifest import Library, Step, Worker
 from serdemark.builder.program import Program
 from serdemark.data.schema import Schema
-from serdemark.progress import Detail, Say
+from serdemark.progress import Detail, Log
 
 _RECEIPT = "serdemark-receipt.json"
 # Jinja lets the errors of a template's expressions through as they are.
@@ -60,12 +60,12 @@ class Builder:
         runtime: str,
         *,
         system_toolchains: bool = False,
-        say: Say = lambda _: None,
+        log: Log = lambda _: None,
     ) -> None:
         self._worker = worker
         self._runtime = runtime
         self._system = system_toolchains
-        self._say = say
+        self._log = log
         self._unavailable: Outcomes = {}
         self._has_told = False
 
@@ -117,9 +117,9 @@ class Builder:
         """One line stands for all of a language's steps, and the rest are details."""
         if not self._has_told:
             steps = "installing and building" if step == "installing" else step
-            self._say(f"{steps} the libraries for {self._worker.runtimes[self._runtime].title}")
+            self._log(f"{steps} the libraries for {self._worker.runtimes[self._runtime].title}")
             self._has_told = True
-        self._say(Detail(detail))
+        self._log(Detail(detail))
 
     def _toolchains(self) -> list[list[str]]:
         wanted = [self._worker.toolchain, self._worker.runtimes[self._runtime].conda]
@@ -176,7 +176,7 @@ class Builder:
             output = str(error).replace(f"{program.folder}/", "")
             failure = NotBuilt("failed", f"the build failed: {command.excerpt(output)}", output)
             if blamed:
-                self._say(f"{failure.reason}\nThe build is in {program.folder}")
+                self._log(f"{failure.reason}\nThe build is in {program.folder}")
         else:
             return {library.name: program for library in libraries}
         outcomes = {library.name: failure for library in blamed}

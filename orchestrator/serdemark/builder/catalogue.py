@@ -6,7 +6,7 @@ from pathlib import Path
 from serdemark import paths
 from serdemark.builder import manifest, outside
 from serdemark.builder.manifest import Library, Worker
-from serdemark.errors import unknown
+from serdemark.errors import unknown_name
 from serdemark.spec import Filter
 
 
@@ -45,5 +45,5 @@ def select(workers: Sequence[Worker], wanted: Filter) -> dict[str, tuple[Worker,
 def find(workers: Iterable[Worker], library_id: str) -> tuple[Worker, Library]:
     known = libraries_by_id(workers)
     if library_id not in known:
-        raise unknown("library", library_id, known)
+        raise unknown_name("library", library_id, known)
     return known[library_id]

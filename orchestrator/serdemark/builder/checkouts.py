@@ -4,14 +4,14 @@ import hashlib
 import os
 from pathlib import Path
 
-from serdemark.builder.manifest import Other, Worker
+from serdemark.builder.manifest import Override, Worker
 from serdemark.errors import UserError
 
 
-def in_place_of(worker: Worker, package: str, path: Path, label: str) -> Other:
+def in_place_of(worker: Worker, package: str, path: Path, label: str) -> Override:
     if worker.checkout is None:
         raise UserError(f"the {worker.title} worker takes no checkout. Give a version.")
-    return Other(label=label, package=package, checkout=str(path.resolve()), stamp=_stamp(path))
+    return Override(label=label, package=package, checkout=str(path.resolve()), stamp=_stamp(path))
 
 
 def files(path: Path) -> list[Path]:

@@ -13,7 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from serdemark.data.schema import FEATURES, Schema
 from serdemark.errors import UserError, explain
-from serdemark.records import BOTH_WAYS, COLOUR, Ability, Departure, Operation
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.interop import Ability
+from serdemark.records.manifest import COLOUR, Caveat
 from serdemark.spec import Api, Gc
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
@@ -104,7 +106,7 @@ class Refusal(_Table):
     reason: str
 
 
-class Other(_Table):
+class Override(_Table):
     """What takes the place of a library's first package: a version or a checkout.
 
     The label follows the library's id. It is empty where the manifest itself names a checkout.
@@ -137,18 +139,18 @@ class Library(_Table):
     extra_types: list[Literal["any", "union", "fixed"]] = []
     cannot: dict[str, str] = {}
     refuses: list[Refusal] = []
-    differs: list[Departure] | None = None
+    differs: list[Caveat] | None = None
     unmaintained: str = ""
     format_family: Name | None = None
     note: str = ""
     vars: dict[str, Any] = {}
-    other: Other | None = None
+    other: Override | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if strange := self.cannot.keys() - FEATURES.keys():
             raise ValueError(f"cannot.{min(strange)} is not one of {', '.join(FEATURES)}")
-        if set(BOTH_WAYS) - set(self.operations) and self.partner is None:
+        if set(ROUND_TRIP_OPERATIONS) - set(self.operations) and self.partner is None:
             raise ValueError("a library that only reads or only writes must name its partner")
         return self
 
@@ -177,7 +179,7 @@ class Library(_Table):
 
     def operations_through(self, api: Api) -> list[Operation]:
         """Opening and converting do not depend on the API, so only `bytes` has them."""
-        return [name for name in self.operations if api == "bytes" or name in BOTH_WAYS]
+        return [name for name in self.operations if api == "bytes" or name in ROUND_TRIP_OPERATIONS]
 
     def refusal(self, error: str) -> str | None:
         """Return the reason that this library's manifest gives for an error, if any."""
@@ -257,7 +259,7 @@ class Worker(_Table):
             return self.outside.folder / source
         return self.folder / source
 
-    def least_warmup(self, gc: Gc) -> float:
+    def min_warmup_seconds(self, gc: Gc) -> float:
         """A collector that sizes its own heap may need longer than the compiler."""
         return max(self.warmup_seconds, self.launch.get(gc, Launch()).warmup_seconds)
 

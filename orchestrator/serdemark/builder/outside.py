@@ -83,7 +83,7 @@ def _extend(worker: Worker, folder: Path, table: dict[str, Any]) -> Worker:
     )
 
 
-def _checkout(worker: Worker, folder: Path, own: _Additions) -> manifest.Other | None:
+def _checkout(worker: Worker, folder: Path, own: _Additions) -> manifest.Override | None:
     """Return the checkout that the first package is, if it is one."""
     local = {name: to.path for name, to in own.packages.items() if isinstance(to, _Checkout)}
     if not local:

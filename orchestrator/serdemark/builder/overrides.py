@@ -5,7 +5,7 @@ from pathlib import Path
 
 from serdemark.builder import checkouts
 from serdemark.builder.catalogue import find
-from serdemark.builder.manifest import Library, Other, Worker
+from serdemark.builder.manifest import Library, Override, Worker
 from serdemark.errors import UserError
 from serdemark.spec import VERSION
 
@@ -43,13 +43,13 @@ def _at_version(pinned: Library, version: str, label: str) -> Library:
     """Its other packages move too where they had the first one's version."""
     if not pinned.packages:
         package = pinned.conda[0].partition("==")[0]
-        other = Other(label=label, package=package, version=version)
+        other = Override(label=label, package=package, version=version)
         conda = [f"{package}=={version}", *pinned.conda[1:]]
         return pinned.model_copy(update={"conda": conda, "other": other})
     package, old = next(iter(pinned.packages.items()))
     new = f"v{version}" if old.startswith("v") else version
     packages = {name: new if own == old else own for name, own in pinned.packages.items()}
-    other = Other(label=label, package=package, version=new)
+    other = Override(label=label, package=package, version=new)
     return pinned.model_copy(update={"packages": packages, "other": other})
 
 

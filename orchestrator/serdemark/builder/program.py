@@ -11,7 +11,7 @@ from typing import Any
 from serdemark import paths
 from serdemark.builder import toolchain
 from serdemark.builder.generate import expand
-from serdemark.builder.manifest import Launch, Library, Other, Purpose, Worker
+from serdemark.builder.manifest import Launch, Library, Override, Purpose, Worker
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Program:
         return {tuple(specs): toolchain.install(specs) for specs in wanted if specs}
 
     @property
-    def other(self) -> Other | None:
+    def other(self) -> Override | None:
         """A library that `--with` points elsewhere is built by itself."""
         return self.libraries[0].other
 

@@ -13,15 +13,15 @@ from serdemark.builder.manifest import Library, Worker
 from serdemark.data.dataset import Payload
 from serdemark.data.values import Value
 from serdemark.errors import UserError
-from serdemark.progress import Say
+from serdemark.progress import Log
 
 RUN_SCRIPT = "run.sh"
-_MOST_PARTS = 2_000
+_MAX_PARTS = 2_000
 """Compilers are slow with a longer literal, and Java's refuses it."""
 _KEPT_ITEMS = 3
 
 
-def write(worker: Worker, library: Library, payload: Payload, target: Path, say: Say) -> list[Path]:
+def write(worker: Worker, library: Library, payload: Payload, target: Path, log: Log) -> list[Path]:
     """Write the files, and return their paths within the target."""
     if worker.project is None:
         raise UserError(f"the {worker.title} worker has no [project] table. Leave out --project.")
@@ -40,7 +40,7 @@ def write(worker: Worker, library: Library, payload: Payload, target: Path, say:
     context["schema_commands"] = [" ".join(map(_quoted, words)) for words in commands]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        example = _example(payload.values, say)
+        example = _example(payload.values, log)
         generate.lay_out(worker, payload.schema, [library], context, folder, example)
         kept = _used(folder, ["formats/*", *worker.project.only_if_named])
         for path in kept:
@@ -74,13 +74,13 @@ def _mention(path: Path) -> str:
     return rf"\b{re.escape(path.name if path.parts[0] == 'formats' else path.stem)}\b"
 
 
-def _example(values: Sequence[Value], say: Say) -> Value:
+def _example(values: Sequence[Value], log: Log) -> Value:
     """Return the first value that source code can spell, with its lists cut if it is long."""
     for value in values:
         if all(math.isfinite(part) for part in _parts(value) if isinstance(part, float)):
-            if sum(1 for _ in _parts(value)) <= _MOST_PARTS:
+            if sum(1 for _ in _parts(value)) <= _MAX_PARTS:
                 return value
-            say(f"The message is long, so the project has only {_KEPT_ITEMS} items of each list.")
+            log(f"The message is long, so the project has only {_KEPT_ITEMS} items of each list.")
             return _shortened(value)
     raise UserError("every message holds a NaN or an infinity. Give one that has none.")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from serdemark.builder import generate
 from serdemark.builder.manifest import Worker
 from serdemark.builder.naming import Identifier
-from serdemark.errors import UserError, unknown
+from serdemark.errors import UserError, unknown_name
 
 _MANIFEST = """\
 extends = "{{ worker.language }}"
@@ -37,7 +37,7 @@ def files(workers: Sequence[Worker], library_id: str) -> dict[Path, str]:
         )
     worker = next((own for own in workers if own.language == language), None)
     if worker is None or worker.starter is None:
-        raise unknown("language", language, (own.language for own in workers if own.starter))
+        raise unknown_name("language", language, (own.language for own in workers if own.starter))
     if library in worker.libraries:
         raise UserError(f"serdemark already has {library_id}. Choose another name.")
     names = {"library": library, "name": Identifier(tuple(re.split("[_-]", library)))}

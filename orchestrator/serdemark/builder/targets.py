@@ -1,6 +1,6 @@
-"""Build all that a command needs before anything is measured, several languages at a time."""
+"""Build everything that a command needs before it measures, several languages at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from serdemark import parallel, paths
@@ -9,7 +9,7 @@ from serdemark.builder.build import Builder, NotBuilt
 from serdemark.builder.manifest import Library, Worker
 from serdemark.builder.program import Program
 from serdemark.data.schema import Schema
-from serdemark.progress import Detail, Say
+from serdemark.progress import Detail, Log
 
 Built = Program | NotBuilt
 
@@ -25,66 +25,70 @@ class Target:
     unsupported_reason: str | None = None
 
 
-class BuildPlan:
-    """Groups targets into one build for each worker, runtime and schema."""
+_Batches = Mapping[tuple[Builder, str], Sequence[Target]]
+"""The targets that are built together, by their builder and schema."""
 
-    def __init__(self, targets: Sequence[Target], system_toolchains: bool, say: Say) -> None:
-        self._targets = targets
-        self._say = say
-        builders: dict[tuple[int, str], Builder] = {}
-        self._builds: dict[tuple[Builder, str], list[Target]] = {}
-        for target in (target for target in targets if target.unsupported_reason is None):
-            builder = builders.setdefault(
-                (id(target.worker), target.runtime),
-                Builder(
-                    target.worker, target.runtime, system_toolchains=system_toolchains, say=say
-                ),
-            )
-            self._builds.setdefault((builder, repr(target.schema)), []).append(target)
 
-    def keys(self) -> list[str]:
-        """Return, for each target, a digest of all that its build depends on."""
-        found: dict[Target, str] = {}
-        for (builder, _), targets in self._builds.items():
-            found |= dict.fromkeys(targets, builder.key(targets[0].schema))
-        return [found.get(target, "") for target in self._targets]
+def build_targets(targets: Sequence[Target], system_toolchains: bool, log: Log) -> list[Built]:
+    """Return each target's program, or the reason why it has none."""
+    batches = _batches(targets, system_toolchains, log)
+    _announce_downloads(batches, log)
 
-    def build(self) -> list[Built]:
-        """Return, for each target, its program or the reason why it has none."""
-        self._announce_downloads()
-        built: dict[Target, Built] = {
-            target: NotBuilt("unsupported", target.unsupported_reason)
-            for target in self._targets
-            if target.unsupported_reason
-        }
-        languages = dict.fromkeys(targets[0].worker.language for targets in self._builds.values())
-        for outcomes in parallel.map_in_threads(self._build_language, languages):
-            built |= outcomes
-        return [built[target] for target in self._targets]
+    def build_language(language: str) -> dict[Target, Built]:
+        """Build one language's batches in sequence, since they share a package folder."""
+        language_builds: dict[Target, Built] = {}
+        for (builder, _), batch in batches.items():
+            if batch[0].worker.language == language:
+                outcomes = builder.build(batch[0].schema, _libraries(batch))
+                language_builds |= {target: outcomes[target.library.name] for target in batch}
+        return language_builds
 
-    def _build_language(self, language: str) -> dict[Target, Built]:
-        """The builds of one language share a package folder, so they run one after another."""
-        built: dict[Target, Built] = {}
-        for (builder, _), targets in self._builds.items():
-            if targets[0].worker.language == language:
-                outcomes = builder.build(targets[0].schema, _libraries(targets))
-                built |= {target: outcomes[target.library.name] for target in targets}
-        return built
+    builds: dict[Target, Built] = {
+        target: NotBuilt("unsupported", target.unsupported_reason)
+        for target in targets
+        if target.unsupported_reason
+    }
+    languages = dict.fromkeys(batch[0].worker.language for batch in batches.values())
+    for language_builds in parallel.map_in_threads(build_language, languages):
+        builds |= language_builds
+    return [builds[target] for target in targets]
 
-    def _announce_downloads(self) -> None:
-        """Name what the cache lacks, and stop if there is no room for it."""
-        downloads: list[str] = []
-        megabytes: dict[str, int] = {}
-        for (builder, _), targets in self._builds.items():
-            downloads += builder.downloads(_libraries(targets))
-            if builder.lacks_toolchain():
-                megabytes[targets[0].worker.language] = targets[0].worker.disk_megabytes
-        cache.require_room(1_000_000 * sum(megabytes.values()))
-        if downloads:
-            names = list(dict.fromkeys(downloads))
-            room = f", which take about {sum(megabytes.values()):,} MB" if megabytes else ""
-            self._say(f"Packages to download into {paths.cache()}: {len(names)}{room}.")
-            self._say(Detail(f"They are {', '.join(names)}."))
+
+def build_keys(targets: Sequence[Target], system_toolchains: bool) -> list[str]:
+    """Return, for each target, a digest of everything that its build depends on."""
+    keys: dict[Target, str] = {}
+    for (builder, _), batch in _batches(targets, system_toolchains, lambda _: None).items():
+        keys |= dict.fromkeys(batch, builder.key(batch[0].schema))
+    return [keys.get(target, "") for target in targets]
+
+
+def _batches(targets: Sequence[Target], system_toolchains: bool, log: Log) -> _Batches:
+    """Group the supported targets into one build for each worker, runtime and schema."""
+    builders: dict[tuple[int, str], Builder] = {}
+    batches: dict[tuple[Builder, str], list[Target]] = {}
+    for target in (target for target in targets if target.unsupported_reason is None):
+        builder = builders.setdefault(
+            (id(target.worker), target.runtime),
+            Builder(target.worker, target.runtime, system_toolchains=system_toolchains, log=log),
+        )
+        batches.setdefault((builder, repr(target.schema)), []).append(target)
+    return batches
+
+
+def _announce_downloads(batches: _Batches, log: Log) -> None:
+    """List the packages that the cache lacks, and stop if the disk has no room for them."""
+    downloads: list[str] = []
+    megabytes: dict[str, int] = {}
+    for (builder, _), batch in batches.items():
+        downloads += builder.downloads(_libraries(batch))
+        if builder.lacks_toolchain():
+            megabytes[batch[0].worker.language] = batch[0].worker.disk_megabytes
+    cache.require_room(1_000_000 * sum(megabytes.values()))
+    if downloads:
+        names = list(dict.fromkeys(downloads))
+        size_note = f", which take about {sum(megabytes.values()):,} MB" if megabytes else ""
+        log(f"Packages to download into {paths.cache()}: {len(names)}{size_note}.")
+        log(Detail(f"They are {', '.join(names)}."))
 
 
 def _libraries(targets: Sequence[Target]) -> list[Library]:

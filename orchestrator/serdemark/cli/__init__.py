@@ -15,15 +15,15 @@ from serdemark.cli.ab import ab
 from serdemark.cli.cache import cache
 from serdemark.cli.check import check
 from serdemark.cli.compare import compare
-from serdemark.cli.compatibility import abilities, interop
 from serdemark.cli.doctor import doctor
 from serdemark.cli.evolve import evolve
 from serdemark.cli.export import export
 from serdemark.cli.infer import infer
+from serdemark.cli.interop import abilities, interop
 from serdemark.cli.listing import list_
 from serdemark.cli.merge import merge
 from serdemark.cli.new import new
-from serdemark.cli.output import say
+from serdemark.cli.output import log
 from serdemark.cli.recommend import recommend
 from serdemark.cli.report import report
 from serdemark.cli.run import run
@@ -69,7 +69,7 @@ class _Commands(click.Group):
 
 
 def _end(error: BaseException, message: str, status: int) -> NoReturn:
-    say(" ".join([message, *getattr(error, "__notes__", [])]))
+    log(" ".join([message, *getattr(error, "__notes__", [])]))
     sys.exit(status)
 
 

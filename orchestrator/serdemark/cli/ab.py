@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import Display, say, show
+from serdemark.cli.output import Display, log, show
 from serdemark.errors import require_linux
 from serdemark.spec import RunSpec, parse_percentage
 
@@ -51,11 +51,11 @@ def ab(
     """
     require_linux()
     from serdemark.engine import ab as engine
-    from serdemark.report import regression
+    from serdemark.report.text import regression
 
     spec, share = RunSpec.parse(chosen), parse_percentage(limit)
     with Display() as display:
         found = engine.measure(spec, engine.sides(spec, library, base, change), share, out, display)
-    say(f"The samples are in {found.results.run.folder}.")
+    log(f"The samples are in {found.results.run.folder}.")
     show(regression.render(found, as_markdown=format_name == "markdown"))
     sys.exit(_STATUSES[found.verdict])

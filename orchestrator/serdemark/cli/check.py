@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import say, show
+from serdemark.cli.output import log, show
 from serdemark.errors import require_linux
 from serdemark.spec import Filter
 
 if TYPE_CHECKING:
     from serdemark.builder.build import NotBuilt
-    from serdemark.compat.conformance.suite import Verdict
+    from serdemark.compat.conformance.suite import CheckResult
 
 _BUILD_LINES = 20
 _PLACE = re.compile(r'\w\.\w+(:|\(|", line )\d')
@@ -45,7 +45,7 @@ def check(
     with cache.in_use():
         for worker in found:
             libraries = [library for owner, library in chosen if owner is worker]
-            for outcome in suite.check(worker, libraries, Limits.of(timeout, None), say):
+            for outcome in suite.check(worker, libraries, Limits.of(timeout, None), log):
                 verdict, details = _describe(outcome)
                 show("\n    ".join([f"{verdict:7} {outcome.library}", *details]))
                 verdicts.append(verdict)
@@ -54,7 +54,7 @@ def check(
     sys.exit(1 if "FAILED" in verdicts or "passed" not in verdicts else 0)
 
 
-def _describe(outcome: "Verdict") -> tuple[str, list[str]]:
+def _describe(outcome: "CheckResult") -> tuple[str, list[str]]:
     from serdemark.builder.build import NotBuilt
     from serdemark.compat.conformance.rules import RULES
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import say, show
+from serdemark.cli.output import log, show
 from serdemark.spec import Filter, parse_percentage
 
 
@@ -33,16 +33,17 @@ def compare(
     **chosen: Any,
 ) -> None:
     """Tell what got slower or faster from one saved run to another."""
-    from serdemark.report import changes, publishing
-    from serdemark.results import comparison
+    from serdemark.report import publishing
+    from serdemark.report.text import comparison
+    from serdemark.results.comparison import compare as compare_runs
     from serdemark.results.filtering import open_results
 
     wanted = Filter.parse(chosen)
     limit = None if fail_if_slower is None else parse_percentage(fail_if_slower)
-    found = comparison.compare(open_results(old, wanted), open_results(new, wanted))
+    found = compare_runs(open_results(old, wanted), open_results(new, wanted))
     folder = publishing.output_folder(new, "compare", out)
-    say(f"Wrote {' and '.join(publishing.write_comparison(found, limit, folder))} in {folder}\n")
-    show((changes.markdown if format_name == "markdown" else changes.text)(found, limit))
+    log(f"Wrote {' and '.join(publishing.write_comparison(found, limit, folder))} in {folder}\n")
+    show((comparison.markdown if format_name == "markdown" else comparison.text)(found, limit))
     if found.failures(limit):
         sys.exit(1)
     if strict and not found.could_judge(limit):

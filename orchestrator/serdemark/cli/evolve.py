@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import say, show, show_export
+from serdemark.cli.output import log, show, show_export
 from serdemark.errors import require_linux
 from serdemark.spec import RunSpec
 
@@ -31,13 +31,14 @@ def evolve(old: Path, new: Path, schema_registry: bool, format_name: str, **chos
     if nothing could be tried.
     """
     require_linux()
-    from serdemark.engine import evolution as engine
-    from serdemark.report import evolution, export, tables
+    from serdemark.evolution import execution as engine
+    from serdemark.evolution import text
+    from serdemark.report.export import formats
 
     spec = RunSpec.parse(chosen)
-    changes, rollouts = engine.evolve(old, new, spec, say, has_schema_registry=schema_registry)
+    changes, rollouts = engine.evolve(old, new, spec, log, has_schema_registry=schema_registry)
     if format_name == "text":
-        show(evolution.text(changes, rollouts))
+        show(text.text(changes, rollouts))
     else:
-        show_export(export.FORMATS[format_name](tables.rollouts(rollouts)))
+        show_export(formats.FORMATS[format_name](text.export_table(rollouts)))
     sys.exit(0 if any(own.verdict != "not tried" for own in rollouts) else 1)

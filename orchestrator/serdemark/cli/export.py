@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import say, show_export
+from serdemark.cli.output import log, show_export
 from serdemark.spec import Filter
 
 
@@ -39,12 +39,12 @@ def export(
     **chosen: Any,
 ) -> None:
     """Print a row for each result of a run. RUN is by default the newest in results/."""
-    from serdemark.report import export as formats
+    from serdemark.report.export import formats as formats
     from serdemark.results.reader import open_run
     from serdemark.results.summary import summarize
 
     results = summarize(open_run(run), all_samples=all_samples)
     if not results.run.is_complete:
-        say("This run is partial: it was stopped before its end.")
+        log("This run is partial: it was stopped before its end.")
     wanted = Filter.parse(chosen)
     show_export(formats.export(results, wanted, format_name, table, raw=raw, baseline=baseline))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import command_line, say, show
+from serdemark.cli.output import command_line, log, show
 from serdemark.spec import RunSpec
 
 
@@ -20,11 +20,11 @@ def infer(file: Path, out: Path | None, **chosen: Any) -> None:
     FILE is anything that `run --data` takes.
     """
     from serdemark.data import dataset
-    from serdemark.data.importers.importing import import_files
+    from serdemark.data.importers.importer import import_files
     from serdemark.results.writer import check_free
 
     check_free(out)
-    [imported] = import_files([file], RunSpec.parse(chosen), say)
+    [imported] = import_files([file], RunSpec.parse(chosen), log)
     folder = out or Path(f"{imported.dataset.name}-dataset")
     check_free(folder)
     dataset.save(imported.dataset, folder)

@@ -28,7 +28,7 @@ def show(text: str = "") -> None:
     click.echo(printable(text, keep="\n"))
 
 
-def say(message: str) -> None:
+def log(message: str) -> None:
     """Print progress or a complaint, on stderr."""
     if _verbose.is_set() or not isinstance(message, Detail):
         click.echo(printable(message, keep="\n"), err=True)
@@ -77,11 +77,11 @@ class Display:
     def __call__(self, progress: Progress) -> None:
         if progress.seconds_left is None:
             self._bar.live.stop()
-            say(progress.message)
+            log(progress.message)
             return
         text = f"about {rough_duration(progress.seconds_left)} left; {progress.message}"
         if not sys.stderr.isatty():
-            say(text)
+            log(text)
             return
         self._start = self._start or time.monotonic()
         done = time.monotonic() - self._start

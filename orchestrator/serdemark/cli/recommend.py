@@ -7,7 +7,7 @@ import click
 
 from serdemark.cli import options
 from serdemark.cli.output import show, show_export
-from serdemark.records import Ability
+from serdemark.records.interop import Ability
 from serdemark.spec import Filter
 
 
@@ -54,9 +54,10 @@ def recommend(
 
     RUN is by default the newest in results/. Only libraries that have read each other are paired.
     """
-    from serdemark.report import export, recommendation, tables
-    from serdemark.results import recommendation as rule
-    from serdemark.results.cost import parse_rate
+    from serdemark.advice import recommendation as rule
+    from serdemark.advice.cost import parse_rate
+    from serdemark.report.export import formats, tables
+    from serdemark.report.text import recommendation
     from serdemark.results.reader import open_run
     from serdemark.results.summary import summarize
 
@@ -75,4 +76,4 @@ def recommend(
     if format_name == "text":
         show(recommendation.text(every, results, per_second))
     else:
-        show_export(export.FORMATS[format_name](tables.recommendations(every, per_second)))
+        show_export(formats.FORMATS[format_name](tables.recommendations(every, per_second)))

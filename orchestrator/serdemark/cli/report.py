@@ -40,12 +40,13 @@ def present(
     results: "Results", out: Path | None, name: str = "charts", *, is_brief: bool = False
 ) -> None:
     """Write the report before anything is printed, so that a closed pipe cannot lose it."""
-    from serdemark.report import closing, publishing, studies, terminal
+    from serdemark.report import publishing
+    from serdemark.report.text import results_table, run_summary, studies
 
     run = results.run.folder
     folder = publishing.output_folder(run, name, out)
     charts = publishing.write_report(results, folder)
-    show(closing.text(results) if is_brief else terminal.render(results))
+    show(run_summary.text(results) if is_brief else results_table.render(results))
     for study in results.run.manifest.studies.values():
         show(f"\n{studies.text(results, study)}")
     show()
@@ -66,7 +67,8 @@ def present(
 
 def present_parts(top: Path, out: Path | None) -> list["Results"]:
     """Write the report of each run in a folder, and set them side by side. Return their results."""
-    from serdemark.report import publishing, side_by_side
+    from serdemark.report import publishing
+    from serdemark.report.text import side_by_side
     from serdemark.results.filtering import open_results
     from serdemark.results.reader import parts_of
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import Display, command_line, say, show
+from serdemark.cli.output import Display, command_line, log, show
 from serdemark.cli.report import present, present_parts
 from serdemark.errors import ClusterError, DiskFullError, UserError, require_linux
-from serdemark.records import Operation
+from serdemark.records.base import Operation
 from serdemark.spec import ProfileName, RunSpec
 
 if TYPE_CHECKING:
@@ -119,8 +119,8 @@ def run(
                 again = command_line("run", "--resume", execution.folder, *where)
                 error.add_note(f"What was done is kept. To go on: {again}")
             raise
-    with cores.working(say):
-        say("writing the report")
+    with cores.working(log):
+        log("writing the report")
         if execution.folder and parts_of(execution.folder):
             every = present_parts(execution.folder, None)
         else:
@@ -132,7 +132,7 @@ def run(
 def _on_cluster(display: Display, address: str) -> "Execution":
     if find_spec("distributed") is None:
         raise UserError("--cluster needs Dask. Install it with: pip install 'serdemark[cluster]'")
-    from serdemark.cluster.execution import ClusterExecution
+    from serdemark.engine.cluster.execution import ClusterExecution
 
     return ClusterExecution(display, address=address)
 
@@ -141,5 +141,5 @@ def _hold(spec: RunSpec, operation: Operation) -> None:
     from serdemark.engine.hold import hold
 
     with contextlib.suppress(KeyboardInterrupt):
-        say(hold(spec, operation, say, lambda message: show(f"{message} Ctrl-C ends it.")))
+        log(hold(spec, operation, log, lambda message: show(f"{message} Ctrl-C ends it.")))
         sys.exit(1)

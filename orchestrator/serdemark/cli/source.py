@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from serdemark.cli import options
-from serdemark.cli.output import say, show
+from serdemark.cli.output import log, show
 from serdemark.errors import UserError
 from serdemark.spec import RunSpec
 
@@ -40,7 +40,7 @@ def source(
     """
     from serdemark.builder import catalogue, project, source_export
     from serdemark.data import dataset
-    from serdemark.data.importers.importing import import_files
+    from serdemark.data.importers.importer import import_files
     from serdemark.results.writer import check_free
     from serdemark.runner.benchmark import payload_for
 
@@ -49,7 +49,7 @@ def source(
         raise UserError("-d and --data each name the data. Give one of them.")
     folder = out or Path(f"{library.replace('/', '-')}-source")
     check_free(folder)
-    imported = import_files([data] if data else [], RunSpec.parse(chosen), say)
+    imported = import_files([data] if data else [], RunSpec.parse(chosen), log)
     given = imported[0].dataset if imported else dataset.find(name or "person")
     payload, reason = payload_for(worker, found, given, 1, given.usual_mode)
     if reason:
@@ -57,7 +57,7 @@ def source(
     if is_project:
         show(
             "\n".join(
-                str(folder / own) for own in project.write(worker, found, payload, folder, say)
+                str(folder / own) for own in project.write(worker, found, payload, folder, log)
             )
         )
         tools = ", ".join(spec.replace("==", " ") for spec in (*worker.toolchain, *found.conda))

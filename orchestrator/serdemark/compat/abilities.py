@@ -11,16 +11,16 @@ from serdemark import parallel
 from serdemark.builder import generate
 from serdemark.builder.build import NotBuilt
 from serdemark.builder.manifest import Library, Worker
-from serdemark.builder.targets import BuildPlan, Built, Target
+from serdemark.builder.targets import Built, Target, build_targets
 from serdemark.compat import ability_values as values
-from serdemark.compat.restarting import NotTriedError, Reading, RestartingWorker
+from serdemark.compat.restarting_worker import NotTriedError, Reading, RestartingWorker
 from serdemark.data.dataset import Payload
 from serdemark.data.trimming import without
-from serdemark.progress import Say
-from serdemark.records import Abilities, Ability, AbilityAnswer, Answer, Outcome
-from serdemark.runner.benchmark import Benchmark
+from serdemark.data.wire_formats import wire_format
+from serdemark.progress import Log
+from serdemark.records.interop import Abilities, Ability, AbilityAnswer, Answer, Outcome
+from serdemark.runner.benchmark import Benchmark, Launcher
 from serdemark.runner.client import Limits
-from serdemark.runner.launcher import Launcher
 from serdemark.runner.protocol import Fixture
 
 _PADDING_BYTES = 8
@@ -42,7 +42,7 @@ class _Finding(NamedTuple):
 
 
 def try_abilities(
-    benchmarks: Sequence[Benchmark], system_toolchains: bool, limits: Limits, say: Say
+    benchmarks: Sequence[Benchmark], system_toolchains: bool, limits: Limits, log: Log
 ) -> tuple[Abilities, list[Built]]:
     """Build each library for the test values, and try it on one runtime. Returns the builds too."""
     firsts: dict[str, Benchmark] = {}
@@ -53,10 +53,10 @@ def try_abilities(
     variants = {key: worker.model_copy(update=change) for key, worker in workers.items()}
     targets = {name: list(_targets(own, variants[id(own.worker)])) for name, own in firsts.items()}
     every = [target for own in targets.values() for target in own]
-    built = dict(zip(every, BuildPlan(every, system_toolchains, say).build(), strict=True))
+    built = dict(zip(every, build_targets(every, system_toolchains, log), strict=True))
 
     def answers(name: str) -> list[AbilityAnswer]:
-        say(f"trying the abilities of {name}")
+        log(f"trying the abilities of {name}")
         builds = {repr(target.schema): built[target] for target in targets[name]}
         with ExitStack() as running:
             tester = _Tester(firsts[name].worker, firsts[name].library, builds, limits, running)
@@ -171,7 +171,7 @@ class _Tester:
         _, data = self._verify(written)
         reader, _ = self._verify(own)
         found = _Finding.of(reader.read(data, expected))
-        if found.answer != "yes" and self._library.format == "avro":
+        if found.answer != "yes" and wire_format(self._library.format).needs_writer_schema:
             schema = json.dumps(generate.view(self._worker, written.schema).avro())
             with self._start(expected, SERDEMARK_WRITER_SCHEMA=schema) as told:
                 found = _Finding.of(told.read(data, expected))

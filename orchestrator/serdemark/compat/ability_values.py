@@ -12,7 +12,7 @@ from serdemark.data import avsc
 from serdemark.data.dataset import Dataset, Payload, listed
 from serdemark.data.schema import Field, Optional, Ref, Scalar, Schema, Type
 from serdemark.data.values import Value
-from serdemark.records import Ability
+from serdemark.records.interop import Ability
 
 _TEXT = Scalar("string")
 _SECOND = 1_700_000_000

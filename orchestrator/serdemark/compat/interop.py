@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from serdemark import parallel
 from serdemark.builder.build import NotBuilt
-from serdemark.compat.restarting import Reading, RestartingWorker
-from serdemark.progress import Say
-from serdemark.records import Cell, Interop, Matrix
-from serdemark.runner.benchmark import Benchmark
-from serdemark.runner.launcher import Launcher
+from serdemark.compat.restarting_worker import Reading, RestartingWorker
+from serdemark.progress import Log
+from serdemark.records.interop import Cell, Interop, Matrix
+from serdemark.runner.benchmark import Benchmark, Launcher
 
 
-def try_interop(benchmarks: Sequence[Benchmark], say: Say) -> Interop:
+def try_interop(benchmarks: Sequence[Benchmark], log: Log) -> Interop:
     """Return a matrix for each format and scenario that two or more built benchmarks share."""
     groups: dict[object, list[Benchmark]] = {}
     for benchmark in benchmarks:
@@ -20,7 +19,7 @@ def try_interop(benchmarks: Sequence[Benchmark], say: Say) -> Interop:
     for members in (members for members in groups.values() if len(members) > 1):
         first = members[0]
         where = f"{first.id.dataset}, {first.id.api} API"
-        say(f"trying {len(members)} {first.library.format} libraries together, {where}")
+        log(f"trying {len(members)} {first.library.format} libraries together, {where}")
         matrices.append(_matrix(members))
     return Interop(matrices=matrices)
 

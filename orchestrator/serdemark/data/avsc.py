@@ -25,7 +25,7 @@ from serdemark.data.schema import (
     Union,
     is_nullable,
 )
-from serdemark.errors import UserError, unknown
+from serdemark.errors import UserError, unknown_name
 
 _PLAIN: dict[str, ScalarKind] = {
     "boolean": "bool",
@@ -40,7 +40,7 @@ _LOGICAL: dict[tuple[str, str], ScalarKind] = {
     ("bytes", "hex"): "hex",
     ("string", "any-json"): "any",
 }
-_MOST_DIGITS = 1000
+_MAX_DIGITS = 1000
 _UNITS: dict[str, Literal["ms", "us"]] = {"timestamp-millis": "ms", "timestamp-micros": "us"}
 _PROTO_NUMBERS = range(1, 2**29)
 _PROTO_RESERVED = range(19_000, 20_000)
@@ -80,7 +80,7 @@ def parse_given(document: object, root: str | None = None) -> Parsed:
     if root is not None:
         found = parser.find(root, "")
         if not isinstance(found, Ref):
-            raise unknown("record", root, parser.records)
+            raise unknown_name("record", root, parser.records)
         top = found
     name = top.name if isinstance(top, Ref) else identifier("Root", parser.taken)
     parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top, 1),))
@@ -306,7 +306,7 @@ def _full_name(name: str, space: str) -> str:
 def _decimal(node: dict[str, Any], fixed: Fixed | None) -> Decimal | None:
     """As Avro's specification says, a decimal that makes no sense is just its bytes."""
     match node.get("logicalType"), node.get("precision"), node.get("scale", 0):
-        case "decimal", int(precision), int(scale) if 0 <= scale <= precision <= _MOST_DIGITS:
+        case "decimal", int(precision), int(scale) if 0 <= scale <= precision <= _MAX_DIGITS:
             return Decimal(precision, scale, fixed)
     return None
 

@@ -19,10 +19,11 @@ from serdemark import paths
 from serdemark.data import avsc, lowering, tokens
 from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json, parse_double, required_keys
-from serdemark.errors import UserError, explain, require_utf8, unknown
+from serdemark.data.wire_formats import SCHEMALESS_CONVENTIONS, wire_format
+from serdemark.errors import UserError, explain, require_utf8, unknown_name
 from serdemark.spec import Mode
 
-_MOST_SCALED_TOKEN_BYTES = 200_000_000
+_MAX_SCALED_TOKEN_BYTES = 200_000_000
 """About 100 MB as JSON, since the protocol spells strings in hex."""
 UNIONS_FORM, PROTOBUF_FORM = "unions", "protobuf"
 
@@ -114,7 +115,7 @@ class Dataset:
 
     def form_for(self, format_name: str) -> "Dataset":
         """Return the form of this data that the libraries of a wire format are given."""
-        if lowering.convention_of(format_name) in lowering.DOCUMENTS:
+        if wire_format(format_name).convention in SCHEMALESS_CONVENTIONS:
             return self
         return self.forms.get(format_name) or self.forms.get(UNIONS_FORM, self)
 
@@ -132,7 +133,7 @@ class Dataset:
     ) -> Payload:
         """Return what a library of a format is given. It may raise `lowering.NotCarriedError`."""
         form = self.form_for(format_name)
-        key = scale, mode, lowering.convention_of(format_name), has_unions
+        key = scale, mode, wire_format(format_name).convention, has_unions
         if key not in form._payloads:
             shaped = form._shaped(scale, mode)
             own = lowering.lower(shaped.schema, shaped.values, *key[2:])
@@ -152,8 +153,8 @@ class Dataset:
 
     def _shaped(self, scale: int, mode: Mode) -> Payload:
         """Repeat the main list `scale` times; in mode `each`, take its items as the values."""
-        if scale > 1 and scale * len(self._whole.tokens) > _MOST_SCALED_TOKEN_BYTES:
-            most = max(1, _MOST_SCALED_TOKEN_BYTES // len(self._whole.tokens))
+        if scale > 1 and scale * len(self._whole.tokens) > _MAX_SCALED_TOKEN_BYTES:
+            most = max(1, _MAX_SCALED_TOKEN_BYTES // len(self._whole.tokens))
             raise UserError(
                 f"--scale {scale} would make {self.name} larger than a worker can be given. Give "
                 f"at most {most}."
@@ -200,7 +201,7 @@ def find(name: str) -> Dataset:
         return load(Path(name))
     if Path(name).is_file():
         raise UserError(f"{name} is a file, not a dataset folder. Give it with --data.")
-    raise unknown("dataset", name, known)
+    raise unknown_name("dataset", name, known)
 
 
 def load(folder: Path) -> Dataset:

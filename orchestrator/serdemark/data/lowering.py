@@ -6,9 +6,8 @@ So a new type costs no edit to an adapter. What is left for adapters is `any`, u
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from serdemark.data import spelling
+from serdemark.data import json_mapping
 from serdemark.data.avsc import branch_name, identifier
 from serdemark.data.schema import (
     ANY,
@@ -31,20 +30,7 @@ from serdemark.data.schema import (
     leaves,
 )
 from serdemark.data.values import Chosen, Value, exact_any
-
-Convention = Literal["json", "binary json", "xml", "protobuf", "avro", "binary"]
-"""The formats of one convention are given the same types."""
-DOCUMENTS = ("json", "binary json")
-"""These describe themselves and have no unions, so a value of any shape stands as it is."""
-_CONVENTIONS: dict[str, Convention] = {
-    "json": "json",
-    "msgpack": "binary json",
-    "cbor": "binary json",
-    "bson": "binary json",
-    "xml": "xml",
-    "protobuf": "protobuf",
-    "avro": "avro",
-}
+from serdemark.data.wire_formats import SCHEMALESS_CONVENTIONS, Convention
 
 _BOOL, _INT = Scalar("bool"), Scalar("int32")
 _DOUBLE, _STRING, _BYTES = Scalar("float64"), Scalar("string"), Scalar("bytes")
@@ -56,7 +42,7 @@ _TWINS = {"int": "long", "long": "int", "float": "double", "double": "float"}
 Convert = Callable[[Value], Value]
 
 
-class NotCarriedError(Exception):
+class UnrepresentableError(Exception):
     """A format has no way to hold one of the values."""
 
 
@@ -67,10 +53,6 @@ class Lowered:
     schema: Schema
     values: tuple[Value, ...]
     has_unions_as_fields: bool
-
-
-def convention_of(format_name: str) -> Convention:
-    return _CONVENTIONS.get(format_name, "binary")
 
 
 def lower(
@@ -86,7 +68,7 @@ def lower(
     if has_unions or convention == "avro":  # There, optional fields would be other bytes.
         return Lowered(lowered, values, False)
     plain = {name: tuple(map(_plain, fields)) for name, fields in lowered.records.items()}
-    is_noticed = plain != lowered.records and convention not in DOCUMENTS
+    is_noticed = plain != lowered.records and convention not in SCHEMALESS_CONVENTIONS
     return Lowered(Schema(schema.root, plain), values, is_noticed)
 
 
@@ -129,7 +111,7 @@ class _Lowering:
 
     def _lowered(self, type_: Type) -> tuple[Type, Convert]:
         def as_json(value: Value) -> Value:
-            return spelling.to_json(self._schema, type_, value)
+            return json_mapping.to_json(self._schema, type_, value)
 
         match type_:
             case Ref(name):
@@ -145,7 +127,7 @@ class _Lowering:
             case Map(inner):
                 held, convert = self.type(inner)
                 return Map(held), lambda entries: {k: convert(own) for k, own in entries.items()}
-            case Union() if self._convention in DOCUMENTS:
+            case Union() if self._convention in SCHEMALESS_CONVENTIONS:
                 return ANY, lambda value: exact_any(as_json(value))
             case Union():
                 return self._union(type_)
@@ -302,7 +284,7 @@ class _Lowering:
                     entries = {key: convert(item) for key, item in value.items()}
                     chosen = {"struct_value": {"fields": entries}}
                 case int() if float(value) != value:
-                    raise NotCarriedError(
+                    raise UnrepresentableError(
                         "google.protobuf.Value holds every number as a double, which would round "
                         "an integer in a field of mixed kinds. Give --as-text for that field"
                     )

@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from serdemark import paths
-from serdemark.errors import UserError, explain, unknown
-from serdemark.records import Study
+from serdemark.errors import UserError, explain, unknown_name
+from serdemark.records.study import Study
 
 
 def built_in() -> dict[str, Path]:
@@ -20,7 +20,7 @@ def find(names: Sequence[str]) -> dict[str, Study]:
     known, found = built_in(), {}
     for name in (each for word in names for each in (known if word == "all" else [word])):
         if name not in known and not Path(name).is_file():
-            raise unknown("study", name, [*known, "all"])
+            raise unknown_name("study", name, [*known, "all"])
         path = known.get(name, Path(name))
         try:
             found[path.stem] = Study.model_validate(tomllib.loads(path.read_text("utf-8-sig")))

@@ -8,8 +8,8 @@ from serdemark.builder import catalogue, overrides
 from serdemark.data import dataset
 from serdemark.engine.execution import Execution
 from serdemark.engine.plan import Libraries, Plan, combinations, load_datasets
-from serdemark.progress import OnProgress, Say, messages_to
-from serdemark.records import Event
+from serdemark.progress import Log, OnProgress, log_to
+from serdemark.records.events import Event
 from serdemark.results import regression
 from serdemark.results.reader import open_run
 from serdemark.results.regression import BASE, CHANGE, LOOKS, Regression
@@ -43,7 +43,7 @@ def measure(
 ) -> Regression:
     """`libraries` are the base and the change, which may be slower by the share `limit`."""
     check_free(out)
-    planned = _plan(spec, libraries, messages_to(on_progress))
+    planned = _plan(spec, libraries, log_to(on_progress))
     with RunWriter(new_folder(out)) as writer:
 
         def until_decided(schedule: Schedule) -> Iterator[Event]:
@@ -58,9 +58,9 @@ def measure(
     return regression.judge(summarize(run), limit)
 
 
-def _plan(spec: RunSpec, libraries: Libraries, say: Say) -> Plan:
+def _plan(spec: RunSpec, libraries: Libraries, log: Log) -> Plan:
     host.cpus_by_merit(spec.cpu)
     catalogue.select([worker for worker, _ in libraries], spec)
-    datasets = load_datasets(spec, say) or [dataset.find("person")]
+    datasets = load_datasets(spec, log) or [dataset.find("person")]
     benchmarks = {own.id: own for own in combinations(libraries, datasets, spec, spec.gc_mode)}
     return Plan(replace(spec, interop=False), [*benchmarks.values()], _PROFILE)

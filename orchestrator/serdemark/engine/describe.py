@@ -9,7 +9,7 @@ from serdemark.builder.manifest import Launch, Library, Worker
 from serdemark.builder.program import Program
 from serdemark.builder.targets import Built
 from serdemark.engine.plan import Plan
-from serdemark.records import Controls, DatasetInfo, LibraryInfo, Manifest, WorkerInfo
+from serdemark.records.manifest import Controls, DatasetInfo, LibraryInfo, Manifest, WorkerInfo
 from serdemark.runner import host
 from serdemark.runner.benchmark import Benchmark
 

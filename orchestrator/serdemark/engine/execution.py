@@ -1,28 +1,27 @@
 """Carry out a run, from its start or from where it stopped: build, measure, and save."""
 
 import contextlib
-import errno
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from serdemark.builder import cache
 from serdemark.builder.build import NotBuilt
-from serdemark.builder.targets import BuildPlan, Built
 from serdemark.compat.abilities import try_abilities
 from serdemark.compat.interop import try_interop
-from serdemark.engine import continuity, describe, kept_bytes, ownership
+from serdemark.engine import describe, kept_bytes, resume
+from serdemark.engine.builds import build_benchmarks, build_keys, using_cache
 from serdemark.engine.plan import Plan, plan
-from serdemark.errors import DiskFullError, UserError, require_utf8
-from serdemark.progress import OnProgress, messages_to, rough_duration
-from serdemark.records import End, Event, OverBudget, Problem, Resume, Unfinished
+from serdemark.errors import UserError, require_utf8
+from serdemark.progress import OnProgress, log_to, rough_duration
+from serdemark.records.events import End, Event, OverBudget, Problem, Resume
+from serdemark.records.manifest import Unfinished
 from serdemark.results import reader
 from serdemark.results.reader import Run, open_run
 from serdemark.results.writer import RunWriter, check_free, new_folder
 from serdemark.runner import cores, host
-from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.benchmark import Benchmark, programs_of
 from serdemark.runner.calibration import Clock
 from serdemark.runner.estimate import TimeEstimate, report_seconds
 from serdemark.runner.schedule import Schedule, total_seconds
@@ -42,7 +41,7 @@ class Execution:
     is_on_cluster: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        self._say = messages_to(self.on_progress)
+        self._log = log_to(self.on_progress)
         self._clock = Clock()
         self._start = self._clock.seconds()
 
@@ -64,12 +63,12 @@ class Execution:
             kept_bytes.check_folder(spec.keep_bytes, out)
         for path in (Path.cwd(), *spec.paths):
             require_utf8(path)
-        planned = plan(spec, self._say)
+        planned = plan(spec, self._log)
         with RunWriter(new_folder(out)) as writer:
             unfinished = Unfinished(
                 folder=str(Path.cwd()), spec=planned.spec, is_on_cluster=self.is_on_cluster
             )
-            ownership.claim(unfinished)
+            resume.claim(unfinished)
             writer.remember(unfinished)
             self.folder = writer.folder
             return self.record(planned, writer)
@@ -84,7 +83,7 @@ class Execution:
         if (folder / reader.MANIFEST).exists() or not (folder / reader.UNFINISHED).exists():
             saved = open_run(folder)
             if saved.is_complete:
-                self._say("That run has nothing left to do.")
+                self._log("That run has nothing left to do.")
                 if (folder / reader.UNFINISHED).exists():
                     with RunWriter(folder) as writer:
                         writer.finish()
@@ -99,11 +98,11 @@ class Execution:
                 else f"{folder} was measured on this machine. Leave out --cluster."
             )
         if not trust:
-            ownership.require_own(unfinished, folder)
-        self._say(f"Going on with {folder}.")
-        spec = continuity.with_data(unfinished, data)
+            resume.require_own(unfinished, folder)
+        self._log(f"Going on with {folder}.")
+        spec = resume.with_data(unfinished, data)
         with contextlib.chdir(unfinished.folder if Path(unfinished.folder).is_dir() else "."):
-            planned = plan(spec, self._say)
+            planned = plan(spec, self._log)
         with RunWriter(folder) as writer:
             self.folder = folder
             return self.record(planned, writer)
@@ -115,11 +114,11 @@ class Execution:
                 open_run(writer.folder) if (writer.folder / reader.MANIFEST).exists() else None
             )
             benchmarks = self._measure(planned, earlier, writer, stages)
-            with cores.working(self._say):
+            with cores.working(self._log):
                 if planned.spec.keep_bytes:
-                    kept_bytes.save(benchmarks, planned.spec.keep_bytes, self._say)
+                    kept_bytes.save(benchmarks, planned.spec.keep_bytes, self._log)
                 if planned.spec.interop and not (earlier and earlier.interop):
-                    writer.save(try_interop(benchmarks, self._say))
+                    writer.save(try_interop(benchmarks, self._log))
                 if not (earlier and earlier.abilities):
                     self._try_abilities(planned, writer)
             writer.append(End(seconds=round(self._clock.seconds() - self._start, 1)))
@@ -130,27 +129,23 @@ class Execution:
         self, planned: Plan, earlier: Run | None, writer: RunWriter, stages: Stages
     ) -> list[Benchmark]:
         """Build and time what is left, and return the benchmarks with their builds."""
-        spec, say = planned.spec, self._say
-        builds = BuildPlan([own.target for own in planned.benchmarks], spec.system_toolchains, say)
-        cpu, keys = earlier.manifest.controls.cpu if earlier else spec.cpu, builds.keys()
+        spec, log = planned.spec, self._log
+        cpu, keys = earlier.manifest.controls.cpu if earlier else spec.cpu, build_keys(planned)
         if earlier:
             controls = earlier.manifest.controls
-            continuity.require_cpu(earlier.manifest)
-            continuity.require_same(
-                earlier.manifest, describe.manifest(planned, [], controls, keys)
-            )
+            resume.require_cpu(earlier.manifest)
+            resume.require_same(earlier.manifest, describe.manifest(planned, [], controls, keys))
         deadline = self._foresee(planned, announce=not earlier and stages is Schedule.events)
-        with cores.working(say):
-            built = builds.build()
-        benchmarks = with_builds(planned, built)
-        with cores.measuring(cpu, say) as core:
+        benchmarks = build_benchmarks(planned, log)
+        built = programs_of(benchmarks)
+        with cores.measuring(cpu, log) as core:
             if not core.controls.priority_raised:
-                say("No right to raise the priority (that takes root or CAP_SYS_NICE). Going on.")
+                log("No right to raise the priority (that takes root or CAP_SYS_NICE). Going on.")
             manifest = describe.manifest(planned, built, core.controls, keys)
             events = earlier.events if earlier else []
             if earlier:
-                continuity.require_same(earlier.manifest, manifest)
-                continuity.require_built(events, benchmarks)
+                resume.require_same(earlier.manifest, manifest)
+                resume.require_built(events, benchmarks)
                 manifest = earlier.manifest
                 writer.reopen(len(events))
                 writer.append(Resume(at=describe.now()))
@@ -188,7 +183,7 @@ class Execution:
             libraries = quantity(len(names), "library", "libraries")
             is_over = spec.budget and seconds > spec.budget
             unforeseen = "any builds and the abilities" if planned.for_abilities else "any builds"
-            self._say(
+            self._log(
                 f"{libraries}, {profile.name} profile. Apart from {unforeseen}, that takes about "
                 f"{rough_duration(seconds)}{', which is over the budget' if is_over else ''}."
             )
@@ -199,12 +194,7 @@ class Execution:
         if wanted and spec.budget:
             writer.append(OverBudget(left_out=["the abilities, whose builds cannot be foreseen"]))
         elif wanted:
-            writer.save(try_abilities(wanted, spec.system_toolchains, planned.limits, self._say)[0])
-
-
-def with_builds(planned: Plan, built: Sequence[Built]) -> list[Benchmark]:
-    pairs = zip(planned.benchmarks, built, strict=True)
-    return [benchmark.with_build(own, planned.limits) for benchmark, own in pairs]
+            writer.save(try_abilities(wanted, spec.system_toolchains, planned.limits, self._log)[0])
 
 
 def split_by_build(
@@ -218,16 +208,3 @@ def split_by_build(
         else:
             runnable[at] = benchmark
     return runnable, problems
-
-
-@contextlib.contextmanager
-def using_cache() -> Iterator[None]:
-    """Keep the cache from being cleaned meanwhile, and tell a full disk from other faults."""
-    try:
-        with cache.in_use():
-            yield
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        where = f"{error.filename}: " if error.filename else ""
-        raise DiskFullError(f"{where}{error.strerror}. Make room.") from error

@@ -4,22 +4,22 @@ import shlex
 from collections.abc import Callable
 
 from serdemark.builder.build import NotBuilt
-from serdemark.builder.targets import BuildPlan
-from serdemark.engine.execution import using_cache
+from serdemark.engine.builds import build_benchmarks, using_cache
 from serdemark.engine.plan import plan
 from serdemark.errors import UserError
-from serdemark.progress import Say
-from serdemark.records import Operation
+from serdemark.progress import Log
+from serdemark.records.base import Operation
 from serdemark.runner import cores, verification
+from serdemark.runner.benchmark import programs_of
 from serdemark.runner.calibration import Clock
 from serdemark.runner.client import WorkerError
 from serdemark.runner.sampler import Sampler
 from serdemark.spec import RunSpec
 
 
-def hold(spec: RunSpec, operation: Operation, say: Say, ready: Callable[[str], None]) -> str:
+def hold(spec: RunSpec, operation: Operation, log: Log, ready: Callable[[str], None]) -> str:
     """Loop until an interrupt, or return why that is not possible. `--with` picks the version."""
-    planned = plan(spec, say)
+    planned = plan(spec, log)
     chosen = [own for own in planned.benchmarks if "@" in own.id.library] or planned.benchmarks
     if len(chosen) != 1:
         raise UserError(
@@ -31,21 +31,21 @@ def hold(spec: RunSpec, operation: Operation, say: Say, ready: Callable[[str], N
     if operation not in benchmark.operations:
         raise UserError(f"{name} has no {operation}. Give {' or '.join(benchmark.operations)}.")
     with using_cache():
-        with cores.working(say):
-            [program] = BuildPlan([benchmark.target], spec.system_toolchains, say).build()
-        if isinstance(program, NotBuilt):
-            return f"{name} is {program.status}: {program.reason}"
+        [benchmark] = build_benchmarks(planned, log, [planned.benchmarks.index(benchmark)])
+        if isinstance(benchmark.launcher, NotBuilt):
+            return f"{name} is {benchmark.launcher.status}: {benchmark.launcher.reason}"
+        [program] = programs_of([benchmark])
         try:
             with (
-                cores.measuring(spec.cpu, say) as core,
-                benchmark.with_build(program, planned.limits).start(gc, "hold") as (client, hello),
+                cores.measuring(spec.cpu, log) as core,
+                benchmark.start(gc, "hold") as (client, hello),
             ):
                 verification.round_trip(client, benchmark.payload)
                 values = len(benchmark.payload.values)
                 sampler = Sampler(client, hello, [operation], values, gc, Clock())
-                sampler.warm_up(worker.least_warmup(gc), worker.warmup_calls)
+                sampler.warm_up(worker.min_warmup_seconds(gc), worker.warmup_calls)
                 command, _ = program.launch(benchmark.library, gc, "hold")
-                say(f"In {program.folder}: {shlex.join(command)}")
+                log(f"In {program.folder}: {shlex.join(command)}")
                 ready(
                     f"Process {client.pid} holds {name} in {operation} on CPU {core.controls.cpu}."
                 )

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from serdemark import files, parallel
-from serdemark.compat.restarting import RestartingWorker
+from serdemark.compat.restarting_worker import RestartingWorker
+from serdemark.data.wire_formats import wire_format
 from serdemark.errors import UserError
-from serdemark.progress import Say
+from serdemark.progress import Log
 from serdemark.runner import verification
-from serdemark.runner.benchmark import Benchmark
-from serdemark.runner.launcher import Launcher
-
-_SCHEMAS = {"protobuf": "dataset.proto", "avro": "dataset.avsc"}
+from serdemark.runner.benchmark import Benchmark, Launcher
 
 
 def check_folder(folder: Path, out: Path | None) -> None:
@@ -22,7 +20,7 @@ def check_folder(folder: Path, out: Path | None) -> None:
         raise UserError(f"{folder} already exists. Give --keep-bytes a new or empty folder.")
 
 
-def save(benchmarks: Sequence[Benchmark], folder: Path, say: Say) -> None:
+def save(benchmarks: Sequence[Benchmark], folder: Path, log: Log) -> None:
     """Write a file for each message of each library that could be built and wrote any."""
 
     def save_one(benchmark: Benchmark) -> None:
@@ -35,11 +33,11 @@ def save(benchmarks: Sequence[Benchmark], folder: Path, say: Say) -> None:
         own, outputs = files.subfolder(folder, _place(benchmark)), verification.to_bytes(data)
         for number, output in enumerate(outputs, 1):
             files.replace(own / f"{number:0{len(str(len(outputs)))}}.bin", output)
-        if name := _SCHEMAS.get(benchmark.library.format):
+        if name := wire_format(benchmark.library.format).schema_file:
             files.replace(own / name, (launcher.program.folder / "formats" / name).read_bytes())
 
     parallel.map_in_threads(save_one, [own for own in benchmarks if "serialize" in own.operations])
-    say(f"What each library wrote is in {folder}.")
+    log(f"What each library wrote is in {folder}.")
 
 
 def _place(benchmark: Benchmark) -> Path:

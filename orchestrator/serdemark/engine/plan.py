@@ -10,11 +10,12 @@ from serdemark.builder.manifest import Library, Worker
 from serdemark.data import dataset as datasets
 from serdemark.data import studies as study_files
 from serdemark.data.dataset import Dataset
-from serdemark.data.importers.importing import import_files
-from serdemark.engine import repeat
+from serdemark.data.importers.importer import import_files
+from serdemark.engine import like
 from serdemark.errors import UserError
-from serdemark.progress import Say
-from serdemark.records import Manifest, Profile, Study
+from serdemark.progress import Log
+from serdemark.records.manifest import Manifest, Profile
+from serdemark.records.study import Study
 from serdemark.results.reader import open_run
 from serdemark.runner import host
 from serdemark.runner.benchmark import Benchmark, payload_for
@@ -45,23 +46,23 @@ class Plan:
         return [own for own in self.benchmarks if self.spec.abilities or own.id.library in claimed]
 
 
-def plan(spec: RunSpec, say: Say, more_datasets: Sequence[Dataset] = ()) -> Plan:
+def plan(spec: RunSpec, log: Log, more_datasets: Sequence[Dataset] = ()) -> Plan:
     """Read the manifests and the data. Bad input is refused here, before any time is spent."""
     host.cpus_by_merit(spec.cpu)
     spec = replace(spec, keep_bytes=spec.keep_bytes.absolute()) if spec.keep_bytes else spec
     studies = study_files.find(spec.studies)
     saved = open_run(spec.like) if spec.like else None
     earlier = saved.manifest if saved else None
-    spec = repeat.inherit(spec, earlier) if earlier else spec
+    spec = like.inherit(spec, earlier) if earlier else spec
     workers = catalogue.discover(spec.workers)
     chosen = catalogue.select(workers, spec)
     others = overrides.resolve_all(workers, spec.others)
-    given = [*load_datasets(spec, say), *more_datasets]
+    given = [*load_datasets(spec, log), *more_datasets]
     if saved:
-        given = repeat.as_read_then(saved, spec, given, say)
+        given = like.as_read_then(saved, spec, given, log)
     profile = PROFILES[spec.profile or "default"]
     if earlier:
-        benchmarks = list(_like(earlier, chosen, others, given, say))
+        benchmarks = list(_like(earlier, chosen, others, given, log))
         profile = profile if spec.profile else earlier.profile
     else:
         libraries = [*chosen.values(), *others]
@@ -70,17 +71,17 @@ def plan(spec: RunSpec, say: Say, more_datasets: Sequence[Dataset] = ()) -> Plan
         benchmarks = list(combinations(libraries, given, spec, spec.gc_mode))
         benchmarks += _of_studies(spec, studies, workers, libraries)
     if spec.data and not (spec.gc or earlier):
-        say("A service pays for its garbage, so collections count. --gc excluded keeps them out.")
+        log("A service pays for its garbage, so collections count. --gc excluded keeps them out.")
     benchmarks = _with_batches(_distinct(benchmarks), spec)
     return Plan(spec, benchmarks, _with_cold_rounds(profile, spec, studies), studies)
 
 
-def load_datasets(spec: RunSpec, say: Say) -> list[Dataset]:
+def load_datasets(spec: RunSpec, log: Log) -> list[Dataset]:
     """Import the user's files, and load the dataset folders that a spec names."""
     names = (
         n for name in spec.datasets for n in (datasets.built_in() if name == "all" else [name])
     )
-    imported = [own.dataset for own in import_files(spec.data, spec, say)]
+    imported = [own.dataset for own in import_files(spec.data, spec, log)]
     return [*imported, *map(datasets.find, dict.fromkeys(names))]
 
 
@@ -119,10 +120,10 @@ def _like(
     chosen: dict[str, tuple[Worker, Library]],
     others: Libraries,
     given: Sequence[Dataset],
-    say: Say,
+    log: Log,
 ) -> Iterator[Benchmark]:
     versions = {name: library.version for name, (_, library) in chosen.items()}
-    for own, dataset in repeat.benchmarks_of(earlier, versions, given, say):
+    for own, dataset in like.benchmarks_of(earlier, versions, given, log):
         variants = [(w, library) for w, library in others if w.pinned_id_of(library) == own.library]
         wanted = Filter(
             scales=(own.scale,), modes=(own.mode,), apis=(own.api,), runtimes=(own.runtime_name,)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from serdemark.records import OverBudget, Resume, TaskEnd
+from serdemark.records.events import OverBudget, Resume, TaskEnd
 from serdemark.report import formatting
 from serdemark.results.result import FLAGS, Result
 from serdemark.results.statistics import APART

@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from serdemark.records import NOT_DECLARED, OTHER_DOCUMENT, UNIONS_AS_FIELDS, LibraryInfo, Manifest
+from serdemark.records.manifest import (
+    NOT_DECLARED,
+    OTHER_DOCUMENT,
+    UNIONS_AS_FIELDS,
+    LibraryInfo,
+    Manifest,
+)
 from serdemark.results.metrics import Unit
 from serdemark.results.result import Result
 from serdemark.spec import BenchmarkId, Gc
@@ -106,19 +112,19 @@ def name(benchmark: BenchmarkId, manifest: Manifest) -> str:
     return benchmark.library if is_plain else f"{benchmark.library} ({benchmark.runtime})"
 
 
-def departures(library: LibraryInfo) -> list[str]:
+def caveats(library: LibraryInfo) -> list[str]:
     return [NOT_DECLARED] if library.differs is None else library.differs
 
 
 def label(row: Result, manifest: Manifest) -> str:
     """Return a library's name, followed by how it differs from the standard job."""
-    labels = ", ".join(departures(row.library))
+    labels = ", ".join(caveats(row.library))
     return name(row.id, manifest) + (f" [{labels}]" if labels else "")
 
 
-def departure_notes(rows: Iterable[Result]) -> list[str]:
+def caveat_notes(rows: Iterable[Result]) -> list[str]:
     """Explain each label that occurs among these results."""
-    labels = sorted({own for row in rows for own in departures(row.library)})
+    labels = sorted({own for row in rows for own in caveats(row.library)})
     return [f"[{own}]: {DEPARTURES[own]}." for own in labels if own in DEPARTURES]
 
 

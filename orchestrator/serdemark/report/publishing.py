@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from serdemark import files
-from serdemark.report import changes, charts, drawing, formatting, page, side_by_side, studies
+from serdemark.report import formatting, page
+from serdemark.report.charts import drawing, selection
+from serdemark.report.text import comparison, side_by_side, studies
 from serdemark.results.comparison import Comparison
 from serdemark.results.summary import Results
 
@@ -20,7 +22,7 @@ def write_report(results: Results, folder: Path) -> int:
     for name, study in results.run.manifest.studies.items():
         path = folder / f"{formatting.file_name('study', name)}.md"
         files.replace(path, studies.markdown(results, study).encode())
-    planned = charts.plan(results)
+    planned = selection.charts_for(results)
     drawing.save_all(planned, folder)
     return len(planned)
 
@@ -38,7 +40,7 @@ def write_side_by_side(every: Sequence[Results], folder: Path) -> None:
 
 def write_comparison(found: Comparison, limit: float | None, folder: Path) -> list[str]:
     """Write the Markdown and the chart, and return the names of those files."""
-    planned = changes.charts(found)
+    planned = comparison.charts(found)
     drawing.save_all(planned, folder)
-    files.replace(folder / "compare.md", f"{changes.markdown(found, limit)}\n".encode())
+    files.replace(folder / "compare.md", f"{comparison.markdown(found, limit)}\n".encode())
     return ["compare.md", *(f"{chart.name}.png" for chart in planned)]

@@ -6,14 +6,15 @@ from itertools import product
 from statistics import median
 from typing import Literal, get_args
 
-from serdemark.records import AbilityClaim, Claim, Operation, Study, StudyMetric
+from serdemark.records.base import Operation
+from serdemark.records.study import AbilityClaim, Claim, Study, StudyMetric
 from serdemark.results.result import BenchmarkResults, by_benchmark
 from serdemark.results.statistics import Quantity, ratio
 from serdemark.results.summary import Results
 from serdemark.spec import language_of
 
-Verdict = Literal["does not hold", "not measured", "too close to call", "holds"]
-_WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+ClaimVerdict = Literal["does not hold", "not measured", "too close to call", "holds"]
+_WORST_FIRST: tuple[ClaimVerdict, ...] = get_args(ClaimVerdict)
 _EXACT: dict[str, tuple[Operation | None, str]] = {
     "size": (None, "size_bytes"),
     "characters": (None, "characters"),
@@ -30,7 +31,7 @@ _EXACT: dict[str, tuple[Operation | None, str]] = {
 class Finding:
     """A verdict, and the comparison that came out worst for the claim."""
 
-    verdict: Verdict
+    verdict: ClaimVerdict
     metric: StudyMetric
     this: str
     that: str | None = None
@@ -86,17 +87,19 @@ def judge(results: Results, study: Study, claim: Claim) -> Finding:
     return min(findings, key=lambda f: (_WORST_FIRST.index(f.verdict), _room(claim, f.ratio)))
 
 
-def judge_ability(results: Results, claim: AbilityClaim) -> tuple[Verdict, str]:
+def judge_ability(results: Results, claim: AbilityClaim) -> tuple[ClaimVerdict, str]:
     """Return a verdict, and the answers that contradict the claim or are missing, or else all."""
     rows = {row.library: row for row in results.abilities if row.ability == claim.ability}
-    found: list[tuple[Verdict, str]] = []
+    found: list[tuple[ClaimVerdict, str]] = []
     for library in (*claim.can, *claim.cannot):
         row = rows.get(library)
         if row is None or not row.is_tried:
             found.append(("not measured", f"{library}: {row.detail if row else 'not tried'}"))
         else:
             is_able = row.answer == "yes"
-            verdict: Verdict = "holds" if is_able == (library in claim.can) else "does not hold"
+            verdict: ClaimVerdict = (
+                "holds" if is_able == (library in claim.can) else "does not hold"
+            )
             cause = f" ({row.detail[:120]})" if row.detail and verdict != "holds" else ""
             found.append((verdict, f"{library}: {'yes' if is_able else 'no'}{cause}"))
     worst = next((v for v in _WORST_FIRST if any(v == own for own, _ in found)), _WORST_FIRST[1])
@@ -141,7 +144,7 @@ def _compare(
     found = ratio(top, bottom)
     low, high = found.bounds
     below = math.inf if claim.below is None else claim.below
-    verdict: Verdict = "too close to call"
+    verdict: ClaimVerdict = "too close to call"
     if (claim.above < low or claim.above == 0) and (high < below or claim.below is None):
         verdict = "holds"
     elif high <= claim.above or low >= below:

@@ -8,16 +8,16 @@ from scipy.stats import false_discovery_control
 
 from serdemark import noise
 from serdemark.errors import UserError
-from serdemark.results import setups
+from serdemark.results import setup_differences
 from serdemark.results.result import Result
-from serdemark.results.setups import SetupDifference
+from serdemark.results.setup_differences import SetupDifference
 from serdemark.results.statistics import CONFIDENCE, TIE, Ratio, ratio
 from serdemark.results.summary import Results
 
 FLOORS_AGREE = 1.05
 
-Verdict = Literal["broke", "slower", "faster", "no verdict", "within noise"]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+ComparisonVerdict = Literal["broke", "slower", "faster", "no verdict", "within noise"]
+VERDICTS: tuple[ComparisonVerdict, ...] = get_args(ComparisonVerdict)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Change:
 
     old: Result
     new: Result
-    verdict: Verdict
+    verdict: ComparisonVerdict
     ratio: Ratio | None = None
     reason: str | None = None
 
@@ -84,8 +84,10 @@ def compare(old: Results, new: Results) -> Comparison:
         changes,
         only_old=[row for key, row in before.items() if key not in after],
         only_new=[row for key, row in after.items() if key not in before],
-        machines=setups.of_machines(old.run.manifest, new.run.manifest),
-        settings=setups.of_settings(old.run, new.run, {row.id.library for row, _ in pairs}),
+        machines=setup_differences.of_machines(old.run.manifest, new.run.manifest),
+        settings=setup_differences.of_settings(
+            old.run, new.run, {row.id.library for row, _ in pairs}
+        ),
     )
 
 
@@ -98,7 +100,7 @@ def _judge(was: Result, now: Result, old: Results, new: Results) -> Change:
     if len({side.run.manifest.datasets[now.id.dataset].digest for side in (old, new)}) > 1:
         return Change(was, now, "no verdict", reason="the data differs")
     if now.time is None:
-        verdict: Verdict = "broke" if now.status in ("failed", "lossy") else "no verdict"
+        verdict: ComparisonVerdict = "broke" if now.status in ("failed", "lossy") else "no verdict"
         return Change(was, now, verdict, reason=f"now {now.status}: {now.reason}")
     if was.time is None:
         return Change(was, now, "no verdict", reason=f"it was {was.status}")

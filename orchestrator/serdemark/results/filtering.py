@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from serdemark.errors import UserError
-from serdemark.records import Study
+from serdemark.records.study import Study
 from serdemark.results.ranks import ranked
 from serdemark.results.reader import open_run
 from serdemark.results.summary import Results, summarize

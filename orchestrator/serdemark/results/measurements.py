@@ -1,5 +1,6 @@
 """The raw measurements of one operation of one benchmark, and which of them count."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,18 +8,9 @@ from statistics import fmean, median
 from typing import Literal, NamedTuple
 
 from serdemark import noise
-from serdemark.records import (
-    BOTH_WAYS,
-    Block,
-    Codec,
-    ColdCall,
-    Compression,
-    Operation,
-    PlannedBenchmark,
-    Process,
-    Profile,
-    Series,
-)
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.events import Block, Codec, ColdCall, Compression, Process, Series
+from serdemark.records.manifest import PlannedBenchmark, Profile
 
 
 class Compressed(NamedTuple):
@@ -134,7 +126,7 @@ class Measurements:
 
     @property
     def is_writing_or_reading(self) -> bool:
-        return self.operation in BOTH_WAYS
+        return self.operation in ROUND_TRIP_OPERATIONS
 
     @property
     def cold_calls_ns(self) -> list[int]:
@@ -150,5 +142,26 @@ class Measurements:
         """Return the quiet blocks, if there are a few; otherwise all of them."""
         gc = self.planned.id.gc
         quiet = noise.usable(blocks, gc, self.noise_floor) if self.is_filtered else []
-        enough = len(quiet) >= min(noise.LEAST_BLOCKS, len(blocks) / 2)
+        enough = len(quiet) >= min(noise.MIN_BLOCKS, len(blocks) / 2)
         return quiet if enough else noise.without_collections(blocks, gc)
+
+
+MIN_BENCHMARKS = 8
+"""In a smaller group, a benchmark's own luck would pass for the machine's."""
+
+
+def group_factors(every: Iterable[Measurements]) -> dict[int | None, float]:
+    """Return, by group, how its processes' times typically stand to their benchmarks' usual."""
+    factors: defaultdict[int, list[float]] = defaultdict(list)
+    members: defaultdict[int, set[int]] = defaultdict(set)
+    for measurements in every:
+        usual = median(ns for _, ns in measurements.process_times)
+        for process, ns in measurements.process_times:
+            if process.group is not None and usual and ns:
+                factors[process.group].append(ns / usual)
+                members[process.group].add(process.benchmark)
+    return {
+        group: median(own)
+        for group, own in factors.items()
+        if len(members[group]) >= MIN_BENCHMARKS
+    }

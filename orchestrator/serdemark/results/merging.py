@@ -4,22 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from serdemark.errors import UserError
-from serdemark.records import (
-    FORMAT_VERSION,
-    Abilities,
-    Cell,
-    ColdCall,
-    End,
-    Event,
-    Interop,
-    Manifest,
-    Matrix,
-    Origin,
-    Problem,
-    Process,
-    WorkerInfo,
-)
-from serdemark.results import setups
+from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Process
+from serdemark.records.interop import Abilities, Cell, Interop, Matrix
+from serdemark.records.manifest import FORMAT_VERSION, Manifest, WorkerInfo
+from serdemark.results import setup_differences
 from serdemark.results.comparison import FLOORS_AGREE, floor_gap
 from serdemark.results.reader import Run, open_run, parts_of
 from serdemark.results.summary import Results, summarize
@@ -34,7 +22,9 @@ def merge(folders: Sequence[Path], out: Path) -> None:
     _require_distinct(runs)
     groups: list[list[Results]] = []
     for results in map(summarize, runs):
-        fitting = (own for own in groups if not any(why_apart(other, results) for other in own))
+        fitting = (
+            own for own in groups if not any(incompatibilities(other, results) for other in own)
+        )
         if group := next(fitting, None):
             group.append(results)
         else:
@@ -46,12 +36,12 @@ def merge(folders: Sequence[Path], out: Path) -> None:
         _write([results.run for results in group], folder)
 
 
-def why_apart(one: Results, other: Results) -> list[str]:
+def incompatibilities(one: Results, other: Results) -> list[str]:
     """Name what keeps the times of two runs from being ranked together."""
     first, second = one.run.manifest, other.run.manifest
     libraries = first.libraries.keys() & second.libraries.keys()
     languages = first.workers.keys() & second.workers.keys()
-    found = setups.of_machines(first, second) or setups.of_settings(
+    found = setup_differences.of_machines(first, second) or setup_differences.of_settings(
         one.run, other.run, libraries, languages
     )
     differences = [own.what.replace("_", " ") for own in found if own.what != "control cpu"]

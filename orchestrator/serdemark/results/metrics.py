@@ -8,7 +8,7 @@ from functools import partial
 from statistics import median
 from typing import Literal
 
-from serdemark.records import Codec
+from serdemark.records.events import Codec
 from serdemark.results import tails
 from serdemark.results.measurements import Measurements
 

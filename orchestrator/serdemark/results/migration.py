@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from serdemark.records import Change, Event, Problem
+from serdemark.records.events import Change, Event, Problem
 from serdemark.spec import language_of
 
 _FIRST_CHANGE = re.compile(r"(.*?): gave (.*?), got back (.*?)(?:; it also changes .*)?", re.DOTALL)

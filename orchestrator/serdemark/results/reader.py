@@ -10,19 +10,9 @@ from statistics import median
 from pydantic import TypeAdapter, ValidationError
 
 from serdemark.errors import UserError, explain
-from serdemark.records import (
-    FORMAT_VERSION,
-    Abilities,
-    ColdCall,
-    End,
-    Event,
-    Interop,
-    Manifest,
-    Origin,
-    Problem,
-    Process,
-    Unfinished,
-)
+from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Process
+from serdemark.records.interop import Abilities, Interop
+from serdemark.records.manifest import FORMAT_VERSION, Manifest, Unfinished
 from serdemark.results import migration
 from serdemark.spec import language_of
 
@@ -37,7 +27,7 @@ PARTS = "parts"
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 _CHUNK_BYTES = 1 << 20
-_MOST_BYTES = 2 << 30
+_MAX_BYTES = 2 << 30
 
 
 @dataclass(frozen=True)
@@ -167,8 +157,8 @@ def _content(path: Path) -> bytes:
     with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as file:
         while chunk := file.read(_CHUNK_BYTES):
             chunks.append(chunk)
-            if len(chunks) * _CHUNK_BYTES > _MOST_BYTES:
-                raise ValueError(f"{path.name} holds over {_MOST_BYTES >> 30} GiB")
+            if len(chunks) * _CHUNK_BYTES > _MAX_BYTES:
+                raise ValueError(f"{path.name} holds over {_MAX_BYTES >> 30} GiB")
     return b"".join(chunks)
 
 

@@ -13,8 +13,8 @@ CONFIDENCE = 1 - 2 * 0.05 / len(LOOKS)
 """Each look may err, so each takes a share of the 5% that is allowed in either direction."""
 BASE, CHANGE = "base", "change"
 
-Verdict = Literal["broke", "too slow", "could not tell", "within the limit"]
-_WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+RegressionVerdict = Literal["broke", "too slow", "could not tell", "within the limit"]
+_WORST_FIRST: tuple[RegressionVerdict, ...] = get_args(RegressionVerdict)
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Finding:
 
     base: Result
     change: Result
-    verdict: Verdict
+    verdict: RegressionVerdict
     ratio: Ratio | None = None
     reason: str | None = None
 
@@ -35,7 +35,7 @@ class Regression:
     findings: list[Finding]
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> RegressionVerdict:
         return min((finding.verdict for finding in self.findings), key=_WORST_FIRST.index)
 
     @property
@@ -60,7 +60,7 @@ def _judge(base: Result, change: Result, limit: float) -> Finding:
         reason = f"the base is {base.status}: {base.reason}"
         return Finding(base, change, "could not tell", reason=reason)
     if change.time is None:
-        verdict: Verdict = "could not tell" if change.status == "unavailable" else "broke"
+        verdict: RegressionVerdict = "could not tell" if change.status == "unavailable" else "broke"
         return Finding(
             base, change, verdict, reason=f"the change is {change.status}: {change.reason}"
         )

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from serdemark.records import BOTH_WAYS, Change, LibraryInfo, Operation, Status
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.events import Change, Status
+from serdemark.records.manifest import LibraryInfo
 from serdemark.results.measurements import Compressed
-from serdemark.results.ohlc import Ohlc
-from serdemark.results.statistics import Quantity, total
+from serdemark.results.statistics import Ohlc, Quantity, total
 from serdemark.spec import BenchmarkId, Scenario
 
 FLAGS = {
@@ -103,7 +104,7 @@ class BenchmarkResults:
         return total(times) if len(times) == len(wanted) else None
 
     def round_trip(self, *, with_copy: bool = False) -> Quantity | None:
-        return self.time(*BOTH_WAYS, with_copy=with_copy)
+        return self.time(*ROUND_TRIP_OPERATIONS, with_copy=with_copy)
 
     @property
     def copy_ns(self) -> float | None:

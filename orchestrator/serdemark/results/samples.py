@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from serdemark import noise
-from serdemark.records import Block
+from serdemark.records.events import Block
 from serdemark.results.result import Result
 from serdemark.results.summary import Results
 

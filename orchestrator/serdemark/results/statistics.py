@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -23,9 +24,9 @@ UNSURE = 1.25
 APART = 1.10
 """The least factor that tells two times apart if they come from different runs that were merged."""
 
-_LEAST_PAIRS = 3
+_MIN_PAIRS = 3
 
-Verdict = Literal["slower", "faster", "tie"]
+RatioVerdict = Literal["slower", "faster", "tie"]
 _Logs = tuple[list[float], list[float]]
 
 
@@ -82,7 +83,7 @@ class Ratio:
     p_value: float | None = None
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> RatioVerdict:
         return "slower" if self.bounds.low > 1 else "faster" if self.bounds.high < 1 else "tie"
 
 
@@ -132,7 +133,7 @@ def ratio(
 
 
 def _are_paired(a: Quantity, b: Quantity) -> bool:
-    return a.is_paired and b.is_paired and len(a.logs.keys() & b.logs.keys()) >= _LEAST_PAIRS
+    return a.is_paired and b.is_paired and len(a.logs.keys() & b.logs.keys()) >= _MIN_PAIRS
 
 
 def _logs(a: Quantity, b: Quantity) -> _Logs | None:
@@ -166,3 +167,28 @@ def _t_tests(logs: Sequence[_Logs | None], confidence: float) -> dict[int, tuple
         for at, low, high, p_value in zip(alike, lows, highs, p_values, strict=True):
             found[at] = Interval(low, high), p_value
     return found
+
+
+class Ohlc(NamedTuple):
+    low: float
+    open: float
+    median: float
+    close: float
+    high: float
+
+    @property
+    def spread(self) -> float:
+        """The width of the body, as a share of the median."""
+        return (self.close - self.open) / self.median if self.median else 0.0
+
+    def rounded(self) -> "Ohlc":
+        return Ohlc(*(round(mark, 2) for mark in self))
+
+
+def ohlc(samples: Iterable[float]) -> Ohlc:
+    """Open and close stand at indices floor(0.2 n) and floor(0.8 n): the middle 60%."""
+    ordered = sorted(samples)
+    count = len(ordered)
+    return Ohlc(
+        ordered[0], ordered[count // 5], median(ordered), ordered[4 * count // 5], ordered[-1]
+    )

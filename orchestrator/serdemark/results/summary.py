@@ -6,27 +6,23 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from serdemark import noise
-from serdemark.records import (
-    BOTH_WAYS,
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.events import ColdCall, Problem, Process
+from serdemark.records.manifest import (
     NOT_DECLARED,
     OTHER_DOCUMENT,
     UNIONS_AS_FIELDS,
-    ColdCall,
     LibraryInfo,
-    Operation,
     PlannedBenchmark,
-    Problem,
-    Process,
 )
-from serdemark.results import compatibility, drift, tails
-from serdemark.results.compatibility import AbilityResult, InteropResult
-from serdemark.results.measurements import Measurements, quiet_share
+from serdemark.results import interop, tails
+from serdemark.results.interop import AbilityResult, InteropResult
+from serdemark.results.measurements import Measurements, group_factors, quiet_share
 from serdemark.results.metrics import METRICS
-from serdemark.results.ohlc import ohlc
 from serdemark.results.ranks import ranked
 from serdemark.results.reader import Run
 from serdemark.results.result import Result, by_benchmark
-from serdemark.results.statistics import Quantity, ratio
+from serdemark.results.statistics import Quantity, ohlc, ratio
 from serdemark.spec import BenchmarkId
 
 _LONG_CALL_NS = 1e9
@@ -66,7 +62,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     manifest = run.manifest
     processes: defaultdict[int, list[Process]] = defaultdict(list)
     cold: defaultdict[int, list[ColdCall]] = defaultdict(list)
-    for event in noise.levelled(run.events):
+    for event in noise.normalized(run.events):
         if isinstance(event, Process):
             processes[event.benchmark].append(event)
         elif isinstance(event, ColdCall):
@@ -82,7 +78,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
         if processes[at] and at not in problems
         for operation in planned.operations
     }
-    factors = drift.group_factors(measurements.values())
+    factors = group_factors(measurements.values())
     runs = {origin.name: origin.run for origin in run.origins}
     rows = []
     for at, planned in enumerate(manifest.plan):
@@ -102,8 +98,8 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
         floor,
         quiet_share(blocks, floor) if blocks else None,
         not all_samples,
-        list(compatibility.interop_results(run)),
-        list(compatibility.ability_results(run)),
+        list(interop.interop_results(run)),
+        list(interop.ability_results(run)),
     )
 
 
@@ -161,8 +157,8 @@ def _measured(
         cold_calls_ns=own.cold_calls_ns,
         quiet_share=quiet_share([b for s in own.series for b in s.blocks], own.noise_floor),
         collections=sum(counters) if counters else None,
-        messages=None if planned.is_a_pass else planned.values,
-        items=planned.calls_per_operation if planned.is_a_pass else None,
+        messages=None if planned.is_full_pass else planned.values,
+        items=planned.calls_per_operation if planned.is_full_pass else None,
         metrics={key: metric.measure(own) for key, metric in METRICS.items()},
         compressed=own.compressed(),
     )
@@ -171,5 +167,6 @@ def _measured(
 def _with_round_trips(rows: list[Result]) -> list[Result]:
     trips = {own.id: trip.value for own in by_benchmark(rows) if (trip := own.round_trip())}
     return [
-        replace(r, round_trip_ns=trips.get(r.id)) if r.operation in BOTH_WAYS else r for r in rows
+        replace(r, round_trip_ns=trips.get(r.id)) if r.operation in ROUND_TRIP_OPERATIONS else r
+        for r in rows
     ]

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
 
-from serdemark.records import SingleCalls
+from serdemark.records.events import SingleCalls
 from serdemark.results.measurements import Measurements
 
 PERCENTILES = {"p50": 50, "p99": 99, "max": 100}
-_LEAST_CALLS = {50: 20, 99: 1_000, 100: 1}
+_MIN_CALLS = {50: 20, 99: 1_000, 100: 1}
 """At least ten calls lie beyond a percentile."""
-_LEAST_MESSAGES = {50: 2, 99: 100, 100: 1}
+_MIN_MESSAGES = {50: 2, 99: 100, 100: 1}
 _CLOCK_FACTOR = 5
 
 
@@ -32,7 +32,7 @@ def collection_count(own: Measurements) -> int | None:
 def time_ns(own: Measurements, percent: int) -> int | None:
     """Each time holds one reading of the clock, so one that is not much longer says nothing."""
     counts = _counts(own)
-    if counts.total() < _LEAST_CALLS[percent]:
+    if counts.total() < _MIN_CALLS[percent]:
         return None
     tick_ns = max(max(p.clock_cost_ns, p.clock_resolution_ns) for p in own.processes)
     ns = _percentile(counts, percent)
@@ -41,7 +41,7 @@ def time_ns(own: Measurements, percent: int) -> int | None:
 
 def size_bytes(own: Measurements, percent: int) -> int | None:
     counts = next((process.sizes for process in own.processes if process.sizes), {})
-    is_enough = sum(counts.values()) // own.planned.id.scale >= _LEAST_MESSAGES[percent]
+    is_enough = sum(counts.values()) // own.planned.id.scale >= _MIN_MESSAGES[percent]
     return _percentile(counts, percent) if is_enough else None
 
 

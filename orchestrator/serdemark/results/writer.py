@@ -12,7 +12,9 @@ from typing import Self
 
 from serdemark import files
 from serdemark.errors import UserError
-from serdemark.records import Abilities, Event, Interop, Machine, Manifest, Unfinished
+from serdemark.records.events import Event
+from serdemark.records.interop import Abilities, Interop
+from serdemark.records.manifest import Machine, Manifest, Unfinished
 from serdemark.results import reader
 
 
@@ -91,7 +93,7 @@ class RunWriter:
 
     def reopen(self, count: int) -> None:
         """Keep that many events. A torn last line goes too, so that the next starts its own."""
-        with files.require_no_link(self.folder / reader.EVENTS).open("r+b") as file:
+        with files.require_not_symlink(self.folder / reader.EVENTS).open("r+b") as file:
             file.truncate(sum(map(len, itertools.islice(file, count))))
 
     def append(self, *events: Event) -> None:
@@ -108,7 +110,7 @@ class RunWriter:
         if events.exists():
             self._put(
                 reader.PACKED_EVENTS,
-                lzma.compress(files.require_no_link(events).read_bytes(), preset=3),
+                lzma.compress(files.require_not_symlink(events).read_bytes(), preset=3),
             )
             events.unlink()
         (self.folder / reader.UNFINISHED).unlink(missing_ok=True)

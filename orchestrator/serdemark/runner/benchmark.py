@@ -1,23 +1,26 @@
 """One library on one dataset, with all that it takes to run it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
+
+from jinja2 import TemplateError
 
 from serdemark.builder.build import NotBuilt
 from serdemark.builder.manifest import Library, Purpose, Worker
+from serdemark.builder.program import Program
 from serdemark.builder.targets import Built, Target
 from serdemark.data.dataset import Dataset, Payload
-from serdemark.data.lowering import NotCarriedError
+from serdemark.data.lowering import UnrepresentableError
 from serdemark.data.schema import Ref
 from serdemark.data.values import rounded_by_double
-from serdemark.records import Operation, PlannedBenchmark
+from serdemark.records.base import Operation
+from serdemark.records.manifest import PlannedBenchmark
 from serdemark.runner import verification
-from serdemark.runner.client import Limits, WorkerClient
-from serdemark.runner.launcher import Launcher
+from serdemark.runner.client import Limits, WorkerClient, WorkerError
 from serdemark.runner.protocol import Hello
-from serdemark.spec import BenchmarkId, Mode
+from serdemark.spec import Api, BenchmarkId, Mode
 
 
 def payload_for(
@@ -26,7 +29,7 @@ def payload_for(
     """Return what a library is given of a dataset, and why it cannot carry that, if so."""
     try:
         payload = dataset.payload(scale, mode, library.format, library.carries("union"))
-    except NotCarriedError as error:
+    except UnrepresentableError as error:
         return dataset.payload(scale, mode), str(error)
     reason = dataset.form_for(library.format).unsupported_reason(scale, mode)
     reason = reason or library.unsupported_reason(payload.schema)
@@ -38,13 +41,33 @@ def rounding_reason(worker: Worker, payload: Payload) -> str | None:
     schema = payload.schema
     if worker.any_holds_doubles and "any" in schema.kinds():
         for value in payload.values:
-            for field in rounded_by_double(schema, Ref(schema.root), value):
+            for path in rounded_by_double(schema, Ref(schema.root), value):
                 return (
                     f"the {worker.title} worker holds each number of any JSON value as a double, "
-                    f"which would round an integer ({field}); --as-text PATH carries such a field "
+                    f"which would round an integer ({path}); --as-text PATH carries such a field "
                     "as a string"
                 )
     return None
+
+
+@dataclass(frozen=True)
+class Launcher:
+    """Starts processes for one library of a built program. `env` adds to their environment."""
+
+    program: Program
+    library: Library
+    api: Api
+    limits: Limits
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    @contextmanager
+    def start(self, *purposes: Purpose) -> Iterator[WorkerClient]:
+        try:
+            command, env = self.program.launch(self.library, *purposes)
+        except TemplateError as error:
+            raise WorkerError(f"a placeholder in worker.toml is wrong: {error}") from error
+        with WorkerClient(command, {**env, **self.env}, self.program.folder, self.limits) as client:
+            yield client
 
 
 @dataclass(frozen=True)
@@ -96,3 +119,9 @@ class Benchmark:
         with self.launcher.start(*purposes) as client:
             name, api = self.library.name, self.id.api
             yield client, verification.load(client, name, api, gc, self.payload)
+
+
+def programs_of(benchmarks: Iterable[Benchmark]) -> list[Program]:
+    """Return the programs of the benchmarks that were built."""
+    launchers = (benchmark.launcher for benchmark in benchmarks)
+    return [launcher.program for launcher in launchers if isinstance(launcher, Launcher)]

@@ -22,14 +22,14 @@ from serdemark.runner import host
 from serdemark.runner.protocol import Reply
 
 _LONGEST_REPLY = 1 << 30
-_MOST_STDERR = 64 << 20
+_MAX_STDERR = 64 << 20
 _STDERR_KEPT = 2_000
 _STDERR_SHOWN = 500
 _SHOWN = 160
 _EXIT_SECONDS = 10
 _WATCH_SECONDS = 0.25
 _SENT_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-MOST_KILLS = 2
+MAX_KILLS = 2
 """How often work is done again after its worker was killed from outside."""
 
 T = TypeVar("T")
@@ -73,9 +73,9 @@ class Limits:
         return cls(seconds or usual.seconds, mebibytes << 20 if mebibytes else usual.memory)
 
 
-def despite_kills(work: Callable[[], T]) -> T:
+def retry_if_killed(work: Callable[[], T]) -> T:
     """Do work that starts its own worker, and do it again if that is killed from outside."""
-    for _ in range(MOST_KILLS):
+    for _ in range(MAX_KILLS):
         with suppress(KilledError):
             return work()
     return work()
@@ -223,8 +223,8 @@ class WorkerClient:
                         return bytes(received)
             if len(received) > longest:
                 raise self.fault(f"was stopped on {request}: its reply passed {_mib(longest)}")
-            if logged > _MOST_STDERR:
-                raise self.fault(f"was stopped on {request}: it logged over {_mib(_MOST_STDERR)}")
+            if logged > _MAX_STDERR:
+                raise self.fault(f"was stopped on {request}: it logged over {_mib(_MAX_STDERR)}")
             if time.monotonic() - start > self._limits.seconds:
                 what = f"hung on {request}: no reply in {self._limits.seconds:g} s"
                 raise self.fault(what, HungError)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import cramjam
 import zstandard
 
-from serdemark.records import Block, Codec, Compression
+from serdemark.records.events import Block, Codec, Compression
 from serdemark.runner.calibration import Clock
 
 _Transform = Callable[[bytes], "bytes | cramjam.Buffer"]

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from serdemark import paths
-from serdemark.progress import Say
-from serdemark.records import Controls
+from serdemark.progress import Log
+from serdemark.records.manifest import Controls
 from serdemark.runner import host
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class MeasuringCore:
 
 
 @contextmanager
-def measuring(wanted: int | None, say: Say) -> Iterator[MeasuringCore]:
+def measuring(wanted: int | None, log: Log) -> Iterator[MeasuringCore]:
     """Wait for the best core that no other run uses, and move onto it."""
     choices = host.cpus_by_merit(wanted)
     with ExitStack() as claims:
@@ -55,7 +55,7 @@ def measuring(wanted: int | None, say: Say) -> Iterator[MeasuringCore]:
             free = (cpu for cpu in choices if _lock(claims, host.core_of(cpu), fcntl.LOCK_EX))
             return [cpu] if (cpu := next(free, None)) is not None else []
 
-        [cpu] = _await(claim, say)
+        [cpu] = _await(claim, log)
         nearby = nearby_cpus(cpu)
         with host.pinned(cpu) as controls:
             yield MeasuringCore(controls, nearby, host.usable_memory() // _MEMORY_PARTS)
@@ -68,11 +68,11 @@ def nearby_cpus(cpu: int) -> list[int]:
 
 
 @contextmanager
-def working(say: Say) -> Iterator[None]:
+def working(log: Log) -> Iterator[None]:
     """Keep builds, interop, abilities and drawing to the cores on which no run measures."""
     allowed = os.sched_getaffinity(0)
     with ExitStack() as claims:
-        free = _await(lambda: [c for c in allowed if _lock(claims, [c], fcntl.LOCK_SH)], say)
+        free = _await(lambda: [c for c in allowed if _lock(claims, [c], fcntl.LOCK_SH)], log)
         os.sched_setaffinity(0, free)
         try:
             yield
@@ -80,9 +80,9 @@ def working(say: Say) -> Iterator[None]:
             os.sched_setaffinity(0, allowed)
 
 
-def _await(claim: Callable[[], list[T]], say: Say) -> list[T]:
+def _await(claim: Callable[[], list[T]], log: Log) -> list[T]:
     if not (claimed := claim()):
-        say("Another run has the CPUs that this one may use. Waiting for it.")
+        log("Another run has the CPUs that this one may use. Waiting for it.")
     while not claimed:
         time.sleep(_RETRY_SECONDS)
         claimed = claim()

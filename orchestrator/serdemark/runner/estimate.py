@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from serdemark import noise
-from serdemark.records import Process, Profile
+from serdemark.records.events import Process
+from serdemark.records.manifest import Profile
 from serdemark.runner import policy
 from serdemark.runner.benchmark import Benchmark
 
@@ -18,7 +19,7 @@ _COMPILING_FACTOR = 2.2
 _STEADY_BLOCKS = 8
 _SINGLE_CALL_SECONDS = 1.0
 
-_LEAST_REPORT_SECONDS = 4
+_MIN_REPORT_SECONDS = 4
 _REPORT_SECONDS_PER_BENCHMARK = 0.1
 
 _UNKNOWN_PROCESS_BYTES = 700 << 20
@@ -69,7 +70,7 @@ class TimeEstimate:
 
     def _warmup_seconds(self, benchmark: Benchmark) -> float:
         worker, one_pass = benchmark.worker, self._pass_seconds(benchmark)
-        least = worker.least_warmup(benchmark.id.gc)
+        least = worker.min_warmup_seconds(benchmark.id.gc)
         compiling = self._slowness * (_COMPILING_FACTOR - 1) * worker.warmup_seconds
         calling = max(
             least,
@@ -82,7 +83,7 @@ class TimeEstimate:
     def _sampling_seconds(self, benchmark: Benchmark) -> float:
         one_pass, profile = self._pass_seconds(benchmark), self._profile
         each = min(profile.samples_per_process * one_pass, profile.seconds_per_process)
-        each = max(each, noise.LEAST_BLOCKS * max(one_pass, policy.BLOCK_NS / 1e9))
+        each = max(each, noise.MIN_BLOCKS * max(one_pass, policy.BLOCK_NS / 1e9))
         if benchmark.id.gc == "included":
             each = max(each, policy.COLLECTION_SPAN_NS / 3e9)
         has_single_calls = benchmark.planned.has_tails and benchmark.id.gc == "included"
@@ -92,7 +93,7 @@ class TimeEstimate:
 
 def report_seconds(benchmarks: Sequence[Benchmark]) -> float:
     """Estimate the writing of the page and the charts, which have a row for each benchmark."""
-    return max(_LEAST_REPORT_SECONDS, _REPORT_SECONDS_PER_BENCHMARK * len(benchmarks))
+    return max(_MIN_REPORT_SECONDS, _REPORT_SECONDS_PER_BENCHMARK * len(benchmarks))
 
 
 class MemoryEstimate:

@@ -6,7 +6,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from serdemark import parallel
-from serdemark.records import Process, Profile
+from serdemark.records.events import Process
+from serdemark.records.manifest import Profile
 from serdemark.runner import policy
 from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock, NoiseFloor

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from serdemark.errors import UserError
-from serdemark.records import Controls, Machine
+from serdemark.records.manifest import Controls, Machine
 
 _NICE = -10
 CPUS = Path("/sys/devices/system/cpu")

@@ -7,32 +7,33 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean, median, stdev
 
-from serdemark.records import Block, Profile, WarmupBlock
+from serdemark.records.events import Block, WarmupBlock
+from serdemark.records.manifest import Profile
 from serdemark.spec import BenchmarkId, Gc
 
 BLOCK_NS = 10_000_000
-MOST_SAMPLES = 50
+MAX_SAMPLES = 50
 CLOCK_FACTOR = 100
 LEAD_IN_NS = 500_000
 WARMUP_CAP_SECONDS = 8.0
 FIRST_FLOOR_SECONDS = 0.3
 COLD_WAIT_SECONDS = 0.5
-LEAST_COLLECTIONS = 8
+MIN_COLLECTIONS = 8
 COLLECTION_SPAN_NS = 1_000_000_000
 WIDE_SPREAD = 0.04
 SECOND_STAGE_SHARE = 0.25
 """The share of benchmarks that an estimate expects to need the second stage."""
 TURN_OVERHEAD = 1.5
 """Turns take about this many times as long as their samples, so that much is not lost to noise."""
-MOST_GROUP_PROCESSES = 48
+MAX_GROUP_PROCESSES = 48
 """It bounds the open files, and the work that is done again after a stop."""
 SINGLE_CALL_ALLOWANCE_SECONDS = 3.0
 """About what a benchmark's single calls take on a quiet core, so that much is not lost to noise."""
 
-_MOST_SINGLE_CALLS_IN_A_BLOCK = 20_000
+_MAX_SINGLE_CALLS_IN_A_BLOCK = 20_000
 _STILL_FALLING = 0.97
 _JIT_AT_REST = 0.04
-_LEAST_WINDOW = 3
+_MIN_WINDOW = 3
 
 PROFILES = {
     name: Profile(
@@ -73,17 +74,17 @@ class Shape:
 
 
 def shape_block(
-    call_ns: float, clock_ns: float, values: int, most_samples: int, most_calls: float
+    call_ns: float, clock_ns: float, values: int, max_samples: int, max_calls: float
 ) -> Shape:
     """Fit a block to about 10 ms. A sample is one pass over the values, if the clock allows."""
     pass_ns = max(call_ns, 1) * values
     passes = 1
     if pass_ns < CLOCK_FACTOR * clock_ns:
-        roomy = min(BLOCK_NS / MOST_SAMPLES / pass_ns, most_calls / values / (MOST_SAMPLES + 1))
+        roomy = min(BLOCK_NS / MAX_SAMPLES / pass_ns, max_calls / values / (MAX_SAMPLES + 1))
         passes = math.ceil(max(CLOCK_FACTOR * clock_ns / pass_ns, roomy))
     batch, sample_ns = passes * values, passes * pass_ns
-    room = max(1, int(min(most_calls / batch, 1e9)))
-    samples = max(1, min(most_samples, round(BLOCK_NS / sample_ns), room))
+    room = max(1, int(min(max_calls / batch, 1e9)))
+    samples = max(1, min(max_samples, round(BLOCK_NS / sample_ns), room))
     lead_in = math.ceil(LEAD_IN_NS / sample_ns) if sample_ns < 4 * LEAD_IN_NS else 0
     lead_in = min(lead_in, room // 2)
     return Shape(batch, min(samples, room - lead_in), lead_in)
@@ -92,7 +93,7 @@ def shape_block(
 def shape_block_with_collections(call_ns: float, values: int) -> Shape:
     """Fill the block, and count all of it: a collection must not fall into a lead-in."""
     pass_ns = max(call_ns, 1) * values
-    passes = math.ceil(BLOCK_NS / MOST_SAMPLES / pass_ns)
+    passes = math.ceil(BLOCK_NS / MAX_SAMPLES / pass_ns)
     return Shape(passes * values, max(1, round(BLOCK_NS / (passes * pass_ns))))
 
 
@@ -100,12 +101,12 @@ def spans_collections(blocks: Sequence[Block]) -> bool:
     """Tell whether blocks hold several collections, or are so long that one would not matter."""
     counts = [block.collections for block in blocks if block.collections is not None]
     total_ns = sum(sum(block.ns) for block in blocks)
-    return not counts or sum(counts) >= LEAST_COLLECTIONS or total_ns >= COLLECTION_SPAN_NS
+    return not counts or sum(counts) >= MIN_COLLECTIONS or total_ns >= COLLECTION_SPAN_NS
 
 
 def passes_of_single_calls(call_ns: float, values: int) -> int:
     """Return how many passes over the values fill a block. Each call is a number in the reply."""
-    calls = min(BLOCK_NS / max(call_ns, 1), _MOST_SINGLE_CALLS_IN_A_BLOCK)
+    calls = min(BLOCK_NS / max(call_ns, 1), _MAX_SINGLE_CALLS_IN_A_BLOCK)
     return max(1, int(calls / values))
 
 
@@ -130,7 +131,7 @@ def is_steady(history: Sequence[WarmupBlock]) -> bool:
     It compares the last quarter of the blocks with the quarter before. A slow spell could hide a
     fall, so the timings must be flat both as measured and relative to the calibration loop.
     """
-    width = max(_LEAST_WINDOW, len(history) // 4)
+    width = max(_MIN_WINDOW, len(history) // 4)
     if len(history) < 2 * width:
         return False
     earlier, recent = history[-2 * width : -width], history[-width:]
@@ -160,7 +161,7 @@ def group_size(sizes: Sequence[int], budget: int) -> int:
 
     The groups of a round come out about equal, so that the last is not left with a handful.
     """
-    fitting = sum(total <= budget for total in accumulate(sizes[:MOST_GROUP_PROCESSES]))
+    fitting = sum(total <= budget for total in accumulate(sizes[:MAX_GROUP_PROCESSES]))
     groups = math.ceil(len(sizes) / max(1, fitting))
     return math.ceil(len(sizes) / groups)
 

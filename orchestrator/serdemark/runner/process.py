@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from serdemark.records import Codec, ColdCall, Compression, Operation, Process, Profile, Series
-from serdemark.runner import compression, fidelity, keys, policy, verification
+from serdemark.records.base import Operation
+from serdemark.records.events import Codec, ColdCall, Compression, Process, Series
+from serdemark.records.manifest import Profile
+from serdemark.runner import compression, output_checks, policy, verification
 from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
@@ -26,14 +28,15 @@ class WarmProcess:
         self._outputs = verification.to_bytes(self._data)
         self._other_document = ""
         if round_ == 0:
-            keys.verify(benchmark.library.format, payload, self._outputs)
-            fidelity.verify_own_schema(payload, self._outputs)
-            if benchmark.library.format == "json":
-                self._other_document = fidelity.other_document(payload, self._outputs)
+            output_checks.verify_keys(benchmark.library.format, payload, self._outputs)
+            output_checks.verify_user_schema(payload, self._outputs)
+            self._other_document = output_checks.json_mismatch(
+                benchmark.library.format, payload, self._outputs
+            )
         self.sampler = Sampler(
             self._client, self._hello, benchmark.operations, len(payload.values), gc, clock
         )
-        self.sampler.warm_up(benchmark.worker.least_warmup(gc), benchmark.worker.warmup_calls)
+        self.sampler.warm_up(benchmark.worker.min_warmup_seconds(gc), benchmark.worker.warmup_calls)
         self._single_calls = SingleCallTimer(self._client, len(payload.values), clock)
         if benchmark.planned.has_tails and gc == "included":
             self._single_calls.warm_up(self.sampler.call_times())

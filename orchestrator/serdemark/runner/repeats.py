@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from serdemark import noise
-from serdemark.records import Operation, PlannedBenchmark, Process, Profile
+from serdemark.records.base import Operation
+from serdemark.records.events import Process
+from serdemark.records.manifest import PlannedBenchmark, Profile
 from serdemark.runner import policy
 from serdemark.spec import BenchmarkId
 

@@ -7,7 +7,9 @@ from statistics import median
 from typing import NoReturn
 
 from serdemark import noise
-from serdemark.records import Block, Operation, Profile, Series, SingleCalls, WarmupBlock
+from serdemark.records.base import Operation
+from serdemark.records.events import Block, Series, SingleCalls, WarmupBlock
+from serdemark.records.manifest import Profile
 from serdemark.runner import policy, verification
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
@@ -59,16 +61,16 @@ class Sampler:
         self._jit_ns = 0
         self._calibration, _ = calibrate_when_idle(client, clock)
 
-    def warm_up(self, least_seconds: float, least_calls: int) -> None:
+    def warm_up(self, min_seconds: float, min_calls: int) -> None:
         """Run each operation for at least this long, and then until it is steady or time is up."""
-        cap = max(policy.WARMUP_CAP_SECONDS, 4 * least_seconds)
+        cap = max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
         while waiting := [s for s in self._states if not s.settled and s.warmup_seconds < cap]:
             for state in waiting:
                 start = self._clock.seconds()
                 state.warmup.append(self._warmup_block(state))
                 state.warmup_seconds += self._clock.seconds() - start
                 state.settled = policy.has_had_least(
-                    state.warmup, least_seconds, least_calls
+                    state.warmup, min_seconds, min_calls
                 ) and policy.is_steady(state.warmup)
 
     def unfinished(self, profile: Profile, floor: int, *, needs_quiet: bool) -> list[Operation]:
@@ -77,18 +79,18 @@ class Sampler:
             state.operation
             for state in self._states
             if self._needs_more(state, noise.usable(state.blocks, self._gc, floor), profile)
-            and (needs_quiet or len(state.blocks) < noise.LEAST_BLOCKS)
+            and (needs_quiet or len(state.blocks) < noise.MIN_BLOCKS)
         ]
 
     def take_turn(
         self, operations: Sequence[Operation], profile: Profile, floor: NoiseFloor, wait: float
     ) -> None:
         """Wait up to `wait` seconds for a quiet core, and then sample each of these operations."""
-        most_samples = math.ceil(profile.samples_per_process / noise.LEAST_BLOCKS)
+        max_samples = math.ceil(profile.samples_per_process / noise.MIN_BLOCKS)
         self._calibration = floor.await_quiet(self._client, self._clock, wait)
         for state in (state for state in self._states if state.operation in operations):
             for _ in range(policy.blocks_per_turn(self._gc, state.call_ns * self._values)):
-                shape = self._shape(state, min(most_samples, policy.MOST_SAMPLES))
+                shape = self._shape(state, min(max_samples, policy.MAX_SAMPLES))
                 state.blocks.append(self._block(state, shape)[0])
                 floor.add(state.blocks[-1].calibration)
 
@@ -121,7 +123,7 @@ class Sampler:
 
     def _calls_to_count(self, state: _OperationState) -> int:
         """Return as many calls as two blocks' time and half the headroom hold, up to 1,000."""
-        fit = min(2 * policy.BLOCK_NS / max(state.call_ns, 1), self._most_calls(state) / 2, 1_000)
+        fit = min(2 * policy.BLOCK_NS / max(state.call_ns, 1), self._max_calls(state) / 2, 1_000)
         return max(1, int(fit) // self._values) * self._values
 
     def _needs_more(self, state: _OperationState, usable: list[Block], profile: Profile) -> bool:
@@ -131,16 +133,16 @@ class Sampler:
         state.out_of_time = is_spent and noise.suffice(usable, 1)
         return not state.out_of_time
 
-    def _most_calls(self, state: _OperationState) -> float:
+    def _max_calls(self, state: _OperationState) -> float:
         return 0.9 * self._headroom / max(state.call_bytes, 1)
 
-    def _shape(self, state: _OperationState, most_samples: int) -> Shape:
+    def _shape(self, state: _OperationState, max_samples: int) -> Shape:
         if not state.warmup:
             return Shape(self._values, 1)
         if self._gc == "included":
             return policy.shape_block_with_collections(state.call_ns, self._values)
         return policy.shape_block(
-            state.call_ns, self._tick_ns, self._values, most_samples, self._most_calls(state)
+            state.call_ns, self._tick_ns, self._values, max_samples, self._max_calls(state)
         )
 
     def _warmup_block(self, state: _OperationState) -> WarmupBlock:

@@ -10,26 +10,18 @@ from typing import TypeVar
 
 from serdemark import noise
 from serdemark.progress import OnProgress, Progress
-from serdemark.records import (
-    BOTH_WAYS,
-    Change,
-    ColdCall,
-    Event,
-    Operation,
-    OverBudget,
-    Problem,
-    Process,
-    Profile,
-)
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.events import Change, ColdCall, Event, OverBudget, Problem, Process
+from serdemark.records.manifest import Profile
 from serdemark.runner import policy, repeats
 from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_for
 from serdemark.runner.client import (
-    MOST_KILLS,
+    MAX_KILLS,
     KilledError,
     LibraryError,
     WorkerError,
-    despite_kills,
+    retry_if_killed,
 )
 from serdemark.runner.cores import MeasuringCore
 from serdemark.runner.estimate import MemoryEstimate, TimeEstimate
@@ -166,9 +158,7 @@ class Schedule:
         for index, outcome in outcomes.items():
             if isinstance(outcome, Process):
                 events.append(self._note(outcome))
-            elif (
-                isinstance(outcome, KilledError) and self._kills[index, rounds[index]] < MOST_KILLS
-            ):
+            elif isinstance(outcome, KilledError) and self._kills[index, rounds[index]] < MAX_KILLS:
                 self._kills[index, rounds[index]] += 1
             else:
                 events.append(self._note(self._problem(index, outcome)))
@@ -191,7 +181,7 @@ class Schedule:
     def _cold_events(self, index: int, number: int) -> Sequence[ColdCall | Problem]:
         work = partial(cold_calls, index, self._benchmarks[index], self._floor, self._clock)
         try:
-            calls = despite_kills(work)
+            calls = retry_if_killed(work)
         except (WorkerError, LossyError) as error:
             return [self._problem(index, error)]
         return [call for call in calls if call.operation in self._cold_operations(index, number)]
@@ -200,7 +190,9 @@ class Schedule:
         """Return the operations of a benchmark that have fewer than `number` cold calls."""
         own = self._benchmarks[index].operations
         return [
-            name for name in BOTH_WAYS if name in own and self._cold_calls[index, name] < number
+            name
+            for name in ROUND_TRIP_OPERATIONS
+            if name in own and self._cold_calls[index, name] < number
         ]
 
     def _cold_lacking(self, number: int) -> list[int]:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from serdemark import noise
-from serdemark.records import BOTH_WAYS, Operation, Profile, SingleCalls
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.events import SingleCalls
+from serdemark.records.manifest import Profile
 from serdemark.runner import policy, verification
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
@@ -29,7 +31,7 @@ class SingleCallTimer:
 
     def warm_up(self, call_ns: Mapping[Operation, float]) -> None:
         """The worker's loop for single calls is code of its own, which has not run yet."""
-        for operation in (name for name in BOTH_WAYS if name in call_ns):
+        for operation in (name for name in ROUND_TRIP_OPERATIONS if name in call_ns):
             passes = policy.passes_of_single_calls(call_ns[operation], self._values)
             if len(self._ask(operation, passes).ns) == passes:  # It ignored the option.
                 return

@@ -6,7 +6,7 @@ from serdemark.data import tokens
 from serdemark.data.dataset import Payload
 from serdemark.data.differences import Difference, differences
 from serdemark.data.values import Value
-from serdemark.records import Operation
+from serdemark.records.base import Operation
 from serdemark.runner.client import WorkerClient
 from serdemark.runner.protocol import Decoded, Encoded, Hello, LastData, LastValues, Reply, Timed
 from serdemark.spec import Api, Gc

@@ -13,12 +13,12 @@ import saved
 from commands import exported, invoke, serdemark
 from pages import names, opened, page_of
 from saved import Library
+from serdemark.advice.recommendation import recommend
 from serdemark.report import page as report_page
 from serdemark.report.formatting import duration
 from serdemark.report.page import samples
 from serdemark.results.ranks import beaten_by
 from serdemark.results.reader import open_run
-from serdemark.results.recommendation import recommend
 from serdemark.results.result import by_benchmark
 from serdemark.results.summary import summarize
 from serdemark.spec import Filter
@@ -298,7 +298,7 @@ def test_a_run_with_nothing_measured_still_says_why(browser, tmp_path):
 
 
 def test_many_samples_are_thinned_but_keep_their_count(tmp_path, monkeypatch):
-    monkeypatch.setattr(samples, "MOST_POINTS", 2000)
+    monkeypatch.setattr(samples, "MAX_POINTS", 2000)
     run = saved.write(tmp_path / "run", [Library("go/json")], samples=1000)
     for blob in samples.packed(summarize(open_run(run))).values():
         stretches = json.loads(zlib.decompress(base64.b64decode(blob)))

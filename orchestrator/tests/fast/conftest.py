@@ -13,10 +13,10 @@ import pytest
 import scripted
 from commands import NOTE
 from serdemark.engine import execution
-from serdemark.records import Controls
+from serdemark.records.manifest import Controls
 from serdemark.results.summary import summarize
 from serdemark.runner import cores
-from serdemark.runner.launcher import Launcher
+from serdemark.runner.benchmark import Launcher
 from serdemark.spec import RunSpec
 
 
@@ -24,7 +24,7 @@ from serdemark.spec import RunSpec
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SERDEMARK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("FAKE_PYTHON", sys.executable)
-    monkeypatch.setattr(cores, "working", lambda say: nullcontext())
+    monkeypatch.setattr(cores, "working", lambda log: nullcontext())
 
 
 @dataclass
@@ -72,7 +72,7 @@ def bench(tmp_path, monkeypatch):
         return sorted(os.sched_getaffinity(0), reverse=True)[: machine.cpu_count]
 
     @contextmanager
-    def measuring(_cpu, _say):
+    def measuring(_cpu, _log):
         allowed, own = os.sched_getaffinity(0), cpus()
         controls = Controls(cpu=own[0], nice=-10, priority_raised=True)
         os.sched_setaffinity(0, own[:1])

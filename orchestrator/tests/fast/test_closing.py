@@ -5,7 +5,9 @@ import pytest
 import saved
 from commands import invoke
 from saved import Library
-from serdemark.report import charts, closing, drawing, formatting, terminal
+from serdemark.report import formatting
+from serdemark.report.charts import drawing, selection
+from serdemark.report.text import results_table, run_summary
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 
@@ -25,7 +27,7 @@ def results(tmp_path_factory):
 
 
 def test_it_recommends_and_gives_one_line_for_each_reason(results):
-    text = closing.text(results)
+    text = run_summary.text(results)
     assert "For Go, json is the fastest, and protobuf is the smallest." in text
     assert "Quality: good." in text and "NU1101" not in text
     assert text.splitlines()[-2:] == [
@@ -36,13 +38,13 @@ def test_it_recommends_and_gives_one_line_for_each_reason(results):
 
 
 def test_a_hundred_libraries_end_on_one_screen():
-    assert len(closing.text(summarize(open_run(saved.REFERENCE))).splitlines()) <= 19
+    assert len(run_summary.text(summarize(open_run(saved.REFERENCE))).splitlines()) <= 19
 
 
 def test_a_tie_shows_the_places_that_it_may_have(results):
     writing = [row for row in results.measured if row.operation == "serialize"]
     assert list(map(formatting.rank, writing)) == ["3", "1\u20132", "1\u20132"]
-    assert "1\u20132" in terminal.render(results)
+    assert "1\u20132" in results_table.render(results)
 
 
 def test_the_table_for_a_readme_has_units_ratios_and_the_machine(results):
@@ -54,7 +56,7 @@ def test_the_table_for_a_readme_has_units_ratios_and_the_machine(results):
 
 
 def test_each_chart_names_its_payload_and_the_summary_is_small(results):
-    planned = {chart.name: chart for chart in charts.plan(results)}
+    planned = {chart.name: chart for chart in selection.charts_for(results)}
     assert all("person, 2 kB as JSON" in chart.title for chart in planned.values())
     trips = [
         [bar and bar.value for bar in own.marks] for own in planned["person-round-trip"].panels

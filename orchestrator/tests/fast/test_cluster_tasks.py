@@ -6,10 +6,10 @@ import harness
 import saved
 from saved import Library
 from serdemark import noise
-from serdemark.cluster import shipping
-from serdemark.cluster.tasks import Timing
+from serdemark.engine.cluster import run_files
+from serdemark.engine.cluster.tasks import Timing
 from serdemark.engine.plan import load_datasets
-from serdemark.records import Problem, Process, TaskEnd
+from serdemark.records.events import Problem, Process, TaskEnd
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 from serdemark.spec import RunSpec
@@ -58,15 +58,15 @@ def test_each_machine_is_judged_against_its_own_noise_floor(tmp_path):
         return summarize(replace(fast, events=events)).rows[0].processes
 
     assert (counted(""), counted("another")) == (5, 10)
-    assert noise.levelled(fast.events) == fast.events
+    assert noise.normalized(fast.events) == fast.events
 
 
 def test_a_proto_and_its_messages_read_the_same_after_their_journey(tmp_path):
     examples = harness.ROOT / "examples"
     spec = RunSpec.parse({"data": "orders.jsonl", "schema": "order.proto", "datasets": "person"})
-    packed_spec, archive = shipping.pack(spec, examples)
-    shipping.unpack(archive, tmp_path)
-    there = shipping.below(tmp_path, packed_spec)
+    packed_spec, archive = run_files.pack(spec, examples)
+    run_files.unpack(archive, tmp_path)
+    there = run_files.below(tmp_path, packed_spec)
 
     assert there.data[0].is_relative_to(tmp_path) and there.datasets == ("person",)
     here, far = ([own.digest for own in load_datasets(s, print)] for s in (packed_spec, there))

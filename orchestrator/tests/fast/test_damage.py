@@ -20,10 +20,10 @@ import scripted
 from commands import NOTE, invoke
 from serdemark.builder import manifest
 from serdemark.data import dataset
-from serdemark.data.importers.importing import import_file
+from serdemark.data.importers.importer import import_file
 from serdemark.errors import UserError
-from serdemark.records import Unfinished
-from serdemark.report import drawing
+from serdemark.records.manifest import Unfinished
+from serdemark.report.charts import drawing
 from serdemark.spec import ImportOptions, RunSpec
 
 EFFORT = int(os.environ.get("SERDEMARK_DAMAGE", "1"))

@@ -8,7 +8,7 @@ import pytest
 
 from serdemark.data import avsc, dataset, times
 from serdemark.data.importers import documents, files
-from serdemark.data.importers.importing import import_file
+from serdemark.data.importers.importer import import_file
 from serdemark.data.schema import ANY, Array, Map, Optional, Ref, Scalar
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
@@ -188,11 +188,11 @@ def test_the_deepest_tree_allowed_is_read(imported):
 
 
 def test_sizes_past_the_limits_are_refused(imported, tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "MOST_PAYLOAD_BYTES", 100)
+    monkeypatch.setattr(documents, "MAX_PAYLOAD_BYTES", 100)
     with pytest.raises(UserError, match="one payload holds over"):
         imported({"a": list(range(100))}, name="big.json")
     assert len(imported(*[{"a": 1}] * 100).dataset.values) == 100
-    monkeypatch.setattr(files, "MOST_BYTES", 1000)
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
     (tmp_path / "bomb.json.gz").write_bytes(gzip.compress(b" " * 10_000))
     with pytest.raises(UserError, match="which is the limit"):
         import_file(tmp_path / "bomb.json.gz", ImportOptions())

@@ -9,7 +9,7 @@ import pytest
 
 from serdemark.data.dataset import Payload
 from serdemark.data.schema import Field, Scalar, Schema
-from serdemark.runner import keys
+from serdemark.runner import output_checks
 from serdemark.runner.verification import LossyError
 
 VALUE = {"id": 1, "a,b": 2, "zero": 0}
@@ -25,13 +25,15 @@ WRITERS = {
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_renamed_key_is_lossy_and_an_omitted_default_is_not(name):
-    keys.verify(name, PAYLOAD, [WRITERS[name]({"id": 1, "a,b": 2})])
+    output_checks.verify_keys(name, PAYLOAD, [WRITERS[name]({"id": 1, "a,b": 2})])
     with pytest.raises(LossyError, match='gave the key "a,b", got back bytes without that key'):
-        keys.verify(name, PAYLOAD, [WRITERS[name]({"id": 1, "a_b": 2, "zero": 0})])
+        output_checks.verify_keys(name, PAYLOAD, [WRITERS[name]({"id": 1, "a_b": 2, "zero": 0})])
     with pytest.raises(LossyError, match="something else"):
-        keys.verify(name, PAYLOAD, [WRITERS[name](VALUE)[:-1]])
+        output_checks.verify_keys(name, PAYLOAD, [WRITERS[name](VALUE)[:-1]])
 
 
 def test_records_as_arrays_and_formats_that_write_identifiers_are_exempt():
     outputs = {"msgpack": msgpack.packb([1, 2, 0]), "cbor": cbor2.dumps([1, 2, 0]), "gob": b"AB"}
-    assert [keys.verify(name, PAYLOAD, [data]) for name, data in outputs.items()] == [None] * 3
+    assert [output_checks.verify_keys(name, PAYLOAD, [data]) for name, data in outputs.items()] == [
+        None
+    ] * 3

@@ -12,7 +12,7 @@ OTHER_MACHINE = saved.HEAD.machine.model_copy(update={"cpu_model": "Other <b>CPU
 
 @pytest.fixture(autouse=True)
 def no_charts(monkeypatch):
-    monkeypatch.setattr("serdemark.report.drawing.save_all", lambda *_: None)
+    monkeypatch.setattr("serdemark.report.charts.drawing.save_all", lambda *_: None)
 
 
 def merge(tmp_path, first, second, **changes):

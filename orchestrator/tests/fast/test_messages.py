@@ -10,11 +10,11 @@ import saved
 from commands import invoke
 from saved import Library
 from scripted import Script
+from serdemark.advice.cost import parse_rate
 from serdemark.data import dataset
-from serdemark.data.importers.importing import import_file
+from serdemark.data.importers.importer import import_file
 from serdemark.errors import UserError
-from serdemark.report import terminal
-from serdemark.results.cost import parse_rate
+from serdemark.report.text import results_table
 from serdemark.runner import compression
 from serdemark.runner.calibration import Clock
 from serdemark.spec import ImportOptions
@@ -63,7 +63,7 @@ def test_each_compressed_figure_names_its_codec_and_batch(bench, tmp_path):
     assert sizes.keys() == {*itertools.product(("zlib", "zstd", "lz4", "snappy"), (1, 10, 100))}
     assert sizes["zstd", 100] < sizes["zstd", 10] < sizes["zstd", 1]
     assert sizes["zstd", 1] == results.rows[0].metrics["zstd_bytes"]
-    assert all(heading in terminal.render(results) for heading in ("zstd alone", "lz4, 100"))
+    assert all(heading in results_table.render(results) for heading in ("zstd alone", "lz4, 100"))
 
 
 def test_a_percentile_needs_enough_calls_and_a_fine_enough_clock(bench, tmp_path):

@@ -7,9 +7,8 @@ import pytest
 
 import harness
 from serdemark import noise
-from serdemark.records import Block, WarmupBlock
-from serdemark.results.ohlc import ohlc
-from serdemark.results.statistics import Quantity, ratio, total
+from serdemark.records.events import Block, WarmupBlock
+from serdemark.results.statistics import Quantity, ohlc, ratio, total
 from serdemark.runner import policy
 
 QUIET, SLOW = (100, 104), (100, 190)
@@ -76,7 +75,7 @@ def test_flat_timings_do_not_cut_the_least_warm_up_short():
 
 
 @pytest.mark.parametrize(
-    ("call_ns", "values", "most_calls", "expected"),
+    ("call_ns", "values", "max_calls", "expected"),
     [
         (3_000, 1, math.inf, (1, 50, 167)),
         (50, 4, math.inf, (4_000, 50, 3)),
@@ -86,8 +85,8 @@ def test_flat_timings_do_not_cut_the_least_warm_up_short():
         (100_000, 1, 0.5, (1, 1, 0)),
     ],
 )
-def test_the_shape_of_a_block(call_ns, values, most_calls, expected):
-    assert policy.shape_block(call_ns, 25, values, 50, most_calls) == policy.Shape(*expected)
+def test_the_shape_of_a_block(call_ns, values, max_calls, expected):
+    assert policy.shape_block(call_ns, 25, values, 50, max_calls) == policy.Shape(*expected)
 
 
 def test_an_interval_is_students_on_the_logarithms():

@@ -5,7 +5,7 @@ import json
 import fastavro
 import pytest
 
-from serdemark.data.importers.importing import import_file
+from serdemark.data.importers.importer import import_file
 from serdemark.data.schema import Array, Enum, Map, Optional, Scalar
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions

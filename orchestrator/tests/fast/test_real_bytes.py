@@ -13,11 +13,11 @@ import fuzz
 import harness
 import references
 from serdemark.data import avsc, dataset
-from serdemark.data.importers.importing import import_file
-from serdemark.data.lowering import NotCarriedError
+from serdemark.data.importers.importer import import_file
+from serdemark.data.lowering import UnrepresentableError
 from serdemark.data.schema import ANY, Alternative, Map
 from serdemark.errors import UserError
-from serdemark.runner import fidelity
+from serdemark.runner import output_checks
 from serdemark.runner.benchmark import payload_for
 from serdemark.runner.verification import LossyError
 from serdemark.spec import ImportOptions
@@ -113,7 +113,7 @@ def test_any_value_is_protobufs_own_value_and_rounds_no_integer(tmp_path):
     data = written(tmp_path, [{"a": own} for own in values]).dataset
     read = (struct_pb2.Value.FromString(own[2:]) for own in references.as_protobuf(data))
     assert list(map(json_format.MessageToDict, read)) == values
-    with pytest.raises(NotCarriedError, match="--as-text"):
+    with pytest.raises(UnrepresentableError, match="--as-text"):
         written(tmp_path, [{"a": [2**60 + 1, "b"]}]).dataset.payload(format_name="protobuf")
 
 
@@ -145,10 +145,10 @@ def test_a_proto_gives_its_own_bytes_and_reads_them(tmp_path):
     assert len(outputs[0]) == 79 and outputs[1].hex() == SECOND_ORDER
     assert "without the quotes: total.cents." in "\n".join(result.notes)
     payload = result.dataset.payload(1, "each", "protobuf")
-    fidelity.verify_own_schema(payload, outputs)
+    output_checks.verify_user_schema(payload, outputs)
     renumbered = bytes.fromhex(SECOND_ORDER.replace("10c801", "1002"))
     with pytest.raises(LossyError, match="state: gave 200, got back 2 when read by your schema"):
-        fidelity.verify_own_schema(payload, [outputs[0], renumbered])
+        output_checks.verify_user_schema(payload, [outputs[0], renumbered])
 
     (folder := tmp_path / "folder").mkdir()
     for number, output in enumerate(outputs):
@@ -195,9 +195,9 @@ def test_an_avro_file_gives_its_own_bytes():
     outputs = references.as_avro(data)
     assert list(map(len, outputs)) == [62, 57, 68]
     assert b"".join(outputs) == stored_records(PAYLOADS / "payments.avro")
-    fidelity.verify_own_schema(data.payload(1, "each", "avro"), outputs)
+    output_checks.verify_user_schema(data.payload(1, "each", "avro"), outputs)
     with pytest.raises(LossyError, match="bytes for your schema"):
-        fidelity.verify_own_schema(
+        output_checks.verify_user_schema(
             data.payload(1, "each", "avro"), [own + b"\0" for own in outputs]
         )
 
@@ -237,7 +237,7 @@ def test_an_avsc_is_taken_as_the_specification_has_it(tmp_path, schema, value, d
     fastavro.schemaless_writer(expected := io.BytesIO(), schema, datum)
     data = written(tmp_path, [value], schema=tmp_path / "s.avsc").dataset
     assert references.as_avro(data) == [expected.getvalue()]
-    fidelity.verify_own_schema(data.payload(1, "each", "avro"), [expected.getvalue()])
+    output_checks.verify_user_schema(data.payload(1, "each", "avro"), [expected.getvalue()])
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -263,4 +263,4 @@ def test_a_random_rich_schema_is_written_as_it_is_read(seed):
 )
 def test_another_document_is_noticed(output, said):
     payload = imported("offset.json").dataset.payload(format_name="json")
-    assert fidelity.other_document(payload, [output.encode()]) == said
+    assert output_checks.json_mismatch("json", payload, [output.encode()]) == said

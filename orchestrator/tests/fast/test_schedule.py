@@ -8,8 +8,8 @@ from collections import Counter
 import pytest
 
 from scripted import Script
-from serdemark.records import ColdCall, OverBudget, Process
-from serdemark.report import terminal
+from serdemark.records.events import ColdCall, OverBudget, Process
+from serdemark.report.text import results_table
 from serdemark.runner.client import HungError, KilledError, LibraryError, WorkerError
 
 
@@ -62,7 +62,7 @@ def test_groups_fit_the_memory_budget_and_are_drawn_anew_each_round(bench):
     bench.prepare(bench.folder, libraries=9).memory_megabytes = 2_000
     bench.scripts = {f"n{n}": Script(megabytes=500) for n in range(9)}
     found = groups(bench.run(libraries="n*"))
-    assert 1_000 < bench.most_megabytes <= 2_000
+    assert 1_000 < bench.max_megabytes <= 2_000
     assert sum(map(len, found)) == 6 * 9 and len(set(map(frozenset, found))) > 10
 
 
@@ -203,7 +203,9 @@ def test_a_budget_gives_up_whole_rounds_and_says_so(bench):
     assert 2 < bench.seconds() <= 7 - 4
     [done] = {row.processes for row in results.rows}
     assert 1 < done < 6 and all("partial" in row.flags for row in results.rows)
-    assert f"left out {6 - done} of the 6 rounds of fresh processes" in terminal.render(results)
+    assert f"left out {6 - done} of the 6 rounds of fresh processes" in results_table.render(
+        results
+    )
 
 
 def test_a_budget_too_small_for_one_round_names_what_it_skipped(bench):

@@ -9,8 +9,11 @@ from matplotlib.text import Text
 from serdemark.data import studies
 from serdemark.engine import describe
 from serdemark.engine.plan import plan
-from serdemark.records import Block, Claim, Controls, End, Problem, Process, Series
-from serdemark.report import charts, drawing, terminal
+from serdemark.records.events import Block, End, Problem, Process, Series
+from serdemark.records.manifest import Controls
+from serdemark.records.study import Claim
+from serdemark.report.charts import drawing, selection
+from serdemark.report.text import results_table
 from serdemark.results import claims
 from serdemark.results.quality import quality_of
 from serdemark.results.reader import Run
@@ -91,7 +94,7 @@ def test_the_table_says_where_the_copy_changes_the_winner():
     summary = made_up(
         ["node/protobufjs", "node/v8"], lambda name, *_: five(15 if "v8" in name else 10)
     )
-    assert "node/v8 overtakes node/protobufjs at serialize" in terminal.render(summary)
+    assert "node/v8 overtakes node/protobufjs at serialize" in results_table.render(summary)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +122,7 @@ def test_80_rows_that_span_1000_to_1_are_sorted_logarithmic_and_apart():
         names.extend({name} - set(names))
         return five(1000 * 1000 ** (names.index(name) * 37 % 80 / 79))
 
-    chart = charts.plan(made_up(["*"], blocks))[0]
+    chart = selection.charts_for(made_up(["*"], blocks))[0]
     medians = [mark.marks.median for mark in chart.panels[0].marks]
     assert len(medians) >= 80 and medians == sorted(medians)
     figure = drawing.draw(chart)
@@ -134,7 +137,9 @@ def test_80_rows_that_span_1000_to_1_are_sorted_logarithmic_and_apart():
 
 
 def test_a_linear_axis_starts_at_zero():
-    axes = drawing.draw(charts.plan(made_up(["node/json"], lambda *_: five(900)))[0]).axes[0]
+    axes = drawing.draw(selection.charts_for(made_up(["node/json"], lambda *_: five(900)))[0]).axes[
+        0
+    ]
     assert (axes.get_xscale(), axes.get_xlim()[0]) == ("linear", 0)
 
 

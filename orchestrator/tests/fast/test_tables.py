@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from serdemark.data.importers import tables
-from serdemark.data.importers.importing import import_file
+from serdemark.data.importers.importer import import_file
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
@@ -225,7 +225,7 @@ def test_a_sample_is_seeded_spread_over_the_table_and_in_its_order(table):
 
 def test_only_a_table_past_the_size_limit_is_sampled_unasked(table, monkeypatch):
     assert len(rows(table(numbered(2000)))) == 2000
-    monkeypatch.setattr(tables, "MOST_PAYLOAD_BYTES", 10_000)
+    monkeypatch.setattr(tables, "MAX_PAYLOAD_BYTES", 10_000)
     assert len(rows(table(numbered(2000)))) == 1000
 
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from serdemark.data.dataset import Payload
 from serdemark.runner import verification
+from serdemark.runner.benchmark import Launcher
 from serdemark.runner.client import CrashError, Exchange, LibraryError, WorkerClient, WorkerError
-from serdemark.runner.launcher import Launcher
 from serdemark.spec import Gc
 
 RULES = {

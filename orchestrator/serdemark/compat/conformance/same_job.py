@@ -6,19 +6,20 @@ from functools import partial
 from serdemark.compat.conformance.rules import BrokenRuleError, loaded
 from serdemark.compat.conformance.values import tables
 from serdemark.data.dataset import Payload
-from serdemark.records import BOTH_WAYS, Departure, Operation
-from serdemark.runner import keys, verification
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.manifest import Caveat
+from serdemark.runner import output_checks, verification
+from serdemark.runner.benchmark import Launcher
 from serdemark.runner.client import Exchange, LibraryError
-from serdemark.runner.launcher import Launcher
 from serdemark.runner.protocol import Decoded, Encoded, Hello, Timed
 from serdemark.spec import Gc
 
 _ROWS = 500
-_LEAST_FACTOR = 1.5
+_MIN_FACTOR = 1.5
 _SURELY_AT_WORK_NS = 10
 """A call that takes this long for each field is doing the work, however slow its long strings."""
 _CALLS = 30
-_MOST_CALLS = 1_500
+_MAX_CALLS = 1_500
 _SETTLING_NS = 30_000_000
 """While a heap grows, its page faults can make a mere copy look like work."""
 _TRIES = 3
@@ -26,13 +27,15 @@ _TRIES = 3
 
 def faults(launcher: Launcher) -> Iterator[BrokenRuleError]:
     """Yield each rule that the library breaks, unless it declares that departure."""
-    experiments: list[tuple[Departure | None, Callable[[Launcher], None]]] = [
+    experiments: list[tuple[Caveat | None, Callable[[Launcher], None]]] = [
         (None, _check_keys),
         ("reused buffer", _check_outputs_survive),
         ("borrowed", _check_input_is_let_go),
     ]
-    for operation in (name for name in BOTH_WAYS if name in launcher.library.operations):
-        label: Departure | None = "lazy" if operation == "deserialize" else None
+    for operation in (
+        name for name in ROUND_TRIP_OPERATIONS if name in launcher.library.operations
+    ):
+        label: Caveat | None = "lazy" if operation == "deserialize" else None
         experiments.append((label, partial(_check_fields_cost_time, operation=operation)))
     for label, experiment in experiments:
         try:
@@ -47,7 +50,7 @@ def _check_keys(launcher: Launcher) -> None:
     with loaded(launcher, payload) as client:
         outputs = verification.to_bytes(verification.encode(client, payload).data)
         try:
-            keys.verify(launcher.library.format, payload, outputs)
+            output_checks.verify_keys(launcher.library.format, payload, outputs)
         except verification.LossyError as error:
             raise BrokenRuleError("keys", str(error)) from error
 
@@ -98,7 +101,7 @@ def _check_fields_cost_time(launcher: Launcher, operation: Operation) -> None:
         if many_ns > _SURELY_AT_WORK_NS * fields:
             return
         few_ns, _, _ = _time(launcher, _table(1, "a" * (size * _ROWS // fields)), operation, gc)
-        if many_ns > _LEAST_FACTOR * few_ns:
+        if many_ns > _MIN_FACTOR * few_ns:
             return
     seen = (
         f"{operation} took {many_ns:,} ns for {fields:,} short fields, and {few_ns:,} ns for a few "
@@ -114,7 +117,7 @@ def _time(
     with loaded(launcher, payload, gc) as client:
         [output] = verification.to_bytes(verification.round_trip(client, payload))
         times: list[int] = []
-        while sum(times) < _SETTLING_NS and len(times) < _MOST_CALLS:
+        while sum(times) < _SETTLING_NS and len(times) < _MAX_CALLS:
             times += client.ask(Timed, "time", operation=operation, samples=_CALLS, batch=1).ns
         return min(times), len(output), client.last
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from serdemark.builder import children
 from serdemark.compat.conformance.rules import BrokenRuleError, loaded
 from serdemark.compat.conformance.values import tables
-from serdemark.records import BOTH_WAYS, Operation
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.runner import verification
+from serdemark.runner.benchmark import Launcher
 from serdemark.runner.client import WorkerClient
-from serdemark.runner.launcher import Launcher
 from serdemark.runner.protocol import Timed
 
 _LONG_NS = 30_000_000
-_MOST_CALLS = 3_000_000
-_LEAST_SHARE = 0.02
+_MAX_CALLS = 3_000_000
+_MIN_SHARE = 0.02
 _FASTEST_BYTES_PER_NS = 200
 _TRIES = 3
 
@@ -29,7 +29,7 @@ class _Block(NamedTuple):
 
 def check(launcher: Launcher, cpu: int) -> None:
     payload, _ = tables()
-    whole = ("serialize",) if "lazy" in (launcher.library.differs or ()) else BOTH_WAYS
+    whole = ("serialize",) if "lazy" in (launcher.library.differs or ()) else ROUND_TRIP_OPERATIONS
     with loaded(launcher, payload) as client:
         data = verification.round_trip(client, payload)
         size = min(map(len, verification.to_bytes(data)))
@@ -62,14 +62,14 @@ def _long_block(client: WorkerClient, operation: Operation, values: int) -> _Blo
         if block.wall_ns >= _LONG_NS:
             # Compiling or another process may have stretched one request, but hardly all.
             for _ in range(_TRIES):
-                if block.wall_ns < _LONG_NS or block.ns >= _LEAST_SHARE * block.wall_ns:
+                if block.wall_ns < _LONG_NS or block.ns >= _MIN_SHARE * block.wall_ns:
                     break
                 block = _time(client, operation, batch)
             else:
                 raise BrokenRuleError(
                     "unit", f"it gave {block.ns:,} for calls that took about {block.wall_ns:,} ns"
                 )
-        if block.wall_ns >= _LONG_NS or batch >= _MOST_CALLS:
+        if block.wall_ns >= _LONG_NS or batch >= _MAX_CALLS:
             return block
         batch *= 4
 

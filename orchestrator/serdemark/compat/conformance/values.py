@@ -6,7 +6,7 @@ from serdemark.compat.conformance.rules import BrokenRuleError, loaded
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
 from serdemark.runner import verification
-from serdemark.runner.launcher import Launcher
+from serdemark.runner.benchmark import Launcher
 from serdemark.runner.protocol import Counted, Hello, Reply, Timed
 
 _COPIES = 6

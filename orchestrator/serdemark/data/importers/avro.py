@@ -5,10 +5,10 @@ from typing import Any
 
 from serdemark.data import avsc
 from serdemark.data.importers import container
-from serdemark.data.importers.conforming import Conformer
+from serdemark.data.importers.annotations import widen
 from serdemark.data.importers.documents import Document
+from serdemark.data.importers.normalizer import Conformer
 from serdemark.data.importers.typed import Typed, wrapped
-from serdemark.data.importers.widening import widen
 from serdemark.data.schema import Alternative, Schema, leaves
 from serdemark.spec import DateOrder
 

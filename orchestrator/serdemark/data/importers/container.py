@@ -11,8 +11,8 @@ import fastavro
 
 from serdemark.data.avsc import definitions
 from serdemark.data.importers import files
-from serdemark.data.importers.conforming import numbered_branch
 from serdemark.data.importers.documents import Document
+from serdemark.data.importers.normalizer import numbered_branch
 from serdemark.errors import UserError
 
 MAGIC = b"Obj\x01"

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from serdemark.data.importers import documents, files
-from serdemark.data.importers.limits import MOST_BYTES, MOST_PAYLOAD_BYTES
+from serdemark.data.importers.limits import MAX_BYTES, MAX_PAYLOAD_BYTES
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 def split(text: files.Text, options: ImportOptions) -> tuple[str, Iterator[Row]]:
     """Return the delimiter, and the rows that are not blank."""
-    csv.field_size_limit(MOST_BYTES)
+    csv.field_size_limit(MAX_BYTES)
     lines = _lines(text)
     head = list(islice(lines, _SNIFFED_LINES))
     if declared := _DECLARED.match(head[0]):
@@ -60,7 +60,7 @@ def split(text: files.Text, options: ImportOptions) -> tuple[str, Iterator[Row]]
 
 def _lines(text: files.Text) -> Iterator[str]:
     for line in text.open():
-        if len(line) > MOST_PAYLOAD_BYTES:
+        if len(line) > MAX_PAYLOAD_BYTES:
             raise documents.too_large()
         yield line
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
 from serdemark.data.importers import files
-from serdemark.data.importers.limits import MEGABYTE, MOST_DEPTH, MOST_PAYLOAD_BYTES
+from serdemark.data.importers.limits import MAX_DEPTH, MAX_PAYLOAD_BYTES, MEGABYTE
 from serdemark.data.values import parse_double
 from serdemark.errors import UserError
 
@@ -23,12 +23,12 @@ class Document(NamedTuple):
 
 
 def too_deep() -> UserError:
-    return UserError(f"it is nested over {MOST_DEPTH} deep, which is the limit. Flatten it.")
+    return UserError(f"it is nested over {MAX_DEPTH} deep, which is the limit. Flatten it.")
 
 
 def too_large() -> UserError:
     return UserError(
-        f"one payload holds over {MOST_PAYLOAD_BYTES // MEGABYTE} MB, which is the limit. "
+        f"one payload holds over {MAX_PAYLOAD_BYTES // MEGABYTE} MB, which is the limit. "
         "Give a part of it, or its records as JSON Lines."
     )
 
@@ -52,10 +52,10 @@ def _skip(text: str, index: int) -> int:
 
 
 def _value(decoder: json.JSONDecoder, text: str, start: int, line: int) -> tuple[Any, int]:
-    is_cut = start == _skip(text, 0) and len(text) > MOST_PAYLOAD_BYTES
+    is_cut = start == _skip(text, 0) and len(text) > MAX_PAYLOAD_BYTES
     try:
         # The first value is parsed only up to the limit, so that a huge one is refused at once.
-        value, end = decoder.raw_decode(text[:MOST_PAYLOAD_BYTES] if is_cut else text, start)
+        value, end = decoder.raw_decode(text[:MAX_PAYLOAD_BYTES] if is_cut else text, start)
     except json.JSONDecodeError as error:
         is_at_end = error.pos > len(error.doc) - 20 or error.msg.startswith("Unterminated")
         if is_cut and is_at_end:
@@ -69,7 +69,7 @@ def _value(decoder: json.JSONDecoder, text: str, start: int, line: int) -> tuple
         raise too_deep() from error
     except (UserError, ValueError) as error:
         raise UserError(f"in the value that starts on line {line}, {error}") from error
-    if end - start > MOST_PAYLOAD_BYTES:
+    if end - start > MAX_PAYLOAD_BYTES:
         raise too_large()
     return value, end
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from serdemark.data.dataset import Dataset
 from serdemark.data.importers.notes import listing
+from serdemark.data.json_mapping import Mismatch, mismatches, to_json
 from serdemark.data.schema import Ref
-from serdemark.data.spelling import Mismatch, mismatches, to_json
 from serdemark.data.values import LongNumber
 
-_MOST_EXAMPLES = 8
+_MAX_EXAMPLES = 8
 _QUOTE_LIMIT = 50
 _NULL_DROPPED = "Both null and absent, which one typed field cannot tell apart; null is left out"
 _NULL_ADDED = "Both null and absent, which one typed field cannot tell apart; null is written"
@@ -30,8 +30,8 @@ def changes(dataset: Dataset, given: Sequence[Any], wrapper: str | None) -> Iter
             elif own.path not in examples:
                 examples[own.path] = _example(own)
     yield from (f"{sentence}: {listing(list(paths))}." for sentence, paths in by_sentence.items())
-    yield from list(examples.values())[:_MOST_EXAMPLES]
-    if rest := list(examples)[_MOST_EXAMPLES:]:
+    yield from list(examples.values())[:_MAX_EXAMPLES]
+    if rest := list(examples)[_MAX_EXAMPLES:]:
         yield f"JSON libraries also write these otherwise than the file has them: {listing(rest)}."
 
 

@@ -10,7 +10,7 @@ from typing import TextIO
 
 import chardet
 
-from serdemark.data.importers.limits import MEGABYTE, MOST_BYTES
+from serdemark.data.importers.limits import MAX_BYTES, MEGABYTE
 from serdemark.errors import UserError
 
 FORMATS = "JSON, JSON Lines, CSV, TSV or Avro"
@@ -60,9 +60,9 @@ def content(path: Path) -> bytes:
 
 
 def check_total(size: int) -> None:
-    if size > MOST_BYTES:
+    if size > MAX_BYTES:
         raise UserError(
-            f"it holds over {MOST_BYTES // MEGABYTE} MB, which is the limit. Give a part of it."
+            f"it holds over {MAX_BYTES // MEGABYTE} MB, which is the limit. Give a part of it."
         )
 
 

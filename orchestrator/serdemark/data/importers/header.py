@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from serdemark.data.importers.cells import is_data
 from serdemark.data.importers.dialect import Row
-from serdemark.data.importers.limits import MOST_RECORD_FIELDS
+from serdemark.data.importers.limits import MAX_RECORD_FIELDS
 from serdemark.errors import UserError
 
 _COMMENT = re.compile(r"#(#|.*\s)")
@@ -51,8 +51,8 @@ def names(header: Row, body: Sequence[Row]) -> dict[int, str]:
         for place, name in enumerate(given)
         if name.strip() or any("".join(row.cells[place : place + 1]).strip() for row in body)
     }
-    if len(found) > MOST_RECORD_FIELDS:
-        raise UserError(f"it has over {MOST_RECORD_FIELDS:,} columns, the limit. Remove some.")
+    if len(found) > MAX_RECORD_FIELDS:
+        raise UserError(f"it has over {MAX_RECORD_FIELDS:,} columns, the limit. Remove some.")
     [(name, count)] = Counter(found.values()).most_common(1)
     if count > 1:
         raise UserError(f"line {header.line}: two columns are named {name!r}. Rename one.")

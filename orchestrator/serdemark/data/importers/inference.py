@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from serdemark.data.avsc import WRAPPER, identifier
-from serdemark.data.importers.limits import MOST_RECORD_FIELDS
+from serdemark.data.importers.limits import MAX_RECORD_FIELDS
 from serdemark.data.importers.shapes import Example, Objects, Slot, Variant, path_below
 from serdemark.data.schema import (
     ANY,
@@ -73,7 +73,7 @@ def _unused_paths(options: ImportOptions, findings: dict[str, list[str]]) -> Ite
             "--as-record",
             options.as_record,
             ["record"],
-            f"no object of 1 to {MOST_RECORD_FIELDS} keys",
+            f"no object of 1 to {MAX_RECORD_FIELDS} keys",
         ),
     ):
         used = {path for name in finding for path in findings.get(name, [])}

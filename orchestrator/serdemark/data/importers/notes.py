@@ -21,8 +21,8 @@ _FINDINGS = {
     "text": "Kept as text",
 }
 _WORDS = {"int32": "int", "int64": "long", "float64": "double", "float32": "float"}
-_MOST_LISTED = 4
-_MOST_NAMES = 20
+_MAX_LISTED = 4
+_MAX_NAMES = 20
 _LONGEST_NAME = 40
 
 
@@ -49,7 +49,7 @@ def header(line: int, cells: Sequence[str], names: Mapping[int, str]) -> str:
         for place, name in names.items()
     ]
     return (
-        f"The header is line {line}: {listing(shown, _MOST_NAMES)}. If it is not, give "
+        f"The header is line {line}: {listing(shown, _MAX_NAMES)}. If it is not, give "
         "--header-row N, or --header-row 0 for none."
     )
 
@@ -76,7 +76,7 @@ def respelled(
             yield example
 
 
-def listing(paths: Sequence[str], most: int = _MOST_LISTED) -> str:
+def listing(paths: Sequence[str], most: int = _MAX_LISTED) -> str:
     shown = [path if path.isprintable() else ascii(path) for path in paths[:most]]
     more = f" and {len(paths) - most} more" if paths[most:] else ""
     return ", ".join(path or "the top level" for path in shown) + more

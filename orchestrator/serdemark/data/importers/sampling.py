@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from serdemark.data.importers.limits import MOST_PAYLOAD_BYTES, SAMPLE_BYTES, SAMPLE_MESSAGES
+from serdemark.data.importers.limits import MAX_PAYLOAD_BYTES, SAMPLE_BYTES, SAMPLE_MESSAGES
 from serdemark.spec import ImportOptions
 
 
@@ -35,7 +35,7 @@ def sample(items: Iterable[_Item], most: int | None, together: int = 1) -> Sampl
 
     A sample is a pass over the items, and the noise filter cannot vouch for a long one.
     """
-    room = MOST_PAYLOAD_BYTES if most else SAMPLE_BYTES
+    room = MAX_PAYLOAD_BYTES if most else SAMPLE_BYTES
     most = most or max(SAMPLE_MESSAGES, together)
     lots, bar = random.Random(0), 0.0
     kept: list[tuple[float, int, list[_Item]]] = []

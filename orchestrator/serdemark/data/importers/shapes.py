@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from serdemark.data import times
 from serdemark.data.importers import documents
-from serdemark.data.importers.limits import MOST_DEPTH, MOST_RECORD_FIELDS
+from serdemark.data.importers.limits import MAX_DEPTH, MAX_RECORD_FIELDS
 from serdemark.data.values import LongNumber, child
 from serdemark.spec import DateOrder
 
@@ -91,7 +91,7 @@ class Slot:
                 self.high = value
             elif value < self.low:
                 self.low = value
-        elif kind in ("array", "object") and depth >= MOST_DEPTH:
+        elif kind in ("array", "object") and depth >= MAX_DEPTH:
             raise documents.too_deep()
         elif kind == "array":
             items = self.items = self.items or Slot()
@@ -150,7 +150,7 @@ class Objects:
             if slot is None:
                 slot = fields[key] = Slot()
             slot.observe(item, where, depth)
-            if len(fields) > MOST_RECORD_FIELDS:
+            if len(fields) > MAX_RECORD_FIELDS:
                 self.become_map()
 
     def become_map(self) -> Slot:
@@ -178,7 +178,7 @@ class Objects:
 def agree(slots: Iterable[Slot], depth: int = 0) -> bool:
     """Tell whether one type could hold what all of these places hold."""
     distinct = list(dict.fromkeys(slots))
-    if len(distinct) < 2 or depth > MOST_DEPTH:
+    if len(distinct) < 2 or depth > MAX_DEPTH:
         return True
     if len(set().union(*(slot.families for slot in distinct))) > 1:
         return False

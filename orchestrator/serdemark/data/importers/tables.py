@@ -8,7 +8,7 @@ from typing import NamedTuple
 from serdemark.data.importers import cells, dialect, files, header, notes, sampling
 from serdemark.data.importers.dialect import Row
 from serdemark.data.importers.documents import Document, too_large
-from serdemark.data.importers.limits import MOST_PAYLOAD_BYTES
+from serdemark.data.importers.limits import MAX_PAYLOAD_BYTES
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
@@ -29,13 +29,13 @@ def read(text: files.Text, options: ImportOptions, said: list[str]) -> Table:
     delimiter, rows = dialect.split(text, options)
     top, rest = _split(rows, options.header_row)
     checked = _checked(rest, top, delimiter, said) if top.cells else rest
-    if options.sample or text.length > MOST_PAYLOAD_BYTES:
+    if options.sample or text.length > MAX_PAYLOAD_BYTES:
         body, total, _ = sampling.sample(checked, options.sample)
     else:
         total = len(body := list(checked))
     if not body:
         raise _no_rows()
-    if max(row.size for row in body) > MOST_PAYLOAD_BYTES:
+    if max(row.size for row in body) > MAX_PAYLOAD_BYTES:
         raise too_large()
     names = header.names(top, body)
     if not top.cells:

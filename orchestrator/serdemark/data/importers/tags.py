@@ -14,7 +14,7 @@ _TAG_WORDS = "type|kind|event|op|operation|action|command|tag"
 _TAG_KEY = re.compile(
     rf"(?i:(?:^|[^a-z])(?:{_TAG_WORDS}|event_?name))$|[a-z](?:{_TAG_WORDS.title()})$"
 )
-_MOST_SHAPES = 32
+_MAX_SHAPES = 32
 
 _Object = dict[str, Any]
 _Trait = tuple[str, str | None, str]
@@ -96,7 +96,7 @@ def _tag(objects: Sequence[_Object], key: str, path: str) -> Tag | None:
         if not isinstance(own[key], str):
             return None
         by_value[own[key]].append(set(_traits(own)))
-    if len(by_value) > _MOST_SHAPES:
+    if len(by_value) > _MAX_SHAPES:
         return None
     always = [set.intersection(*own) for own in by_value.values()]
     ever = [set.union(*own) for own in by_value.values()]

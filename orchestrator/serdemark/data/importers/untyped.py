@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from serdemark.data.dataset import UNIONS_FORM, listed
 from serdemark.data.importers import notes, sampling, tags
-from serdemark.data.importers.conforming import Conformer
 from serdemark.data.importers.documents import Document
-from serdemark.data.importers.folding import fold
 from serdemark.data.importers.inference import Inferred, infer
+from serdemark.data.importers.normalizer import Conformer
+from serdemark.data.importers.object_kinds import fold
 from serdemark.data.importers.shapes import Slot
 from serdemark.data.importers.source import Source
 from serdemark.data.importers.typed import Typed, wrapped

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from serdemark.records import Manifest
-from serdemark.report import cost, findings, formatting, messages, recommendation
-from serdemark.report.page import compatibility, rankings
+from serdemark.advice.recommendation import Candidates
+from serdemark.records.manifest import Manifest
+from serdemark.report import findings, formatting
+from serdemark.report.page import interop, rankings
+from serdemark.report.text import cost, messages, recommendation
 from serdemark.results.metrics import METRICS
 from serdemark.results.quality import quality_of
-from serdemark.results.recommendation import Candidates
 from serdemark.results.result import BenchmarkResults, Result, by_scenario
 from serdemark.results.summary import Results
 from serdemark.spec import Scenario, language_of
@@ -64,9 +65,9 @@ def of(results: Results) -> Json:
         "libraries": {name: _library(name, manifest) for name in libraries},
         "sources": {manifest.libraries[n].adapter: results.run.adapter(n) for n in libraries},
         "scenarios": [_scenario(scenarios[key], results) for key in sorted(scenarios, key=order)]
-        or compatibility.untimed_scenarios(results),
+        or interop.untimed_scenarios(results),
         "isTimed": bool(results.rows),
-        **compatibility.abilities(results),
+        **interop.abilities(results),
     }
 
 
@@ -80,7 +81,7 @@ def key_of(row: Result) -> str:
 def _library(name: str, manifest: Manifest) -> Json:
     library = manifest.libraries[name]
     shown = library.model_dump(include={"title", "note", "guide", "adapter", "unmaintained"})
-    return shown | {"differs": formatting.departures(library)}
+    return shown | {"differs": formatting.caveats(library)}
 
 
 def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
@@ -99,7 +100,7 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
             | times[at]
             | {
                 "index": at,
-                "differs": formatting.departures(own.first.library),
+                "differs": formatting.caveats(own.first.library),
                 "note": own.first.library.note,
                 "version": own.first.version,
                 "runtime": own.id.runtime,
@@ -116,7 +117,7 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
             recommendation.copy_note(scenario.api, with_copy=counts, switch="the “Classes” menu")
             for counts in (False, True)
         ],
-        "matrices": compatibility.matrices(results, scenario),
+        "matrices": interop.matrices(results, scenario),
         "problems": [
             _named(own.first, manifest) | {"status": own.first.status, "reason": own.first.reason}
             for own in benchmarks

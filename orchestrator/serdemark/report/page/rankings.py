@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, get_args
 
-from serdemark.records import BOTH_WAYS, Operation
+from serdemark.advice.recommendation import Candidates, Pair
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.results.ranks import beaten_by
-from serdemark.results.recommendation import Candidates, Pair
 from serdemark.results.result import BenchmarkResults
 from serdemark.results.statistics import ratios
 
@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 _SUMS: dict[str, Sequence[Operation]] = {
     **{name: [name] for name in get_args(Operation)},
-    "round_trip": BOTH_WAYS,
+    "round_trip": ROUND_TRIP_OPERATIONS,
 }
 
 
@@ -23,7 +23,7 @@ def times(benchmarks: Sequence[BenchmarkResults]) -> list[Json]:
     found: list[Json] = [{"times": {}, "timesWithCopy": {}} for _ in benchmarks]
     for key, with_copy in (("times", False), ("timesWithCopy", True)):
         for name, operations in _SUMS.items():
-            if with_copy and operations[0] not in BOTH_WAYS:
+            if with_copy and operations[0] not in ROUND_TRIP_OPERATIONS:
                 continue
             every = [own.time(*operations, with_copy=with_copy) for own in benchmarks]
             for own, time, beaters in zip(found, every, beaten_by(every), strict=True):

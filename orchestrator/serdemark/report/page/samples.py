@@ -10,13 +10,13 @@ from serdemark.report.page.content import key_of
 from serdemark.results.samples import ProcessSamples, samples_of
 from serdemark.results.summary import Results
 
-MOST_POINTS = 700_000
+MAX_POINTS = 700_000
 """The limit for the whole page. A point packs into under three bytes."""
 
 
 def packed(results: Results) -> dict[str, str]:
     """Return each result's list of `Stretch` (see `types.d.ts`) as deflated JSON, in base64."""
-    allowed = MOST_POINTS // max(1, len(results.measured))
+    allowed = MAX_POINTS // max(1, len(results.measured))
     found = {}
     for row in results.measured:
         stretches = list(_stretches(samples_of(row, results)))

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from serdemark.data import times
+from serdemark.data.importers.annotations import widen
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.notes import listing
-from serdemark.data.importers.protobuf import walking
+from serdemark.data.importers.protobuf import traversal
 from serdemark.data.importers.protobuf.descriptors import SCALARS, Names, is_map, member
-from serdemark.data.importers.protobuf.walking import WELL_KNOWN
+from serdemark.data.importers.protobuf.traversal import WELL_KNOWN
 from serdemark.data.importers.typed import Typed
-from serdemark.data.importers.widening import widen
 from serdemark.data.schema import ANY, Array, Enum, Field, Map, Optional, Ref, Scalar, Schema, Type
 from serdemark.errors import UserError
 
@@ -32,7 +32,7 @@ _HEX_ID = re.compile(r"([0-9a-fA-F]{2}){8,}")
 
 
 def typed(root: Any, documents: Sequence[Document], has_hex_bytes: bool, said: list[str]) -> Typed:
-    if not walking.is_record(root):
+    if not traversal.is_record(root):
         raise UserError(f"{root.full_name} has no fields of its own in JSON. Leave out --schema.")
     types = _Types(has_hex_bytes)
     for document in documents:
@@ -44,7 +44,7 @@ def typed(root: Any, documents: Sequence[Document], has_hex_bytes: bool, said: l
             f"{listing(types.like_hex)}. If they are, as OpenTelemetry's ids are, give --hex-bytes."
         )
     spelled = [
-        one._replace(value=walking.mapped(root, one.value, types.conformed, types.key_of))
+        one._replace(value=traversal.mapped(root, one.value, types.conformed, types.key_of))
         for one in documents
     ]
     return Typed(widen(schema, (one.value for one in spelled)), spelled)
@@ -69,14 +69,14 @@ class _Types:
         self._item_types: dict[str, Type] = {}
 
     def observe(self, message: Any, node: dict[str, Any]) -> None:
-        keys = {own.name: key for own, key in walking.members(message, node)}
+        keys = {own.name: key for own, key in traversal.members(message, node)}
         for own in message.fields:
             seen, key = self._seen[own.full_name], keys.get(own.name)
             held = None if key is None else node[key]
             seen.key, seen.is_ever_absent = seen.key or key, seen.is_ever_absent or held is None
-            inner = walking.item_field(own).message_type
-            for item in walking.items(own, held):
-                if walking.is_record(inner):
+            inner = traversal.item_field(own).message_type
+            for item in traversal.items(own, held):
+                if traversal.is_record(inner):
                     self.observe(inner, item)
                 else:
                     seen.items.append(item)
@@ -110,8 +110,11 @@ class _Types:
         return Optional(type_) if is_optional else type_
 
     def _single(self, own: Any) -> Type:
-        items, held = self._seen[own.full_name].items, walking.scalar_field(walking.item_field(own))
-        if walking.is_record(held.message_type):
+        items, held = (
+            self._seen[own.full_name].items,
+            traversal.scalar_field(traversal.item_field(own)),
+        )
+        if traversal.is_record(held.message_type):
             return self.record(held.message_type)
         if held.message_type:
             is_time = all(isinstance(item, str) and times.is_utc(item) for item in items)

@@ -15,7 +15,7 @@ from google.protobuf.message import DecodeError
 
 from serdemark.data.importers import files
 from serdemark.data.importers.documents import Document
-from serdemark.data.importers.protobuf import walking
+from serdemark.data.importers.protobuf import traversal
 from serdemark.data.importers.source import JSON_SUFFIXES, unpacked_name
 from serdemark.errors import UserError
 
@@ -106,10 +106,10 @@ def _has_unknown_fields(message: Any) -> bool:
 
 def _respelled(root: Any, node: Any, respell: Callable[[str], str]) -> Any:
     def leaf(field: Any, item: Any) -> Any:
-        is_bytes = walking.scalar_field(walking.item_field(field)).type == Proto.TYPE_BYTES
+        is_bytes = traversal.scalar_field(traversal.item_field(field)).type == Proto.TYPE_BYTES
         return respell(item) if is_bytes and isinstance(item, str) else item
 
-    return walking.mapped(root, node, leaf)
+    return traversal.mapped(root, node, leaf)
 
 
 def _hex_to_base64(text: str) -> str:

@@ -11,11 +11,11 @@ from typing import Any
 from google.protobuf import message_factory
 from google.protobuf.descriptor import FieldDescriptor as Proto
 
+from serdemark.data.importers.annotations import widen
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.notes import listing
 from serdemark.data.importers.protobuf.descriptors import SCALARS, Names, is_map, map_value, member
 from serdemark.data.importers.typed import Typed
-from serdemark.data.importers.widening import widen
 from serdemark.data.schema import Array, Field, Map, Optional, Ref, Schema, Type
 from serdemark.errors import UserError
 

@@ -1,1 +1,0 @@
-"""Carry out a run on the workers of a Dask scheduler. docs/cluster.md is its manual."""

@@ -1,0 +1,39 @@
+"""Test that a worker can read and spell every type."""
+
+from functools import cache
+
+from serdemark import paths
+from serdemark.builder.manifest import Library
+from serdemark.compat.conformance.rules import loaded
+from serdemark.data import dataset
+from serdemark.data.dataset import Payload
+from serdemark.data.trimming import without
+from serdemark.runner import verification
+from serdemark.runner.benchmark import Launcher
+from serdemark.runner.client import LibraryError
+
+ALL_TYPES = paths.SCHEMA / "check" / "alltypes"
+
+
+def all_types_for(library: Library) -> Payload:
+    """Return values of every type, less the fields that a library declares it cannot express."""
+    return without(_all_types(), library.cannot)
+
+
+@cache
+def _all_types() -> Payload:
+    return dataset.load(ALL_TYPES).payload()
+
+
+def check(launcher: Launcher, payload: Payload) -> str | None:
+    """Return what the library changed or refused, if anything: a run would say so in its row."""
+    with loaded(launcher, payload) as client:
+        try:
+            verification.round_trip(client, payload)
+        except verification.LossyError as error:
+            return f"lossy on extreme values, {error}"
+        except LibraryError as error:
+            if reason := launcher.library.refusal(str(error)):
+                return f"refuses some extreme values: {reason}"
+            raise
+    return None

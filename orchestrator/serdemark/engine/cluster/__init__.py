@@ -1,0 +1,1 @@
+"""Executes a run on the workers of a Dask scheduler. docs/cluster.md is its manual."""

@@ -1,0 +1,1 @@
+"""The `evolve` command: schema changes, test values, and rollout verdicts."""

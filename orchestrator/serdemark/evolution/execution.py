@@ -1,0 +1,37 @@
+"""Carry out `evolve`, which times nothing and saves no run."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from serdemark.data.wire_formats import wire_format
+from serdemark.engine.builds import build_benchmarks, using_cache
+from serdemark.engine.plan import plan
+from serdemark.evolution import versions
+from serdemark.evolution.matching import Change
+from serdemark.evolution.rollouts import try_rollouts
+from serdemark.evolution.verdicts import Rollout
+from serdemark.progress import Log
+from serdemark.runner import cores
+from serdemark.spec import ImportOptions, RunSpec
+
+
+def evolve(
+    old: Path, new: Path, spec: RunSpec, log: Log, *, has_schema_registry: bool
+) -> tuple[list[Change], list[Rollout]]:
+    """Return what changed, and what each reader made of each writer of the other version."""
+    before, after = versions.read(old, new, spec, log)
+    spec = replace(spec, **vars(ImportOptions()), gc="included")  # The files have been read.
+    planned = plan(spec, log, [before.dataset, after.dataset])
+    with using_cache():
+        benchmarks = build_benchmarks(planned, log)
+        with cores.working(log):
+            rollouts = list(try_rollouts(before, after, benchmarks, log))
+    changes = versions.changes(before, after, "protobuf" if before.is_proto else "json")
+    return changes, list(map(_with_header, rollouts)) if has_schema_registry else rollouts
+
+
+def _with_header(own: Rollout) -> Rollout:
+    if own.size_bytes is None:
+        return own
+    size = own.size_bytes + wire_format(own.format).registry_header_bytes
+    return own.model_copy(update={"size_bytes": size})

@@ -1,0 +1,153 @@
+"""The description of a run: its plan, machine, workers, libraries and datasets."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from serdemark.records.base import Int, Operation, PositiveInt, Record
+from serdemark.records.study import Study
+from serdemark.spec import BenchmarkId, RunSpec
+
+FORMAT_VERSION = 2
+COLOUR = r"^#[0-9A-Fa-f]{6}$"
+Caveat = Literal[
+    "untyped tree",
+    "lazy",
+    "generated classes",
+    "borrowed",
+    "reused buffer",
+    "unchecked",
+    "integer times",
+    "bytes as numbers",
+    "shared state",
+]
+"""A way in which a library's work differs from the standard job of docs/method.md."""
+NOT_DECLARED = "not declared"
+OTHER_DOCUMENT, UNIONS_AS_FIELDS = "other document", "unions as fields"
+"""The labels that the driver gives to a row by itself."""
+
+
+class PlannedBenchmark(Record):
+    """A benchmark as a run keeps it: its id, its operations, and how many values it takes."""
+
+    subject: BenchmarkId
+    operations: list[Operation] = Field(min_length=1)
+    values: PositiveInt
+    messages: bool = False
+    has_unions_as_fields: bool = False
+
+    @property
+    def id(self) -> BenchmarkId:
+        return self.subject
+
+    @property
+    def is_full_pass(self) -> bool:
+        """In mode `each`, one operation is a pass over all the items, unless they are messages."""
+        return self.id.mode == "each" and not self.messages
+
+    @property
+    def has_tails(self) -> bool:
+        """Whether it takes several messages in turn, of which some may be slower or larger."""
+        return self.messages and self.values > 1
+
+    @property
+    def calls_per_operation(self) -> int:
+        return self.values if self.is_full_pass else 1
+
+
+class Machine(Record):
+    cpu_model: str
+    architecture: str
+    logical_cpus: Int
+    memory_bytes: Int
+    system: str
+    kernel: str
+    governor: str | None
+
+
+class Controls(Record):
+    """The controls that took effect."""
+
+    cpu: Int
+    nice: Int
+    priority_raised: bool
+
+
+class Profile(Record):
+    name: str
+    rounds: Int
+    extra_rounds: Int
+    samples_per_process: Int
+    seconds_per_process: float
+    cold_rounds: Int
+
+
+class WorkerInfo(Record):
+    """`runtimes` maps each runtime's name to its title, the default first."""
+
+    title: str
+    colour: str = Field(pattern=COLOUR)
+    runtimes: dict[str, str] = Field(min_length=1)
+    toolchain: dict[str, str]
+    flags: list[str]
+    settings: dict[str, list[str]]
+    warmup_seconds: float
+    warmup_calls: Int
+
+    def with_toolchain_of(self, other: "WorkerInfo") -> "WorkerInfo":
+        """Add the packages that only the other installed."""
+        return self.model_copy(update={"toolchain": other.toolchain | self.toolchain})
+
+
+class LibraryInfo(Record):
+    """`differs` is empty for the standard job, and None where the manifest did not declare it."""
+
+    title: str
+    version: str | None
+    format: str
+    timestamps: str
+    needs_schema: bool
+    partner: str | None
+    guide: str
+    note: str
+    adapter: str
+    differs: list[str] | None = None
+    unmaintained: str = ""
+    format_family: str | None = None
+
+    @property
+    def does_standard_job(self) -> bool:
+        return self.differs == []
+
+
+class DatasetInfo(Record):
+    description: str
+    digest: str
+
+
+class Manifest(Record):
+    """`run.json`. An event names a benchmark by its index in `plan`, as does `builds`."""
+
+    format_version: Literal[1, 2] = 2
+    serdemark: str
+    started: str
+    seed: Int
+    profile: Profile
+    system_toolchains: bool
+    machine: Machine
+    controls: Controls
+    workers: dict[str, WorkerInfo]
+    libraries: dict[str, LibraryInfo]
+    datasets: dict[str, DatasetInfo]
+    plan: list[PlannedBenchmark]
+    builds: list[str] = []
+    studies: dict[str, Study] = {}
+    spec: RunSpec | None = None
+
+
+class Unfinished(Record):
+    """`unfinished.json`: a run's spec with its paths, and the folder that those start from."""
+
+    folder: str
+    spec: RunSpec
+    is_on_cluster: bool = False

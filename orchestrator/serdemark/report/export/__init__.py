@@ -1,0 +1,1 @@
+"""Results as flat tables: JSON, CSV, Markdown, benchstat and pandas frames."""

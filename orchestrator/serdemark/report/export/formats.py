@@ -1,0 +1,107 @@
+"""Write a table as JSON, CSV or Markdown, in pieces, since raw samples run to millions."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from serdemark.advice.recommendation import recommend
+from serdemark.errors import UserError
+from serdemark.report import layout
+from serdemark.report.export import benchstat, readme, tables
+from serdemark.report.export.tables import Table
+from serdemark.results.filtering import filtered
+from serdemark.results.summary import Results
+from serdemark.spec import Filter
+from serdemark.text import printable
+
+_FORMULA_STARTS = tuple("=+-@\t\r")
+_MARKDOWN_KEYS = (
+    *("library", "version", "runtime", "dataset", "scale", "operation", "api", "mode", "status"),
+    *("low_ns", "open_ns", "median_ns", "close_ns", "high_ns", "mean_ns"),
+    *("rank", "size_bytes", "flags", "reason"),
+)
+
+
+def export(
+    whole: Results,
+    wanted: Filter,
+    format_name: str,
+    table: str,
+    *,
+    raw: bool,
+    baseline: str | None = None,
+) -> Iterator[str]:
+    """Write the table of that name; or for `cases` with `raw`, a row for each sample."""
+    if table != "cases" and (raw or format_name == "benchstat"):
+        raise UserError(f"{table} has no samples. Leave out --raw and --format benchstat.")
+    if format_name == "readme":
+        if raw or table != "cases":
+            raise UserError("--format readme is a table of times. Leave out --raw and --table.")
+        return readme.lines(filtered(whole, wanted), whole, baseline)
+    if baseline:
+        raise UserError("--baseline goes with --format readme. Give that too.")
+    if table == "recommendation":
+        return FORMATS[format_name](tables.recommendations(recommend(whole, wanted)))
+    results = filtered(whole, wanted)
+    if table == "compression":
+        return FORMATS[format_name](tables.compression(results))
+    if table != "cases":
+        if getattr(results.run, table) is None:
+            raise UserError(
+                f"this run has no {table}. Add it with `serdemark {table} {results.run.folder}`."
+            )
+        flatten = tables.interop if table == "interop" else tables.abilities
+        return FORMATS[format_name](flatten(results))
+    if format_name == "benchstat":
+        if raw:
+            raise UserError(
+                "benchstat would take the samples of one process to be independent, and they are "
+                "not. Leave out --raw, or choose another format."
+            )
+        return benchstat.lines(results)
+    if raw:
+        return FORMATS[format_name](tables.samples(results))
+    keys, rows = tables.cases(results)
+    return FORMATS[format_name](Table(_MARKDOWN_KEYS if format_name == "markdown" else keys, rows))
+
+
+def _json(table: Table) -> Iterator[str]:
+    yield "["
+    yield from (f"{',' if at else ''}\n{json.dumps(row)}" for at, row in enumerate(table.rows))
+    yield "\n]\n"
+
+
+def _csv(table: Table) -> Iterator[str]:
+    rows = ([_text(key, row[key]) for key in table.keys] for row in table.rows)
+    for cells in chain([table.keys], rows):
+        line = io.StringIO()
+        # A spreadsheet would run a cell that starts like a formula.
+        csv.writer(line, lineterminator="\n").writerow(
+            printable(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell, "\n\t")
+            for cell in cells
+        )
+        yield line.getvalue()
+
+
+def _markdown(table: Table) -> Iterator[str]:
+    left = [at for at, key in enumerate(table.keys) if not key.endswith(("ns", "bytes"))]
+    yield layout.markdown(table.keys, [], left) + "\n"
+    for row in table.rows:
+        yield (
+            layout.markdown_row([layout.escape(_text(key, row[key])) for key in table.keys]) + "\n"
+        )
+
+
+def _text(key: str, value: object) -> str:
+    if isinstance(value, list):
+        return ("; " if key == "differs" else " ").join(map(str, value))  # A label holds spaces.
+    return "" if value is None else str(value)
+
+
+FORMATS: dict[str, Callable[[Table], Iterator[str]]] = {
+    "json": _json,
+    "csv": _csv,
+    "markdown": _markdown,
+}

@@ -1,0 +1,131 @@
+"""The matrices of who reads whom, and the table of abilities, as text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
+
+from serdemark.records.interop import Ability
+from serdemark.records.manifest import Manifest
+from serdemark.report import formatting, layout
+from serdemark.results.interop import AbilityResult, InteropResult
+from serdemark.results.summary import Results
+from serdemark.text import printable
+
+ABILITIES: dict[Ability, str] = {
+    "added-old-data": "A field added: reads old data",
+    "added-new-data": "A field added: the old reader reads new data",
+    "removed-old-data": "A field removed: reads old data",
+    "removed-new-data": "A field removed: the old reader reads new data",
+    "null-values": "Null values",
+    "null-root": "A null root",
+    "big-integers": "Integers past 2^53",
+    "nan-infinity": "NaN and infinity",
+    "astral-text": "Characters outside the BMP",
+    "milliseconds": "Times to the millisecond",
+    "microseconds": "Times to the microsecond",
+    "large-object": "A 4 MB object",
+    "truncation": "An error on cut input",
+    "shared-references": "Shared references",
+    "cycles": "Cycles",
+    "no-default-constructor": "A class with no default constructor",
+    "untyped-reader": "Reads without being told the class",
+}
+_CELLS = {"same": ".", "changed": "C", "refused": "R"}
+_ANSWERS = {"yes": "yes", "no": "no", "silent": "NO!", "not tried": "-"}
+_LONGEST_DETAIL = 200
+
+
+def matrices(rows: Iterable[InteropResult]) -> list[list[InteropResult]]:
+    groups: dict[object, list[InteropResult]] = {}
+    for row in rows:
+        groups.setdefault((row.writer.scenario, row.format), []).append(row)
+    return list(groups.values())
+
+
+def overview(results: Results) -> Iterator[str]:
+    """Count the outcomes of interop and abilities, for the end of a table of times."""
+    rows = []
+    for own in matrices(results.interop):
+        pairs = [str(row.outcome) for row in own if row.is_tried and row.writer != row.reader]
+        counts = [str(pairs.count(outcome)) for outcome in _CELLS]
+        rows += [[_title(own[0]), *counts]] if pairs else []
+    if rows:
+        yield layout.plain(["Pairs of a writer and another reader", *_CELLS], rows)
+    if results.abilities:
+        rows = [
+            [title, *(str(_answers(results, key).count(answer)) for answer in _ANSWERS)]
+            for key, title in ABILITIES.items()
+        ]
+        yield layout.plain(["Libraries, by ability", *_ANSWERS], rows)
+
+
+def interop(results: Results) -> str:
+    if not results.interop:
+        return "No two of these libraries share a format, so there is no pair to try."
+    parts = [_matrix(own, results.run.manifest) for own in matrices(results.interop)]
+    legend = "A row writes, and a column reads. Marks: . same, C changed, R refused."
+    return "\n\n".join([*parts, legend])
+
+
+def abilities(results: Results) -> str:
+    by_library: dict[str, list[AbilityResult]] = {}
+    for row in results.abilities:
+        by_library.setdefault(row.library, []).append(row)
+    numbers = {ability: str(at) for at, ability in enumerate(get_args(Ability), 1)}
+    causes: dict[tuple[str, str], list[str]] = {}
+    for library, own in by_library.items():
+        reasons: dict[str, list[str]] = {}
+        for row in own:
+            is_told = row.answer != "yes" or row.ability != "truncation"
+            if row.detail and is_told:
+                reasons.setdefault(_cut(row.detail), []).append(numbers[row.ability])
+        for reason, at in reasons.items():
+            causes.setdefault((", ".join(at), reason), []).append(library)
+    told = [f"{', '.join(names)} ({at}): {reason}" for (at, reason), names in causes.items()]
+    rows = [[name, *(_ANSWERS[row.answer] for row in own)] for name, own in by_library.items()]
+    legend = [f"{numbers[key]:>2}  {title}" for key, title in ABILITIES.items()]
+    legend.append("no: with an error. NO!: with none, and other data came back. -: not tried.")
+    table = layout.plain(["library", *numbers.values()], rows)
+    return "\n\n".join("\n".join(lines) for lines in (told, [table], legend) if lines)
+
+
+def _answers(results: Results, ability: Ability) -> list[str]:
+    return [row.answer for row in results.abilities if row.ability == ability]
+
+
+def _title(row: InteropResult) -> str:
+    own = row.writer
+    scale = f" × {own.scale}" if own.scale > 1 else ""
+    more = [word for word in (own.mode, own.api) if word not in ("whole", "bytes")]
+    return printable(", ".join([f"{row.format} on {own.dataset}{scale}", *more]))
+
+
+def _matrix(own: Sequence[InteropResult], manifest: Manifest) -> str:
+    tried = {(row.writer, row.reader): row for row in own if row.is_tried}
+    names = {end: formatting.name(end, manifest) for pair in tried for end in pair}
+    ends = sorted(names, key=lambda end: names[end])
+    numbers = {end: str(at) for at, end in enumerate(ends, 1)}
+    rows = [
+        [
+            f"{numbers[writer]:>2} {names[writer]}",
+            *(_CELLS[tried[writer, r].outcome] if (writer, r) in tried else "" for r in ends),
+        ]
+        for writer in ends
+    ]
+    lines = [_title(own[0]), layout.plain(["", *numbers.values()], rows)]
+    for reader in ends:
+        causes: dict[str, list[str]] = {}
+        for writer in ends:
+            if (row := tried.get((writer, reader))) and row.detail:
+                causes.setdefault(_cut(row.detail), []).append(numbers[writer])
+        lines += [f"{names[reader]} from {', '.join(at)}: {why}" for why, at in causes.items()]
+    return "\n".join(line for line in [*lines, *map(_cut, not_tried(own))] if line)
+
+
+def not_tried(rows: Iterable[InteropResult]) -> list[str]:
+    """Say of each library that could not write or could not read why that was."""
+    lines = (f"{row.reader.library}: {row.detail}" for row in rows if not row.is_tried)
+    return list(dict.fromkeys(lines))
+
+
+def _cut(detail: str) -> str:
+    return printable(detail[:_LONGEST_DETAIL] + ("…" if detail[_LONGEST_DETAIL:] else ""))

@@ -1,0 +1,60 @@
+"""The interop and the abilities of a run as flat rows. docs/interop.md describes each key."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from serdemark.records.interop import Ability, Answer, Cell, Outcome
+from serdemark.results.reader import Run
+from serdemark.spec import BenchmarkId, language_of
+
+
+@dataclass(frozen=True)
+class InteropResult:
+    """What a reader made of a writer's bytes. A library that took no part stands at both ends."""
+
+    format: str
+    writer: BenchmarkId
+    reader: BenchmarkId
+    outcome: Outcome
+    detail: str
+
+    @property
+    def is_tried(self) -> bool:
+        return self.outcome != "not tried"
+
+
+@dataclass(frozen=True)
+class AbilityResult:
+    language: str
+    library: str
+    version: str | None
+    format: str
+    ability: Ability
+    answer: Answer
+    detail: str
+
+    @property
+    def is_tried(self) -> bool:
+        return self.answer != "not tried"
+
+
+def interop_results(run: Run) -> Iterator[InteropResult]:
+    for matrix in run.interop.matrices if run.interop else ():
+        cells = matrix.cells + [
+            Cell(writer=at, reader=at, outcome="not tried", detail=reason)
+            for at, reason in matrix.absent.items()
+        ]
+        for cell in sorted(cells, key=lambda cell: (cell.writer, cell.reader)):
+            writer, reader = matrix.benchmarks[cell.writer], matrix.benchmarks[cell.reader]
+            yield InteropResult(matrix.format, writer, reader, cell.outcome, cell.detail)
+
+
+def ability_results(run: Run) -> Iterator[AbilityResult]:
+    for answer in run.abilities.answers if run.abilities else ():
+        library = run.manifest.libraries[answer.library]
+        yield AbilityResult(
+            **answer.model_dump(),
+            language=language_of(answer.library),
+            version=library.version,
+            format=library.format,
+        )
