@@ -8,8 +8,8 @@ from statistics import fmean
 from benchmarks.validation.accurate import included_run
 from benchmarks.validation.tables import doubts, label, table, time_of
 from benchmarks.validation.validation import Validation
-from serdemark.engine.execution import Execution
-from serdemark.engine.plan import plan
+from serdemark.engine.local import LocalExecutor
+from serdemark.engine.plan import make_plan
 from serdemark.results.result import Result
 from serdemark.results.summary import Results
 from serdemark.results.writer import RunWriter, new_folder
@@ -73,7 +73,7 @@ def _quiet_shares(rows: Sequence[Result], language: str) -> list[str]:
 
 def _warm_both_ways(validation: Validation, earlier: Results, out: Path) -> None:
     """Sample each library in turns with a twin that is warmed up for longer."""
-    usual = plan(RunSpec(libraries=tuple(validation.libraries), interop=False), lambda _: None)
+    usual = make_plan(RunSpec(libraries=tuple(validation.libraries), interop=False), lambda _: None)
     both = replace(
         usual,
         benchmarks=[*(_warmed_longer(own, earlier) for own in usual.benchmarks), *usual.benchmarks],
@@ -82,7 +82,7 @@ def _warm_both_ways(validation: Validation, earlier: Results, out: Path) -> None
         ),
     )
     with RunWriter(new_folder(out)) as writer:
-        Execution(lambda _: None).record(both, writer)
+        LocalExecutor(lambda _: None).execute(both, writer)
 
 
 def _warmed_longer(benchmark: Benchmark, earlier: Results) -> Benchmark:

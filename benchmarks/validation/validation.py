@@ -36,7 +36,7 @@ class Validation:
         if strange := set(languages) - every.keys():
             raise unknown_name("language", min(strange), every)
         self.out = out
-        self.cpu = host.cpus_by_merit()[0]
+        self.cpu = host.cpus_by_preference()[0]
         self.harnesses = [own for name, own in every.items() if name in (languages or every)]
         self.libraries = [library for own in self.harnesses for library in own.library_ids]
         out.mkdir(parents=True, exist_ok=True)

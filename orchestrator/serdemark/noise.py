@@ -1,4 +1,4 @@
-"""The noise filter, which decides the blocks that count.
+"""The noise filter, which selects the blocks that statistics may use.
 
 It judges a block by the calibration loop around it and by counters, never by its samples.
 """
@@ -34,14 +34,14 @@ _WithBlocks = TypeVar("_WithBlocks", Series, Compression)
 def floor_of(calibrations: Iterable[int]) -> int:
     """Return the noise floor, which is the calibration loop's time on a quiet core.
 
-    It is a low quantile and not the least, so that a brief turbo cannot set it.
+    It is a low quantile rather than the minimum, so that a brief turbo boost cannot set it.
     """
     ordered = sorted(calibrations)
     return ordered[int(FLOOR_QUANTILE * len(ordered))] if ordered else 0
 
 
 def calibrations_of(processes: Iterable[Process]) -> Iterator[int]:
-    """Yield the calibration loop's times on the measuring core. A group warms up on all cores."""
+    """Yield the calibration times taken on the measuring core, so not a group's warm-up."""
     for process in processes:
         for series in process.series.values():
             if process.group is None:
@@ -54,84 +54,100 @@ def normalized(events: Sequence[Event]) -> list[Event]:
 
     Each machine is then judged against its own quiet core. No sample is changed.
     """
-    floors = _floors_by_origin(events)
+    floors = floors_by_origin(events)
     if len(floors) < 2:
         return list(events)
     factors = {origin: min(floors.values()) / floor for origin, floor in floors.items()}
 
-    def scaled(own: _Calibrated, origin: str) -> _Calibrated:
-        calibration = tuple(round(ns * factors.get(origin, 1)) for ns in own.calibration)
-        return own.model_copy(update={"calibration": calibration})
+    def scaled(measurement: _Calibrated, origin: str) -> _Calibrated:
+        calibration = tuple(round(ns * factors.get(origin, 1)) for ns in measurement.calibration)
+        return measurement.model_copy(update={"calibration": calibration})
 
-    def with_blocks(own: _WithBlocks, origin: str, *keys: str) -> _WithBlocks:
-        blocks = {key: [scaled(block, origin) for block in getattr(own, key)] for key in keys}
-        return own.model_copy(update=blocks)
-
-    def process(own: Process) -> Process:
-        def codecs(found: Mapping[Codec, Compression]) -> dict[Codec, Compression]:
-            steps = ("compress", "decompress")
-            return {codec: with_blocks(one, own.origin, *steps) for codec, one in found.items()}
-
-        series = {
-            k: with_blocks(one, own.origin, "blocks", "warmup") for k, one in own.series.items()
+    def scaled_blocks(measurement: _WithBlocks, origin: str, *keys: str) -> _WithBlocks:
+        blocks = {
+            key: [scaled(block, origin) for block in getattr(measurement, key)] for key in keys
         }
-        batches = {size: codecs(found) for size, found in own.batches.items()}
-        update = {"series": series, "compression": codecs(own.compression), "batches": batches}
-        return own.model_copy(update=update)
+        return measurement.model_copy(update=blocks)
 
-    def event(own: Event) -> Event:
-        if isinstance(own, ColdCall):
-            return scaled(own, own.origin)
-        return process(own) if isinstance(own, Process) else own
+    def scaled_process(process: Process) -> Process:
+        def scaled_codecs(by_codec: Mapping[Codec, Compression]) -> dict[Codec, Compression]:
+            steps = ("compress", "decompress")
+            return {
+                codec: scaled_blocks(compression, process.origin, *steps)
+                for codec, compression in by_codec.items()
+            }
 
-    return list(map(event, events))
+        series_by_operation = {
+            operation: scaled_blocks(series, process.origin, "blocks", "warmup")
+            for operation, series in process.series.items()
+        }
+        batches = {size: scaled_codecs(by_codec) for size, by_codec in process.batches.items()}
+        update = {
+            "series": series_by_operation,
+            "compression": scaled_codecs(process.compression),
+            "batches": batches,
+        }
+        return process.model_copy(update=update)
+
+    def scaled_event(event: Event) -> Event:
+        if isinstance(event, ColdCall):
+            return scaled(event, event.origin)
+        return scaled_process(event) if isinstance(event, Process) else event
+
+    return list(map(scaled_event, events))
 
 
-def _floors_by_origin(events: Sequence[Event]) -> dict[str, int]:
+def floors_by_origin(events: Sequence[Event]) -> dict[str, int]:
+    """Return the noise floor of each machine that measured a process."""
     processes: dict[str, list[Process]] = {}
     for process in (event for event in events if isinstance(event, Process)):
         processes.setdefault(process.origin, []).append(process)
-    return {origin: max(1, floor_of(calibrations_of(own))) for origin, own in processes.items()}
+    return {
+        origin: max(1, floor_of(calibrations_of(origin_processes)))
+        for origin, origin_processes in processes.items()
+    }
 
 
 def is_quiet(calibration: Calibration, floor: int) -> bool:
     return floor / TOLERANCE <= min(calibration) and max(calibration) <= floor * TOLERANCE
 
 
-def passes(block: Block, floor: int) -> bool:
-    """Tell whether the core was quiet around a block, and ran nothing else during it.
+def is_undisturbed(block: Block, floor: int) -> bool:
+    """Return whether the core was quiet around a block, and ran nothing else during it.
 
-    The calibration loop is too short to meet another process that takes turns on the same core.
+    The calibration loop is too short to detect another process that shares the core.
     """
     is_alone = block.others_ns <= _OTHERS_NS + _OTHERS_SHARE * sum(block.ns)
     return is_alone and is_quiet(block.calibration, floor)
 
 
 def without_collections(blocks: Sequence[Block], gc: Gc) -> list[Block]:
-    """Drop the blocks that a collection spoiled, unless it is too common to keep out."""
+    """Drop the blocks that contain a collection, unless half or more of them do."""
     clean = [block for block in blocks if gc == "included" or not block.collections]
     return clean if 2 * len(clean) > len(blocks) else list(blocks)
 
 
-def usable(blocks: Sequence[Block], gc: Gc, floor: int) -> list[Block]:
+def usable_blocks(blocks: Sequence[Block], gc: Gc, floor: int) -> list[Block]:
     """Return the blocks of one series that statistics may use."""
-    return [block for block in without_collections(blocks, gc) if passes(block, floor)]
+    return [block for block in without_collections(blocks, gc) if is_undisturbed(block, floor)]
 
 
-def suffice(blocks: Sequence[Block], samples: int) -> bool:
+def has_enough_samples(blocks: Sequence[Block], samples: int) -> bool:
     return len(blocks) >= MIN_BLOCKS and sum(len(block.ns) for block in blocks) >= samples
 
 
-def counted(series: Series, gc: Gc, floor: int, profile: Profile) -> list[Block]:
-    """Return the usable blocks of one process, or none if it had too few."""
-    blocks = usable(series.blocks, gc, floor)
+def counted_blocks(series: Series, gc: Gc, floor: int, profile: Profile) -> list[Block]:
+    """Return the usable_blocks blocks of one process, or none if it had too few."""
+    blocks = usable_blocks(series.blocks, gc, floor)
     return (
-        blocks if suffice(blocks, 1 if series.out_of_time else profile.samples_per_process) else []
+        blocks
+        if has_enough_samples(blocks, 1 if series.out_of_time else profile.samples_per_process)
+        else []
     )
 
 
 def call_ns(blocks: Sequence[Block], gc: Gc) -> float:
-    """Return the time of a call that ranks: the median, or with collections included the mean.
+    """Return the ranked time of one call: the median, or the mean if collections are included.
 
     The mean also counts the work that a concurrent collector finishes after a block.
     """

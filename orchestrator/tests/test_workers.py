@@ -64,7 +64,7 @@ def test_a_worker_is_pinned_speaks_the_protocol_and_keeps_collections_out(
     library = next(iter(worker.libraries.values()))
     payload = harness.PERSON.payload()
     program = harness.build(worker.id_of(library), payload.schema, lambda _: False, runtime)
-    cpu = host.cpus_by_merit()[0]
+    cpu = host.cpus_by_preference()[0]
 
     with host.pinned(cpu), harness.start(program, library, payload) as client:
         verification.round_trip(client, payload)

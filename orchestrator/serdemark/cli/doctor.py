@@ -16,7 +16,7 @@ def doctor(cpu: int | None) -> None:
     from serdemark.runner.calibration import Clock
     from serdemark.runner.doctor import diagnose
 
-    chosen = host.cpus_by_merit(cpu)[0]
+    chosen = host.cpus_by_preference(cpu)[0]
     show(f"CPU {chosen} of {host.describe(chosen).cpu_model}")
     for check in diagnose(chosen, Clock()):
         show(f"{'RISK' if check.remedy else 'ok':4}  {check.name}: {check.seen}")

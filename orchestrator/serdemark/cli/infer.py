@@ -21,12 +21,12 @@ def infer(file: Path, out: Path | None, **chosen: Any) -> None:
     """
     from serdemark.data import dataset
     from serdemark.data.importers.importer import import_files
-    from serdemark.results.writer import check_free
+    from serdemark.results.writer import require_unused
 
-    check_free(out)
+    require_unused(out)
     [imported] = import_files([file], RunSpec.parse(chosen), log)
     folder = out or Path(f"{imported.dataset.name}-dataset")
-    check_free(folder)
+    require_unused(folder)
     dataset.save(imported.dataset, folder)
     # A bare name would choose the built-in dataset of that name.
     path = f"./{folder}" if str(folder) in dataset.built_in() else str(folder)

@@ -19,11 +19,11 @@ def new(library: str, out: Path | None) -> None:
     language. The lines to change are marked CHANGE.
     """
     from serdemark.builder import catalogue, starter
-    from serdemark.results.writer import check_free
+    from serdemark.results.writer import require_unused
 
     files = starter.files(catalogue.discover(), library)
     folder = out or Path(library.partition("/")[2])
-    check_free(folder)
+    require_unused(folder)
     for path, text in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text, encoding="utf-8")

@@ -2,9 +2,8 @@
 
 import contextlib
 import sys
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import click
 
@@ -14,9 +13,6 @@ from serdemark.cli.report import present, present_parts
 from serdemark.errors import ClusterError, DiskFullError, UserError, require_linux
 from serdemark.records.base import Operation
 from serdemark.spec import ProfileName, RunSpec
-
-if TYPE_CHECKING:
-    from serdemark.engine.execution import Execution
 
 
 @click.command()
@@ -33,13 +29,13 @@ if TYPE_CHECKING:
     "--resume",
     metavar="RUN",
     type=options.PATH,
-    help="Go on with a run that was stopped, with its own options.",
+    help="Resume an interrupted run, with its original options.",
 )
 @click.option("--trust", is_flag=True, help="Resume a run that you did not start on this machine.")
 @click.option(
     "--hold",
     type=click.Choice(get_args(Operation)),
-    help="Measure nothing, but hold one benchmark in a loop for a profiler.",
+    help="Run one benchmark in a loop for a profiler, and measure nothing.",
 )
 @click.option(
     "--profile",
@@ -49,7 +45,7 @@ if TYPE_CHECKING:
 @click.option(
     "--budget",
     metavar="TIME",
-    help="End within about this time, as in 5m, and say what was left out.",
+    help="Finish within about this time, as in 5m, and report what was omitted.",
 )
 @click.option(
     "--cold",
@@ -58,8 +54,10 @@ if TYPE_CHECKING:
     help="Time the cold first call in N fresh processes.  [default: 0, 3 or 9 by profile]",
 )
 @options.gc
-@click.option("--abilities", is_flag=True, help="Also try what each library can do.")
-@click.option("--no-interop", is_flag=True, help="Do not give the libraries each other's bytes.")
+@click.option("--abilities", is_flag=True, help="Also test each library's abilities.")
+@click.option(
+    "--no-interop", is_flag=True, help="Skip testing which libraries read each other's bytes."
+)
 @click.option(
     "--strict", is_flag=True, help="Also fail on an unavailable, lossy or skipped library."
 )
@@ -75,9 +73,11 @@ if TYPE_CHECKING:
     help="Measure on the workers of this Dask scheduler, as in tcp://scheduler:8786.",
 )
 @click.option(
-    "--each-machine", is_flag=True, help="With --cluster, measure all on every kind of machine."
+    "--each-machine",
+    is_flag=True,
+    help="With --cluster, measure everything on every kind of machine.",
 )
-@click.option("--table", is_flag=True, help="End with every row, as `report` does.")
+@click.option("--table", is_flag=True, help="Print every row at the end, as `report` does.")
 @options.cpu
 @options.execution
 @options.importing
@@ -89,7 +89,7 @@ def run(
     no_interop: bool,
     table: bool,
     cluster: str | None,
-    **chosen: Any,
+    **option_values: Any,
 ) -> None:
     """Build the workers, measure, save the run and draw its charts.
 
@@ -101,7 +101,7 @@ def run(
     from serdemark.results.summary import summarize
     from serdemark.runner import cores
 
-    spec = RunSpec.parse(chosen | {"interop": not no_interop})
+    spec = RunSpec.parse(option_values | {"interop": not no_interop})
     if hold and resume:
         raise UserError("--hold measures nothing, so it cannot resume a run. Give one of them.")
     if hold and cluster:
@@ -110,31 +110,25 @@ def run(
         _hold(spec, hold)
         return
     with Display() as display:
-        execution = Execution(display) if cluster is None else _on_cluster(display, cluster)
+        execution = Execution(display, cluster)
         try:
-            saved = execution.run(spec, out, resume, trust)
+            saved_run = execution.run(spec, out, resume, trust)
         except (KeyboardInterrupt, ClusterError, DiskFullError) as error:
             if execution.folder:
-                where = ("--cluster", cluster) if cluster else ()
-                again = command_line("run", "--resume", execution.folder, *where)
-                error.add_note(f"What was done is kept. To go on: {again}")
+                cluster_arguments = ("--cluster", cluster) if cluster else ()
+                resume_command = command_line(
+                    "run", "--resume", execution.folder, *cluster_arguments
+                )
+                error.add_note(f"Finished work is saved. To resume: {resume_command}")
             raise
     with cores.working(log):
         log("writing the report")
         if execution.folder and parts_of(execution.folder):
-            every = present_parts(execution.folder, None)
+            all_results = present_parts(execution.folder, None)
         else:
-            every = [summarize(saved)]
-            present(every[0], None, is_brief=not table)
-    sys.exit(0 if all(results.succeeded for results in every) else 1)
-
-
-def _on_cluster(display: Display, address: str) -> "Execution":
-    if find_spec("distributed") is None:
-        raise UserError("--cluster needs Dask. Install it with: pip install 'serdemark[cluster]'")
-    from serdemark.engine.cluster.execution import ClusterExecution
-
-    return ClusterExecution(display, address=address)
+            all_results = [summarize(saved_run)]
+            present(all_results[0], None, is_brief=not table)
+    sys.exit(0 if all(results.succeeded for results in all_results) else 1)
 
 
 def _hold(spec: RunSpec, operation: Operation) -> None:

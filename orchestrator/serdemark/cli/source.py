@@ -41,14 +41,14 @@ def source(
     from serdemark.builder import catalogue, project, source_export
     from serdemark.data import dataset
     from serdemark.data.importers.importer import import_files
-    from serdemark.results.writer import check_free
+    from serdemark.results.writer import require_unused
     from serdemark.runner.benchmark import payload_for
 
     worker, found = catalogue.find(catalogue.discover(workers), library)
     if name and data:
         raise UserError("-d and --data each name the data. Give one of them.")
     folder = out or Path(f"{library.replace('/', '-')}-source")
-    check_free(folder)
+    require_unused(folder)
     imported = import_files([data] if data else [], RunSpec.parse(chosen), log)
     given = imported[0].dataset if imported else dataset.find(name or "person")
     payload, reason = payload_for(worker, found, given, 1, given.usual_mode)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from serdemark.builder.build import NotBuilt
 from serdemark.engine.builds import build_benchmarks, using_cache
-from serdemark.engine.plan import plan
+from serdemark.engine.plan import make_plan
 from serdemark.errors import UserError
 from serdemark.progress import Log
 from serdemark.records.base import Operation
@@ -19,7 +19,7 @@ from serdemark.spec import RunSpec
 
 def hold(spec: RunSpec, operation: Operation, log: Log, ready: Callable[[str], None]) -> str:
     """Loop until an interrupt, or return why that is not possible. `--with` picks the version."""
-    planned = plan(spec, log)
+    planned = make_plan(spec, log)
     chosen = [own for own in planned.benchmarks if "@" in own.id.library] or planned.benchmarks
     if len(chosen) != 1:
         raise UserError(

@@ -12,8 +12,8 @@ from serdemark.runner import verification
 from serdemark.runner.benchmark import Benchmark, Launcher
 
 
-def check_folder(folder: Path, out: Path | None) -> None:
-    """Refuse a folder that has anything in it, or that would put the user's values into a run."""
+def require_usable_folder(folder: Path, out: Path | None) -> None:
+    """Reject a folder that is not empty, or that would put the user's values into a run."""
     if out and (folder.resolve().is_relative_to(out.resolve())):
         raise UserError("a run holds none of your values. Give --keep-bytes a folder outside it.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -23,30 +23,43 @@ def check_folder(folder: Path, out: Path | None) -> None:
 def save(benchmarks: Sequence[Benchmark], folder: Path, log: Log) -> None:
     """Write a file for each message of each library that could be built and wrote any."""
 
-    def save_one(benchmark: Benchmark) -> None:
+    def save_outputs(benchmark: Benchmark) -> None:
         if not isinstance(launcher := benchmark.launcher, Launcher):
             return
         with RestartingWorker(launcher, benchmark.payload) as worker:
             data = worker.write()
         if not isinstance(data, str):
             return
-        own, outputs = files.subfolder(folder, _place(benchmark)), verification.to_bytes(data)
+        library_folder, outputs = (
+            files.subfolder(folder, _relative_folder(benchmark)),
+            verification.to_bytes(data),
+        )
         for number, output in enumerate(outputs, 1):
-            files.replace(own / f"{number:0{len(str(len(outputs)))}}.bin", output)
-        if name := wire_format(benchmark.library.format).schema_file:
-            files.replace(own / name, (launcher.program.folder / "formats" / name).read_bytes())
+            files.replace(library_folder / f"{number:0{len(str(len(outputs)))}}.bin", output)
+        if schema_file := wire_format(benchmark.library.format).schema_file:
+            files.replace(
+                library_folder / schema_file,
+                (launcher.program.folder / "formats" / schema_file).read_bytes(),
+            )
 
-    parallel.map_in_threads(save_one, [own for own in benchmarks if "serialize" in own.operations])
+    parallel.map_in_threads(
+        save_outputs, [benchmark for benchmark in benchmarks if "serialize" in benchmark.operations]
+    )
     log(f"What each library wrote is in {folder}.")
 
 
-def _place(benchmark: Benchmark) -> Path:
-    """Return DATASET/LANGUAGE/LIBRARY, with all that is not the default in its last name."""
-    own, worker = benchmark.id, benchmark.worker
-    more = [
-        own.runtime_name if own.runtime_name != worker.runtimes_of(benchmark.library)[0] else "",
-        own.api if own.api != "bytes" else "",
-        own.mode if own.mode != benchmark.dataset.usual_mode else "",
-        f"x{own.scale}" if own.scale > 1 else "",
+def _relative_folder(benchmark: Benchmark) -> Path:
+    """Return DATASET/LANGUAGE/LIBRARY, with a suffix for each setting that is not the default."""
+    benchmark_id, worker = benchmark.id, benchmark.worker
+    suffixes = [
+        benchmark_id.runtime_name
+        if benchmark_id.runtime_name != worker.runtimes_of(benchmark.library)[0]
+        else "",
+        benchmark_id.api if benchmark_id.api != "bytes" else "",
+        benchmark_id.mode if benchmark_id.mode != benchmark.dataset.usual_mode else "",
+        f"x{benchmark_id.scale}" if benchmark_id.scale > 1 else "",
     ]
-    return Path(own.dataset.lstrip(".") or "data", "-".join(filter(None, [own.library, *more])))
+    return Path(
+        benchmark_id.dataset.lstrip(".") or "data",
+        "-".join(filter(None, [benchmark_id.library, *suffixes])),
+    )

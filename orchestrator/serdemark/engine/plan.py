@@ -40,15 +40,15 @@ class Plan:
         return Limits.of(self.spec.timeout, self.spec.memory_limit)
 
     @property
-    def for_abilities(self) -> list[Benchmark]:
+    def ability_benchmarks(self) -> list[Benchmark]:
         """Those of every library, or of those whose abilities a study makes claims about."""
         claimed = {name for own in self.studies.values() for name in own.ability_libraries}
         return [own for own in self.benchmarks if self.spec.abilities or own.id.library in claimed]
 
 
-def plan(spec: RunSpec, log: Log, more_datasets: Sequence[Dataset] = ()) -> Plan:
+def make_plan(spec: RunSpec, log: Log, more_datasets: Sequence[Dataset] = ()) -> Plan:
     """Read the manifests and the data. Bad input is refused here, before any time is spent."""
-    host.cpus_by_merit(spec.cpu)
+    host.cpus_by_preference(spec.cpu)
     spec = replace(spec, keep_bytes=spec.keep_bytes.absolute()) if spec.keep_bytes else spec
     studies = study_files.find(spec.studies)
     saved = open_run(spec.like) if spec.like else None

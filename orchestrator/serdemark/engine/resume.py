@@ -1,4 +1,8 @@
-"""Refuse to go on with a run if its new measurements would not belong with those that it has."""
+"""The checks before a run resumes: that it is trusted, and that nothing has changed.
+
+An unfinished run names workers and checkouts to build and execute, so one from an unknown source
+is dangerous. New measurements must also be comparable with the saved ones.
+"""
 
 import hashlib
 import os
@@ -9,106 +13,115 @@ from pathlib import Path
 from serdemark import paths
 from serdemark.builder.build import NotBuilt
 from serdemark.errors import UserError, require_utf8
-from serdemark.records.events import Event, Problem, Process
+from serdemark.records.events import Event, Process
 from serdemark.records.manifest import Manifest, Unfinished
+from serdemark.results import reader, setup_differences
 from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.schedule import dropped_benchmarks
 from serdemark.spec import RunSpec
 
-_MEMORY_TOLERANCE = 0.02
+
+def mark_as_trusted(unfinished: Unfinished) -> None:
+    """Record in the user's cache that they started a run with exactly this spec."""
+    marker = _trust_marker(unfinished)
+    marker.parent.mkdir(parents=True, exist_ok=True)
+    marker.touch()
 
 
-def with_data(unfinished: Unfinished, data: Sequence[Path]) -> RunSpec:
-    """Return the run's spec, with the new places of its data files if any are given."""
-    if data:
-        for path in data:
+def open_unfinished(folder: Path, *, trust: bool, on_cluster: bool) -> Unfinished:
+    """Read an unfinished run's spec, and check that this invocation may resume it."""
+    unfinished = reader.read_unfinished(folder)
+    if unfinished is None:
+        raise UserError(f"{folder} has lost its {reader.UNFINISHED}. Start a new run.")
+    if unfinished.is_on_cluster != on_cluster:
+        raise UserError(
+            f"{folder} was measured on a cluster. Add --cluster ADDRESS."
+            if unfinished.is_on_cluster
+            else f"{folder} was measured on this machine. Leave out --cluster."
+        )
+    if not (trust or _trust_marker(unfinished).exists()):
+        spec = unfinished.spec
+        inputs = ", ".join(map(str, (*spec.workers, *spec.others, *spec.data))) or "none"
+        raise UserError(
+            f"{folder} was not started by you with this cache, and resuming would build, execute "
+            f"or read what it names (workers, versions and files: {inputs}). If you trust it, add "
+            "--trust. `serdemark report` opens it safely."
+        )
+    return unfinished
+
+
+def spec_with_data(unfinished: Unfinished, moved_data: Sequence[Path]) -> RunSpec:
+    """Return the run's spec, with the new paths of its data files if any are given."""
+    if moved_data:
+        for path in moved_data:
             require_utf8(path.absolute())
-        return replace(unfinished.spec, data=tuple(path.absolute() for path in data))
-    for path in (Path(unfinished.folder, own) for own in unfinished.spec.data):
-        if not path.exists():
-            raise UserError(f"the run's data is no longer at {path}. Give its place with --data.")
+        return replace(unfinished.spec, data=tuple(path.absolute() for path in moved_data))
+    for relative_path in unfinished.spec.data:
+        if not (path := Path(unfinished.folder, relative_path)).exists():
+            raise UserError(f"the run's data is no longer at {path}. Give its path with --data.")
     return unfinished.spec
 
 
-def require_same(then: Manifest, now: Manifest) -> None:
-    _refuse(_changes(then, now))
+def require_same(saved: Manifest, current: Manifest) -> None:
+    """Reject a resume on another machine, or with other data, benchmarks or builds."""
+    _reject(_input_changes(saved, current) or _build_changes(saved, current))
 
 
-def require_cpu(then: Manifest) -> None:
-    if then.controls.cpu not in os.sched_getaffinity(0):
-        _refuse([f"it measured on CPU {then.controls.cpu}, which this process may not use"])
+def require_cpu(saved: Manifest) -> None:
+    if saved.controls.cpu not in os.sched_getaffinity(0):
+        _reject([f"it measured on CPU {saved.controls.cpu}, which this process may not use"])
 
 
 def require_built(events: Sequence[Event], benchmarks: Sequence[Benchmark]) -> None:
-    """A library that was being measured must still be there."""
-    begun = {event.benchmark for event in events if isinstance(event, Process)}
-    begun -= {event.benchmark for event in events if isinstance(event, Problem)}
-    lost = [
-        f"{own.id.library} is now {own.launcher.status} ({own.launcher.reason})"
-        for at, own in enumerate(benchmarks)
-        if at in begun and isinstance(own.launcher, NotBuilt)
-    ]
-    _refuse(lost[:1])
+    """Reject a resume if a library that was being measured can no longer be built."""
+    measured = {event.benchmark for event in events if isinstance(event, Process)}
+    for index in sorted(measured - dropped_benchmarks(events)):
+        if isinstance(failure := benchmarks[index].launcher, NotBuilt):
+            _reject([f"{benchmarks[index].id.library} is now {failure.status} ({failure.reason})"])
 
 
-def _refuse(changes: Sequence[str]) -> None:
+def _trust_marker(unfinished: Unfinished) -> Path:
+    digest = hashlib.sha256(unfinished.model_dump_json().encode()).hexdigest()
+    return paths.cache() / "started" / digest
+
+
+def _reject(changes: Sequence[str]) -> None:
     if changes:
         raise UserError(
-            f"this run cannot go on, since {'; and '.join(changes)}. Put that back as it was, or "
+            f"this run cannot be resumed, since {'; and '.join(changes)}. Undo that change, or "
             "start a new run. `serdemark report` opens what this one measured."
         )
 
 
-def _changes(then: Manifest, now: Manifest) -> list[str]:
-    old, new = then.machine.model_dump(), now.machine.model_dump()
-    if abs(old["memory_bytes"] / new["memory_bytes"] - 1) < _MEMORY_TOLERANCE:
-        del old["memory_bytes"]  # The kernel keeps a little more or less after each boot.
+def _input_changes(saved: Manifest, current: Manifest) -> list[str]:
     changes = [
-        f"the machine's {key.replace('_', ' ')} was {value} and is {new[key]}"
-        for key, value in old.items()
-        if value != new[key]
+        f"the machine's {change.name.replace('_', ' ')} was {change.old} and is {change.new}"
+        for change in setup_differences.of_machines(saved, current)
     ]
-    if then.serdemark != now.serdemark:
-        changes.append(f"serdemark was {then.serdemark} and is {now.serdemark}")
+    if saved.serdemark != current.serdemark:
+        changes.append(f"serdemark was {saved.serdemark} and is {current.serdemark}")
     changes += [
         f"the data of {name} has changed"
-        for name, dataset in then.datasets.items()
-        if name not in now.datasets or dataset.digest != now.datasets[name].digest
+        for name, dataset in saved.datasets.items()
+        if name not in current.datasets or dataset.digest != current.datasets[name].digest
     ]
-    if changes or then.plan != now.plan or then.workers.keys() != now.workers.keys():
-        return changes or ["its options now choose other benchmarks"]
-    rebuilt = {
+    is_same_plan = saved.plan == current.plan and saved.workers.keys() == current.workers.keys()
+    return changes if changes or is_same_plan else ["its options now select other benchmarks"]
+
+
+def _build_changes(saved: Manifest, current: Manifest) -> list[str]:
+    rebuilt_languages = {
         planned.id.language
-        for at, planned in enumerate(then.plan)
-        if then.builds[at : at + 1] != now.builds[at : at + 1]
+        for index, planned in enumerate(saved.plan)
+        if saved.builds[index : index + 1] != current.builds[index : index + 1]
     }
-    for language, worker in then.workers.items():
-        other = now.workers[language]
-        shared = worker.toolchain.keys() & other.toolchain.keys()
-        if language in rebuilt or any(worker.toolchain[n] != other.toolchain[n] for n in shared):
-            changes.append(f"the {worker.title} build has other sources, packages or toolchains")
-        elif worker != other.model_copy(update={"toolchain": worker.toolchain}):
-            changes.append(f"the {worker.title} worker has other settings")
+    changes = []
+    for language, old in saved.workers.items():
+        new = current.workers[language]
+        packages = old.toolchain.keys() & new.toolchain.keys()
+        has_new_toolchain = any(old.toolchain[name] != new.toolchain[name] for name in packages)
+        if language in rebuilt_languages or has_new_toolchain:
+            changes.append(f"the {old.title} build has other sources, packages or toolchains")
+        elif old != new.model_copy(update={"toolchain": old.toolchain}):
+            changes.append(f"the {old.title} worker has other settings")
     return changes
-
-
-def claim(unfinished: Unfinished) -> None:
-    """Note in the user's cache that they asked for just this."""
-    mark = _mark(unfinished)
-    mark.parent.mkdir(parents=True, exist_ok=True)
-    mark.touch()
-
-
-def require_own(unfinished: Unfinished, folder: Path) -> None:
-    if not _mark(unfinished).exists():
-        spec = unfinished.spec
-        named = ", ".join(map(str, (*spec.workers, *spec.others, *spec.data))) or "none"
-        raise UserError(
-            f"{folder} was not started by you with this cache, and going on would build, execute "
-            f"or read what it names (workers, versions and files: {named}). If you trust it, add "
-            "--trust. `serdemark report` opens it safely."
-        )
-
-
-def _mark(unfinished: Unfinished) -> Path:
-    digest = hashlib.sha256(unfinished.model_dump_json().encode()).hexdigest()
-    return paths.cache() / "started" / digest

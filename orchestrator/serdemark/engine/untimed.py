@@ -12,14 +12,14 @@ from serdemark.compat.interop import try_interop
 from serdemark.data import studies
 from serdemark.engine import describe
 from serdemark.engine.builds import build_benchmarks, using_cache
-from serdemark.engine.plan import Plan, plan
+from serdemark.engine.plan import Plan, make_plan
 from serdemark.errors import UserError
 from serdemark.progress import Log
 from serdemark.records.events import End
 from serdemark.records.interop import Abilities, Interop
 from serdemark.records.manifest import Controls
 from serdemark.results.reader import Run, open_run
-from serdemark.results.writer import RunWriter, check_free, new_folder
+from serdemark.results.writer import RunWriter, new_folder, require_unused
 from serdemark.runner import cores, host
 from serdemark.runner.benchmark import programs_of
 from serdemark.runner.policy import UNTIMED
@@ -30,14 +30,14 @@ Kind = Literal["interop", "abilities"]
 
 def start(kind: Kind, spec: RunSpec, out: Path | None, log: Log) -> Run:
     """Make a run that holds no times."""
-    check_free(out)
+    require_unused(out)
     claims = studies.ability_claims(spec.studies)
     named = tuple(name for study in claims.values() for name in study.ability_libraries)
     spec = replace(spec, studies=(), libraries=spec.libraries or named)
     planned = replace(_plan(kind, spec, log), profile=UNTIMED, studies=claims)
     with using_cache():
         found, built = _try(kind, planned, log)
-        controls = Controls(cpu=host.cpus_by_merit()[0], nice=0, priority_raised=False)
+        controls = Controls(cpu=host.cpus_by_preference()[0], nice=0, priority_raised=False)
         with RunWriter(new_folder(out)) as writer:
             writer.save(found)
             manifest = describe.manifest(planned, built, controls)
@@ -73,7 +73,7 @@ def add(kind: Kind, run: Run, spec: RunSpec, log: Log) -> Run:
 
 def _plan(kind: Kind, spec: RunSpec, log: Log) -> Plan:
     spec = replace(spec, gc=None if spec.like else "included")
-    return plan(spec, log, [ability_values.DATASET] if kind == "abilities" else [])
+    return make_plan(spec, log, [ability_values.DATASET] if kind == "abilities" else [])
 
 
 def _try(kind: Kind, planned: Plan, log: Log) -> tuple[Interop | Abilities, Sequence[Built]]:

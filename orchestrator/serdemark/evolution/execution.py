@@ -5,7 +5,7 @@ from pathlib import Path
 
 from serdemark.data.wire_formats import wire_format
 from serdemark.engine.builds import build_benchmarks, using_cache
-from serdemark.engine.plan import plan
+from serdemark.engine.plan import make_plan
 from serdemark.evolution import versions
 from serdemark.evolution.matching import Change
 from serdemark.evolution.rollouts import try_rollouts
@@ -21,7 +21,7 @@ def evolve(
     """Return what changed, and what each reader made of each writer of the other version."""
     before, after = versions.read(old, new, spec, log)
     spec = replace(spec, **vars(ImportOptions()), gc="included")  # The files have been read.
-    planned = plan(spec, log, [before.dataset, after.dataset])
+    planned = make_plan(spec, log, [before.dataset, after.dataset])
     with using_cache():
         benchmarks = build_benchmarks(planned, log)
         with cores.working(log):

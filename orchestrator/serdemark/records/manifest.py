@@ -1,5 +1,6 @@
 """The description of a run: its plan, machine, workers, libraries and datasets."""
 
+import math
 from typing import Literal
 
 from pydantic import Field
@@ -63,6 +64,15 @@ class Machine(Record):
     system: str
     kernel: str
     governor: str | None
+
+    @property
+    def fingerprint(self) -> dict[str, object]:
+        """The traits that are equal for machines whose times can be pooled.
+
+        Memory is rounded up, since the kernel reserves a slightly different amount at each boot.
+        """
+        memory = f"{math.ceil(self.memory_bytes / 2**30)} GiB"
+        return self.model_dump(exclude={"memory_bytes"}) | {"memory": memory}
 
 
 class Controls(Record):

@@ -24,7 +24,7 @@ class Compressed(NamedTuple):
 
 
 def quiet_share(blocks: Sequence[Block], floor: int) -> float:
-    return round(fmean(noise.passes(block, floor) for block in blocks), 3)
+    return round(fmean(noise.is_undisturbed(block, floor) for block in blocks), 3)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Measurements:
     def quiet(self) -> list[tuple[Process, list[Block]]]:
         """The processes that had enough quiet blocks, with those blocks."""
         gc, floor = self.planned.id.gc, self.noise_floor
-        every = (noise.counted(series, gc, floor, self.profile) for series in self.series)
+        every = (noise.counted_blocks(series, gc, floor, self.profile) for series in self.series)
         return [(p, blocks) for p, blocks in zip(self.processes, every, strict=True) if blocks]
 
     @cached_property
@@ -141,7 +141,7 @@ class Measurements:
     def _best_available(self, blocks: Sequence[Block]) -> list[Block]:
         """Return the quiet blocks, if there are a few; otherwise all of them."""
         gc = self.planned.id.gc
-        quiet = noise.usable(blocks, gc, self.noise_floor) if self.is_filtered else []
+        quiet = noise.usable_blocks(blocks, gc, self.noise_floor) if self.is_filtered else []
         enough = len(quiet) >= min(noise.MIN_BLOCKS, len(blocks) / 2)
         return quiet if enough else noise.without_collections(blocks, gc)
 

@@ -11,13 +11,13 @@ from serdemark.results import setup_differences
 from serdemark.results.comparison import FLOORS_AGREE, floor_gap
 from serdemark.results.reader import Run, open_run, parts_of
 from serdemark.results.summary import Results, summarize
-from serdemark.results.writer import RunWriter, check_free, new_folder, part_folder
+from serdemark.results.writer import RunWriter, new_folder, part_folder, require_unused
 from serdemark.spec import BenchmarkId
 
 
 def merge(folders: Sequence[Path], out: Path) -> None:
     """Write one run in `out`; or, if not all can be ranked together, several within it."""
-    check_free(out)
+    require_unused(out)
     runs = [open_run(part) for folder in folders for part in parts_of(folder) or [folder]]
     _require_distinct(runs)
     groups: list[list[Results]] = []
@@ -42,9 +42,9 @@ def incompatibilities(one: Results, other: Results) -> list[str]:
     libraries = first.libraries.keys() & second.libraries.keys()
     languages = first.workers.keys() & second.workers.keys()
     found = setup_differences.of_machines(first, second) or setup_differences.of_settings(
-        one.run, other.run, libraries, languages
+        one.run, other.run, libraries, languages, compare_cpu=False
     )
-    differences = [own.what.replace("_", " ") for own in found if own.what != "control cpu"]
+    differences = [own.name.replace("_", " ") for own in found]
     return differences or (["noise floor"] if floor_gap(one, other) > FLOORS_AGREE else [])
 
 

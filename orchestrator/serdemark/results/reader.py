@@ -53,7 +53,7 @@ class Run:
         return self._saved_text(f"datasets/{dataset}.avsc")
 
     def _saved_text(self, name: str) -> str | None:
-        """A run may be a stranger's, so the file must lie inside its folder."""
+        """Read a file of the run. The run is untrusted, so the file must be inside its folder."""
         with suppress(OSError, ValueError, RuntimeError):
             path = (self.folder / name).resolve()
             if path.is_relative_to(self.folder.resolve()) and path.is_file():
@@ -66,7 +66,7 @@ def newest() -> Path:
     started = {}
     for path in RESULTS.glob(f"*/{MANIFEST}"):
         try:
-            started[path.parent] = str(json.loads(_content(path))["started"])
+            started[path.parent] = str(json.loads(_read_bytes(path))["started"])
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
             continue
     if not started:
@@ -78,7 +78,7 @@ def newest() -> Path:
 
 
 def parts_of(folder: Path) -> list[Path]:
-    """Return the runs within a folder that sets them side by side, since they cannot be pooled."""
+    """Return the runs within a folder that shows them side by side, as they cannot be pooled."""
     return sorted(path.parent for path in (folder / PARTS).glob(f"*/{MANIFEST}"))
 
 
@@ -93,25 +93,25 @@ def open_run(folder: Path | None) -> Run:
             )
         if (folder / UNFINISHED).is_file():
             raise UserError(
-                f"{folder} has measured nothing yet. If it was stopped, go on with "
+                f"{folder} has measured nothing yet. If it was interrupted, resume it with "
                 f"`serdemark run --resume {folder}`."
             )
         raise UserError(f"{folder} is not a run: it has no {MANIFEST}. Give a run's folder.")
     try:
-        return _checked(_read(folder))
+        return _validated(_read(folder))
     except (OSError, EOFError, ValueError, RecursionError, lzma.LZMAError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else str(error)
         raise UserError(f"{folder} is damaged ({cause}). Copy it again from its source.") from error
 
 
-def unfinished(folder: Path) -> Unfinished | None:
-    """Return what a run that has not ended was asked for."""
+def read_unfinished(folder: Path) -> Unfinished | None:
+    """Return the spec of a run that has not finished, or None if there is none."""
     try:
         document = json.loads((folder / UNFINISHED).read_bytes())
         if isinstance(document, dict) and "arguments" in document:
             raise UserError(
                 f"{folder} was started by serdemark 0.1.0, which measured each process alone, so "
-                f"this version cannot add to it. Go on with that version, or start a new run. "
+                f"this version cannot add to it. Resume it with that version, or start a new run. "
                 "`serdemark report` opens what it measured."
             )
         return Unfinished.model_validate(document)
@@ -123,34 +123,34 @@ def unfinished(folder: Path) -> Unfinished | None:
 
 
 def _read(folder: Path) -> Run:
-    head = json.loads(_content(folder / MANIFEST))
-    version = head.get("format_version", 1) if isinstance(head, dict) else None
+    manifest = json.loads(_read_bytes(folder / MANIFEST))
+    version = manifest.get("format_version", 1) if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise UserError(
             f"{folder} has run format {version}, and this serdemark reads up to "
             f"{FORMAT_VERSION}. Upgrade serdemark."
         )
     interop, abilities = (
-        json.loads(_content(folder / name)) if (folder / name).exists() else None
+        json.loads(_read_bytes(folder / name)) if (folder / name).exists() else None
         for name in (INTEROP, ABILITIES)
     )
-    log = folder / (PACKED_EVENTS if (folder / PACKED_EVENTS).exists() else EVENTS)
-    # A last line with no end was torn by an interrupt.
-    events = [_EVENT.validate_json(line) for line in _content(log).split(b"\n")[:-1]]
+    events_path = folder / (PACKED_EVENTS if (folder / PACKED_EVENTS).exists() else EVENTS)
+    # A last line without a newline was truncated by an interrupt.
+    events = [_EVENT.validate_json(line) for line in _read_bytes(events_path).split(b"\n")[:-1]]
     if version == 1:
-        migration.name_runtimes(head, interop)
+        migration.name_runtimes(manifest, interop)
         events = list(map(migration.with_changes, events))
     return Run(
         folder,
-        Manifest.model_validate(head),
+        Manifest.model_validate(manifest),
         events,
         None if interop is None else Interop.model_validate(interop),
         None if abilities is None else Abilities.model_validate(abilities),
     )
 
 
-def _content(path: Path) -> bytes:
-    """Return a file's bytes, unpacked. A stranger's run may hold a device, or a bomb."""
+def _read_bytes(path: Path) -> bytes:
+    """Return a file's decompressed bytes. An untrusted run may contain a device or an xz bomb."""
     if not path.is_file():
         raise ValueError(f"it has no file {path.name}")
     chunks: list[bytes] = []
@@ -162,15 +162,26 @@ def _content(path: Path) -> bytes:
     return b"".join(chunks)
 
 
-def _checked(run: Run) -> Run:
-    """Raise a `ValueError` if one part of a run names something that the others lack."""
+def _validated(run: Run) -> Run:
+    """Return the run, or raise `ValueError` if one part refers to something that is missing."""
     manifest = run.manifest
     matrices = run.interop.matrices if run.interop else []
     ids = [planned.id for planned in manifest.plan]
     _require("the plan", len(set(ids)) == len(ids), "a benchmark twice")
-    for own in (*ids, *(own for matrix in matrices for own in matrix.benchmarks)):
-        _require("a benchmark", own.library in manifest.libraries, f"no library {own.library}")
-        _require("a benchmark", own.dataset in manifest.datasets, f"no dataset {own.dataset}")
+    for benchmark_id in (
+        *ids,
+        *(benchmark_id for matrix in matrices for benchmark_id in matrix.benchmarks),
+    ):
+        _require(
+            "a benchmark",
+            benchmark_id.library in manifest.libraries,
+            f"no library {benchmark_id.library}",
+        )
+        _require(
+            "a benchmark",
+            benchmark_id.dataset in manifest.datasets,
+            f"no dataset {benchmark_id.dataset}",
+        )
     for name in manifest.libraries:
         _require(name, language_of(name) in manifest.workers, "no worker")
     for event in run.events:
@@ -180,16 +191,19 @@ def _checked(run: Run) -> Run:
             operations = manifest.plan[event.benchmark].operations
             _require("a process", set(operations) <= event.series.keys(), "not all its operations")
             for series in event.series.values():
-                typical = median(ns for block in series.blocks for ns in block.ns)
-                _require("a process", typical > 0, "calls that took no time")
+                median_ns = median(ns for block in series.blocks for ns in block.ns)
+                _require("a process", median_ns > 0, "calls that took no time")
     for matrix in matrices:
-        ends = [*matrix.absent, *(at for c in matrix.cells for at in (c.writer, c.reader))]
-        _require("a cell", set(ends) <= set(range(len(matrix.benchmarks))), "no library")
+        indices = [
+            *matrix.absent,
+            *(index for cell in matrix.cells for index in (cell.writer, cell.reader)),
+        ]
+        _require("a cell", set(indices) <= set(range(len(matrix.benchmarks))), "no library")
     for answer in run.abilities.answers if run.abilities else []:
         _require("an ability", answer.library in manifest.libraries, f"no library {answer.library}")
     return run
 
 
-def _require(part: str, holds: bool, fault: str) -> None:
-    if not holds:
+def _require(part: str, condition: bool, fault: str) -> None:
+    if not condition:
         raise ValueError(f"{part} has {fault}")

@@ -39,7 +39,7 @@ def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
     counted, calls = set(map(id, own.counted_blocks)), own.planned.calls_per_operation
 
     def described(block: Block) -> BlockSamples:
-        quiet = noise.passes(block, own.noise_floor)
+        quiet = noise.is_undisturbed(block, own.noise_floor)
         use: Use = "spare" if quiet else "noisy"
         if id(block) in counted:
             use = "counted"

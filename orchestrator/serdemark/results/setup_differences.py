@@ -1,7 +1,7 @@
-"""What differs between the set-ups of two runs."""
+"""The differences between the machines and the settings of two runs."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from serdemark.records.manifest import Manifest
@@ -10,61 +10,67 @@ from serdemark.spec import language_of
 
 
 class SetupDifference(NamedTuple):
-    what: str
+    name: str
     old: str
     new: str
 
 
 def of_machines(old: Manifest, new: Manifest) -> list[SetupDifference]:
-    """Memory is rounded, since one machine's total moves a little from boot to boot."""
-    before, after = (
-        run.machine.model_dump(exclude={"memory_bytes"})
-        | {"memory": f"{run.machine.memory_bytes / 2**30:.0f} GiB"}
-        for run in (old, new)
-    )
-    return _between(before, after)
+    return _differences(old.machine.fingerprint, new.machine.fingerprint)
 
 
 def of_settings(
-    old: Run, new: Run, libraries: Collection[str], languages: Collection[str] = ()
+    old: Run,
+    new: Run,
+    libraries: Collection[str],
+    extra_languages: Collection[str] = (),
+    *,
+    compare_cpu: bool = True,
 ) -> list[SetupDifference]:
-    """Compare versions, settings and adapters, as far as they bear on these libraries.
-
-    `languages` are further workers to compare.
-    """
+    """Compare the versions, settings and adapters that affect these libraries and languages."""
     datasets = sorted(old.manifest.datasets.keys() & new.manifest.datasets.keys())
-    languages = sorted({*languages, *map(language_of, libraries)})
-    before, after = (dict(_settings(run, libraries, languages, datasets)) for run in (old, new))
-    # A run records only the packages that its own libraries needed.
-    lone = {key for key in before.keys() ^ after.keys() if " toolchain " in key}
-    return [found for found in _between(before, after) if found.what not in lone]
+    languages = sorted({*extra_languages, *map(language_of, libraries)})
+
+    def settings(run: Run) -> Iterator[tuple[str, object]]:
+        manifest = run.manifest
+        yield "serdemark", manifest.serdemark
+        yield "system toolchains", manifest.system_toolchains
+        yield from ((f"profile {key}", value) for key, value in manifest.profile)
+        for key, value in manifest.controls:
+            if compare_cpu or key != "cpu":
+                yield f"control {key}", value
+        yield from ((f"dataset {name}", manifest.datasets[name].digest[:12]) for name in datasets)
+        for language in languages:
+            # A run records only the packages that its own libraries needed.
+            toolchains = (side.manifest.workers[language].toolchain for side in (old, new))
+            yield from _worker_settings(manifest, language, set.intersection(*map(set, toolchains)))
+        for library in sorted(libraries):
+            yield library, manifest.libraries[library].version or "built in"
+        for library in sorted(libraries):
+            if source := run.adapter(library):
+                yield f"{library} adapter source", hashlib.sha256(source.encode()).hexdigest()[:12]
+
+    return _differences(dict(settings(old)), dict(settings(new)))
 
 
-def _settings(
-    saved: Run, libraries: Collection[str], languages: Collection[str], datasets: Collection[str]
+def _worker_settings(
+    manifest: Manifest, language: str, packages: Collection[str]
 ) -> Iterator[tuple[str, object]]:
-    run = saved.manifest
-    yield "serdemark", run.serdemark
-    yield "system toolchains", run.system_toolchains
-    yield from ((f"profile {key}", value) for key, value in run.profile)
-    yield from ((f"control {key}", value) for key, value in run.controls)
-    yield from ((f"dataset {name}", run.datasets[name].digest[:12]) for name in datasets)
-    for language in languages:
-        worker = run.workers[language]
-        yield from ((f"{language} toolchain {n}", v) for n, v in worker.toolchain.items())
-        yield from ((f"{language} runtime {n}", title) for n, title in worker.runtimes.items())
-        yield from ((f"{language} settings {n}", " ".join(s)) for n, s in worker.settings.items())
-        yield f"{language} flags", " ".join(worker.flags)
-        yield f"{language} warm-up", f"{worker.warmup_seconds} s, {worker.warmup_calls} calls"
-    yield from ((name, run.libraries[name].version or "built in") for name in sorted(libraries))
-    for name in sorted(libraries):
-        if source := saved.adapter(name):
-            yield f"{name} adapter source", hashlib.sha256(source.encode()).hexdigest()[:12]
+    worker = manifest.workers[language]
+    for package, version in worker.toolchain.items():
+        if package in packages:
+            yield f"{language} toolchain {package}", version
+    for runtime, title in worker.runtimes.items():
+        yield f"{language} runtime {runtime}", title
+    for purpose, arguments in worker.settings.items():
+        yield f"{language} settings {purpose}", " ".join(arguments)
+    yield f"{language} flags", " ".join(worker.flags)
+    yield f"{language} warm-up", f"{worker.warmup_seconds} s, {worker.warmup_calls} calls"
 
 
-def _between(before: dict[str, object], after: dict[str, object]) -> list[SetupDifference]:
+def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> list[SetupDifference]:
     return [
-        SetupDifference(key, *(str(side.get(key, "none")) for side in (before, after)))
-        for key in before | after
-        if before.get(key) != after.get(key)
+        SetupDifference(name, str(old.get(name, "none")), str(new.get(name, "none")))
+        for name in {**old, **new}
+        if old.get(name) != new.get(name)
     ]

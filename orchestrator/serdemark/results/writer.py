@@ -1,4 +1,4 @@
-"""Make a run folder, and add to it as results arrive. A kill at any point leaves it readable."""
+"""Create a run folder and append to it. A kill at any point leaves it readable."""
 
 import itertools
 import lzma
@@ -18,12 +18,12 @@ from serdemark.records.manifest import Machine, Manifest, Unfinished
 from serdemark.results import reader
 
 
-def check_free(out: Path | None) -> None:
-    """Refuse a folder that a run could not have to itself, before any time is spent."""
+def require_unused(out: Path | None) -> None:
+    """Reject an output folder that is not empty, before any time is spent."""
     if out is not None and (out / reader.UNFINISHED).exists():
         raise UserError(
-            f"{out} holds a run that has not ended. Go on with `serdemark run --resume {out}`, or "
-            "give --out a new folder."
+            f"{out} holds a run that has not finished. Resume it with "
+            f"`serdemark run --resume {out}`, or give --out a new folder."
         )
     if out is not None and out.exists() and (not out.is_dir() or any(_contents(out))):
         raise UserError(
@@ -34,7 +34,7 @@ def check_free(out: Path | None) -> None:
 
 def new_folder(out: Path | None) -> Path:
     if out is not None:
-        check_free(out)
+        require_unused(out)
         out.mkdir(parents=True, exist_ok=True)
         return out
     stamp = datetime.now(UTC).strftime("%Y-%m-%d-%H%M%S")
@@ -50,49 +50,51 @@ def new_folder(out: Path | None) -> Path:
     return folder
 
 
-def part_folder(top: Path, number: int, machine: Machine) -> Path:
-    """Make the folder of one of the runs that `top` sets side by side."""
+def part_folder(root: Path, number: int, machine: Machine) -> Path:
+    """Create the folder of one of the runs that `root` shows side by side."""
     name = "-".join(re.findall("[a-z0-9]+", machine.cpu_model.lower())[:6])[:60]
-    return files.subfolder(top, Path(reader.PARTS, f"{number:02}-{name}"))
+    return files.subfolder(root, Path(reader.PARTS, f"{number:02}-{name}"))
 
 
 class RunWriter:
-    """Writes a run's folder, which it has to itself while it is open."""
+    """Writes a run's folder, and holds an exclusive lock on it while open."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._held = ExitStack()
+        self._lock = ExitStack()
 
     def __enter__(self) -> Self:
         import fcntl  # Not every system that can read a run has it.
 
         handle = os.open(self.folder, os.O_RDONLY)
-        self._held.callback(os.close, handle)
+        self._lock.callback(os.close, handle)
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            self._held.close()
-            raise UserError(f"another serdemark is writing {self.folder}. Let it end.") from None
+            self._lock.close()
+            raise UserError(
+                f"another serdemark is writing {self.folder}. Wait for it to finish."
+            ) from None
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._held.close()
+        self._lock.close()
 
-    def remember(self, unfinished: Unfinished) -> None:
-        self._put(reader.UNFINISHED, unfinished.model_dump_json().encode())
+    def write_unfinished(self, unfinished: Unfinished) -> None:
+        self._write_file(reader.UNFINISHED, unfinished.model_dump_json().encode())
 
     def begin(self, manifest: Manifest, sources: Mapping[str, bytes]) -> None:
-        """The manifest comes last, since it is what makes a folder a run."""
+        """Write a new run's files. The manifest comes last, since it makes the folder a run."""
         for name, content in sources.items():
-            self._put(name, content)
-        self._put(reader.EVENTS, b"")
-        self.describe(manifest)
+            self._write_file(name, content)
+        self._write_file(reader.EVENTS, b"")
+        self.write_manifest(manifest)
 
-    def describe(self, manifest: Manifest) -> None:
-        self._put(reader.MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")
+    def write_manifest(self, manifest: Manifest) -> None:
+        self._write_file(reader.MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")
 
-    def reopen(self, count: int) -> None:
-        """Keep that many events. A torn last line goes too, so that the next starts its own."""
+    def truncate_events(self, count: int) -> None:
+        """Keep only the first `count` events, which also removes a truncated last line."""
         with files.require_not_symlink(self.folder / reader.EVENTS).open("r+b") as file:
             file.truncate(sum(map(len, itertools.islice(file, count))))
 
@@ -100,22 +102,22 @@ class RunWriter:
         lines = (event.model_dump_json().encode() + b"\n" for event in events)
         files.append(self.folder / reader.EVENTS, b"".join(lines))
 
-    def save(self, found: Interop | Abilities) -> None:
-        name = reader.INTEROP if isinstance(found, Interop) else reader.ABILITIES
-        self._put(name, lzma.compress(found.model_dump_json().encode()))
+    def save(self, answers: Interop | Abilities) -> None:
+        name = reader.INTEROP if isinstance(answers, Interop) else reader.ABILITIES
+        self._write_file(name, lzma.compress(answers.model_dump_json().encode()))
 
     def finish(self) -> None:
-        """Compress the events, and forget the full spec, whose paths are private."""
+        """Compress the events, and delete the full spec, whose paths are private."""
         events = self.folder / reader.EVENTS
         if events.exists():
-            self._put(
+            self._write_file(
                 reader.PACKED_EVENTS,
                 lzma.compress(files.require_not_symlink(events).read_bytes(), preset=3),
             )
             events.unlink()
         (self.folder / reader.UNFINISHED).unlink(missing_ok=True)
 
-    def _put(self, name: str, content: bytes) -> None:
+    def _write_file(self, name: str, content: bytes) -> None:
         folder = files.subfolder(self.folder, Path(name).parent)
         files.replace(folder / Path(name).name, content, durable=True)
 

@@ -48,7 +48,7 @@ class MeasuringCore:
 @contextmanager
 def measuring(wanted: int | None, log: Log) -> Iterator[MeasuringCore]:
     """Wait for the best core that no other run uses, and move onto it."""
-    choices = host.cpus_by_merit(wanted)
+    choices = host.cpus_by_preference(wanted)
     with ExitStack() as claims:
 
         def claim() -> list[int]:

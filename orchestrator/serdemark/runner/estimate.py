@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from serdemark import noise
 from serdemark.records.events import Process
 from serdemark.records.manifest import Profile
-from serdemark.runner import policy
+from serdemark.runner import policy, schedule
 from serdemark.runner.benchmark import Benchmark
 
-# These are rough costs on a machine whose calibration loop takes `_REFERENCE_CALIBRATION_NS`.
-# Once a group has run, all of them are scaled by how well they held.
+# Rough costs on a machine whose calibration loop takes `_REFERENCE_CALIBRATION_NS`. Once a group
+# has run, they are scaled by the ratio of the measured time to the estimate.
 _REFERENCE_CALIBRATION_NS = 22_000
 _START_SECONDS = 0.06
 _START_SECONDS_PER_WARMUP_SECOND = 0.3
@@ -28,17 +28,17 @@ _GROWTH = 1.15
 
 
 class TimeEstimate:
-    """Starts from the payload, the warm-up and this machine's cores, and learns as a run goes."""
+    """Estimates durations from payloads and warm-up settings, and corrects itself during a run."""
 
     def __init__(self, profile: Profile, cpus: int, calibration_ns: int) -> None:
         self._profile = profile
         self._cpus = cpus
-        self._slowness = calibration_ns / _REFERENCE_CALIBRATION_NS
-        self._guessed = self._spent = 0.0
+        self._slowdown = calibration_ns / _REFERENCE_CALIBRATION_NS
+        self._estimated_seconds = self._measured_seconds = 0.0
 
     def round_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
         """Estimate one process of each benchmark."""
-        return self._correction * self._guess_round(benchmarks)
+        return self._correction * self._uncorrected_round_seconds(benchmarks)
 
     def cold_round_seconds(self, benchmarks: Iterable[Benchmark]) -> float:
         return sum(2 * self._start_seconds(benchmark) for benchmark in benchmarks)
@@ -46,49 +46,63 @@ class TimeEstimate:
     def interop_seconds(self, benchmarks: Iterable[Benchmark]) -> float:
         return 1.5 * self.cold_round_seconds(benchmarks) / self._cpus
 
+    def schedule_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
+        """Estimate all the stages of a run, before any of it has been measured."""
+        profile = self._profile
+        rounds = profile.rounds + policy.SECOND_STAGE_SHARE * profile.extra_rounds
+        cold = schedule.benchmarks_with_cold_calls([benchmark.id for benchmark in benchmarks])
+        cold_seconds = self.cold_round_seconds(benchmarks[index] for index in cold)
+        return rounds * self.round_seconds(benchmarks) + profile.cold_rounds * cold_seconds
+
     def learn(self, benchmarks: Sequence[Benchmark], seconds: float) -> None:
-        self._guessed += self._guess_round(benchmarks)
-        self._spent += seconds
+        self._estimated_seconds += self._uncorrected_round_seconds(benchmarks)
+        self._measured_seconds += seconds
 
     @property
     def _correction(self) -> float:
-        return self._spent / self._guessed if self._guessed else 1.0
+        return self._measured_seconds / self._estimated_seconds if self._estimated_seconds else 1.0
 
-    def _guess_round(self, benchmarks: Sequence[Benchmark]) -> float:
+    def _uncorrected_round_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
         warmups = list(map(self._warmup_seconds, benchmarks))
         in_parallel = max([sum(warmups) / self._cpus, *warmups])
         return in_parallel + sum(map(self._sampling_seconds, benchmarks))
 
     def _start_seconds(self, benchmark: Benchmark) -> float:
-        """A runtime that needs a long warm-up is also slow to start."""
+        """Estimate a process's startup. A runtime with a long warm-up is also slow to start."""
         runtime = _START_SECONDS_PER_WARMUP_SECOND * benchmark.worker.warmup_seconds
         transfer = _TRANSFER_SECONDS_PER_TOKEN_BYTE * len(benchmark.payload.tokens)
-        return self._slowness * (_START_SECONDS + runtime + transfer)
+        return self._slowdown * (_START_SECONDS + runtime + transfer)
 
     def _pass_seconds(self, benchmark: Benchmark) -> float:
-        return self._slowness * _CALL_SECONDS_PER_TOKEN_BYTE * len(benchmark.payload.tokens)
+        return self._slowdown * _CALL_SECONDS_PER_TOKEN_BYTE * len(benchmark.payload.tokens)
 
     def _warmup_seconds(self, benchmark: Benchmark) -> float:
-        worker, one_pass = benchmark.worker, self._pass_seconds(benchmark)
-        least = worker.min_warmup_seconds(benchmark.id.gc)
-        compiling = self._slowness * (_COMPILING_FACTOR - 1) * worker.warmup_seconds
+        worker, pass_seconds = benchmark.worker, self._pass_seconds(benchmark)
+        min_seconds = worker.min_warmup_seconds(benchmark.id.gc)
+        compiling = self._slowdown * (_COMPILING_FACTOR - 1) * worker.warmup_seconds
         calling = max(
-            least,
-            worker.warmup_calls * one_pass / len(benchmark.payload.values),
-            _STEADY_BLOCKS * max(one_pass, policy.BLOCK_NS / 1e9),
+            min_seconds,
+            worker.warmup_calls * pass_seconds / len(benchmark.payload.values),
+            _STEADY_BLOCKS * max(pass_seconds, policy.BLOCK_NS / 1e9),
         )
-        each = min(calling + compiling, max(policy.WARMUP_CAP_SECONDS, 4 * least))
-        return 2 * self._start_seconds(benchmark) + len(benchmark.operations) * each
+        operation_seconds = min(
+            calling + compiling, max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
+        )
+        return 2 * self._start_seconds(benchmark) + len(benchmark.operations) * operation_seconds
 
     def _sampling_seconds(self, benchmark: Benchmark) -> float:
-        one_pass, profile = self._pass_seconds(benchmark), self._profile
-        each = min(profile.samples_per_process * one_pass, profile.seconds_per_process)
-        each = max(each, noise.MIN_BLOCKS * max(one_pass, policy.BLOCK_NS / 1e9))
+        pass_seconds, profile = self._pass_seconds(benchmark), self._profile
+        operation_seconds = min(
+            profile.samples_per_process * pass_seconds, profile.seconds_per_process
+        )
+        operation_seconds = max(
+            operation_seconds, noise.MIN_BLOCKS * max(pass_seconds, policy.BLOCK_NS / 1e9)
+        )
         if benchmark.id.gc == "included":
-            each = max(each, policy.COLLECTION_SPAN_NS / 3e9)
+            operation_seconds = max(operation_seconds, policy.COLLECTION_SPAN_NS / 3e9)
         has_single_calls = benchmark.planned.has_tails and benchmark.id.gc == "included"
         tails = _SINGLE_CALL_SECONDS / profile.rounds if has_single_calls else 0
-        return len(benchmark.operations) * each + tails
+        return len(benchmark.operations) * operation_seconds + tails
 
 
 def report_seconds(benchmarks: Sequence[Benchmark]) -> float:
@@ -97,7 +111,7 @@ def report_seconds(benchmarks: Sequence[Benchmark]) -> float:
 
 
 class MemoryEstimate:
-    """Expects of a process what its benchmark's last one held, or the most that its runtime did."""
+    """Estimates a process's memory from its benchmark's last process, or its runtime's largest."""
 
     def __init__(self) -> None:
         self._by_benchmark: dict[object, int] = {}
@@ -109,9 +123,11 @@ class MemoryEstimate:
         self._by_runtime[key] = max(process.resident_bytes, self._by_runtime.get(key, 0))
 
     def bytes_of(self, benchmark: Benchmark) -> int:
-        seen = self._by_benchmark.get(benchmark.id) or self._by_runtime.get(_runtime_key(benchmark))
-        unseen = _UNKNOWN_PROCESS_BYTES + _BYTES_PER_TOKEN_BYTE * len(benchmark.payload.tokens)
-        return round(_GROWTH * seen) if seen else unseen
+        measured = self._by_benchmark.get(benchmark.id) or self._by_runtime.get(
+            _runtime_key(benchmark)
+        )
+        default = _UNKNOWN_PROCESS_BYTES + _BYTES_PER_TOKEN_BYTE * len(benchmark.payload.tokens)
+        return round(_GROWTH * measured) if measured else default
 
 
 def _runtime_key(benchmark: Benchmark) -> object:

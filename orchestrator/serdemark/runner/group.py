@@ -16,70 +16,79 @@ from serdemark.runner.cores import MeasuringCore
 from serdemark.runner.process import WarmProcess
 from serdemark.runner.verification import LossyError
 
-Outcome = Process | WorkerError | LossyError
+ProcessOutcome = Process | WorkerError | LossyError
 
 
 @dataclass
 class Group:
-    """`benchmarks` and `rounds` are by index in the plan. A fault ends only its own process."""
+    """Processes of one round that are sampled in turns. A fault ends only its own process.
+
+    `benchmarks` are keyed by their index in the plan.
+    """
 
     number: int
     benchmarks: Mapping[int, Benchmark]
-    rounds: Mapping[int, int]
+    round: int
     profile: Profile
     core: MeasuringCore
     floor: NoiseFloor
     clock: Clock
-    _running: dict[int, ExitStack] = field(default_factory=dict)
+    _process_scopes: dict[int, ExitStack] = field(default_factory=dict)
     _warm: dict[int, WarmProcess] = field(default_factory=dict)
-    _outcomes: dict[int, Outcome] = field(default_factory=dict)
+    _outcomes: dict[int, ProcessOutcome] = field(default_factory=dict)
 
     def measure(
-        self, shuffler: random.Random, starting: Callable[[int], None]
-    ) -> dict[int, Outcome]:
-        """Return each benchmark's outcome. `starting` is told of each process, from any thread."""
+        self, rng: random.Random, on_start: Callable[[int], None]
+    ) -> dict[int, ProcessOutcome]:
+        """Return each benchmark's outcome. `on_start` is called for each process, in any thread."""
 
         def warm_up(index: int) -> None:
-            starting(index)
+            on_start(index)
             with self._isolated(index):
                 self._warm[index] = WarmProcess(
-                    self.benchmarks[index], self.rounds[index], self.clock, self._running[index]
+                    self.benchmarks[index], self.round, self.clock, self._process_scopes[index]
                 )
 
         def finish(index: int) -> None:
-            with self._running[index], self._isolated(index):
+            with self._process_scopes[index], self._isolated(index):
                 self._warm[index].move_here()
-                self._outcomes[index] = self._warm[index].finish(index, self.number, stolen)
+                self._outcomes[index] = self._warm[index].finish(index, self.number, steal_seconds)
 
         with ExitStack() as running:
-            self._running = {index: running.enter_context(ExitStack()) for index in self.benchmarks}
+            self._process_scopes = {
+                index: running.enter_context(ExitStack()) for index in self.benchmarks
+            }
             with self.core.with_idle_cpus() as cpus:
                 parallel.map_in_threads(warm_up, self.benchmarks, cpus)
-            stolen = -self.core.steal_seconds()
-            self._sample(shuffler)
+            steal_seconds = -self.core.steal_seconds()
+            self._sample(rng)
             self._time_tails_and_compression()
-            stolen += self.core.steal_seconds()
+            steal_seconds += self.core.steal_seconds()
             with self.core.with_idle_cpus() as cpus:
                 parallel.map_in_threads(finish, list(self._warm), cpus)
         return {index: self._outcomes[index] for index in sorted(self.benchmarks)}
 
-    def _sample(self, shuffler: random.Random) -> None:
-        """Give each process turns until it has enough quiet blocks, or waiting is given up."""
+    def _sample(self, rng: random.Random) -> None:
+        """Give each process turns until it has enough quiet blocks, or the wait times out."""
         for process in self._warm.values():
             process.move_here()
         start, patience = self.clock.seconds(), policy.patience_seconds(len(self._warm))
         while True:
-            usable = sum(own.sampler.usable_seconds(self.floor.ns) for own in self._warm.values())
-            deadline = start + patience + policy.TURN_OVERHEAD * usable
+            usable_seconds = sum(
+                process.sampler.usable_seconds(self.floor.ns) for process in self._warm.values()
+            )
+            deadline = start + patience + policy.TURN_OVERHEAD * usable_seconds
             needs_quiet = self.clock.seconds() < deadline
             unfinished = {
-                index: own.sampler.unfinished(self.profile, self.floor.ns, needs_quiet=needs_quiet)
-                for index, own in self._warm.items()
+                index: process.sampler.unfinished(
+                    self.profile, self.floor.ns, needs_quiet=needs_quiet
+                )
+                for index, process in self._warm.items()
             }
             waiting = sorted(index for index, operations in unfinished.items() if operations)
             if not waiting:
                 break
-            for index in shuffler.sample(waiting, len(waiting)):
+            for index in rng.sample(waiting, len(waiting)):
                 with self._isolated(index):
                     wait = deadline - self.clock.seconds()
                     self._warm[index].take_turn(unfinished[index], self.profile, self.floor, wait)
@@ -101,4 +110,4 @@ class Group:
         except (WorkerError, LossyError) as error:
             self._outcomes[index] = error
             self._warm.pop(index, None)
-            self._running[index].close()
+            self._process_scopes[index].close()

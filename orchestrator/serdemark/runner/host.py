@@ -1,4 +1,4 @@
-"""The machine: describe it, choose a CPU, and move onto it."""
+"""Describe this machine, choose a CPU, and pin the calling thread to it."""
 
 import os
 import platform
@@ -32,17 +32,17 @@ def describe(cpu: int) -> Machine:
     )
 
 
-def cpus_by_merit(wanted: int | None = None) -> list[int]:
-    """Prefer a performance core, then one with no sibling thread, then one that is not core 0."""
+def cpus_by_preference(requested: int | None = None) -> list[int]:
+    """Return the usable CPUs: performance cores first, then those without siblings, core 0 last."""
     allowed = sorted(os.sched_getaffinity(0))
-    if wanted is None:
-        return sorted(allowed, key=_merit, reverse=True)
-    if wanted not in allowed:
+    if requested is None:
+        return sorted(allowed, key=_preference, reverse=True)
+    if requested not in allowed:
         raise UserError(
-            f"this process may not use CPU {wanted}. "
+            f"this process may not use CPU {requested}. "
             f"Give --cpu one of {', '.join(map(str, allowed))}, or leave it out."
         )
-    return [wanted]
+    return [requested]
 
 
 def core_of(cpu: int) -> set[int]:
@@ -51,19 +51,26 @@ def core_of(cpu: int) -> set[int]:
 
 
 def control_files(name: str, controller: str = "", root: Path = Path("/")) -> list[str]:
-    """Read a file of this process's control group and its parents. Version 1 has a `controller`."""
+    """Read a file of this process's control group and its ancestors.
+
+    `controller` selects the hierarchy in cgroup version 1.
+    """
     rows = (line.split(":", 2) for line in read(root / "proc/self/cgroup").splitlines())
-    own = Path(
-        next((at for _, kinds, at in rows if controller in kinds.split(",")), "").lstrip("/")
+    own_group = Path(
+        next(
+            (path for _, controllers, path in rows if controller in controllers.split(",")), ""
+        ).lstrip("/")
     )
-    top = root / "sys/fs/cgroup" / controller
-    return [read(top / group / name) for group in (own, *own.parents)]
+    hierarchy = root / "sys/fs/cgroup" / controller
+    return [read(hierarchy / group / name) for group in (own_group, *own_group.parents)]
 
 
 def usable_memory() -> int:
-    """Return the bytes of the machine, or fewer where a control group sets a limit."""
+    """Return the machine's memory in bytes, or the control group's limit if that is lower."""
     limits = [*control_files("memory.max"), *control_files("memory.limit_in_bytes", "memory")]
-    return min([psutil.virtual_memory().total, *(int(n) for n in limits if n.isdigit())])
+    return min(
+        [psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())]
+    )
 
 
 @contextmanager
@@ -77,40 +84,53 @@ def pinned(cpu: int) -> Iterator[Controls]:
     os.sched_setaffinity(0, {cpu})
     with suppress(PermissionError):
         os.setpriority(os.PRIO_PROCESS, 0, min(nice, _NICE))
-    reached = os.getpriority(os.PRIO_PROCESS, 0)
+    new_nice = os.getpriority(os.PRIO_PROCESS, 0)
     try:
-        yield Controls(cpu=cpu, nice=reached, priority_raised=reached < 0)
+        yield Controls(cpu=cpu, nice=new_nice, priority_raised=new_nice < 0)
     finally:
         os.setpriority(os.PRIO_PROCESS, 0, nice)
         os.sched_setaffinity(0, allowed)
 
 
 def steal_seconds(cpu: int) -> float:
-    """Return the time that a hypervisor has taken from a CPU."""
+    """Return the time that a hypervisor has taken from a CPU.
+
+    psutil lists CPUs by position, which differs from their number when some are offline.
+    """
     row = re.search(rf"^cpu{cpu} (?:\d+ ){{7}}(\d+)", read(Path("/proc/stat")), re.M)
     return int(row[1]) / os.sysconf("SC_CLK_TCK") if row else 0.0
 
 
 def page_faults(pid: int) -> int | None:
+    """Return a process's minor and major page faults, which psutil does not report."""
     fields = read(Path(f"/proc/{pid}/stat")).rpartition(")")[2].split()
     return int(fields[7]) + int(fields[9]) if fields else None
 
 
 def involuntary_switches(pid: int) -> int:
-    statuses = "".join(map(read, Path(f"/proc/{pid}/task").glob("*/status")))
-    return sum(map(int, re.findall(r"nonvoluntary_ctxt_switches:\s*(\d+)", statuses)))
+    """Return how often the kernel has preempted the threads of a process."""
+    total = 0
+    with suppress(psutil.Error):
+        for thread in psutil.Process(pid).threads():
+            total += psutil.Process(thread.id).num_ctx_switches().involuntary
+    return total
+
+
+def boot_id() -> str:
+    """Return an id that all the processes and containers of one host share."""
+    return read(Path("/proc/sys/kernel/random/boot_id"))
 
 
 def memory_node(cpu: int) -> list[str]:
-    """Name the NUMA node of a CPU, where the kernel tells it."""
+    """Return the name of a CPU's NUMA node, if the kernel reports it."""
     return [path.name for path in CPUS.glob(f"cpu{cpu}/node[0-9]*")]
 
 
-def _merit(cpu: int) -> tuple[bool, int, bool, bool, int]:
-    efficient = cpu in cpu_list(Path("/sys/devices/cpu_atom/cpus"))
+def _preference(cpu: int) -> tuple[bool, int, bool, bool, int]:
+    is_efficiency_core = cpu in cpu_list(Path("/sys/devices/cpu_atom/cpus"))
     capacity = int(read(CPUS / f"cpu{cpu}/cpu_capacity") or 0)
     siblings = core_of(cpu)
-    return not efficient, capacity, len(siblings) == 1, 0 not in siblings, cpu
+    return not is_efficiency_core, capacity, len(siblings) == 1, 0 not in siblings, cpu
 
 
 def cpu_list(path: Path) -> set[int]:
@@ -119,7 +139,7 @@ def cpu_list(path: Path) -> set[int]:
 
 
 def read(path: Path) -> str:
-    """Return what the kernel tells in a file, or nothing where it has no such file."""
+    """Return the text of a kernel file, or an empty string if it cannot be read."""
     try:
         return path.read_text().strip()
     except OSError:

@@ -117,7 +117,7 @@ def has_enough_single_calls(calls: int, ns: int, collections: int | None, rounds
     return (calls * rounds >= 5_000 and (has_paused or is_long)) or ns * rounds >= 2e9
 
 
-def has_had_least(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:
+def min_warmup_done(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:
     """Tell whether an operation has had the warm-up that its manifest asks for."""
     return (
         sum(block.total_ns for block in history) >= seconds * 1e9

@@ -69,7 +69,7 @@ class Sampler:
                 start = self._clock.seconds()
                 state.warmup.append(self._warmup_block(state))
                 state.warmup_seconds += self._clock.seconds() - start
-                state.settled = policy.has_had_least(
+                state.settled = policy.min_warmup_done(
                     state.warmup, min_seconds, min_calls
                 ) and policy.is_steady(state.warmup)
 
@@ -78,7 +78,7 @@ class Sampler:
         return [
             state.operation
             for state in self._states
-            if self._needs_more(state, noise.usable(state.blocks, self._gc, floor), profile)
+            if self._needs_more(state, noise.usable_blocks(state.blocks, self._gc, floor), profile)
             and (needs_quiet or len(state.blocks) < noise.MIN_BLOCKS)
         ]
 
@@ -95,7 +95,7 @@ class Sampler:
                 floor.add(state.blocks[-1].calibration)
 
     def usable_seconds(self, floor: int) -> float:
-        return sum(_seconds(noise.usable(s.blocks, self._gc, floor)) for s in self._states)
+        return sum(_seconds(noise.usable_blocks(s.blocks, self._gc, floor)) for s in self._states)
 
     def loop(self) -> NoReturn:
         """Take blocks for ever, and keep none."""
@@ -127,10 +127,10 @@ class Sampler:
         return max(1, int(fit) // self._values) * self._values
 
     def _needs_more(self, state: _OperationState, usable: list[Block], profile: Profile) -> bool:
-        if noise.suffice(usable, profile.samples_per_process):
+        if noise.has_enough_samples(usable, profile.samples_per_process):
             return self._gc == "included" and not policy.spans_collections(usable)
         is_spent = _seconds(usable) >= profile.seconds_per_process
-        state.out_of_time = is_spent and noise.suffice(usable, 1)
+        state.out_of_time = is_spent and noise.has_enough_samples(usable, 1)
         return not state.out_of_time
 
     def _max_calls(self, state: _OperationState) -> float:
@@ -172,7 +172,7 @@ class Sampler:
         elapsed = clock.now_ns() - start
         used = client.cpu_ns() + clock.thread_cpu_ns() - used
         self._calibration, background_ns = calibrate_when_idle(client, clock)
-        if false := verification.false_times(timed, count, elapsed):
+        if false := verification.validate_timings(timed, count, elapsed):
             raise client.fault(f"broke the protocol on time: {false[1]}")
         faults_after = client.page_faults()
         block = Block(

@@ -71,7 +71,7 @@ class SingleCallTimer:
         passes, start = self._passes[operation], self._clock.now_ns()
         timed = self._ask(operation, passes)
         elapsed = self._clock.now_ns() - start
-        if false := verification.false_times(timed, passes * self._values, elapsed):
+        if false := verification.validate_timings(timed, passes * self._values, elapsed):
             raise self._client.fault(f"broke the protocol on time with singly: {false[1]}")
         return timed
 

@@ -73,7 +73,7 @@ def check_last(client: WorkerClient, payload: Payload, operations: Sequence[Oper
             _check(client, payload, payload.values[-1:], values)
 
 
-def false_times(timed: Timed, samples: int, wall_ns: int) -> tuple[str, str] | None:
+def validate_timings(timed: Timed, samples: int, wall_ns: int) -> tuple[str, str] | None:
     """Return the rule that a reply to `time` breaks, if any, and what was seen."""
     if len(timed.ns) != samples:
         return "protocol", f"it gave {len(timed.ns)} samples, not {samples}"

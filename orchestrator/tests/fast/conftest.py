@@ -12,7 +12,7 @@ import pytest
 
 import scripted
 from commands import NOTE
-from serdemark.engine import execution
+from serdemark.engine import execution, local
 from serdemark.records.manifest import Controls
 from serdemark.results.summary import summarize
 from serdemark.runner import cores
@@ -83,6 +83,6 @@ def bench(tmp_path, monkeypatch):
 
     monkeypatch.setattr(cores, "measuring", measuring)
     monkeypatch.setattr(cores, "nearby_cpus", cpus)
-    monkeypatch.setattr(execution, "Clock", lambda: machine)
+    monkeypatch.setattr(local, "Clock", lambda: machine)
     monkeypatch.setattr(Launcher, "start", lambda launcher, *_: machine.start(launcher))
     return machine

@@ -1,4 +1,4 @@
-"""Which tasks a cluster's run lacks, and what travels with them."""
+"""The pending tasks of a cluster's run, and the files that are sent with them."""
 
 from dataclasses import replace
 
@@ -7,11 +7,12 @@ import saved
 from saved import Library
 from serdemark import noise
 from serdemark.engine.cluster import run_files
-from serdemark.engine.cluster.tasks import Timing
+from serdemark.engine.cluster.tasks import split_by_scenario
 from serdemark.engine.plan import load_datasets
-from serdemark.records.events import Problem, Process, TaskEnd
+from serdemark.records.events import ColdCall, Problem, Process
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
+from serdemark.runner.schedule import pending_tasks
 from serdemark.spec import RunSpec
 
 
@@ -27,23 +28,33 @@ def test_rounds_come_by_scenario_and_further_ones_only_where_they_are_needed(tmp
         Library("go/xml", scenario={"scale": 2}),
     ]
     run = open_run(saved.write(tmp_path / "run", libraries))
-    timing, rounds = Timing(run.manifest), run.manifest.profile.rounds
+    profile = run.manifest.profile.model_copy(update={"extra_rounds": 2, "cold_rounds": 1})
+    manifest = run.manifest.model_copy(update={"profile": profile})
     events = [Problem(benchmark=3, status="failed", reason="")]
 
-    def take():
-        tasks = timing.lacking(events)
-        events.extend(TaskEnd(task=task.name) for task in tasks)
-        return [(task.kind, task.round, task.benchmarks) for task in tasks]
+    measured = {(process.benchmark, process.round): process for process in processes(run)}
 
-    first = [("round", number, own) for number in range(rounds) for own in ((0, 1), (2,))]
-    assert take() == [*first, ("cold", 0, (0, 1)), ("cold", 0, (2,))]
-    events += processes(run)
-    last = rounds + run.manifest.profile.extra_rounds
-    assert [own for own in take() if own[2] != (2,)] == [
-        ("round", n, (1,)) for n in range(rounds, last)
+    def events_of(task, index):
+        if task.stage == "cold":
+            call = {"benchmark": index, "ns": 1, "calibration": (100, 100)}
+            return [ColdCall(operation=name, **call) for name in ("serialize", "deserialize")]
+        return [measured[index, task.round % 5].model_copy(update={"round": task.round})]
+
+    def finish_pending():
+        tasks = list(split_by_scenario(pending_tasks(manifest, events), manifest))
+        for task in tasks:
+            for index in task.work.benchmarks:
+                events.extend(events_of(task.work, index))
+        return [(task.name, task.work.benchmarks) for task in tasks]
+
+    assert finish_pending() == [
+        (f"scenario {scenario}, {label}", benchmarks)
+        for label in (*(f"round {number}" for number in range(1, 6)), "cold calls")
+        for scenario, benchmarks in ((1, (0, 1)), (2, (2,)))
     ]
-    assert take() == [("round", last, (2,))]
-    assert take() == []
+    assert finish_pending() == [("scenario 1, round 6", (1,)), ("scenario 1, round 7", (1,))]
+    assert finish_pending() == [("scenario 2, round 8", (2,))]
+    assert finish_pending() == []
 
 
 def test_each_machine_is_judged_against_its_own_noise_floor(tmp_path):
@@ -66,7 +77,7 @@ def test_a_proto_and_its_messages_read_the_same_after_their_journey(tmp_path):
     spec = RunSpec.parse({"data": "orders.jsonl", "schema": "order.proto", "datasets": "person"})
     packed_spec, archive = run_files.pack(spec, examples)
     run_files.unpack(archive, tmp_path)
-    there = run_files.below(tmp_path, packed_spec)
+    there = run_files.relocate(tmp_path, packed_spec)
 
     assert there.data[0].is_relative_to(tmp_path) and there.datasets == ("person",)
     here, far = ([own.digest for own in load_datasets(s, print)] for s in (packed_spec, there))

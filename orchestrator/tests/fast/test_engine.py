@@ -122,7 +122,7 @@ def test_resuming_takes_the_new_place_of_a_file_that_has_moved(bench):
     stopped(bench, datasets=(), data=path)
     (bench.folder / "moved").mkdir()
     moved = shutil.move(path, bench.folder / "moved")
-    with pytest.raises(serdemark.UserError, match="Give its place with --data"):
+    with pytest.raises(serdemark.UserError, match="Give its path with --data"):
         bench.resume()
     assert bench.resume(data=moved).run.is_complete
 

@@ -45,14 +45,14 @@ def test_the_noise_filter_keeps_outliers_and_drops_slow_spells_and_collections()
     outlier = Block(ns=[5, 9000], batch=1, calibration=QUIET, collections=0)
     slow = Block(ns=[5], batch=1, calibration=SLOW, collections=0)
     collected = Block(ns=[5], batch=1, calibration=QUIET, collections=1)
-    assert noise.usable([outlier, slow, collected], "excluded", 100) == [outlier]
-    assert noise.usable([collected, collected, outlier], "excluded", 100)[0] == collected
+    assert noise.usable_blocks([outlier, slow, collected], "excluded", 100) == [outlier]
+    assert noise.usable_blocks([collected, collected, outlier], "excluded", 100)[0] == collected
 
 
 def test_a_block_that_shared_its_core_does_not_count():
     alone = Block(ns=[10**7], batch=1, calibration=QUIET, others_ns=20_000)
     shared = alone.model_copy(update={"others_ns": 3 * 10**6})
-    assert noise.usable([alone, shared], "included", 100) == [alone]
+    assert noise.usable_blocks([alone, shared], "included", 100) == [alone]
 
 
 def test_warm_up_goes_on_while_timings_fall_or_the_jit_works():
@@ -69,9 +69,9 @@ def test_a_slow_spell_does_not_pass_for_a_steady_state():
 
 def test_flat_timings_do_not_cut_the_least_warm_up_short():
     flat = history(*[3000] * 50)
-    assert policy.has_had_least(flat, 0.5, 500)
-    assert not policy.has_had_least(flat, 0.6, 500)
-    assert not policy.has_had_least(flat, 0.5, 501)
+    assert policy.min_warmup_done(flat, 0.5, 500)
+    assert not policy.min_warmup_done(flat, 0.6, 500)
+    assert not policy.min_warmup_done(flat, 0.5, 501)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 from serdemark.data import studies
 from serdemark.engine import describe
-from serdemark.engine.plan import plan
+from serdemark.engine.plan import make_plan
 from serdemark.records.events import Block, End, Problem, Process, Series
 from serdemark.records.manifest import Controls
 from serdemark.records.study import Claim
@@ -45,7 +45,7 @@ def five(ns, calibration=QUIET, batch=1):
 
 def made_up(libraries, blocks, more=(), all_samples=False):
     """`blocks(library, round, operation)` gives the blocks of each of five processes."""
-    planned = plan(RunSpec(libraries=libraries), print)
+    planned = make_plan(RunSpec(libraries=libraries), print)
     planned = replace(planned, profile=planned.profile.model_copy(update={"rounds": 5}))
     controls = Controls(cpu=0, nice=-10, priority_raised=True)
     head = describe.manifest(planned, [], controls)

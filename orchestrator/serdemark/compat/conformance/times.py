@@ -78,6 +78,6 @@ def _time(client: WorkerClient, operation: Operation, batch: int) -> _Block:
     start = time.perf_counter_ns()
     timed = client.ask(Timed, "time", operation=operation, samples=2, batch=batch)
     wall_ns = time.perf_counter_ns() - start
-    if false := verification.false_times(timed, 2, wall_ns):
+    if false := verification.validate_timings(timed, 2, wall_ns):
         raise BrokenRuleError(*false)
     return _Block(2 * batch, sum(timed.ns), wall_ns)

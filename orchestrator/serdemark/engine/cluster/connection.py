@@ -1,4 +1,4 @@
-"""All that speaks to Dask: connecting, preparing its workers, and sending them tasks."""
+"""The interface to Dask: connecting, preparing its workers, and submitting tasks."""
 
 import contextlib
 import hashlib
@@ -10,14 +10,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import distributed
 from distributed.comm.core import CommClosedError
 
 from serdemark import __version__
-from serdemark.engine.cluster import run_files, task_process
-from serdemark.engine.cluster.tasks import Outcome, Task
+from serdemark.engine.cluster import run_files
+from serdemark.engine.cluster.task_process import TaskProcess
+from serdemark.engine.cluster.tasks import ClusterTask, TaskResult
 from serdemark.errors import ClusterError, UserError
 from serdemark.records.manifest import Machine
 from serdemark.runner import host
@@ -28,13 +29,12 @@ _WAIT_SECONDS = 1
 _RETRIES = 2
 _PREFIX = "serdemark-"
 
-Sent: TypeAlias = "distributed.Future[Outcome]"
+TaskFuture: TypeAlias = "distributed.Future[TaskResult]"
 
 
-def kind_of(own: Machine) -> str:
-    """Name a kind of machine. The memory of one and the same differs a little at each boot."""
-    facts = own.model_dump_json(exclude={"memory_bytes"})
-    return _PREFIX + hashlib.sha256(facts.encode()).hexdigest()[:12]
+def machine_kind(machine: Machine) -> str:
+    """Return the Dask resource name of all machines with this one's fingerprint."""
+    return _PREFIX + hashlib.sha256(repr(machine.fingerprint).encode()).hexdigest()[:12]
 
 
 class Cluster:
@@ -42,49 +42,51 @@ class Cluster:
 
     def __init__(self, client: distributed.Client) -> None:
         self._client = client
-        self._plugin = ""
+        self._plugin_name = ""
 
     def require_same_version(self) -> None:
-        ask = (pkgutil.resolve_name, "serdemark:__version__")
-        versions = self._client.run(*ask, on_error="return")
+        query = (pkgutil.resolve_name, "serdemark:__version__")
+        versions = self._client.run(*query, on_error="return")
         if not versions:
             raise UserError("the scheduler has no workers. Start `dask worker` on each machine.")
         try:
-            versions["the scheduler"] = self._client.run_on_scheduler(*ask)
+            versions["the scheduler"] = self._client.run_on_scheduler(*query)
         except ImportError as error:
             versions["the scheduler"] = error
-        for name, found in versions.items():
-            if found != __version__:
-                has = f"serdemark {found}" if isinstance(found, str) else "no serdemark"
-                raise UserError(f"{name} has {has}. Install serdemark {__version__} there.")
+        for name, version in versions.items():
+            if version != __version__:
+                installed = f"serdemark {version}" if isinstance(version, str) else "no serdemark"
+                raise UserError(f"{name} has {installed}. Install serdemark {__version__} there.")
 
     @contextlib.contextmanager
     def prepared(self, name: str, archive: bytes) -> Iterator[None]:
-        """Send a run's files to every worker, also to one that joins later. Then remove them."""
-        self._plugin = _PREFIX + name
-        self._client.register_plugin(_Preparation(self._plugin, archive), name=self._plugin)
+        """Send a run's files to every worker, also one that joins later. Remove them on exit."""
+        self._plugin_name = _PREFIX + name
+        self._client.register_plugin(_RunPlugin(self._plugin_name, archive), name=self._plugin_name)
         try:
             yield
         finally:
             if self._client.status == "running":
-                self._client.unregister_worker_plugin(self._plugin)
+                self._client.unregister_worker_plugin(self._plugin_name)
 
-    def kinds(self) -> Counter[str]:
-        """Count the workers that are there now, by their kind of machine."""
+    def worker_counts(self) -> Counter[str]:
+        """Count the connected workers by their kind of machine."""
         return Counter(name for name in self._resources() if name.startswith(_PREFIX))
 
     def is_shared(self, boot_id: str) -> bool:
-        """Tell whether a host has several workers."""
+        """Return whether a host has several workers."""
         return self._resources().count(boot_id) > 1
 
-    def submit(self, kind: str, spec: RunSpec, seed: int, task: Task) -> Sent:
-        """A worker has one unit of its kind, and so does one task at a time."""
-        work = _Work(self._plugin, spec, seed, task)
-        sent: Sent = self._client.submit(work.do, resources={kind: 1}, retries=_RETRIES, pure=False)
-        return sent
+    def submit(self, kind: str, spec: RunSpec, seed: int, task: ClusterTask) -> TaskFuture:
+        """Submit a task. A worker has one unit of its kind's resource, so it runs one at a time."""
+        call = _TaskCall(self._plugin_name, spec, seed, task)
+        future: TaskFuture = self._client.submit(
+            call.execute, resources={kind: 1}, retries=_RETRIES, pure=False
+        )
+        return future
 
-    def finished(self, futures: Iterable[Sent]) -> list[Sent]:
-        """Wait a moment for any task to end."""
+    def finished(self, futures: Iterable[TaskFuture]) -> list[TaskFuture]:
+        """Wait briefly for a task to finish, and return all that have."""
         futures = list(futures)
         with contextlib.suppress(TimeoutError):
             distributed.wait(futures, _WAIT_SECONDS, return_when="FIRST_COMPLETED")
@@ -94,13 +96,14 @@ class Cluster:
         if self._client.status != "running":
             raise ConnectionError
         workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
-        return [name for own in workers for name in own["resources"]]
+        return [name for worker in workers for name in worker["resources"]]
 
 
 @contextlib.contextmanager
-def connected(address: str) -> Iterator[Cluster]:
-    """Dask reads its TLS settings from its own configuration."""
-    logging.disable()  # Dask and Tornado would log the traceback of each error that is told here.
+def connect(address: str) -> Iterator[Cluster]:
+    """Connect to a scheduler. Dask reads its TLS settings from its own configuration."""
+    # Dask and Tornado would log a traceback for each error that is reported here.
+    logging.disable()
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, TypeError, ValueError, RuntimeError) as error:
@@ -119,8 +122,8 @@ def connected(address: str) -> Iterator[Cluster]:
             ) from error
 
 
-class _Preparation(distributed.WorkerPlugin):
-    """Gives a worker a run's files, and resources that tell its kind of machine and its host."""
+class _RunPlugin(distributed.WorkerPlugin):
+    """Gives a Dask worker a run's files, a task process, and resources naming its kind and host."""
 
     def __init__(self, name: str, archive: bytes) -> None:
         self.name = name
@@ -128,27 +131,30 @@ class _Preparation(distributed.WorkerPlugin):
         self._version = __version__
 
     async def setup(self, worker: Any) -> None:
+        self.process = TaskProcess()
         if self._version != __version__:
             return  # It joined after the check. With no resource, it gets no task.
         run_files.unpack(self._archive, _root(worker, self.name))
-        kind = kind_of(host.describe(min(os.sched_getaffinity(0))))
+        kind = machine_kind(host.describe(min(os.sched_getaffinity(0))))
         if kind not in worker.state.total_resources:
-            await worker.set_resources(**{kind: 1, task_process.boot_id(): 1})
+            await worker.set_resources(**{kind: 1, host.boot_id(): 1})
 
     def teardown(self, worker: Any) -> None:
+        self.process.close()
         shutil.rmtree(_root(worker, self.name), ignore_errors=True)
 
 
-class _Work:
-    """A task as Dask sends it. Dask would take a spec apart, were it an argument."""
+class _TaskCall:
+    """A task with its arguments bound, because Dask would unpack a spec passed as an argument."""
 
-    def __init__(self, plugin: str, spec: RunSpec, seed: int, task: Task) -> None:
-        self._plugin, self._spec, self._seed, self._task = plugin, spec, seed, task
+    def __init__(self, plugin: str, spec: RunSpec, seed: int, task: ClusterTask) -> None:
+        self._plugin_name, self._spec, self._seed, self._task = plugin, spec, seed, task
 
-    def do(self) -> Outcome:
+    def execute(self) -> TaskResult:
         worker = distributed.get_worker()
-        spec = run_files.below(_root(worker, self._plugin), self._spec)
-        return task_process.perform(spec, self._seed, self._task)
+        spec = run_files.relocate(_root(worker, self._plugin_name), self._spec)
+        plugin = cast("_RunPlugin", worker.plugins[self._plugin_name])
+        return plugin.process.execute(spec, self._seed, self._task)
 
 
 def _root(worker: Any, plugin: str) -> Path:

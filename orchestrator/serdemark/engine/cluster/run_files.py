@@ -1,6 +1,6 @@
 """Pack the files that a run names, and point its spec at their copies on another machine.
 
-A copy has its original's path below another root, so files that name each other still do.
+A copy keeps its original path below another root, so relative references still resolve.
 """
 
 import io
@@ -17,65 +17,66 @@ from serdemark.spec import VERSION, RunSpec
 
 
 def pack(spec: RunSpec, folder: Path) -> tuple[RunSpec, bytes]:
-    """Return a spec whose paths are absolute, and a ZIP archive. Paths start from `folder`."""
-    named: list[Path] = []
+    """Return a spec with absolute paths, and a ZIP archive. Relative paths start at `folder`."""
+    spec_paths: list[Path] = []
 
     def absolute(path: Path) -> Path:
-        named.append(Path(os.path.normpath(folder / path.expanduser())))
-        return named[-1]
+        spec_paths.append(Path(os.path.normpath(folder / path.expanduser())))
+        return spec_paths[-1]
 
     spec = _with_paths(spec, absolute, lambda name: (folder / name).exists())
     includes = {*spec.proto_path}
     if spec.schema and spec.schema.suffix == ".proto":
         includes.add(spec.schema.parent)
-    wanted = {
-        file for path in named if path not in spec.proto_path for file in checkouts.files(path)
+    members = {
+        file for path in spec_paths if path not in spec.proto_path for file in checkouts.files(path)
     }
-    wanted |= {
+    members |= {
         file for path in includes for file in checkouts.files(path) if file.suffix == ".proto"
     }
     for _, library in catalogue.libraries_by_id(catalogue.discover(spec.workers)).values():
         if library.other and library.other.checkout:
-            wanted |= set(checkouts.files(Path(library.other.checkout)))
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted({*wanted, *includes}):
+            members |= set(checkouts.files(Path(library.other.checkout)))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted({*members, *includes}):
             archive.write(path)
-    return spec, packed.getvalue()
+    return spec, buffer.getvalue()
 
 
-def unpack(packed: bytes, root: Path) -> None:
-    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+def unpack(archive_bytes: bytes, root: Path) -> None:
+    with zipfile.ZipFile(io.BytesIO(archive_bytes)) as archive:
         for member in archive.infolist():
             is_executable = member.external_attr >> 16 & stat.S_IXUSR
             Path(archive.extract(member, root)).chmod(0o700 if is_executable else 0o600)
 
 
-def below(root: Path, spec: RunSpec) -> RunSpec:
-    """Return a spec from `pack`, as it reads once its archive is unpacked in `root`."""
+def relocate(root: Path, spec: RunSpec) -> RunSpec:
+    """Return a spec from `pack` with the paths that its files have when unpacked in `root`."""
     return _with_paths(spec, lambda path: root / path.relative_to("/"), os.path.isabs)
 
 
 def _with_paths(
-    spec: RunSpec, moved: Callable[[Path], Path], is_path: Callable[[str], bool]
+    spec: RunSpec, map_path: Callable[[Path], Path], is_path: Callable[[str], bool]
 ) -> RunSpec:
-    """A dataset or a study is a name or a path, and so `is_path` must tell."""
+    """Apply `map_path` to every path. `is_path` tells a dataset's or study's path from a name."""
 
     def name_or_path(text: str) -> str:
         is_name = text == "all" or text in dataset.built_in() or not is_path(text)
-        return text if is_name else str(moved(Path(text)))
+        return text if is_name else str(map_path(Path(text)))
 
-    others = (text.partition("=") for text in spec.others)
+    overrides = (text.partition("=") for text in spec.others)
     return replace(
         spec,
         datasets=tuple(map(name_or_path, spec.datasets)),
         studies=tuple(map(name_or_path, spec.studies)),
         others=tuple(
-            f"{name}={to if VERSION.fullmatch(to) else moved(Path(to))}" for name, _, to in others
+            f"{name}={target if VERSION.fullmatch(target) else map_path(Path(target))}"
+            for name, _, target in overrides
         ),
-        data=tuple(map(moved, spec.data)),
-        workers=tuple(map(moved, spec.workers)),
-        proto_path=tuple(map(moved, spec.proto_path)),
-        schema=spec.schema and moved(spec.schema),
-        like=spec.like and moved(spec.like),
+        data=tuple(map(map_path, spec.data)),
+        workers=tuple(map(map_path, spec.workers)),
+        proto_path=tuple(map(map_path, spec.proto_path)),
+        schema=spec.schema and map_path(spec.schema),
+        like=spec.like and map_path(spec.like),
     )

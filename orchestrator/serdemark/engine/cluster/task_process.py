@@ -1,6 +1,7 @@
-"""Do one task on one machine of a cluster, in a process of its own.
+"""The subprocess that executes a run's tasks on one machine of a cluster.
 
-A Dask worker's threads would take turns with the timing, and its priority must stay as it is.
+Tasks cannot run in the Dask worker: its threads would compete with the timing, and its priority
+must not change. The subprocess lives as long as the run, so it plans and imports the data once.
 """
 
 import hashlib
@@ -8,8 +9,10 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterable
+import tempfile
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from serdemark.builder import children
@@ -17,89 +20,113 @@ from serdemark.compat.abilities import try_abilities
 from serdemark.compat.interop import try_interop
 from serdemark.engine import describe
 from serdemark.engine.builds import build_benchmarks, build_keys, using_cache
-from serdemark.engine.cluster.tasks import Outcome, Task
-from serdemark.engine.execution import split_by_build
-from serdemark.engine.plan import Plan, plan
+from serdemark.engine.cluster.tasks import ClusterTask, TaskResult
+from serdemark.engine.plan import Plan, make_plan
 from serdemark.errors import ClusterError, SerdemarkError
-from serdemark.records.events import Event, Origin
+from serdemark.records.events import Origin
 from serdemark.records.manifest import Controls
 from serdemark.runner import cores, host
-from serdemark.runner.benchmark import Benchmark, programs_of
+from serdemark.runner.benchmark import programs_of
 from serdemark.runner.calibration import Clock
-from serdemark.runner.schedule import Schedule
+from serdemark.runner.schedule import Task
+from serdemark.runner.task_runner import TaskRunner
 from serdemark.spec import RunSpec
 
 
-def boot_id() -> str:
-    """Return what is the same for all the processes and containers of one host."""
-    return host.read(Path("/proc/sys/kernel/random/boot_id"))
+class TaskProcess:
+    """The handle of the subprocess, which starts at the first task and restarts after a failure."""
+
+    def __init__(self) -> None:
+        self._resources = ExitStack()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def execute(self, spec: RunSpec, seed: int, task: ClusterTask) -> TaskResult:
+        process = self._process or self._start()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump((spec, seed, task), process.stdin)
+            process.stdin.flush()
+            result: TaskResult = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            self._stderr.seek(0)
+            last_line = self._stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+            self.close()
+            cause = last_line or f"its process exited with status {process.returncode}"
+            raise ClusterError(cause) from error
+        return result
+
+    def close(self) -> None:
+        """Kill the subprocess and its children."""
+        self._process = None
+        with suppress(BrokenPipeError):
+            self._resources.close()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        self._stderr = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._stderr}
+        command = [sys.executable, "-m", __name__]
+        self._process = self._resources.enter_context(
+            children.started(command, Path("/"), os.environ, **streams)
+        )
+        return self._process
 
 
-def perform(spec: RunSpec, seed: int, task: Task) -> Outcome:
-    """Start the process that does a task. It ends with the Dask worker, as do its children."""
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [sys.executable, "-m", __name__]
-    with children.started(command, Path("/"), os.environ, **streams) as process:
-        answer, log = process.communicate(pickle.dumps((spec, seed, task)))
-    if process.returncode:
-        cause = log.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ClusterError(cause or f"its process ended with status {process.returncode}")
-    outcome: Outcome = pickle.loads(answer)
-    return outcome
+@cache
+def _cached_plan(spec: RunSpec) -> Plan:
+    return make_plan(spec, _discard)
 
 
-def _perform(spec: RunSpec, seed: int, task: Task) -> Outcome:
-    whole = plan(spec, _ignore)
-    indices = range(len(whole.benchmarks)) if task.kind == "interop" else task.benchmarks
-    benchmarks = build_benchmarks(whole, _ignore, indices)
-    built = programs_of(benchmarks)
-    with cores.measuring(None, _ignore) as core:
-        events = _timed(dict(zip(indices, benchmarks, strict=True)), whole, seed, task, core)
-    keys = build_keys(whole) if task.kind == "manifest" else ()
-    manifest = describe.manifest(whole, built, core.controls, keys)
-    origin = _origin(seed, os.sched_getaffinity(0), core.controls)
-    outcome = Outcome(origin, boot_id(), manifest, events=events)
-    with cores.working(_ignore):
-        if task.kind == "interop":
-            return replace(outcome, answers=try_interop(benchmarks, _ignore))
-        if task.kind == "abilities":
-            answers, _ = try_abilities(whole.for_abilities, False, whole.limits, _ignore)
-            return replace(outcome, answers=answers)
-    if task.kind == "manifest":
-        return replace(outcome, sources=describe.sources(whole.benchmarks))
-    return outcome
+def _execute(spec: RunSpec, seed: int, task: ClusterTask) -> TaskResult:
+    plan, work = _cached_plan(spec), task.work
+    untimed_indices = range(len(plan.benchmarks) if work == "interop" else 0)
+    indices = work.benchmarks if isinstance(work, Task) else untimed_indices
+    benchmarks = build_benchmarks(plan, _discard, indices)
+    keys = build_keys(plan) if work == "manifest" else ()
+    events = []
+    with cores.measuring(None, _discard) as core:
+        manifest = describe.manifest(plan, programs_of(benchmarks), core.controls, keys)
+        if isinstance(work, Task):
+            by_index = dict(zip(indices, benchmarks, strict=True))
+            seeded = manifest.model_copy(update={"seed": seed})
+            events = list(TaskRunner(by_index, seeded, core, Clock(), _discard).run_task(work))
+    result = TaskResult(_origin(seed, core.controls), host.boot_id(), manifest, events=events)
+    with cores.working(_discard):
+        if work == "interop":
+            return replace(result, answers=try_interop(benchmarks, _discard))
+        if work == "abilities":
+            abilities, _ = try_abilities(plan.ability_benchmarks, False, plan.limits, _discard)
+            return replace(result, answers=abilities)
+    if work == "manifest":
+        return replace(result, sources=describe.sources(plan.benchmarks))
+    return result
 
 
-def _timed(
-    benchmarks: dict[int, Benchmark], whole: Plan, seed: int, task: Task, core: cores.MeasuringCore
-) -> list[Event]:
-    if task.kind not in ("round", "cold"):
-        return []
-    runnable, problems = split_by_build(benchmarks)
-    schedule = Schedule(
-        runnable, whole.profile, seed + task.round, core, Clock(), _ignore, first_round=task.round
-    )
-    events = schedule.rounds_up_to(1) if task.kind == "round" else schedule.cold_rounds()
-    return [*problems, *events]
-
-
-def _origin(seed: int, cpus: Iterable[int], controls: Controls) -> Origin:
-    """The name is hashed with the run's seed, so that it holds in no other run."""
+def _origin(seed: int, controls: Controls) -> Origin:
+    """Describe this machine. Its name is salted with the seed, so it is unique to this run."""
+    identity = (seed, host.boot_id(), sorted(os.sched_getaffinity(0)))
     return Origin(
-        name=hashlib.sha256(repr((seed, boot_id(), sorted(cpus))).encode()).hexdigest()[:8],
+        name=hashlib.sha256(repr(identity).encode()).hexdigest()[:8],
         started=describe.now(),
         machine=host.describe(controls.cpu),
         controls=controls,
     )
 
 
-def _ignore(_: object) -> None:
-    """Only the client tells of progress."""
+def _discard(_: object) -> None:
+    """Ignore a progress message, since only the client reports progress."""
+
+
+def _serve() -> None:
+    """Answer pickled tasks from stdin until it is closed."""
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        request = pickle.load(sys.stdin.buffer)
+        with using_cache():
+            pickle.dump(_execute(*request), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
     try:
-        with using_cache():
-            pickle.dump(_perform(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        _serve()
     except SerdemarkError as error:
         sys.exit(str(error))

@@ -132,7 +132,7 @@ def _headline(found: Comparison, limit: float | None) -> str:
 
 def _warnings(found: Comparison) -> Iterator[str]:
     if found.machines:
-        what = ", ".join(difference.what for difference in found.machines)
+        what = ", ".join(difference.name for difference in found.machines)
         yield f"the machines differ ({what}), so a change may not come from the code."
     if found.floors_disagree:
         old, new = (formatting.duration(side.noise_floor_ns) for side in (found.old, found.new))

@@ -1,0 +1,270 @@
+"""Execute the scheduler's tasks on this machine, within its memory and the time budget."""
+
+import math
+import random
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from serdemark import noise
+from serdemark.builder.build import NotBuilt
+from serdemark.progress import OnProgress, Progress
+from serdemark.records.base import Operation
+from serdemark.records.events import Change, ColdCall, Event, OverBudget, Problem, Process
+from serdemark.records.manifest import Manifest
+from serdemark.runner import policy, schedule
+from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_for
+from serdemark.runner.client import (
+    MAX_KILLS,
+    KilledError,
+    LibraryError,
+    WorkerError,
+    retry_if_killed,
+)
+from serdemark.runner.cores import MeasuringCore
+from serdemark.runner.estimate import MemoryEstimate, TimeEstimate
+from serdemark.runner.group import Group
+from serdemark.runner.process import cold_calls
+from serdemark.runner.schedule import Scheduler, Stage, Task
+from serdemark.runner.verification import LossyError
+
+
+class TaskRunner:
+    """Measures tasks on one core, and yields each event as soon as it is verified.
+
+    `benchmarks` are keyed by their index in the plan. Work that would end after `deadline`, in the
+    seconds of `clock`, is omitted.
+    """
+
+    def __init__(
+        self,
+        benchmarks: Mapping[int, Benchmark],
+        manifest: Manifest,
+        core: MeasuringCore,
+        clock: Clock,
+        on_progress: OnProgress,
+        saved_events: Sequence[Event] = (),
+        deadline: float = math.inf,
+    ) -> None:
+        self._benchmarks = benchmarks
+        self._manifest = manifest
+        self._profile = manifest.profile
+        self._core = core
+        self._clock = clock
+        self._on_progress = on_progress
+        self._progress_lock = threading.Lock()
+        self._deadline = deadline
+        self._events: list[Event] = []
+        self._kill_counts: Counter[tuple[int, int]] = Counter()
+        self._group_count = 0
+        self._omitted_work: list[str] = []
+        self._abandoned_stages: set[Stage] = set()
+        self._memory = MemoryEstimate()
+        self._floor = NoiseFloor()
+        processes = [event for event in self._record(saved_events) if isinstance(event, Process)]
+        self._floor.add(noise.calibrations_of(processes))
+        self._floor.add(calibrate_for(policy.FIRST_FLOOR_SECONDS, 50, clock))
+        self._time = TimeEstimate(self._profile, core.cpu_count, self._floor.ns)
+
+    def run(self, scheduler: Scheduler) -> Iterator[Event]:
+        """Execute the scheduler's first task until none is left that fits the budget."""
+        yield from self._record(self._build_problems())
+        while tasks := [
+            task
+            for task in scheduler(self._manifest, self._events)
+            if task.stage not in self._abandoned_stages
+        ]:
+            yield from self._execute(tasks[0], tasks[1:])
+        if self._omitted_work:
+            yield OverBudget(left_out=self._omitted_work)
+
+    def run_task(self, task: Task) -> Iterator[Event]:
+        """Execute one task that a cluster's scheduler chose."""
+        yield from self._record(self._build_problems())
+        yield from self._execute(task, ())
+
+    def _execute(self, task: Task, later_tasks: Sequence[Task]) -> Iterator[Event]:
+        if task.stage == "cold":
+            return self._run_cold_calls(task)
+        return self._run_round(task, later_tasks)
+
+    def _build_problems(self) -> list[Problem]:
+        dropped = schedule.dropped_benchmarks(self._events)
+        return [
+            Problem(benchmark=index, status=failure.status, reason=failure.reason)
+            for index, benchmark in self._benchmarks.items()
+            if isinstance(failure := benchmark.launcher, NotBuilt) and index not in dropped
+        ]
+
+    def _run_round(self, task: Task, later_tasks: Sequence[Task]) -> Iterator[Event]:
+        """Measure a round in groups. Only the first round may be cut short by the budget."""
+        label, remaining_work = self._describe(task, later_tasks)
+        if task.round > 0 and not self._fits_budget(self._round_seconds(task.benchmarks)):
+            self._abandon(task.stage, remaining_work)
+            return
+        rng = random.Random(f"{self._manifest.seed} round {task.round}")
+        ids = {index: self._benchmarks[index].id for index in task.benchmarks}
+        order = policy.shuffled_by_scenario(ids, rng)
+        while unfinished := schedule.round_tasks(task.stage, [task.round], order, self._events):
+            waiting = unfinished[0].benchmarks
+            group = self._next_group(waiting, may_shrink=task.round == 0)
+            if not group:
+                yield from self._record(self._skip(waiting))
+                return
+            seconds_left = self._round_seconds(waiting) + self._later_seconds(task, later_tasks)
+            yield from self._record(self._measure(group, task.round, rng, label, seconds_left))
+
+    def _describe(self, task: Task, later_tasks: Sequence[Task]) -> tuple[str, str]:
+        """Return a task's progress label, and the name of the work that is lost without it."""
+        if task.stage == "second":
+            return "second stage", "the second stage"
+        if task.stage == "repeat":
+            return "repeating noisy processes", "repeats of noisy processes"
+        last_round = max(other.round for other in (task, *later_tasks))
+        rounds = max(self._profile.rounds, last_round + 1)
+        return (
+            f"round {task.round + 1} of {rounds}",
+            f"{rounds - task.round} of the {rounds} rounds of fresh processes",
+        )
+
+    def _next_group(self, waiting: Sequence[int], *, may_shrink: bool) -> list[int]:
+        """Take as many benchmarks as fit in memory and, with `may_shrink`, in the budget."""
+        sizes = [self._memory.bytes_of(self._benchmarks[index]) for index in waiting]
+        group = list(waiting[: policy.group_size(sizes, self._core.memory_budget)])
+        min_size = 0 if self._group_count else 1
+        while may_shrink and len(group) > min_size:
+            if self._fits_budget(self._round_seconds(group)):
+                break
+            group.pop()
+        return group
+
+    def _skip(self, waiting: Sequence[int]) -> list[Problem]:
+        built = sum(
+            not isinstance(benchmark.launcher, NotBuilt) for benchmark in self._benchmarks.values()
+        )
+        self._omitted_work.append(f"{len(waiting)} of the {built} benchmarks")
+        reason = "--budget left no time for it"
+        return [Problem(benchmark=index, status="skipped", reason=reason) for index in waiting]
+
+    def _measure(
+        self, indices: list[int], round_: int, rng: random.Random, label: str, seconds_left: float
+    ) -> list[Event]:
+        """Measure one group. A process that was killed from outside has no event, so it reruns."""
+        start = self._clock.seconds()
+        slowest_first = sorted(indices, key=lambda index: -self._round_seconds([index]))
+        benchmarks = {index: self._benchmarks[index] for index in slowest_first}
+        group = Group(
+            self._group_count,
+            benchmarks,
+            round_,
+            self._profile,
+            self._core,
+            self._floor,
+            self._clock,
+        )
+        end = start + seconds_left
+        outcomes = group.measure(
+            rng, lambda index: self._report(label, index, end - self._clock.seconds())
+        )
+        self._time.learn([*benchmarks.values()], self._clock.seconds() - start)
+        events: list[Event] = []
+        for index, outcome in outcomes.items():
+            if isinstance(outcome, Process):
+                events.append(outcome)
+            elif isinstance(outcome, KilledError) and self._kill_counts[index, round_] < MAX_KILLS:
+                self._kill_counts[index, round_] += 1
+            else:
+                events.append(self._problem(index, outcome))
+        return events
+
+    def _run_cold_calls(self, task: Task) -> Iterator[Event]:
+        """Time the first calls of fresh processes, round by round."""
+        rounds = self._profile.cold_rounds
+        for round_ in range(rounds):
+            missing = self._missing_cold_calls(task, round_)
+            order = list(missing)
+            random.Random(f"{self._manifest.seed} cold {round_}").shuffle(order)
+            seconds = self._cold_round_seconds(order)
+            if order and not self._fits_budget(seconds):
+                self._abandon("cold", f"{rounds - round_} of the {rounds} rounds of cold calls")
+                return
+            later_seconds = (rounds - round_ - 1) * self._cold_round_seconds(task.benchmarks)
+            for position, index in enumerate(order):
+                seconds_left = later_seconds + self._cold_round_seconds(order[position:])
+                self._report("cold calls", index, seconds_left)
+                yield from self._record(self._cold_events(index, missing[index]))
+
+    def _missing_cold_calls(self, task: Task, round_: int) -> dict[int, list[Operation]]:
+        """Return, by benchmark, the operations that have no cold call for this round."""
+        counts = schedule.cold_call_counts(self._events)
+        dropped = schedule.dropped_benchmarks(self._events)
+        missing: dict[int, list[Operation]] = {}
+        for index in (index for index in task.benchmarks if index not in dropped):
+            for operation in schedule.cold_operations(self._manifest.plan[index]):
+                if counts[index, operation] <= round_:
+                    missing.setdefault(index, []).append(operation)
+        return missing
+
+    def _cold_events(
+        self, index: int, operations: Sequence[Operation]
+    ) -> Sequence[ColdCall | Problem]:
+        measure = partial(cold_calls, index, self._benchmarks[index], self._floor, self._clock)
+        try:
+            return [call for call in retry_if_killed(measure) if call.operation in operations]
+        except (WorkerError, LossyError) as error:
+            return [self._problem(index, error)]
+
+    def _later_seconds(self, task: Task, later_tasks: Sequence[Task]) -> float:
+        """Estimate the work after a task, including the second stage that is not yet scheduled."""
+        seconds = sum(
+            self._profile.cold_rounds * self._cold_round_seconds(later.benchmarks)
+            if later.stage == "cold"
+            else self._round_seconds(later.benchmarks)
+            for later in later_tasks
+        )
+        extra_rounds = self._profile.extra_rounds if task.stage == "base" else 0
+        share = policy.SECOND_STAGE_SHARE
+        return seconds + share * extra_rounds * self._round_seconds(task.benchmarks)
+
+    def _round_seconds(self, indices: Sequence[int]) -> float:
+        return self._time.round_seconds([self._benchmarks[index] for index in indices])
+
+    def _cold_round_seconds(self, indices: Sequence[int]) -> float:
+        return self._time.cold_round_seconds(self._benchmarks[index] for index in indices)
+
+    def _fits_budget(self, seconds: float) -> bool:
+        return self._clock.seconds() + seconds <= self._deadline
+
+    def _abandon(self, stage: Stage, remaining_work: str) -> None:
+        self._abandoned_stages.add(stage)
+        self._omitted_work.append(remaining_work)
+
+    def _report(self, label: str, index: int, seconds_left: float) -> None:
+        benchmark_id = self._benchmarks[index].id
+        api = "" if benchmark_id.api == "bytes" else f", {benchmark_id.api}"
+        message = f"{label}: {benchmark_id.library}, {benchmark_id.dataset}{api}"
+        seconds_left = max(0, min(seconds_left, self._deadline - self._clock.seconds()))
+        with self._progress_lock:
+            self._on_progress(Progress(message, seconds_left))
+
+    def _problem(self, index: int, error: WorkerError | LossyError) -> Problem:
+        if isinstance(error, LossyError):
+            changes = [
+                Change(path=change.path, expected=change.expected, got=change.got)
+                for change in error.changes
+            ]
+            return Problem(benchmark=index, status="lossy", reason=str(error), changes=changes)
+        refusal = self._benchmarks[index].library.refusal(str(error))
+        if refusal and isinstance(error, LibraryError):
+            return Problem(benchmark=index, status="unsupported", reason=refusal)
+        return Problem(benchmark=index, status="failed", reason=str(error))
+
+    def _record(self, events: Sequence[Event]) -> Sequence[Event]:
+        """Add events to those that the scheduler sees, and return them."""
+        self._events += events
+        for process in (event for event in events if isinstance(event, Process)):
+            self._group_count = max(self._group_count, (process.group or 0) + 1)
+            self._memory.learn(self._benchmarks[process.benchmark], process)
+        return events
