@@ -1,7 +1,7 @@
 """What the page knows about a run. `web/types.d.ts` describes each record."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from serdemark.advice.recommendation import Candidates
@@ -65,7 +65,7 @@ def of(results: Results) -> Json:
         "libraries": {name: _library(name, manifest) for name in libraries},
         "sources": {manifest.libraries[n].adapter: results.run.adapter(n) for n in libraries},
         "scenarios": [_scenario(scenarios[key], results) for key in sorted(scenarios, key=order)]
-        or interop.untimed_scenarios(results),
+        + _untimed_scenarios(results, scenarios),
         "isTimed": bool(results.rows),
         **interop.abilities(results),
     }
@@ -84,6 +84,16 @@ def _library(name: str, manifest: Manifest) -> Json:
     return shown | {"differs": formatting.caveats(library)}
 
 
+def _untimed_scenarios(results: Results, timed: Collection[Scenario]) -> list[Json]:
+    """Return the scenarios with no timings. In a timed run, only a merge can add one."""
+    return [
+        entry
+        for entry in interop.untimed_scenarios(results)
+        if not timed
+        or (entry["matrices"] and tuple(entry[key] for key in Scenario._fields) not in timed)
+    ]
+
+
 def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
     manifest = results.run.manifest
     measured = [own for own in benchmarks if own.first.status == "ok"]
@@ -91,10 +101,9 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
     scenario, candidates = first.id.scenario, Candidates(measured, results)
     times, ids = rankings.times(measured), [own.id for own in measured]
     return {
-        "dataset": scenario.dataset + (f" × {scenario.scale}" if scenario.scale > 1 else ""),
+        **scenario._asdict(),
         "description": manifest.datasets[scenario.dataset].description,
         "payload": formatting.payload(first),
-        **{key: getattr(scenario, key) for key in ("mode", "api", "gc")},
         "benchmarks": [
             _named(own.first, manifest)
             | times[at]
