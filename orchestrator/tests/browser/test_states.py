@@ -99,7 +99,7 @@ def test_a_partial_run_says_so(browser, tmp_path):
 
 def test_with_collections_included_the_times_are_means(browser, made):
     with opened(browser, made(Library("go/json", scenario={"gc": "included"}))) as page:
-        expect(page.locator("#times")).to_contain_text("those of the means")
+        expect(page.locator("#times")).to_contain_text("ranking use the mean")
         expect(page.locator("#figures")).to_contain_text("Mean times")
         expect(page.locator("#quality")).to_contain_text("collections are included")
 

@@ -7,6 +7,7 @@ import { needs } from "./needs.js";
 import { baseline, choices, unpaired } from "./recommendation.js";
 import { isBeatenBy } from "./ranks.js";
 import { distinct, run, titleOf } from "./run.js";
+import { callConditions } from "./scenario.js";
 import { chosen, readerOf, readersOf, writerOf } from "./view.js";
 import { winners } from "./winners.js";
 import { compression, duration, joined, percent, size, UNKNOWN } from "./formatting.js";
@@ -42,12 +43,12 @@ export const answer = {
     const rows = choices(view, from, to);
     const isAlone = view.languages.length === 1;
     const standard = baseline(view, from, to);
-    const { payload, api, description } = view.scenario;
+    const { payload, description } = view.scenario;
     const isElsewhere = !view.picked.length && view.params.getAll("language").some(Boolean);
     return [
       isElsewhere && make("p", { class: "warning" }, "This dataset has none of your languages, so all are shown."),
       !isAlone && headline(...verdict(view, rows)),
-      note([payload, description, `${api} API`].filter(Boolean).join(" · ")),
+      note([payload, description, callConditions(view.scenario)].filter(Boolean).join(" · ")),
       isAlone && winners(view),
       rows.length > 0 && formatTable(view, rows, standard),
       ...warnings(view, rows, from, to).map((line) => make("p", { class: "warning" }, line)),

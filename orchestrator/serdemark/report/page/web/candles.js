@@ -15,12 +15,13 @@ export const candles = {
   title: "Times",
   reads: ["format", "operation", "axis"],
   draw: (view) => [
-    note(
-      `${run.operations[view.operation] ?? "Times"}: ${view.scenario.payload}. Each candle spans ` +
-        "its library's samples, and its body the middle 60% of them. " +
-        (view.scenario.gc === "included" ? "The times and the order are those of the means. " : "") +
-        "Click a row for its samples and its code.",
-    ),
+    view.scenario.payload &&
+      note(
+        `${run.operations[view.operation] ?? "Times"}: ${view.scenario.payload}. Each candle spans ` +
+          "its library's samples, and its body the middle 60% of them. " +
+          (view.scenario.gc === "included" ? "Times and ranking use the mean. " : "") +
+          "Click a row for its samples and source code.",
+      ),
     ...chart(view, byTime(view.shown, view.operation)),
   ],
 };

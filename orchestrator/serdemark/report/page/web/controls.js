@@ -3,6 +3,7 @@ import { button, fill, make } from "./dom.js";
 import { compression } from "./formatting.js";
 import { swatch } from "./names.js";
 import { distinct, run, titleOf } from "./run.js";
+import { SCENARIO_PARAMS } from "./scenario.js";
 import { choose, chosen, formatsOf, languagesOf, operationsOf } from "./view.js";
 
 /**
@@ -95,16 +96,17 @@ export function languageTicks(title) {
   };
 }
 
-/** The menus for the dataset, the mode and the API. Each offers what the earlier ones allow. */
-export function scenarioMenus() {
-  const keys = /** @type {const} */ (["dataset", "mode", "api"]);
-  return keys.map((key, at) =>
-    menu(["Dataset", "Mode", "API"][at], key, ({ scenario }) => {
-      const open = run.scenarios.filter((c) => keys.slice(0, at).every((k) => c[k] === scenario[k]));
-      return [distinct(open.map((each) => each[key])), scenario[key]];
+/** Returns the menus that select a scenario. Each offers the values that the earlier ones allow. */
+export const scenarioMenus = () =>
+  SCENARIO_PARAMS.map(({ name, title, read }, index) =>
+    menu(title, name, ({ scenario }) => {
+      const earlier = SCENARIO_PARAMS.slice(0, index);
+      const candidates = run.scenarios.filter((candidate) =>
+        earlier.every((param) => param.read(candidate) === param.read(scenario)),
+      );
+      return [distinct(candidates.map(read)), read(scenario)];
     }),
   );
-}
 
 export const filters = () => [
   languageTicks("Languages"),

@@ -4,6 +4,7 @@ import { departures } from "./names.js";
 import { release } from "./plot.js";
 import { run, samplesOf } from "./run.js";
 import { samplesChart } from "./samples.js";
+import { callConditions } from "./scenario.js";
 import { choose } from "./view.js";
 import { CANDLE_MARKS, count, duration, percent } from "./formatting.js";
 
@@ -77,11 +78,11 @@ export function showResult({ params, scenario, logarithmic }) {
  * @param {Result} result
  * @returns {[string, string][]}
  */
-function summary({ payload, api, gc }, ns, { margin, marks, samples, processes, batch, flags }) {
+function summary(scenario, ns, { margin, marks, samples, processes, batch, flags }) {
   const interval = margin === undefined ? ", with no interval" : ` ±${percent(margin)}`;
   return [
-    ["Payload", `${payload}, ${api} API`],
-    [gc === "included" ? "Mean" : "Median", duration(ns) + interval],
+    ["Payload", `${scenario.payload}, ${callConditions(scenario)}`],
+    [scenario.gc === "included" ? "Mean" : "Median", duration(ns) + interval],
     ...[0, 1, 3, 4].map((at) => /** @type {[string, string]} */ ([CANDLE_MARKS[at], duration(marks[at])])),
     ["Samples", `${count(samples)}; processes: ${processes}; operations a sample: ${count(batch)}`],
     ...flags.map((flag) => /** @type {[string, string]} */ ([flag, run.doubts[flag]])),

@@ -4,6 +4,7 @@ import { menu } from "./controls.js";
 import { folded, list, note, prose } from "./dom.js";
 import { grid } from "./grid.js";
 import { swatch } from "./names.js";
+import { datasetLabel } from "./scenario.js";
 import { chosen } from "./view.js";
 
 /** @type {Record<string, string>} */
@@ -63,7 +64,7 @@ export const interop = {
     ]);
     return [
       note(
-        `${format} on ${view.scenario.dataset}. A row writes, and a column reads. ✓ the same ` +
+        `${format} on ${datasetLabel(view.scenario)}. A row writes, and a column reads. ✓ the same ` +
           "values, ≠ changed with no error, ✕ refused.",
       ),
       ...grid(`Who reads whom in ${format}`, readers, rows, "cell", view),

@@ -15,6 +15,7 @@ import { needs } from "./needs.js";
 import { release } from "./plot.js";
 import { findings, quality } from "./quality.js";
 import { run } from "./run.js";
+import { SCENARIO_PARAMS } from "./scenario.js";
 import { tradeoff } from "./tradeoff.js";
 import { currentView } from "./view.js";
 
@@ -23,7 +24,7 @@ const OPENING = run.isTimed ? [answer, cost, quality] : [];
 const BELOW = run.isTimed
   ? [candles, resultTable, ...COMPATIBILITY, tradeoff, link, across, memory, cold, machine]
   : [...COMPATIBILITY, machine];
-const READ_BY_ALL = ["dataset", "mode", "api", "language", "can", "read-by"];
+const READ_BY_ALL = [...SCENARIO_PARAMS.map(({ name }) => name), "language", "can", "read-by"];
 
 const shared = run.isTimed ? [...filters(), needs()] : [languageTicks("Languages"), ...scenarioMenus()];
 const controls = [...shared, ...[...OPENING, ...BELOW].flatMap((each) => each.controls ?? [])];

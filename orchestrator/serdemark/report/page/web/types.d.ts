@@ -61,8 +61,10 @@ interface Language {
 /** Benchmarks on the same payload, through the same API. */
 interface Scenario {
   dataset: string;
-  description: string;
-  payload: string;
+  scale: number;
+  /** Absent if the scenario has only interop results. */
+  description?: string;
+  payload?: string;
   mode: string;
   api: string;
   gc: string;

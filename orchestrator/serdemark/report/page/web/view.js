@@ -1,6 +1,7 @@
 // The reader's choices. They live in the URL's fragment, and nowhere else.
 import { isAble, isReadBy, STANDARD_JOB } from "./compatibility.js";
 import { distinct, run } from "./run.js";
+import { SCENARIO_PARAMS } from "./scenario.js";
 
 /**
  * @param {Record<string, string | string[] | null>} changes Null restores a default.
@@ -28,12 +29,13 @@ export const chosen = (params, name, options) =>
   options.find((option) => option === params.get(name)) ?? options[0];
 
 /** @param {Scenario} scenario */
-export const languagesOf = (scenario) =>
-  Object.keys(run.languages).filter(
-    (name) =>
-      !run.isTimed ||
-      [...scenario.benchmarks, ...scenario.problems].some((each) => each.language === name),
+export function languagesOf({ benchmarks, problems, matrices }) {
+  const members = Object.values(matrices ?? {}).flatMap((matrix) => matrix.members);
+  const entries = [...benchmarks, ...problems, ...members];
+  return Object.keys(run.languages).filter(
+    (name) => !run.isTimed || entries.some(({ language }) => language === name),
   );
+}
 
 /** @param {Benchmark[]} benchmarks */
 export const formatsOf = (benchmarks) => distinct(benchmarks.map((benchmark) => benchmark.format)).sort();
@@ -50,20 +52,23 @@ export const readersOf = (view) =>
 /** @param {View} view */
 export const readerOf = (view) => chosen(view.params, "to", readersOf(view));
 
+/**
+ * Returns the scenario that the URL selects. By default, one with timings is preferred.
+ * @param {URLSearchParams} params
+ */
+function selectScenario(params) {
+  let candidates = run.scenarios.toSorted((a, b) => +!a.benchmarks.length - +!b.benchmarks.length);
+  for (const { name, read } of SCENARIO_PARAMS) {
+    const value = chosen(params, name, candidates.map(read));
+    candidates = candidates.filter((candidate) => read(candidate) === value);
+  }
+  return candidates[0];
+}
+
 /** @returns {View} */
 export function currentView() {
   const params = new URLSearchParams(location.hash.slice(1));
-  const measuredFirst = run.scenarios.toSorted((a, b) => +!a.benchmarks.length - +!b.benchmarks.length);
-  let scenarios = measuredFirst;
-  for (const key of /** @type {const} */ (["dataset", "mode", "api"])) {
-    const value = chosen(
-      params,
-      key,
-      scenarios.map((each) => each[key]),
-    );
-    scenarios = scenarios.filter((each) => each[key] === value);
-  }
-  const [scenario] = scenarios;
+  const scenario = selectScenario(params);
   const ticked = (/** @type {string} */ name, /** @type {string[]} */ options) =>
     options.filter((option) => params.getAll(name).includes(option));
   const picked = ticked("language", languagesOf(scenario));
