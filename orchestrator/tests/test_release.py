@@ -95,14 +95,3 @@ def test_a_run_that_it_left_unfinished_opens_and_says_why_it_cannot_go_on(releas
     refused = serdemark("run", "--resume", run)
     assert refused.returncode == 2 and "was started by serdemark 0.1.0" in refused.stderr
     assert serdemark("run", "--like", run, "-d", NOTE, "--hold", "open").stderr.count("no open")
-
-
-def test_like_takes_the_schema_that_it_inferred(release, tmp_path):
-    data = tmp_path / "date-only.json"
-    data.write_text('{"born":"1990-05-17"}')
-    old, new = tmp_path / "old", tmp_path / "new"
-    chosen = ("--library=node/json", "--data", data)
-    released(release, "-m", "serdemark", "run", "--profile=quick", *chosen, "--out", old)
-    done = serdemark("run", "--like", old, "--data", data, "--out", new)
-    assert done.returncode == 0 and "takes the schema that the run saved" in done.stderr
-    assert exported(new)[0]["size_bytes"] == exported(old)[0]["size_bytes"] > 21

@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from serdemark.data import dataset
 from serdemark.data.dataset import Dataset
-from serdemark.data.importers.importer import readings_with
 from serdemark.errors import UserError
 from serdemark.progress import Log
 from serdemark.records.manifest import Manifest
-from serdemark.results.reader import Run
 from serdemark.spec import BenchmarkId, RunSpec
 
 
@@ -24,32 +21,12 @@ def inherit(spec: RunSpec, earlier: Manifest) -> RunSpec:
     saved = earlier.spec or RunSpec()
     reading = saved.explicit_import_options() if spec.data else {}
     reading = {key: own for key, own in reading.items() if key not in ("schema", "proto_path")}
-    if earlier.format_version == 1:  # It had no batches, so it sampled the messages one by one.
-        reading["compress_batches"] = (1,)
     return replace(
         spec,
         **reading | spec.explicit_import_options(),
         timeout=spec.timeout or saved.timeout,
         memory_limit=spec.memory_limit or saved.memory_limit,
     )
-
-
-def as_read_then(saved: Run, spec: RunSpec, given: Sequence[Dataset], log: Log) -> list[Dataset]:
-    """Give each file the schema that the run saved for it, where today's reading makes another.
-
-    `given` starts with the datasets of the files in `spec.data`.
-    """
-
-    def as_then(path: Path, own: Dataset) -> Dataset:
-        then = saved.manifest.datasets.get(own.name)
-        if then is None or then.digest == own.digest:
-            return own
-        readings = readings_with(saved.schema_text(own.name) or "", own, path, spec)
-        if same := next((each for each in readings if each.digest == then.digest), None):
-            log(f"{own.name} takes the schema that the run saved, and not the one above.")
-        return same or own
-
-    return [*map(as_then, spec.data, given), *given[len(spec.data) :]]
 
 
 def benchmarks_of(

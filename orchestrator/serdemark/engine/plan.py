@@ -51,15 +51,12 @@ def make_plan(spec: RunSpec, log: Log, more_datasets: Sequence[Dataset] = ()) ->
     host.cpus_by_preference(spec.cpu)
     spec = replace(spec, keep_bytes=spec.keep_bytes.absolute()) if spec.keep_bytes else spec
     studies = study_files.find(spec.studies)
-    saved = open_run(spec.like) if spec.like else None
-    earlier = saved.manifest if saved else None
+    earlier = open_run(spec.like).manifest if spec.like else None
     spec = like.inherit(spec, earlier) if earlier else spec
     workers = catalogue.discover(spec.workers)
     chosen = catalogue.select(workers, spec)
     others = overrides.resolve_all(workers, spec.others)
     given = [*load_datasets(spec, log), *more_datasets]
-    if saved:
-        given = like.as_read_then(saved, spec, given, log)
     profile = PROFILES[spec.profile or "default"]
     if earlier:
         benchmarks = list(_like(earlier, chosen, others, given, log))

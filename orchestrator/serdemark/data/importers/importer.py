@@ -1,12 +1,10 @@
 """Make a dataset of a user's file: by inference, or by the schema that comes with it."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import product
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from serdemark.data import avsc
 from serdemark.data.dataset import Dataset, OwnSchema
@@ -20,7 +18,7 @@ from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json
 from serdemark.errors import UserError, about_file, require_utf8
 from serdemark.progress import Log
-from serdemark.spec import DateOrder, ImportOptions
+from serdemark.spec import ImportOptions
 from serdemark.text import quantity
 
 
@@ -68,25 +66,6 @@ def import_file(path: Path, options: ImportOptions) -> Imported:
         said += fidelity.changes(dataset, [one.value for one in taken.json], taken.typed.wrapper)
     outline = f"{dataset.description}: {notes.outline(dataset.schema)}"
     return Imported(dataset, [outline, *dict.fromkeys(said)])
-
-
-def readings_with(
-    schema_text: str, dataset: Dataset, path: Path, options: ImportOptions
-) -> Iterator[Dataset]:
-    """Yield a file's values in an earlier run's schema, in each way that they may have been read.
-
-    `dataset` is what is made of the file today. A way that does not fit the schema is left out.
-    """
-    with suppress(UserError, ValueError, RecursionError):
-        schema = avsc.parse(json.loads(schema_text))
-        opened = open_source(path, options, [])
-        opened = _with_items_as_messages(opened) if dataset.messages else opened
-        kept, _, gaps = sampling.of_messages(opened.documents, options)
-        for wrapper, order in product((None, avsc.WRAPPER), get_args(DateOrder)):
-            typed = untyped.conformed(schema, kept, wrapper, order)
-            with suppress(UserError):
-                own = _dataset(path, _Taken(typed, "", dataset.messages, gaps=gaps))
-                yield replace(own, description=dataset.description)
 
 
 def read_avro_schema(path: Path, root: str | None, said: list[str]) -> tuple[Any, avsc.Parsed]:

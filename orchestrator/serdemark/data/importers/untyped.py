@@ -1,4 +1,4 @@
-"""Give a schema to values that come without one, by inference or from an earlier run."""
+"""Infer a schema for values that come without one."""
 
 import shlex
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ def of_table(opened: Source, options: ImportOptions, said: list[str]) -> Typed:
     rows = [row.value for row in _observed(top, opened.documents)]
     inferred = _settled(infer(top, options, "Row", is_table=True), said)
     _warn_of_one(len(rows), said)
-    typed = conformed(
+    typed = _normalize(
         listed(inferred.schema, "rows"), [Document(rows, "", 0)], "rows", inferred.date_order
     )
     if opened.table:
@@ -45,11 +45,11 @@ def of_json(
             f"{wrapper}."
         )
     _warn_of_one(top.items.seen if top.items else total, said)
-    typed = conformed(inferred.schema, kept, inferred.wrapper, inferred.date_order)
+    typed = _normalize(inferred.schema, kept, inferred.wrapper, inferred.date_order)
     return replace(typed, forms=_union_forms(inferred, kept, options, said)), sample
 
 
-def conformed(
+def _normalize(
     schema: Schema, documents: Iterable[Document], wrapper: str | None, order: DateOrder | None
 ) -> Typed:
     conformer = Conformer(schema, date_order=order)
@@ -82,7 +82,7 @@ def _union_forms(
     fold(top, options)
     inferred = infer(top, options, "Root")
     return {
-        UNIONS_FORM: conformed(inferred.schema, documents, inferred.wrapper, general.date_order)
+        UNIONS_FORM: _normalize(inferred.schema, documents, inferred.wrapper, general.date_order)
     }
 
 
