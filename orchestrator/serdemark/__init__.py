@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from serdemark.report.export.frames import ComparisonFrames, Frames
 
 __all__ = ["DiskFullError", "Progress", "SerdemarkError", "UserError", "compare", "load", "run"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _Folder = str | PathLike[str]
 
@@ -40,10 +40,10 @@ def run(
     from serdemark.runner import cores
     from serdemark.spec import RunSpec
 
-    saved = Execution(on_progress).run(RunSpec.parse(options), _path(out), _path(resume), trust)
-    results = summarize(saved)
+    saved_run = Execution(on_progress).run(RunSpec.parse(options), _path(out), _path(resume), trust)
+    results = summarize(saved_run)
     with cores.working(lambda message: on_progress(Progress(message))):
-        publishing.write_report(results, publishing.output_folder(saved.folder, "charts"))
+        publishing.write_report(results, publishing.output_folder(saved_run.folder, "charts"))
     return Frames(results)
 
 
@@ -63,7 +63,7 @@ def compare(
     fail_if_slower: str | None = None,
     **filters: Any,
 ) -> "ComparisonFrames":
-    """Tell what got slower from one run to another, as `serdemark compare` does. It writes nothing.
+    """Compare two runs, as `serdemark compare` does, without writing any file.
 
     `fail_if_slower` is a percentage such as "10%", and the filters are those of `run`.
     """
@@ -72,11 +72,11 @@ def compare(
     from serdemark.results.filtering import filtered
     from serdemark.spec import Filter, parse_percentage
 
-    wanted = Filter.parse(filters)
+    filter_ = Filter.parse(filters)
     limit = None if fail_if_slower is None else parse_percentage(fail_if_slower)
     sides = (side if isinstance(side, Frames) else load(side) for side in (old, new))
-    found = comparison.compare(*(filtered(side.results, wanted) for side in sides))
-    return ComparisonFrames(found, limit)
+    result = comparison.compare(*(filtered(side.results, filter_) for side in sides))
+    return ComparisonFrames(result, limit)
 
 
 def _path(folder: _Folder | None) -> Path | None:

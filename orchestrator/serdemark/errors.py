@@ -21,20 +21,20 @@ class UserError(SerdemarkError):
 
 
 class DiskFullError(SerdemarkError):
-    """The disk ran out of room. What was done is kept, and the message says how to go on."""
+    """The disk is full. Finished work is saved, and the message says how to resume."""
 
 
 class ClusterError(SerdemarkError):
-    """A cluster failed during a run. What was done is kept, and the message says how to go on."""
+    """A cluster failed during a run. Finished work is saved, and the run can be resumed."""
 
 
 class FileError(UserError):
-    """Bad input in a file, which the message starts with."""
+    """Bad input in a file. The message starts with the file's path."""
 
 
 @contextmanager
 def about_file(path: Path) -> Iterator[None]:
-    """Put a file's path before any complaint that does not yet name a file."""
+    """Prefix a file's path to any `UserError` that does not yet name a file."""
     try:
         yield
     except FileError:
@@ -45,21 +45,21 @@ def about_file(path: Path) -> Iterator[None]:
         raise FileError(f"{path}: it is nested too deeply. Flatten it.") from error
 
 
-def unknown_name(kind: str, name: str, valid: Iterable[str], where: str = "") -> UserError:
+def unknown_name(kind: str, name: str, valid: Iterable[str], source: str = "") -> UserError:
     """Return the error for a name that does not exist, with the nearest valid ones.
 
-    `where` is the saved run that lacks the name, if a run is what was searched.
+    `source` is the saved run that lacks the name, if a run is what was searched.
     """
     names = sorted(set(valid))
-    wanted = name.lower()
-    nearest = difflib.get_close_matches(wanted, names, n=3)
-    nearest += [other for other in names if wanted in other and other not in nearest][:5]
-    cause = f"{where} has no {kind} {name!r}" if where else f"unknown {kind} {name!r}"
+    lowered = name.lower()
+    nearest = difflib.get_close_matches(lowered, names, n=3)
+    nearest += [other for other in names if lowered in other and other not in nearest][:5]
+    cause = f"{source} has no {kind} {name!r}" if source else f"unknown {kind} {name!r}"
     if nearest:
         return UserError(f"{cause}. Did you mean {' or '.join(nearest)}?")
     if not names:
         return UserError(f"{cause}. Leave it out.")
-    if len(names) <= 12 or where or kind == "option":
+    if len(names) <= 12 or source or kind == "option":
         return UserError(f"{cause}. Choose from {', '.join(names)}.")
     return UserError(f"{cause}. `serdemark list` shows them all.")
 
@@ -70,18 +70,18 @@ def require_linux() -> None:
 
 
 def require_utf8(path: str | Path) -> None:
-    """Refuse a name that could not be saved in a run or a dataset."""
+    """Reject a name that could not be saved in a run or a dataset."""
     try:
         str(path).encode()
     except UnicodeEncodeError as error:
-        shown = os.fsencode(path).decode(errors="backslashreplace")
-        raise UserError(f"the name {shown} is not UTF-8. Rename that file or folder.") from error
+        escaped = os.fsencode(path).decode(errors="backslashreplace")
+        raise UserError(f"the name {escaped} is not UTF-8. Rename that file or folder.") from error
 
 
 def explain(error: "ValidationError") -> str:
-    """Put what is wrong with a record on one line."""
+    """Summarize a validation error on one line."""
     return "; ".join(
-        f"{'.'.join(map(str, problem['loc'])) or 'the whole'}: "
+        f"{'.'.join(map(str, problem['loc'])) or 'top level'}: "
         f"{problem['msg'].removeprefix('Value error, ')}"
         for problem in error.errors()[:3]
     )

@@ -1,4 +1,4 @@
-"""Write files inside a folder that may be a stranger's, without ever following a link."""
+"""Write files inside an untrusted folder without following symbolic links."""
 
 import os
 from pathlib import Path
@@ -8,13 +8,13 @@ from serdemark.errors import UserError
 DRAFT = ".draft"
 
 
-def subfolder(top: Path, name: str | Path) -> Path:
-    """Make a folder below `top`, which is the only part of the path that may be a link."""
-    top.mkdir(parents=True, exist_ok=True)
+def subfolder(root: Path, name: str | Path) -> Path:
+    """Create a folder below `root`, which is the only part of the path that may be a link."""
+    root.mkdir(parents=True, exist_ok=True)
     for part in Path(name).parts:
-        top = require_not_symlink(top / part)
-        top.mkdir(exist_ok=True)
-    return top
+        root = require_not_symlink(root / part)
+        root.mkdir(exist_ok=True)
+    return root
 
 
 def require_not_symlink(path: Path) -> Path:
@@ -26,7 +26,7 @@ def require_not_symlink(path: Path) -> Path:
 
 
 def replace(path: Path, content: bytes, *, durable: bool = False) -> None:
-    """Put a whole file in place. A link of that name is replaced, and its target is left alone."""
+    """Write a file atomically. A link of that name is replaced, and its target is unchanged."""
     draft = path.with_name(f"{DRAFT}-{path.name}")
     draft.unlink(missing_ok=True)
     _write(draft, "xb", content, durable)

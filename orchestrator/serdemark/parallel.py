@@ -1,4 +1,4 @@
-"""Work through a list in threads, and stop them all when one fails or the user interrupts."""
+"""Map a function over items in threads, and cancel them all on a failure or an interrupt."""
 
 import os
 import threading
@@ -11,35 +11,35 @@ CANCEL_SECONDS = 0.25
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_thread = threading.local()
+_thread_state = threading.local()
 
 
 class Cancelled(BaseException):
-    """The work of this thread is no longer wanted."""
+    """This thread's work was cancelled."""
 
 
 def raise_if_cancelled() -> None:
-    if hasattr(_thread, "cancelled") and _thread.cancelled.is_set():
+    if hasattr(_thread_state, "cancelled") and _thread_state.cancelled.is_set():
         raise Cancelled
 
 
 def map_in_threads(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], pin_to: Sequence[int] = ()
+    function: Callable[[_Item], _Result], items: Iterable[_Item], pin_to: Sequence[int] = ()
 ) -> list[_Result]:
     """Return the results in the items' order, using a thread for each CPU that is allowed.
 
     With `pin_to`, there is a thread on each of those CPUs, and its child processes start there.
     """
-    cancelled, free = threading.Event(), list(reversed(pin_to))
+    cancelled, free_cpus = threading.Event(), list(reversed(pin_to))
 
-    def set_up() -> None:
-        _thread.cancelled = cancelled
+    def initialize_thread() -> None:
+        _thread_state.cancelled = cancelled
         if pin_to:
-            os.sched_setaffinity(0, {free.pop()})
+            os.sched_setaffinity(0, {free_cpus.pop()})
 
-    pool = ThreadPoolExecutor(len(pin_to or os.sched_getaffinity(0)), initializer=set_up)
+    pool = ThreadPoolExecutor(len(pin_to or os.sched_getaffinity(0)), initializer=initialize_thread)
     try:
-        futures = [pool.submit(work, item) for item in items]
+        futures = [pool.submit(function, item) for item in items]
         for future in as_completed(futures):
             future.result()
         return [future.result() for future in futures]

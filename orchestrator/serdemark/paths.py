@@ -1,4 +1,4 @@
-"""Where the shipped files and the user's cache are."""
+"""The locations of the shipped files and of the user's cache."""
 
 import os
 from pathlib import Path
@@ -15,5 +15,5 @@ SCHEMA = _SHIPPED / "schema"
 
 def cache() -> Path:
     """Return the folder that holds toolchains, downloaded packages and builds."""
-    chosen = os.environ.get("SERDEMARK_CACHE")
-    return Path(chosen).absolute() if chosen else platformdirs.user_cache_path("serdemark")
+    override = os.environ.get("SERDEMARK_CACHE")
+    return Path(override).absolute() if override else platformdirs.user_cache_path("serdemark")

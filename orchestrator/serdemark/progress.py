@@ -1,4 +1,4 @@
-"""How the engine reports its progress. It prints nothing itself."""
+"""The callbacks through which the engine reports progress. It prints nothing itself."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a run is asked for, which benchmarks a filter keeps, and what identifies a benchmark."""
+"""The options of a run, the filter that selects benchmarks, and a benchmark's identity."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -21,9 +21,9 @@ DateOrder = Literal["day-first", "month-first"]
 Decimal = Literal["point", "comma"]
 
 VERSION = re.compile(r"v?\d[\w.+-]*", re.ASCII)
-"""What `--with` takes for a version. Anything else is the path of a checkout."""
+"""The form of a version in `--with`. Anything else is the path of a checkout."""
 
-_SECONDS = {"h": 3600, "m": 60, "s": 1}
+_UNIT_SECONDS = {"h": 3600, "m": 60, "s": 1}
 _STRICT = ConfigDict(extra="forbid")
 _T = TypeVar("_T")
 
@@ -42,8 +42,8 @@ class Scenario(NamedTuple):
 class BenchmarkId:
     """One library, on one runtime, in one scenario.
 
-    `runtime_name` is what `--runtime` takes. `runtime` is that runtime's title, which changes with
-    its version, so it is shown but plays no part in equality.
+    `runtime_name` is the value for `--runtime`. `runtime` is that runtime's title, which changes
+    with its version, so it is displayed but ignored in comparisons.
     """
 
     dataset: str
@@ -69,13 +69,13 @@ def language_of(library_id: str) -> str:
 
 
 def matches(library_id: str, globs: Iterable[str]) -> bool:
-    """Tell whether a glob matches a library's id, or its name without the language."""
+    """Return whether a glob matches a library's id, or its name without the language."""
     names = (library_id, library_id.partition("/")[2])
     return any(fnmatchcase(name, glob.lower()) for glob in globs for name in names)
 
 
 def parse_percentage(text: str) -> float:
-    """Return the share that a text such as `10%` stands for."""
+    """Parse a percentage such as `10%` into a fraction."""
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)?%", str(text)):
         raise UserError(f"{text!r} is not a percentage. Write it as in 10%.")
     return float(text[:-1]) / 100
@@ -101,20 +101,21 @@ def _as_seconds(value: object) -> object:
         return value
     if not re.fullmatch(r"(\d+(\.\d+)?[hms])+", value):
         raise ValueError("write a time with its unit, as in 90s, 5m or 1h30m")
-    return sum(float(n) * _SECONDS[unit] for n, unit in re.findall(r"([\d.]+)([hms])", value))
+    parts = re.findall(r"([\d.]+)([hms])", value)
+    return sum(float(number) * _UNIT_SECONDS[unit] for number, unit in parts)
 
 
-Several = Annotated[tuple[_T, ...], BeforeValidator(_as_sequence)]
+Repeatable = Annotated[tuple[_T, ...], BeforeValidator(_as_sequence)]
 """An option that can be given several times. From Python, one value needs no list around it."""
 NameOrPath = Annotated[str, BeforeValidator(_as_text)]
 FieldPath = Annotated[str, BeforeValidator(lambda path: "" if path == "." else path)]
-"""A place in the user's values, as in `orders[].code`. A dot stands for the top level."""
+"""A path in the user's values, as in `orders[].code`. A dot stands for the top level."""
 Count = Annotated[int, Field(ge=0)]
 PositiveCount = Annotated[int, Field(ge=1)]
 
 
 class LibraryTraits(Protocol):
-    """What a filter needs to know of a library, whether a manifest or a saved run describes it."""
+    """The properties that a filter reads, from a worker's manifest or a saved run."""
 
     @property
     def format(self) -> str: ...
@@ -126,24 +127,26 @@ class LibraryTraits(Protocol):
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
 class Filter:
-    """Which benchmarks to keep. A field that is empty lets everything through."""
+    """Selects benchmarks. An empty field matches everything."""
 
-    languages: Several[str] = ()
-    libraries: Several[str] = ()
-    formats: Several[str] = ()
+    languages: Repeatable[str] = ()
+    libraries: Repeatable[str] = ()
+    formats: Repeatable[str] = ()
     standard_job: bool = False
-    datasets: Several[NameOrPath] = ()
-    studies: Several[NameOrPath] = ()
-    apis: Several[Api] = ()
-    modes: Several[Mode] = ()
-    scales: Several[PositiveCount] = ()
-    runtimes: Several[str] = ()
+    datasets: Repeatable[NameOrPath] = ()
+    studies: Repeatable[NameOrPath] = ()
+    apis: Repeatable[Api] = ()
+    modes: Repeatable[Mode] = ()
+    scales: Repeatable[PositiveCount] = ()
+    runtimes: Repeatable[str] = ()
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> Self:
-        """Check options that come from the command line or from Python."""
-        if strange := options.keys() - {each.name for each in fields(cls)}:
-            raise unknown_name("option", min(strange), (each.name for each in fields(cls)))
+        """Validate options from the command line or from Python."""
+        if unknown_options := options.keys() - {option.name for option in fields(cls)}:
+            raise unknown_name(
+                "option", min(unknown_options), (option.name for option in fields(cls))
+            )
         try:
             return TypeAdapter(cls).validate_python(dict(options))
         except ValidationError as error:
@@ -165,53 +168,60 @@ class Filter:
             and _allows(self.apis, scenario.api)
         )
 
-    def runtimes_among(self, offered: Iterable[str]) -> list[str]:
-        """Return the runtimes of one language that the filter names. It may name none of them."""
-        return [name for name in offered if name in self.runtimes or "all" in self.runtimes]
+    def runtimes_among(self, available: Iterable[str]) -> list[str]:
+        """Return those of a language's runtimes that the filter names, which may be none."""
+        return [name for name in available if name in self.runtimes or "all" in self.runtimes]
 
     @property
     def dataset_names(self) -> list[str]:
         return [] if "all" in self.datasets else [PurePath(name).name for name in self.datasets]
 
     def require_known(
-        self, libraries: Mapping[str, LibraryTraits], runtimes: Iterable[str], where: str = ""
+        self, libraries: Mapping[str, LibraryTraits], runtimes: Iterable[str], source: str = ""
     ) -> None:
-        """Refuse a name that matches nothing, since it is more likely a slip than a wish."""
+        """Reject a name that matches nothing, since it is probably a typing mistake."""
         formats = [
-            name for own in libraries.values() for name in (own.format, own.format_family) if name
+            name
+            for library in libraries.values()
+            for name in (library.format, library.format_family)
+            if name
         ]
-        unmatched = [g for g in self.libraries if not any(matches(name, [g]) for name in libraries)]
-        require_among("language", self.languages, map(language_of, libraries), where)
-        require_among("wire format", self.formats, formats, where)
-        require_among("runtime", self.runtimes, ["all", *runtimes], where)
-        require_among("library", unmatched, libraries, where)
+        unmatched = [
+            glob for glob in self.libraries if not any(matches(name, [glob]) for name in libraries)
+        ]
+        require_among("language", self.languages, map(language_of, libraries), source)
+        require_among("wire format", self.formats, formats, source)
+        require_among("runtime", self.runtimes, ["all", *runtimes], source)
+        require_among("library", unmatched, libraries, source)
 
 
-def require_among(kind: str, wanted: Iterable[object], known: Iterable[object], where: str) -> None:
+def require_among(
+    kind: str, requested: Iterable[object], known: Iterable[object], source: str
+) -> None:
     names = set(map(str, known))
-    for name in map(str, wanted):
+    for name in map(str, requested):
         if name not in names:
-            raise unknown_name(kind, name, names, where)
+            raise unknown_name(kind, name, names, source)
 
 
-def _allows(wanted: Iterable[object], *values: object) -> bool:
-    return not wanted or any(value in values for value in wanted)
+def _allows(allowed: Iterable[object], *values: object) -> bool:
+    return not allowed or any(value in values for value in allowed)
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
 class ImportOptions:
-    """How to read a user's file. What is None is told from the file, unless that is a guess."""
+    """How to read a user's file. An option that is None is detected, unless it is ambiguous."""
 
     schema: Path | None = None
     root: str | None = None
-    proto_path: Several[Path] = ()
+    proto_path: Repeatable[Path] = ()
     hex_bytes: bool | None = None
-    as_text: Several[str] = ()
-    as_time: Several[str] = ()
-    as_map: Several[FieldPath] = ()
-    as_record: Several[FieldPath] = ()
+    as_text: Repeatable[str] = ()
+    as_time: Repeatable[str] = ()
+    as_map: Repeatable[FieldPath] = ()
+    as_record: Repeatable[FieldPath] = ()
     sample: PositiveCount | None = None
-    compress_batches: Several[PositiveCount] = ()
+    compress_batches: Repeatable[PositiveCount] = ()
     encoding: str | None = None
     delimiter: Annotated[str | None, BeforeValidator(_as_character)] = None
     header_row: Count | None = None
@@ -220,21 +230,21 @@ class ImportOptions:
 
     @property
     def batch_sizes(self) -> tuple[int, ...]:
-        """The numbers of messages to compress together, beside each one alone."""
+        """The numbers of messages to compress together, in addition to each one alone."""
         return tuple(sorted({*(self.compress_batches or (10, 100))} - {1}))
 
     def explicit_import_options(self) -> dict[str, Any]:
-        values = {each.name: getattr(self, each.name) for each in fields(ImportOptions)}
+        values = {option.name: getattr(self, option.name) for option in fields(ImportOptions)}
         return {name: value for name, value in values.items() if value not in (None, ())}
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
 class RunSpec(Filter, ImportOptions):
-    """All that a run was asked for. docs/usage.md describes the option behind each field."""
+    """All the options of a run. docs/usage.md describes the flag behind each field."""
 
-    data: Several[Path] = ()
-    others: Several[str] = ()
-    workers: Several[Path] = ()
+    data: Repeatable[Path] = ()
+    others: Repeatable[str] = ()
+    workers: Repeatable[Path] = ()
     like: Path | None = None
     keep_bytes: Path | None = None
     profile: ProfileName | None = None
@@ -252,7 +262,7 @@ class RunSpec(Filter, ImportOptions):
 
     @property
     def gc_mode(self) -> Gc:
-        """A service pays for its garbage, so on the user's data collections count by default."""
+        """The collector mode. On the user's data, times include garbage collection by default."""
         return self.gc or ("included" if self.data else "excluded")
 
     @property
@@ -261,7 +271,7 @@ class RunSpec(Filter, ImportOptions):
 
     @property
     def paths(self) -> list[str | Path]:
-        """All that may name a file or a folder."""
+        """All the option values that may name a file or a folder."""
         single = [path for path in (self.like, self.schema, self.keep_bytes) if path]
         return [
             *self.datasets,
@@ -274,15 +284,16 @@ class RunSpec(Filter, ImportOptions):
         ]
 
     def without_paths(self) -> Self:
-        """Return the spec as a finished run keeps it, with files reduced to their names."""
-        others = (text.partition("=") for text in self.others)
+        """Return the spec as a finished run saves it, with paths reduced to file names."""
+        overrides = (text.partition("=") for text in self.others)
         return replace(
             self,
             datasets=tuple(PurePath(name).name for name in self.datasets),
             studies=tuple(PurePath(name).stem for name in self.studies),
             data=tuple(Path(path.name) for path in self.data),
             others=tuple(
-                f"{name}={to if VERSION.fullmatch(to) else 'local'}" for name, _, to in others
+                f"{name}={target if VERSION.fullmatch(target) else 'local'}"
+                for name, _, target in overrides
             ),
             workers=(),
             like=None,

@@ -8,7 +8,7 @@ from typing import get_args
 from serdemark.records.events import Block, Compression, End, Problem, Process, Series, WarmupBlock
 from serdemark.records.interop import Abilities, Ability, AbilityAnswer, Cell, Interop, Matrix
 from serdemark.records.manifest import FORMAT_VERSION, PlannedBenchmark
-from serdemark.results.migration import with_changes
+from serdemark.results.migration import with_changes, with_fetch_failure
 from serdemark.results.reader import open_run
 from serdemark.results.writer import RunWriter, new_folder
 from serdemark.spec import BenchmarkId
@@ -75,7 +75,7 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
             if library.problem:
                 status, reason = library.problem
                 problem = Problem(benchmark=at, status=status, reason=reason)
-                writer.append(with_changes(problem))
+                writer.append(with_fetch_failure(with_changes(problem)))
         writer.save(_interop(libraries, head))
         writer.save(_abilities(libraries))
         writer.append(End(seconds=1))

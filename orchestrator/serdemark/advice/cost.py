@@ -1,4 +1,4 @@
-"""What a writer and a reader cost at some rate of messages."""
+"""The cost of a writer and a reader at a given message rate."""
 
 import re
 from typing import NamedTuple
@@ -6,14 +6,14 @@ from typing import NamedTuple
 from serdemark.advice.recommendation import Pair
 from serdemark.errors import UserError
 
-SECONDS_A_DAY = 86_400
-_PERIODS = {"s": 1, "min": 60, "h": 3_600, "day": SECONDS_A_DAY}
+SECONDS_PER_DAY = 86_400
+_PERIODS = {"s": 1, "min": 60, "h": 3_600, "day": SECONDS_PER_DAY}
 _FACTORS = {"": 1, "k": 1_000, "M": 1_000_000}
 _RATE = re.compile(rf"(\d{{1,12}}(?:\.\d+)?)([kM]?)(?:/({'|'.join(_PERIODS)}))?")
 
 
 class Cost(NamedTuple):
-    """One thread's speed, scaled. The last is with zstd in the largest batches, if measured."""
+    """One thread's speed, scaled to a rate. Compression is zstd on the largest measured batches."""
 
     writer_cores: float
     reader_cores: float
@@ -27,14 +27,14 @@ class Cost(NamedTuple):
 
 
 def parse_rate(text: str) -> float:
-    """Return the messages a second that a text such as `50000/s` or `2M/h` stands for."""
-    found = _RATE.fullmatch(text.strip())
-    if not found or not float(found[1]):
+    """Parse a rate such as `50000/s` or `2M/h` into messages per second."""
+    match = _RATE.fullmatch(text.strip())
+    if not match or not float(match[1]):
         raise UserError(
             f"--rate {text} is not a rate above zero. Write it as in 50000/s, 50k/s, 2M/min, "
             "2M/h or 2M/day."
         )
-    return float(found[1]) * _FACTORS[found[2]] / _PERIODS[found[3] or "s"]
+    return float(match[1]) * _FACTORS[match[2]] / _PERIODS[match[3] or "s"]
 
 
 def cost_of(pair: Pair, rate: float) -> Cost:
@@ -43,6 +43,6 @@ def cost_of(pair: Pair, rate: float) -> Cost:
         rate * pair.write_ns / 1e9,
         rate * pair.read_ns / 1e9,
         rate * pair.size_bytes,
-        rate * pair.size_bytes * SECONDS_A_DAY,
-        rate * batched.bytes_per_message * SECONDS_A_DAY if batched else None,
+        rate * pair.size_bytes * SECONDS_PER_DAY,
+        rate * batched.bytes_per_message * SECONDS_PER_DAY if batched else None,
     )

@@ -1,4 +1,4 @@
-"""Which format, and which libraries, a team should use for its languages."""
+"""Recommend a format and libraries for a team's languages."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from serdemark.data.wire_formats import wire_format
 from serdemark.errors import UserError
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.interop import Ability
+from serdemark.results import ranks
 from serdemark.results.filtering import filtered
 from serdemark.results.interop import InteropResult
-from serdemark.results.ranks import beaten_by
 from serdemark.results.result import BenchmarkResults, by_scenario
 from serdemark.results.statistics import Quantity, Ratio, ratio, total
 from serdemark.results.summary import Results
@@ -23,10 +23,10 @@ _BASELINE_FORMAT = "json"
 
 @dataclass(frozen=True)
 class System:
-    """A team's languages, of which `writer` writes a message and `reader` reads it.
+    """The user's languages, of which `writer` writes a message and `reader` reads it.
 
-    With `with_copy`, a library that has classes of its own is charged the copy from and to the
-    application's classes. `baseline` names what the team runs now, at one end or at both.
+    With `with_copy`, a library that has its own classes is charged for the copy from and to the
+    application's classes. `baseline` names what the user runs now, at one end or at both.
     """
 
     languages: Sequence[str]
@@ -58,29 +58,32 @@ class LanguagePick(NamedTuple):
 
     @property
     def mixes_runtimes(self) -> bool:
-        return len({own.id.runtime_name for own in (*self.writers[:1], *self.readers[:1])}) > 1
+        return (
+            len({benchmark.id.runtime_name for benchmark in (*self.writers[:1], *self.readers[:1])})
+            > 1
+        )
 
 
 @dataclass(frozen=True)
 class Choice:
-    """One format. If it `works_for_all`, every team's readers read every team's writers."""
+    """One format. If it `works_for_all`, every language's readers read every language's writers."""
 
     format: str
     pair: Pair
-    teams: list[LanguagePick]
+    picks: list[LanguagePick]
     works_for_all: bool
 
 
 @dataclass(frozen=True)
 class Recommendation:
-    """`choices` has those that work for all first, and then the fastest first.
+    """The choices for one scenario: those that work for all first, then the fastest first.
 
-    `baseline` is what the team runs now, by default standard JSON. `unpaired` has a failed attempt
+    `baseline` is what the user runs now, by default standard JSON. `unpaired` has a failed attempt
     for each format that both ends have and in which no pair works.
     """
 
     scenario: Scenario
-    question: System
+    system: System
     choices: list[Choice]
     baseline: Pair | None
     unpaired: list[InteropResult]
@@ -92,15 +95,15 @@ class Recommendation:
     @cached_property
     def fastest(self) -> list[Choice]:
         """The choices that work for all, and that no other such choice beats."""
-        fit = self.choices_for_all
-        beaters = beaten_by([choice.pair.time for choice in fit])
-        return [choice for at, choice in enumerate(fit) if not (at and beaters[at])]
+        by_format = {choice.format: choice for choice in self.choices_for_all}
+        times = {name: choice.pair.time for name, choice in by_format.items()}
+        return [by_format[name] for name in ranks.fastest(times)]
 
     @property
     def smallest(self) -> list[Choice]:
-        fit = self.choices_for_all
-        least = min((choice.pair.size_bytes for choice in fit), default=0)
-        return [choice for choice in fit if choice.pair.size_bytes == least]
+        choices = self.choices_for_all
+        min_size = min((choice.pair.size_bytes for choice in choices), default=0)
+        return [choice for choice in choices if choice.pair.size_bytes == min_size]
 
     def against_baseline(self, choice: Choice) -> Ratio | None:
         return ratio(choice.pair.time, self.baseline.time) if self.baseline else None
@@ -144,21 +147,21 @@ class Candidates:
 
     @cached_property
     def compatible_sets(self) -> list[CompatibleSet]:
-        """Every such set to which no further library could be added."""
+        """The maximal compatible sets: no further library could be added to any."""
         readers_of = {
             writer: frozenset(reader for reader in self.benchmarks if self.reads(writer, reader))
             for writer in self.benchmarks
         }
-        shared: dict[frozenset[BenchmarkResults], None] = {}
+        reader_sets: dict[frozenset[BenchmarkResults], None] = {}
         for readers in readers_of.values():
-            shared |= dict.fromkeys([readers, *(readers & other for other in shared)])
+            reader_sets |= dict.fromkeys([readers, *(readers & other for other in reader_sets)])
         return [
             CompatibleSet(
                 next(iter(readers)).first.library.format,
                 [writer for writer in self.benchmarks if readers <= readers_of[writer]],
                 [reader for reader in self.benchmarks if reader in readers],
             )
-            for readers in shared
+            for readers in reader_sets
             if readers
         ]
 
@@ -169,126 +172,153 @@ class Candidates:
         One that does another job, such as writing times as numbers, is the last resort.
         """
 
-        def precedence(own: BenchmarkResults) -> tuple[bool, bool, float]:
-            library = own.first.library
-            if library.version is None and "+" not in own.id.library:
+        def precedence(benchmark: BenchmarkResults) -> tuple[bool, bool, float]:
+            library = benchmark.first.library
+            if library.version is None and "+" not in benchmark.id.library:
                 return False, False, 0
             return (
                 True,
                 not library.does_standard_job,
-                _time(own, False, *ROUND_TRIP_OPERATIONS).value,
+                _time(benchmark, False, *ROUND_TRIP_OPERATIONS).value,
             )
 
-        able = [own for own in self.benchmarks if own.first.library.format == _BASELINE_FORMAT]
-        chosen: dict[str, BenchmarkResults] = {}
-        for own in sorted((own for own in able if own.round_trip()), key=precedence):
-            chosen.setdefault(own.id.language, own)
-        return chosen
+        json_benchmarks = [
+            benchmark
+            for benchmark in self.benchmarks
+            if benchmark.first.library.format == _BASELINE_FORMAT
+        ]
+        by_language: dict[str, BenchmarkResults] = {}
+        for benchmark in sorted(
+            (benchmark for benchmark in json_benchmarks if benchmark.round_trip()), key=precedence
+        ):
+            by_language.setdefault(benchmark.id.language, benchmark)
+        return by_language
 
-    def recommend(self, question: System, ids: Collection[BenchmarkId]) -> Recommendation:
+    def recommend(self, system: System, ids: Collection[BenchmarkId]) -> Recommendation:
         """Choose among the benchmarks with these ids."""
-        allowed = [own for own in self.benchmarks if own.id in ids]
-        formats = sorted({own.first.library.format for own in allowed})
-        choose = self._alone if len(question.languages) == 1 else self._across
-        found = {name: choose(name, allowed, question) for name in formats}
-        choices = [choice for choice in found.values() if choice]
+        allowed = [benchmark for benchmark in self.benchmarks if benchmark.id in ids]
+        formats = sorted({benchmark.first.library.format for benchmark in allowed})
+        choose = (
+            self._choose_for_one_language
+            if len(system.languages) == 1
+            else self._choose_across_languages
+        )
+        by_format = {name: choose(name, allowed, system) for name in formats}
+        choices = [choice for choice in by_format.values() if choice]
         choices.sort(key=lambda choice: (not choice.works_for_all, choice.pair.time.value))
-        baseline = self._baseline(question)
-        attempts = (self._attempt(name, allowed, question) for name in formats if not found[name])
+        baseline = self._baseline(system)
+        attempts = (self._attempt(name, allowed, system) for name in formats if not by_format[name])
         unpaired = [attempt for attempt in attempts if attempt]
-        return Recommendation(self.benchmarks[0].id.scenario, question, choices, baseline, unpaired)
+        return Recommendation(self.benchmarks[0].id.scenario, system, choices, baseline, unpaired)
 
-    def _baseline(self, question: System) -> Pair | None:
-        """An end that is not named has standard JSON if that works, or else its fastest library."""
+    def _baseline(self, system: System) -> Pair | None:
+        """Return the baseline. An unnamed end has standard JSON if it works, else its fastest."""
 
         def options(language: str) -> list[BenchmarkResults]:
-            own = [each for each in self.benchmarks if each.id.language == language]
-            if language in map(language_of, question.baseline):
-                return [each for each in own if each.id.library in question.baseline]
-            return own if question.baseline else [each for each in own if each in standard]
+            same_language = [
+                benchmark for benchmark in self.benchmarks if benchmark.id.language == language
+            ]
+            if language in map(language_of, system.baseline):
+                return [
+                    benchmark
+                    for benchmark in same_language
+                    if benchmark.id.library in system.baseline
+                ]
+            return (
+                same_language
+                if system.baseline
+                else [benchmark for benchmark in same_language if benchmark in standard]
+            )
 
         standard = list(self.baselines.values())
         pairs = (
-            self.pair(writer, reader, question.with_copy, question.has_schema_registry)
-            for writer, reader in product(options(question.writer), options(question.reader))
+            self.pair(writer, reader, system.with_copy, system.has_schema_registry)
+            for writer, reader in product(options(system.writer), options(system.reader))
             if self.reads(writer, reader)
         )
         return min(
             pairs,
-            key=lambda own: (-(own.writer in standard) - (own.reader in standard), own.time.value),
+            key=lambda pair: (
+                -(pair.writer in standard) - (pair.reader in standard),
+                pair.time.value,
+            ),
             default=None,
         )
 
-    def _alone(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], question: System
+    def _choose_for_one_language(
+        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
     ) -> Choice | None:
-        """Within one language, one library both writes and reads."""
-        pool = [own for own in allowed if own.first.library.format == format_name]
-        best = _leaders(pool, question.writer, question.with_copy, *ROUND_TRIP_OPERATIONS)
+        """Choose within one language, where one library both writes and reads."""
+        pool = [benchmark for benchmark in allowed if benchmark.first.library.format == format_name]
+        best = _leaders(pool, system.writer, system.with_copy, *ROUND_TRIP_OPERATIONS)
         if not best:
             return None
-        pair = self.pair(best[0], best[0], question.with_copy, question.has_schema_registry)
+        pair = self.pair(best[0], best[0], system.with_copy, system.has_schema_registry)
         return Choice(
-            format_name, pair, [LanguagePick(question.writer, best, best)], works_for_all=True
+            format_name, pair, [LanguagePick(system.writer, best, best)], works_for_all=True
         )
 
-    def _across(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], question: System
+    def _choose_across_languages(
+        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
     ) -> Choice | None:
-        """Prefer a set that serves all languages, then the fastest route, then the rest."""
+        """Choose across languages: prefer a set that serves all, then the fastest route."""
 
         def cost(choice: Choice) -> tuple[bool, float, float]:
             times = [
-                _time(own[0], question.with_copy, operation).value
-                for team in choice.teams
-                for operation, own in zip(
-                    ROUND_TRIP_OPERATIONS, (team.writers, team.readers), strict=True
+                _time(leaders[0], system.with_copy, operation).value
+                for pick in choice.picks
+                for operation, leaders in zip(
+                    ROUND_TRIP_OPERATIONS, (pick.writers, pick.readers), strict=True
                 )
-                if own
+                if leaders
             ]
             return not choice.works_for_all, choice.pair.time.value, round(sum(times))
 
-        return min(self._options(format_name, allowed, question), key=cost, default=None)
+        return min(self._options(format_name, allowed, system), key=cost, default=None)
 
     def _options(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], question: System
+        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
     ) -> Iterator[Choice]:
-        with_copy = question.with_copy
-        for compatible in (own for own in self.compatible_sets if own.format == format_name):
-            writers, readers = ([own for own in side if own in allowed] for side in compatible[1:])
-            teams = {
+        with_copy = system.with_copy
+        for compatible in self.compatible_sets:
+            if compatible.format != format_name:
+                continue
+            writers, readers = (
+                [benchmark for benchmark in side if benchmark in allowed] for side in compatible[1:]
+            )
+            picks = {
                 language: LanguagePick(
                     language,
                     _leaders(writers, language, with_copy, "serialize"),
                     _leaders(readers, language, with_copy, "deserialize"),
                 )
-                for language in question.languages
+                for language in system.languages
             }
-            writers, readers = teams[question.writer].writers, teams[question.reader].readers
+            writers, readers = picks[system.writer].writers, picks[system.reader].readers
             if writers and readers:
-                pair = self.pair(writers[0], readers[0], with_copy, question.has_schema_registry)
-                works_for_all = all(team.writers and team.readers for team in teams.values())
+                pair = self.pair(writers[0], readers[0], with_copy, system.has_schema_registry)
+                works_for_all = all(pick.writers and pick.readers for pick in picks.values())
                 route = [
-                    LanguagePick(question.writer, writers, []),
-                    LanguagePick(question.reader, [], readers),
+                    LanguagePick(system.writer, writers, []),
+                    LanguagePick(system.reader, [], readers),
                 ]
-                chosen = [*teams.values()] if works_for_all else route
-                yield Choice(format_name, pair, chosen, works_for_all)
+                shown_picks = [*picks.values()] if works_for_all else route
+                yield Choice(format_name, pair, shown_picks, works_for_all)
 
     def _attempt(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], question: System
+        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
     ) -> InteropResult | None:
-        """Return what the format's fastest reader made of its fastest writer's bytes."""
-        pool = [own for own in allowed if own.first.library.format == format_name]
-        writers = _leaders(pool, question.writer, question.with_copy, "serialize")
-        readers = _leaders(pool, question.reader, question.with_copy, "deserialize")
-        is_possible = writers and readers and len(question.languages) > 1
+        """Return the interop result of the format's fastest writer and fastest reader."""
+        pool = [benchmark for benchmark in allowed if benchmark.first.library.format == format_name]
+        writers = _leaders(pool, system.writer, system.with_copy, "serialize")
+        readers = _leaders(pool, system.reader, system.with_copy, "deserialize")
+        is_possible = writers and readers and len(system.languages) > 1
         return self._cells.get((writers[0].id, readers[0].id)) if is_possible else None
 
 
 def recommend(
     results: Results,
-    wanted: Filter,
+    filter_: Filter,
     writer: str | None = None,
     reader: str | None = None,
     *,
@@ -303,30 +333,34 @@ def recommend(
     The baseline stays, even where the filter leaves it out of the choices.
     """
     folder, workers = results.run.folder, results.run.manifest.workers
-    kept = filtered(results, wanted).measured
-    if not kept:
+    selected_rows = filtered(results, filter_).measured
+    if not selected_rows:
         raise UserError(f"nothing of that was measured in {folder}. `serdemark report` says why.")
     if abilities and results.run.abilities is None:
         raise UserError(f"this run has no abilities. Add them with `serdemark abilities {folder}`.")
-    named = wanted.languages or {row.id.language for row in kept}
+    named = filter_.languages or {row.id.language for row in selected_rows}
     languages = [name for name in workers if name in named]
     require_among("language", filter(None, (writer, reader)), languages, "this choice")
     require_among("library", baseline, {row.id.library for row in results.measured}, "this run")
     ends = [*(name for name in map(language_of, baseline) if name in languages), *languages]
     writer = writer or next((name for name in ends if name != reader), languages[0])
     reader = reader or next((name for name in ends if name != writer), writer)
-    if idle := [name for name in baseline if language_of(name) not in (writer, reader)]:
+    if unused := [name for name in baseline if language_of(name) not in (writer, reader)]:
         raise UserError(
-            f"--baseline {idle[0]} is in neither {writer} nor {reader}, which write and read "
+            f"--baseline {unused[0]} is in neither {writer} nor {reader}, which write and read "
             "here. Name one of their libraries, or change -l, --from or --to."
         )
-    question = System(languages, writer, reader, with_copy, baseline, has_schema_registry)
+    system = System(languages, writer, reader, with_copy, baseline, has_schema_registry)
     able = {(row.library, row.ability) for row in results.abilities if row.answer == "yes"}
-    allowed = {row.id for row in kept if all((row.id.library, own) in able for own in abilities)}
+    allowed = {
+        row.id
+        for row in selected_rows
+        if all((row.id.library, ability) in able for ability in abilities)
+    }
     return [
-        Candidates(benchmarks, results).recommend(question, allowed)
+        Candidates(benchmarks, results).recommend(system, allowed)
         for scenario, benchmarks in by_scenario(results.measured).items()
-        if any(row.id.scenario == scenario for row in kept)
+        if any(row.id.scenario == scenario for row in selected_rows)
     ]
 
 
@@ -334,13 +368,13 @@ def fastest_by_language(
     benchmarks: Sequence[BenchmarkResults],
 ) -> dict[str, list[BenchmarkResults]]:
     """Return each language's fastest round trip with the copy, and then those that tie with it."""
-    languages = dict.fromkeys(own.id.language for own in benchmarks)
-    found = {name: _leaders(benchmarks, name, True, *ROUND_TRIP_OPERATIONS) for name in languages}
-    return {name: best for name, best in found.items() if best}
+    languages = dict.fromkeys(benchmark.id.language for benchmark in benchmarks)
+    leaders = {name: _leaders(benchmarks, name, True, *ROUND_TRIP_OPERATIONS) for name in languages}
+    return {name: best for name, best in leaders.items() if best}
 
 
-def _time(own: BenchmarkResults, with_copy: bool, *operations: Operation) -> Quantity:
-    time = own.time(*operations, with_copy=with_copy)
+def _time(benchmark: BenchmarkResults, with_copy: bool, *operations: Operation) -> Quantity:
+    time = benchmark.time(*operations, with_copy=with_copy)
     assert time is not None, "only a benchmark that has these operations is timed"
     return time
 
@@ -348,8 +382,6 @@ def _time(own: BenchmarkResults, with_copy: bool, *operations: Operation) -> Qua
 def _leaders(
     pool: Sequence[BenchmarkResults], language: str, with_copy: bool, *operations: Operation
 ) -> list[BenchmarkResults]:
-    """Return a language's fastest library, and then those that none of the pool beats."""
-    able = [own for own in pool if own.id.language == language and own.time(*operations)]
-    able.sort(key=lambda own: _time(own, with_copy, *operations).value)
-    beaters = beaten_by([_time(own, with_copy, *operations) for own in able])
-    return [own for at, own in enumerate(able) if not (at and beaters[at])]
+    """Return a language's fastest library in the pool, and then those that tie with it."""
+    rivals = (benchmark for benchmark in pool if benchmark.id.language == language)
+    return ranks.fastest_benchmarks(rivals, *operations, with_copy=with_copy)

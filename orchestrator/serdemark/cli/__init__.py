@@ -30,10 +30,10 @@ from serdemark.cli.run import run
 from serdemark.cli.source import source
 from serdemark.errors import ClusterError, DiskFullError, UserError
 
-_ELSEWHERE = "--out moves the output, and SERDEMARK_CACHE the cache."
+_RELOCATE_HINT = "--out moves the output, and SERDEMARK_CACHE the cache."
 _REMEDIES = {
-    (errno.ENOSPC, errno.EDQUOT, errno.EFBIG): f"Make room on that disk. {_ELSEWHERE}",
-    (errno.EACCES, errno.EPERM, errno.EROFS): f"Check the permissions there. {_ELSEWHERE}",
+    (errno.ENOSPC, errno.EDQUOT, errno.EFBIG): f"Free some space on that disk. {_RELOCATE_HINT}",
+    (errno.EACCES, errno.EPERM, errno.EROFS): f"Check the permissions there. {_RELOCATE_HINT}",
     (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.ELOOP): "Check that path.",
     (errno.ENAMETOOLONG,): "Use a shorter name.",
     (errno.EMFILE, errno.ENFILE): "Allow more open files, as with `ulimit -n 1024`.",
@@ -44,7 +44,7 @@ _REMEDIES = {
 class _Commands(click.Group):
     """Turns an error or an interrupt into a message and an exit status, with no traceback.
 
-    An exception's notes say how to go on.
+    An exception's notes say how to resume.
     """
 
     def invoke(self, ctx: click.Context) -> object:
@@ -52,23 +52,23 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except UserError as error:
-            _end(error, f"Error: {error}", 2)
+            _exit_with(error, f"Error: {error}", 2)
         except (ClusterError, DiskFullError) as error:
-            _end(error, f"Error: {error}", 1)
+            _exit_with(error, f"Error: {error}", 1)
         except KeyboardInterrupt as error:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
-            _end(error, "Interrupted.", 130)
+            _exit_with(error, "Interrupted.", 130)
         except MemoryError as error:
-            _end(error, "Error: memory ran out. Give less data, or allow more memory.", 1)
+            _exit_with(error, "Error: out of memory. Give less data, or allow more memory.", 1)
         except BrokenPipeError:
             raise
         except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
+            prefix = f"{error.filename}: " if error.filename else ""
             remedy = next((text for codes, text in _REMEDIES.items() if error.errno in codes), "")
-            _end(error, f"Error: {where}{error.strerror or error}. {remedy}".rstrip(), 1)
+            _exit_with(error, f"Error: {prefix}{error.strerror or error}. {remedy}".rstrip(), 1)
 
 
-def _end(error: BaseException, message: str, status: int) -> NoReturn:
+def _exit_with(error: BaseException, message: str, status: int) -> NoReturn:
     log(" ".join([message, *getattr(error, "__notes__", [])]))
     sys.exit(status)
 

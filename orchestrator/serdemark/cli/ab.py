@@ -42,20 +42,22 @@ def ab(
     limit: str,
     format_name: str,
     out: Path | None,
-    **chosen: Any,
+    **option_values: Any,
 ) -> None:
-    """Tell whether a change makes LIBRARY slower. BASE and CHANGE are each a version or a checkout.
+    """Test whether a change makes LIBRARY slower. BASE and CHANGE are versions or checkouts.
 
-    The exit status is 0 when a slowdown past the limit is ruled out, 1 when one is shown or the
-    change broke, and 3 when it could not tell.
+    The exit status is 0 when a slowdown beyond the limit is ruled out, 1 when one is shown or the
+    change broke, and 3 when the result is inconclusive.
     """
     require_linux()
     from serdemark.engine import ab as engine
     from serdemark.report.text import regression
 
-    spec, share = RunSpec.parse(chosen), parse_percentage(limit)
+    spec, max_slowdown = RunSpec.parse(option_values), parse_percentage(limit)
     with Display() as display:
-        found = engine.measure(spec, engine.sides(spec, library, base, change), share, out, display)
-    log(f"The samples are in {found.results.run.folder}.")
-    show(regression.render(found, as_markdown=format_name == "markdown"))
-    sys.exit(_STATUSES[found.verdict])
+        result = engine.measure(
+            spec, engine.sides(spec, library, base, change), max_slowdown, out, display
+        )
+    log(f"The samples are in {result.results.run.folder}.")
+    show(regression.render(result, as_markdown=format_name == "markdown"))
+    sys.exit(_STATUSES[result.verdict])

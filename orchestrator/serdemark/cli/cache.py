@@ -17,17 +17,20 @@ def cache(context: click.Context) -> None:
         from serdemark.report import layout
 
         sizes = parts.sizes()
-        rows = [[part, _megabytes(sizes[part]), what] for part, what in parts.PARTS.items()]
-        rows.append(["in all", _megabytes(sum(sizes.values())), ""])
+        rows = [
+            [part, _megabytes(sizes[part]), description]
+            for part, description in parts.PARTS.items()
+        ]
+        rows.append(["total", _megabytes(sum(sizes.values())), ""])
         show(f"{paths.cache()}, on a disk with {_megabytes(parts.free_bytes())} free")
         show(layout.plain(["PART", "SIZE", "HOLDS"], rows, left=(0, 2)))
         show("`serdemark cache clean` removes the builds; with --all, everything.")
 
 
 @cache.command()
-@click.option("--all", "everything", is_flag=True, help="Also remove all that was downloaded.")
+@click.option("--all", "everything", is_flag=True, help="Also remove all downloads.")
 def clean(everything: bool) -> None:
-    """Remove the builds. The next run makes again what it needs."""
+    """Remove the builds. The next run rebuilds what it needs."""
     from serdemark.builder import cache as parts
 
     before = sum(parts.sizes().values())

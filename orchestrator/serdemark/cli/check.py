@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from serdemark.builder.build import NotBuilt
     from serdemark.compat.conformance.suite import CheckResult
 
-_BUILD_LINES = 20
-_PLACE = re.compile(r'\w\.\w+(:|\(|", line )\d')
+_MAX_BUILD_LINES = 20
+_SOURCE_LOCATION = re.compile(r'\w\.\w+(:|\(|", line )\d')
 
 
 @click.command()
@@ -39,17 +39,19 @@ def check(
     from serdemark.runner.client import Limits
 
     folders = [folder, *workers] if folder else workers
-    found = [worker for own in folders for worker in catalogue.load(own)] or catalogue.discover()
-    chosen = catalogue.select(found, Filter(libraries=globs)).values()
+    checked_workers = [
+        worker for worker_folder in folders for worker in catalogue.load(worker_folder)
+    ] or catalogue.discover()
+    selected = catalogue.select(checked_workers, Filter(libraries=globs)).values()
     verdicts = []
     with cache.in_use():
-        for worker in found:
-            libraries = [library for owner, library in chosen if owner is worker]
+        for worker in checked_workers:
+            libraries = [library for owner, library in selected if owner is worker]
             for outcome in suite.check(worker, libraries, Limits.of(timeout, None), log):
                 verdict, details = _describe(outcome)
                 show("\n    ".join([f"{verdict:7} {outcome.library}", *details]))
                 verdicts.append(verdict)
-    counts = (f"{verdicts.count(word)} {word.lower()}" for word in ("passed", "FAILED", "skipped"))
+    counts = (f"{verdicts.count(name)} {name.lower()}" for name in ("passed", "FAILED", "skipped"))
     show(", ".join(counts))
     sys.exit(1 if "FAILED" in verdicts or "passed" not in verdicts else 0)
 
@@ -73,9 +75,9 @@ def _describe(outcome: "CheckResult") -> tuple[str, list[str]]:
 
 
 def _why_not_built(fault: "NotBuilt") -> list[str]:
-    """Give the compiler's own words, from where they first name a file and a line."""
+    """Return the compiler's output, from the first line that names a source location."""
     lines = [f"  {line[:400]}" for line in fault.output.splitlines() if line.strip()]
-    first = next((at for at, line in enumerate(lines) if _PLACE.search(line)), 0)
+    first = next((index for index, line in enumerate(lines) if _SOURCE_LOCATION.search(line)), 0)
     lines = lines[max(0, first - 1) :]
-    more = ["  …"] if len(lines) > _BUILD_LINES else []
-    return ["the build failed:", *lines[:_BUILD_LINES], *more] if lines else [fault.reason]
+    ellipsis = ["  …"] if len(lines) > _MAX_BUILD_LINES else []
+    return ["the build failed:", *lines[:_MAX_BUILD_LINES], *ellipsis] if lines else [fault.reason]

@@ -30,21 +30,21 @@ def compare(
     strict: bool,
     format_name: str,
     out: Path | None,
-    **chosen: Any,
+    **option_values: Any,
 ) -> None:
-    """Tell what got slower or faster from one saved run to another."""
+    """Show what got slower or faster from one saved run to another."""
     from serdemark.report import publishing
     from serdemark.report.text import comparison
     from serdemark.results.comparison import compare as compare_runs
     from serdemark.results.filtering import open_results
 
-    wanted = Filter.parse(chosen)
+    filter_ = Filter.parse(option_values)
     limit = None if fail_if_slower is None else parse_percentage(fail_if_slower)
-    found = compare_runs(open_results(old, wanted), open_results(new, wanted))
+    result = compare_runs(open_results(old, filter_), open_results(new, filter_))
     folder = publishing.output_folder(new, "compare", out)
-    log(f"Wrote {' and '.join(publishing.write_comparison(found, limit, folder))} in {folder}\n")
-    show((comparison.markdown if format_name == "markdown" else comparison.text)(found, limit))
-    if found.failures(limit):
+    log(f"Wrote {' and '.join(publishing.write_comparison(result, limit, folder))} in {folder}\n")
+    show((comparison.markdown if format_name == "markdown" else comparison.text)(result, limit))
+    if result.failures(limit):
         sys.exit(1)
-    if strict and not found.could_judge(limit):
+    if strict and not result.could_judge(limit):
         sys.exit(3)

@@ -24,8 +24,10 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @options.system_toolchains
 @options.verbose
 @options.importing
-def evolve(old: Path, new: Path, schema_registry: bool, format_name: str, **chosen: Any) -> None:
-    """Try whether old code reads new data, and new code reads old data.
+def evolve(
+    old: Path, new: Path, schema_registry: bool, format_name: str, **option_values: Any
+) -> None:
+    """Test whether old code reads new data, and new code reads old data.
 
     OLD and NEW are two .proto files, two .avsc files, or two samples of data. The exit status is 1
     if nothing could be tried.
@@ -35,10 +37,10 @@ def evolve(old: Path, new: Path, schema_registry: bool, format_name: str, **chos
     from serdemark.evolution import text
     from serdemark.report.export import formats
 
-    spec = RunSpec.parse(chosen)
+    spec = RunSpec.parse(option_values)
     changes, rollouts = engine.evolve(old, new, spec, log, has_schema_registry=schema_registry)
     if format_name == "text":
         show(text.text(changes, rollouts))
     else:
         show_export(formats.FORMATS[format_name](text.export_table(rollouts)))
-    sys.exit(0 if any(own.verdict != "not tried" for own in rollouts) else 1)
+    sys.exit(0 if any(rollout.verdict != "not tried" for rollout in rollouts) else 1)

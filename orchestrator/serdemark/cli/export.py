@@ -25,7 +25,7 @@ from serdemark.spec import Filter
 @click.option(
     "--baseline",
     metavar="LIBRARY",
-    help="What --format readme sets the others against.  [default: standard JSON]",
+    help="What --format readme compares the others with.  [default: standard JSON]",
 )
 @options.all_samples
 @options.filters
@@ -36,7 +36,7 @@ def export(
     raw: bool,
     baseline: str | None,
     all_samples: bool,
-    **chosen: Any,
+    **option_values: Any,
 ) -> None:
     """Print a row for each result of a run. RUN is by default the newest in results/."""
     from serdemark.report.export import formats as formats
@@ -45,6 +45,6 @@ def export(
 
     results = summarize(open_run(run), all_samples=all_samples)
     if not results.run.is_complete:
-        log("This run is partial: it was stopped before its end.")
-    wanted = Filter.parse(chosen)
-    show_export(formats.export(results, wanted, format_name, table, raw=raw, baseline=baseline))
+        log("This run is partial: it was interrupted.")
+    filter_ = Filter.parse(option_values)
+    show_export(formats.export(results, filter_, format_name, table, raw=raw, baseline=baseline))

@@ -21,13 +21,13 @@ from serdemark.spec import Filter, RunSpec
 @options.data
 @options.execution
 @options.importing
-def interop(run: Path | None, out: Path | None, **chosen: Any) -> None:
+def interop(run: Path | None, out: Path | None, **option_values: Any) -> None:
     """Within each format, give every writer's bytes to every reader.
 
     Without RUN, it makes a run that holds no times. With RUN, it shows that run's matrices, and
     first adds them if they are missing.
     """
-    _carry_out("interop", run, out, RunSpec.parse(chosen))
+    _test_and_show("interop", run, out, RunSpec.parse(option_values))
 
 
 @click.command()
@@ -36,19 +36,19 @@ def interop(run: Path | None, out: Path | None, **chosen: Any) -> None:
 @options.others
 @options.studies
 @options.execution
-def abilities(run: Path | None, out: Path | None, **chosen: Any) -> None:
-    """Try what each library can do: schema evolution, odd values, cut input and more.
+def abilities(run: Path | None, out: Path | None, **option_values: Any) -> None:
+    """Test each library's abilities: schema evolution, edge-case values, truncated input and more.
 
     Without RUN, it makes a run that holds no times. With RUN, it shows the answers for that run's
     libraries, and first adds them if they are missing. --study judges a study's table.
     """
-    _carry_out("abilities", run, out, RunSpec.parse(chosen))
+    _test_and_show("abilities", run, out, RunSpec.parse(option_values))
 
 
-def _carry_out(
+def _test_and_show(
     kind: Literal["interop", "abilities"], folder: Path | None, out: Path | None, spec: RunSpec
 ) -> None:
-    """The exit status is 1 if nothing could be tried."""
+    """Run the tests unless the run has their results, and print them. Exit 1 if none ran."""
     from serdemark.data.studies import ability_claims
     from serdemark.report import publishing
     from serdemark.report.text import interop, studies
@@ -68,14 +68,14 @@ def _carry_out(
     results = summarize(run)
     charts = publishing.output_folder(run.folder, "charts")
     publishing.write_page(results, charts)
-    wanted = Filter(
+    filter_ = Filter(
         languages=spec.languages,
         libraries=spec.libraries,
         formats=spec.formats,
         standard_job=spec.standard_job,
         datasets=spec.datasets,
     )
-    shown = filtered(results, wanted) if folder else results
+    shown = filtered(results, filter_) if folder else results
     show(interop.interop(shown) if kind == "interop" else interop.abilities(shown))
     for study in claims.values():
         show(f"\n{studies.text(results, study)}")

@@ -17,9 +17,9 @@ def list_(as_json: bool, workers: tuple[Path, ...]) -> None:
     """Show the workers, libraries, datasets and studies."""
     from serdemark.report import layout
 
-    found = describe(workers)
+    listing = describe(workers)
     if as_json:
-        show(json.dumps(found, indent=2))
+        show(json.dumps(listing, indent=2))
         return
     columns = {
         "workers": ["language", "title", "runtimes"],
@@ -30,7 +30,7 @@ def list_(as_json: bool, workers: tuple[Path, ...]) -> None:
     tables = [
         layout.plain(
             [key.upper().replace("_", " ") for key in keys],
-            [[_cell(entry[key]) for key in keys] for entry in found[kind]],
+            [[_cell(entry[key]) for key in keys] for entry in listing[kind]],
             left=range(len(keys)),
         )
         for kind, keys in columns.items()
@@ -39,12 +39,20 @@ def list_(as_json: bool, workers: tuple[Path, ...]) -> None:
 
 
 def describe(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
-    """Describe all that can be measured, from the manifests alone."""
+    """Describe everything that can be measured, from the manifests alone."""
     from serdemark.builder import catalogue
     from serdemark.data import dataset, studies
 
     workers = catalogue.discover(folders)
-    shown = {"title", "format", "apis", "operations", "needs_schema", "timestamps", "partner"}
+    library_keys = {
+        "title",
+        "format",
+        "apis",
+        "operations",
+        "needs_schema",
+        "timestamps",
+        "partner",
+    }
     return {
         "workers": [
             {
@@ -63,7 +71,7 @@ def describe(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
                 "version": library.version,
                 "runtimes": worker.runtimes_of(library),
                 **library.model_dump(
-                    include=shown | {"cannot", "guide", "note", "differs", "unmaintained"}
+                    include=library_keys | {"cannot", "guide", "note", "differs", "unmaintained"}
                 ),
             }
             for worker, library in catalogue.libraries_by_id(workers).values()

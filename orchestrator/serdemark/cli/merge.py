@@ -13,10 +13,10 @@ from serdemark.spec import Filter
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=options.PATH)
 @click.option("--out", metavar="DIR", required=True, type=options.PATH, help="A new folder.")
 def merge(runs: tuple[Path, ...], out: Path) -> None:
-    """Join saved runs into one report.
+    """Merge saved runs into one report.
 
-    Runs of one kind of machine with the same settings become one run. Any others are set side by
-    side, and never ranked together.
+    Runs from one kind of machine with the same settings become one run. Any others are shown side
+    by side, and never ranked together.
     """
     from serdemark.results import merging
     from serdemark.results.filtering import open_results

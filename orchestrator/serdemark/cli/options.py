@@ -14,10 +14,10 @@ Command = Callable[..., None]
 Option = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path)
-_several = partial(click.option, multiple=True)
+_repeatable = partial(click.option, multiple=True)
 
 
-def _together(*options: Option) -> Option:
+def _combined(*options: Option) -> Option:
     return lambda command: reduce(lambda inner, add: add(inner), reversed(options), command)
 
 
@@ -34,14 +34,14 @@ run_folder = click.argument("run", required=False, type=PATH)
 all_samples = click.option(
     "--all-samples", is_flag=True, help="Use every block, not just those on a quiet core."
 )
-workers = _several(
+workers = _repeatable(
     "--worker", "workers", metavar="DIR", type=PATH, help="Add the worker or library in DIR."
 )
 timeout = click.option(
     "--timeout",
     type=click.FloatRange(0, 86_400, min_open=True),
     metavar="SECONDS",
-    help="A worker that takes longer to reply has hung.  [default: 60]",
+    help="Treat a worker as hung if a reply takes longer.  [default: 60]",
 )
 schema_registry = click.option(
     "--schema-registry",
@@ -56,66 +56,70 @@ verbose = click.option(
     is_flag=True,
     expose_value=False,
     callback=lambda _context, _option, value: set_verbose(value),
-    help="Name each package that is installed, and each build.",
+    help="Show each package that is installed, and each build.",
 )
 cpu = click.option("--cpu", type=int, metavar="N", help="The CPU to measure on.")
 gc = click.option(
     "--gc",
     type=click.Choice(get_args(Gc)),
-    help="Keep garbage collection out of the times, or count it and rank by the mean.  "
+    help="Exclude garbage collection from the times, or include it and rank by the mean.  "
     "[default: excluded; included with --data]",
 )
-others = _several(
+others = _repeatable(
     "--with",
     "others",
     metavar="ID=VERSION|PATH",
-    help="Also a library at another version, or from a local checkout.",
+    help="Also measure a library at another version, or from a local checkout.",
 )
-data = _several(
+data = _repeatable(
     "--data",
     metavar="PATH",
     type=PATH,
     help="Your own JSON, JSON Lines, CSV, TSV, Avro or Protobuf file, or a folder of messages.",
 )
-studies = _several("--study", "studies", metavar="NAME", help="A published study, or all.")
-scales = _several(
+studies = _repeatable("--study", "studies", metavar="NAME", help="A published study, or all.")
+scales = _repeatable(
     "--scale",
     "scales",
     type=click.IntRange(1),
     metavar="N",
-    help="The main list, repeated N times. A run takes 1 by default.",
+    help="Repeat the main list N times. A run uses 1 by default.",
 )
-runtimes = _several("--runtime", "runtimes", metavar="NAME", help="A runtime from `list`, or all.")
-libraries = _together(
-    _several("-l", "--language", "languages", metavar="NAME", help="Only this language."),
-    _several(
+runtimes = _repeatable(
+    "--runtime", "runtimes", metavar="NAME", help="A runtime from `list`, or all."
+)
+libraries = _combined(
+    _repeatable("-l", "--language", "languages", metavar="NAME", help="Only this language."),
+    _repeatable(
         "--library", "libraries", metavar="GLOB", help="Only these libraries, as in 'go/*json*'."
     ),
-    _several("--wire-format", "formats", metavar="NAME", help="Only this format, as in protobuf."),
+    _repeatable(
+        "--wire-format", "formats", metavar="NAME", help="Only this format, as in protobuf."
+    ),
     click.option("--standard-job", is_flag=True, help="Only libraries that do the standard job."),
     runtimes,
 )
-scenarios = _together(
-    _several(
+scenarios = _combined(
+    _repeatable(
         "-d",
         "--dataset",
         "datasets",
         metavar="NAME",
-        help="A dataset's name or folder, or all. A run takes person by default.",
+        help="A dataset's name or folder, or all. A run uses person by default.",
     ),
-    _several(
-        "--api", "apis", type=click.Choice(get_args(Api)), help="A run takes bytes by default."
+    _repeatable(
+        "--api", "apis", type=click.Choice(get_args(Api)), help="A run uses bytes by default."
     ),
-    _several(
+    _repeatable(
         "--mode",
         "modes",
         type=click.Choice(get_args(Mode)),
-        help="The main list in one call, or item by item. A run takes whole, or each for messages.",
+        help="The main list in one call, or item by item. A run uses whole, or each for messages.",
     ),
 )
-filters = _together(libraries, scenarios, scales, studies)
+filters = _combined(libraries, scenarios, scales, studies)
 """The fields of a `Filter`."""
-execution = _together(
+execution = _combined(
     workers,
     system_toolchains,
     verbose,
@@ -124,36 +128,38 @@ execution = _together(
         "--memory-limit",
         type=click.IntRange(64),
         metavar="MIB",
-        help="A worker that holds more is stopped.  [default: half of the machine's]",
+        help="Stop a worker that uses more memory.  [default: half of the machine's]",
     ),
     out("A new folder for the run.  [default: results/DATE-TIME]"),
 )
-importing = _together(
+importing = _combined(
     click.option(
         "--schema",
         metavar="FILE",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="Your .avsc or .proto for the values, instead of inference.",
     ),
-    click.option("--root", metavar="NAME", help="The schema's record or message that they are."),
-    _several(
+    click.option("--root", metavar="NAME", help="The schema's record or message for the values."),
+    _repeatable(
         "--proto-path",
         metavar="DIR",
         type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="A folder that the imports of your .proto start from.",
+        help="A folder in which to search for the imports of your .proto.",
     ),
     click.option(
         "--hex-bytes",
         is_flag=True,
         default=None,
-        help="The JSON values spell the bytes of your .proto in hex, and not in Base64.",
+        help="The JSON values encode the bytes of your .proto in hex, not in Base64.",
     ),
-    _several(
-        "--as-text", metavar="PATH", help="Carry this field as a string, as in 'orders[].code'."
+    _repeatable(
+        "--as-text", metavar="PATH", help="Treat this field as a string, as in 'orders[].code'."
     ),
-    _several("--as-time", metavar="PATH", help="Carry this field's dates as timestamps."),
-    _several("--as-map", metavar="PATH", help="Carry this object as a map."),
-    _several("--as-record", metavar="PATH", help="Carry this object as a record: no map or union."),
+    _repeatable("--as-time", metavar="PATH", help="Treat this field's dates as timestamps."),
+    _repeatable("--as-map", metavar="PATH", help="Treat this object as a map."),
+    _repeatable(
+        "--as-record", metavar="PATH", help="Treat this object as a record: no map or union."
+    ),
     click.option(
         "--sample",
         type=click.IntRange(1),
@@ -161,7 +167,7 @@ importing = _together(
         help="Measure at most N messages or rows.  [default: 1000 within 2 MB; a table of up to "
         "50 MB is measured whole]",
     ),
-    _several(
+    _repeatable(
         "--compress-batch",
         "compress_batches",
         type=click.IntRange(1),

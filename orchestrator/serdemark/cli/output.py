@@ -1,4 +1,4 @@
-"""All that the commands print. Text from a run, a file or a worker cannot steer the terminal."""
+"""All the output of the commands. Control characters in untrusted text are escaped."""
 
 import shlex
 import shutil
@@ -29,7 +29,7 @@ def show(text: str = "") -> None:
 
 
 def log(message: str) -> None:
-    """Print progress or a complaint, on stderr."""
+    """Print progress or an error, on stderr."""
     if _verbose.is_set() or not isinstance(message, Detail):
         click.echo(printable(message, keep="\n"), err=True)
 
@@ -41,14 +41,14 @@ def show_export(pieces: Iterable[str]) -> None:
 
 
 def command_line(*arguments: object) -> str:
-    """Spell a command so that it works as pasted, also where serdemark is not on PATH."""
-    own = Path(sys.argv[0])
-    found = shutil.which("serdemark")
-    if own.name != "serdemark":
-        start = [sys.executable, "-m", "serdemark"]
+    """Format a command so that it works when pasted, even if serdemark is not on PATH."""
+    program = Path(sys.argv[0])
+    on_path = shutil.which("serdemark")
+    if program.name != "serdemark":
+        prefix = [sys.executable, "-m", "serdemark"]
     else:
-        start = ["serdemark" if found and Path(found).samefile(own) else sys.argv[0]]
-    return shlex.join([*start, *map(str, arguments)])
+        prefix = ["serdemark" if on_path and Path(on_path).samefile(program) else sys.argv[0]]
+    return shlex.join([*prefix, *map(str, arguments)])
 
 
 class Display:
@@ -84,9 +84,9 @@ class Display:
             log(text)
             return
         self._start = self._start or time.monotonic()
-        done = time.monotonic() - self._start
-        total = done + progress.seconds_left
+        elapsed = time.monotonic() - self._start
+        total = elapsed + progress.seconds_left
         self._bar.start()
         self._bar.update(
-            self._task, description=printable(text), completed=done, total=total, refresh=True
+            self._task, description=printable(text), completed=elapsed, total=total, refresh=True
         )

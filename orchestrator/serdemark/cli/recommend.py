@@ -28,7 +28,7 @@ from serdemark.spec import Filter
     type=click.Choice(get_args(Ability)),
     help="Only libraries with this ability, as in added-new-data.",
 )
-@click.option("--rate", metavar="N/s", help="Say what each choice costs at so many messages.")
+@click.option("--rate", metavar="N/s", help="Show the cost of each choice at this message rate.")
 @click.option(
     "--baseline",
     multiple=True,
@@ -48,13 +48,13 @@ def recommend(
     baseline: tuple[str, ...],
     schema_registry: bool,
     format_name: str,
-    **chosen: Any,
+    **option_values: Any,
 ) -> None:
-    """Say which format and libraries to use for the languages that you give with -l.
+    """Recommend a format and libraries for the languages that you give with -l.
 
     RUN is by default the newest in results/. Only libraries that have read each other are paired.
     """
-    from serdemark.advice import recommendation as rule
+    from serdemark.advice import recommendation as advice
     from serdemark.advice.cost import parse_rate
     from serdemark.report.export import formats, tables
     from serdemark.report.text import recommendation
@@ -62,10 +62,10 @@ def recommend(
     from serdemark.results.summary import summarize
 
     per_second = None if rate is None else parse_rate(rate)
-    wanted, results = Filter.parse(chosen), summarize(open_run(run))
-    every = rule.recommend(
+    filter_, results = Filter.parse(option_values), summarize(open_run(run))
+    recommendations = advice.recommend(
         results,
-        wanted,
+        filter_,
         writer,
         reader,
         with_copy=not without_copy,
@@ -74,6 +74,8 @@ def recommend(
         has_schema_registry=schema_registry,
     )
     if format_name == "text":
-        show(recommendation.text(every, results, per_second))
+        show(recommendation.text(recommendations, results, per_second))
     else:
-        show_export(formats.FORMATS[format_name](tables.recommendations(every, per_second)))
+        show_export(
+            formats.FORMATS[format_name](tables.recommendations(recommendations, per_second))
+        )

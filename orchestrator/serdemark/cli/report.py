@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @options.out("Where the page and the charts go.  [default: RUN/charts]")
 @options.all_samples
 @options.filters
-def report(run: Path | None, out: Path | None, all_samples: bool, **chosen: Any) -> None:
+def report(run: Path | None, out: Path | None, all_samples: bool, **option_values: Any) -> None:
     """Print a run's table, and write its page and charts.
 
     RUN is by default the newest in results/. The filters are those of `run`; with any, the output
@@ -27,19 +27,19 @@ def report(run: Path | None, out: Path | None, all_samples: bool, **chosen: Any)
     from serdemark.results.filtering import open_results
     from serdemark.results.reader import parts_of
 
-    wanted = Filter.parse(chosen)
-    if run and parts_of(run) and wanted == Filter() and not all_samples:
+    filter_ = Filter.parse(option_values)
+    if run and parts_of(run) and filter_ == Filter() and not all_samples:
         present_parts(run, out)
         return
     name = "charts-all-samples" if all_samples else "charts"
-    results = open_results(run, wanted, all_samples=all_samples)
-    present(results, out, name if wanted == Filter() else "charts-filtered")
+    results = open_results(run, filter_, all_samples=all_samples)
+    present(results, out, name if filter_ == Filter() else "charts-filtered")
 
 
 def present(
     results: "Results", out: Path | None, name: str = "charts", *, is_brief: bool = False
 ) -> None:
-    """Write the report before anything is printed, so that a closed pipe cannot lose it."""
+    """Write the report and print it. Writing comes first, so a closed pipe cannot lose it."""
     from serdemark.report import publishing
     from serdemark.report.text import results_table, run_summary, studies
 
@@ -65,19 +65,19 @@ def present(
         show(f"Next: {command_line('export', run, '--format', 'csv')}")
 
 
-def present_parts(top: Path, out: Path | None) -> list["Results"]:
-    """Write the report of each run in a folder, and set them side by side. Return their results."""
+def present_parts(root: Path, out: Path | None) -> list["Results"]:
+    """Write the report of each run in a folder, show them side by side, and return them."""
     from serdemark.report import publishing
     from serdemark.report.text import side_by_side
     from serdemark.results.filtering import open_results
     from serdemark.results.reader import parts_of
 
-    every = [open_results(part, Filter()) for part in parts_of(top)]
-    folder = publishing.output_folder(top, "charts", out)
-    publishing.write_side_by_side(every, folder)
-    show(f"{side_by_side.text(every)}\n")
+    runs = [open_results(part, Filter()) for part in parts_of(root)]
+    folder = publishing.output_folder(root, "charts", out)
+    publishing.write_side_by_side(runs, folder)
+    show(f"{side_by_side.text(runs)}\n")
     show_page(folder)
-    return every
+    return runs
 
 
 def show_page(folder: Path) -> None:

@@ -13,26 +13,26 @@ from serdemark.spec import RunSpec
 
 
 @click.command()
-@click.argument("library")
+@click.argument("library_id", metavar="LIBRARY")
 @click.option("-d", "--dataset", "name", metavar="NAME", help="A dataset.  [default: person]")
 @click.option("--data", metavar="PATH", type=options.PATH, help="Your own file.")
 @click.option(
     "--project",
     "is_project",
     is_flag=True,
-    help="Write a project that stands alone, and writes and reads one message.",
+    help="Write a standalone project that writes and reads one message.",
 )
 @options.out("A new folder for the files.  [default: LANGUAGE-LIBRARY-source]")
 @options.workers
 @options.importing
 def source(
-    library: str,
+    library_id: str,
     name: str | None,
     data: Path | None,
     is_project: bool,
     out: Path | None,
     workers: tuple[Path, ...],
-    **chosen: Any,
+    **option_values: Any,
 ) -> None:
     """Write out the adapter, the types and the .proto that LIBRARY is measured with.
 
@@ -44,25 +44,25 @@ def source(
     from serdemark.results.writer import require_unused
     from serdemark.runner.benchmark import payload_for
 
-    worker, found = catalogue.find(catalogue.discover(workers), library)
+    worker, library = catalogue.find(catalogue.discover(workers), library_id)
     if name and data:
         raise UserError("-d and --data each name the data. Give one of them.")
-    folder = out or Path(f"{library.replace('/', '-')}-source")
+    folder = out or Path(f"{library_id.replace('/', '-')}-source")
     require_unused(folder)
-    imported = import_files([data] if data else [], RunSpec.parse(chosen), log)
-    given = imported[0].dataset if imported else dataset.find(name or "person")
-    payload, reason = payload_for(worker, found, given, 1, given.usual_mode)
+    imported = import_files([data] if data else [], RunSpec.parse(option_values), log)
+    source_dataset = imported[0].dataset if imported else dataset.find(name or "person")
+    payload, reason = payload_for(worker, library, source_dataset, 1, source_dataset.usual_mode)
     if reason:
-        raise UserError(f"{library} cannot carry this data: {reason}. Choose another library.")
+        raise UserError(f"{library_id} cannot carry this data: {reason}. Choose another library.")
     if is_project:
         show(
             "\n".join(
-                str(folder / own) for own in project.write(worker, found, payload, folder, log)
+                str(folder / path) for path in project.write(worker, library, payload, folder, log)
             )
         )
-        tools = ", ".join(spec.replace("==", " ") for spec in (*worker.toolchain, *found.conda))
+        tools = ", ".join(spec.replace("==", " ") for spec in (*worker.toolchain, *library.conda))
         show(f"It was measured with these, from conda-forge: {tools}.")
         show(f"With them on PATH, run: sh {shlex.quote(str(folder / project.RUN_SCRIPT))}")
         return
-    adapter, *others = source_export.write(worker, found, payload.schema, folder)
-    show("\n".join([f"{folder / adapter} (the adapter)", *(str(folder / o) for o in others)]))
+    adapter, *others = source_export.write(worker, library, payload.schema, folder)
+    show("\n".join([f"{folder / adapter} (the adapter)", *(str(folder / path) for path in others)]))

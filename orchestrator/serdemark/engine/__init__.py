@@ -1,1 +1,1 @@
-"""Carries out a `RunSpec`. It prints nothing, and installs no signal handler."""
+"""Plans and executes a `RunSpec`. It prints nothing, and installs no signal handler."""

@@ -1,4 +1,4 @@
-"""Write down what a run measures, and with what, for its manifest."""
+"""Build a run's manifest, which records what it measures and with which settings."""
 
 import random
 from collections.abc import Sequence
@@ -18,9 +18,9 @@ def manifest(
     plan: Plan, built: Sequence[Built], controls: Controls, build_keys: Sequence[str] = ()
 ) -> Manifest:
     benchmarks = plan.benchmarks
-    workers = {own.worker.language: own.worker for own in benchmarks}
-    datasets = {own.dataset.name: own.dataset for own in benchmarks}
-    programs = list({p.folder: p for p in built if isinstance(p, Program)}.values())
+    workers = {benchmark.worker.language: benchmark.worker for benchmark in benchmarks}
+    datasets = {benchmark.dataset.name: benchmark.dataset for benchmark in benchmarks}
+    programs = list({build.folder: build for build in built if isinstance(build, Program)}.values())
     return Manifest(
         serdemark=__version__,
         started=now(),
@@ -30,12 +30,15 @@ def manifest(
         machine=host.describe(controls.cpu),
         controls=controls,
         workers={language: _worker(worker, programs) for language, worker in workers.items()},
-        libraries={own.id.library: _library(own.worker, own.library) for own in benchmarks},
+        libraries={
+            benchmark.id.library: _library(benchmark.worker, benchmark.library)
+            for benchmark in benchmarks
+        },
         datasets={
             name: DatasetInfo(description=dataset.description, digest=dataset.digest)
             for name, dataset in datasets.items()
         },
-        plan=[own.planned for own in benchmarks] if plan.profile.rounds else [],
+        plan=[benchmark.planned for benchmark in benchmarks] if plan.profile.rounds else [],
         builds=list(build_keys),
         studies=plan.studies,
         spec=plan.spec.without_paths(),
@@ -47,28 +50,35 @@ def now() -> str:
 
 
 def sources(benchmarks: Sequence[Benchmark]) -> dict[str, bytes]:
-    """Return the adapters and schemas that a run keeps, by their paths in its folder."""
-    kept = {f"datasets/{own.dataset.name}.avsc": own.dataset.avsc.encode() for own in benchmarks}
-    for own in benchmarks:
-        adapter = own.worker.path_of(own.library.sources[0])
-        kept[_adapter_path(own.worker, own.library)] = adapter.read_bytes()
-    return kept
+    """Return the adapters and schemas that a run saves, by their paths in its folder."""
+    contents = {
+        f"datasets/{benchmark.dataset.name}.avsc": benchmark.dataset.avsc.encode()
+        for benchmark in benchmarks
+    }
+    for benchmark in benchmarks:
+        adapter = benchmark.worker.path_of(benchmark.library.sources[0])
+        contents[_adapter_path(benchmark.worker, benchmark.library)] = adapter.read_bytes()
+    return contents
 
 
 def _adapter_path(worker: Worker, library: Library) -> str:
-    """An outside library's file may have the name of a shipped one."""
+    """Return an adapter's path in a run. An outside library's file gets its own folder."""
     folder = f"{worker.language}/{library.name}" if worker.outside else worker.language
     return f"workers/{folder}/{library.sources[0]}"
 
 
 def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
-    """Settings are kept as the manifest spells them, so they hold no path of this machine."""
-    own = [program for program in programs if program.worker.language == worker.language]
-    pinned = [program for program in own if program.other is None]
+    """Describe a worker. Its settings are saved unexpanded, so they contain no local path."""
+    worker_programs = [
+        program for program in programs if program.worker.language == worker.language
+    ]
+    pinned = [program for program in worker_programs if program.other is None]
     specs = [spec for program in pinned for specs in program.prefixes for spec in specs]
-    installed = own[0].prefixes.get(tuple(worker.toolchain)) if own else None
-    always = Launch(args=worker.run, env=worker.env)
-    of_runtimes = {
+    installed = (
+        worker_programs[0].prefixes.get(tuple(worker.toolchain)) if worker_programs else None
+    )
+    base_launch = Launch(args=worker.run, env=worker.env)
+    runtime_launches = {
         f"{purpose} on {name}": launch
         for name, runtime in worker.runtimes.items()
         for purpose, launch in runtime.launch.items()
@@ -83,9 +93,9 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
         settings={
             purpose: [*launch.args, *(f"{name}={value}" for name, value in launch.env.items())]
             for purpose, launch in [
-                ("always", always),
+                ("always", base_launch),
                 *worker.launch.items(),
-                *of_runtimes.items(),
+                *runtime_launches.items(),
             ]
         },
         warmup_seconds=worker.warmup_seconds,

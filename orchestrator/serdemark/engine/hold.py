@@ -1,4 +1,4 @@
-"""Hold one benchmark in a loop, for a profiler to attach to."""
+"""Run one benchmark in a loop, for a profiler to attach to."""
 
 import shlex
 from collections.abc import Callable
@@ -17,21 +17,23 @@ from serdemark.runner.sampler import Sampler
 from serdemark.spec import RunSpec
 
 
-def hold(spec: RunSpec, operation: Operation, log: Log, ready: Callable[[str], None]) -> str:
-    """Loop until an interrupt, or return why that is not possible. `--with` picks the version."""
-    planned = make_plan(spec, log)
-    chosen = [own for own in planned.benchmarks if "@" in own.id.library] or planned.benchmarks
-    if len(chosen) != 1:
+def hold(spec: RunSpec, operation: Operation, log: Log, on_ready: Callable[[str], None]) -> str:
+    """Loop until interrupted, or return why that is not possible. `--with` selects the version."""
+    plan = make_plan(spec, log)
+    candidates = [
+        candidate for candidate in plan.benchmarks if "@" in candidate.id.library
+    ] or plan.benchmarks
+    if len(candidates) != 1:
         raise UserError(
-            f"--hold takes one benchmark, and this chooses {len(chosen)}. Give one --library, with "
-            "one dataset, API, mode and runtime."
+            f"--hold takes one benchmark, and this selects {len(candidates)}. Give one --library, "
+            "with one dataset, API, mode and runtime."
         )
-    [benchmark] = chosen
+    [benchmark] = candidates
     name, gc, worker = benchmark.id.library, benchmark.id.gc, benchmark.worker
     if operation not in benchmark.operations:
         raise UserError(f"{name} has no {operation}. Give {' or '.join(benchmark.operations)}.")
     with using_cache():
-        [benchmark] = build_benchmarks(planned, log, [planned.benchmarks.index(benchmark)])
+        [benchmark] = build_benchmarks(plan, log, [plan.benchmarks.index(benchmark)])
         if isinstance(benchmark.launcher, NotBuilt):
             return f"{name} is {benchmark.launcher.status}: {benchmark.launcher.reason}"
         [program] = programs_of([benchmark])
@@ -46,7 +48,7 @@ def hold(spec: RunSpec, operation: Operation, log: Log, ready: Callable[[str], N
                 sampler.warm_up(worker.min_warmup_seconds(gc), worker.warmup_calls)
                 command, _ = program.launch(benchmark.library, gc, "hold")
                 log(f"In {program.folder}: {shlex.join(command)}")
-                ready(
+                on_ready(
                     f"Process {client.pid} holds {name} in {operation} on CPU {core.controls.cpu}."
                 )
                 sampler.loop()

@@ -68,7 +68,7 @@ class LocalExecutor:
                 resume.require_built(events, benchmarks)
                 manifest = saved_run.manifest
                 writer.truncate_events(len(events))
-                writer.append(Resume(at=describe.now()))
+                writer.append(Resume(time=describe.now()))
             else:
                 writer.begin(manifest, describe.sources(benchmarks))
             by_index = dict(enumerate(benchmarks))

@@ -41,34 +41,38 @@ class Plan:
 
     @property
     def ability_benchmarks(self) -> list[Benchmark]:
-        """Those of every library, or of those whose abilities a study makes claims about."""
-        claimed = {name for own in self.studies.values() for name in own.ability_libraries}
-        return [own for own in self.benchmarks if self.spec.abilities or own.id.library in claimed]
+        """The benchmarks whose abilities are tested: all, or those that a study names."""
+        claimed = {name for study in self.studies.values() for name in study.ability_libraries}
+        return [
+            benchmark
+            for benchmark in self.benchmarks
+            if self.spec.abilities or benchmark.id.library in claimed
+        ]
 
 
-def make_plan(spec: RunSpec, log: Log, more_datasets: Sequence[Dataset] = ()) -> Plan:
-    """Read the manifests and the data. Bad input is refused here, before any time is spent."""
+def make_plan(spec: RunSpec, log: Log, extra_datasets: Sequence[Dataset] = ()) -> Plan:
+    """Read the manifests and the data. Bad input is rejected here, before any time is spent."""
     host.cpus_by_preference(spec.cpu)
     spec = replace(spec, keep_bytes=spec.keep_bytes.absolute()) if spec.keep_bytes else spec
     studies = study_files.find(spec.studies)
     earlier = open_run(spec.like).manifest if spec.like else None
     spec = like.inherit(spec, earlier) if earlier else spec
     workers = catalogue.discover(spec.workers)
-    chosen = catalogue.select(workers, spec)
-    others = overrides.resolve_all(workers, spec.others)
-    given = [*load_datasets(spec, log), *more_datasets]
+    selected = catalogue.select(workers, spec)
+    overridden = overrides.resolve_all(workers, spec.others)
+    loaded_datasets = [*load_datasets(spec, log), *extra_datasets]
     profile = PROFILES[spec.profile or "default"]
     if earlier:
-        benchmarks = list(_like(earlier, chosen, others, given, log))
+        benchmarks = list(_like(earlier, selected, overridden, loaded_datasets, log))
         profile = profile if spec.profile else earlier.profile
     else:
-        libraries = [*chosen.values(), *others]
+        libraries = [*selected.values(), *overridden]
         _require_runtimes_used(spec, libraries)
-        given = given or ([] if studies else [datasets.find("person")])
-        benchmarks = list(combinations(libraries, given, spec, spec.gc_mode))
+        loaded_datasets = loaded_datasets or ([] if studies else [datasets.find("person")])
+        benchmarks = list(combinations(libraries, loaded_datasets, spec, spec.gc_mode))
         benchmarks += _of_studies(spec, studies, workers, libraries)
     if spec.data and not (spec.gc or earlier):
-        log("A service pays for its garbage, so collections count. --gc excluded keeps them out.")
+        log("Times include garbage collection. --gc excluded leaves it out.")
     benchmarks = _with_batches(_distinct(benchmarks), spec)
     return Plan(spec, benchmarks, _with_cold_rounds(profile, spec, studies), studies)
 
@@ -76,25 +80,27 @@ def make_plan(spec: RunSpec, log: Log, more_datasets: Sequence[Dataset] = ()) ->
 def load_datasets(spec: RunSpec, log: Log) -> list[Dataset]:
     """Import the user's files, and load the dataset folders that a spec names."""
     names = (
-        n for name in spec.datasets for n in (datasets.built_in() if name == "all" else [name])
+        expanded
+        for name in spec.datasets
+        for expanded in (datasets.built_in() if name == "all" else [name])
     )
-    imported = [own.dataset for own in import_files(spec.data, spec, log)]
+    imported = [result.dataset for result in import_files(spec.data, spec, log)]
     return [*imported, *map(datasets.find, dict.fromkeys(names))]
 
 
 def combinations(
-    libraries: Libraries, given: Sequence[Dataset], wanted: Filter, gc: Gc
+    libraries: Libraries, loaded_datasets: Sequence[Dataset], filter_: Filter, gc: Gc
 ) -> Iterator[Benchmark]:
     """Yield each library on each dataset, in all the filter's scales, modes, APIs and runtimes."""
-    asked_apis = wanted.apis or ("bytes",)
-    for dataset, scale in product(given, wanted.scales or (1,)):
-        for mode in wanted.modes or [dataset.usual_mode]:
+    requested_apis = filter_.apis or ("bytes",)
+    for dataset, scale in product(loaded_datasets, filter_.scales or (1,)):
+        for mode in filter_.modes or [dataset.usual_mode]:
             for worker, library in libraries:
-                payload, unfit = payload_for(worker, library, dataset, scale, mode)
+                payload, payload_reason = payload_for(worker, library, dataset, scale, mode)
                 # A library has no row for an API that it lacks, unless that would leave it none.
-                apis = [api for api in asked_apis if api in library.apis] or asked_apis[:1]
-                for runtime, api in product(_runtimes(worker, library, wanted), apis):
-                    identity = BenchmarkId(
+                apis = [api for api in requested_apis if api in library.apis] or requested_apis[:1]
+                for runtime, api in product(_runtimes(worker, library, filter_), apis):
+                    benchmark_id = BenchmarkId(
                         dataset=dataset.name,
                         scale=scale,
                         library=worker.id_of(library),
@@ -107,41 +113,58 @@ def combinations(
                     reason = (
                         dataset.unsupported_reason(scale, mode)
                         or _unsupported_reason(worker, library, runtime, api)
-                        or unfit
+                        or payload_reason
                     )
-                    yield Benchmark(identity, worker, library, dataset, payload, reason)
+                    yield Benchmark(benchmark_id, worker, library, dataset, payload, reason)
 
 
 def _like(
     earlier: Manifest,
-    chosen: dict[str, tuple[Worker, Library]],
-    others: Libraries,
-    given: Sequence[Dataset],
+    selected: dict[str, tuple[Worker, Library]],
+    overridden: Libraries,
+    loaded_datasets: Sequence[Dataset],
     log: Log,
 ) -> Iterator[Benchmark]:
-    versions = {name: library.version for name, (_, library) in chosen.items()}
-    for own, dataset in like.benchmarks_of(earlier, versions, given, log):
-        variants = [(w, library) for w, library in others if w.pinned_id_of(library) == own.library]
-        wanted = Filter(
-            scales=(own.scale,), modes=(own.mode,), apis=(own.api,), runtimes=(own.runtime_name,)
+    versions = {name: library.version for name, (_, library) in selected.items()}
+    for benchmark_id, dataset in like.benchmarks_of(earlier, versions, loaded_datasets, log):
+        variants = [
+            (worker, library)
+            for worker, library in overridden
+            if worker.pinned_id_of(library) == benchmark_id.library
+        ]
+        filter_ = Filter(
+            scales=(benchmark_id.scale,),
+            modes=(benchmark_id.mode,),
+            apis=(benchmark_id.api,),
+            runtimes=(benchmark_id.runtime_name,),
         )
-        yield from combinations([chosen[own.library], *variants], [dataset], wanted, own.gc)
+        yield from combinations(
+            [selected[benchmark_id.library], *variants], [dataset], filter_, benchmark_id.gc
+        )
 
 
 def _of_studies(
     spec: RunSpec, studies: dict[str, Study], workers: Sequence[Worker], libraries: Libraries
 ) -> Iterator[Benchmark]:
-    """A study brings its own datasets and libraries, and the user's filters narrow them."""
+    """Yield the benchmarks of studies, which name their own datasets and libraries."""
     if studies and spec.sets_scenario and not (spec.data or spec.datasets):
         raise UserError(
             "a study sets its own APIs, modes, scale and runtimes. Leave those options out, or "
             "add -d DATASET to measure that as well."
         )
-    for scenario in (each for study in studies.values() for each in study.scenarios):
-        wanted = Filter.parse(scenario.model_dump(exclude={"dataset"}))
-        ids = catalogue.select(workers, wanted)
-        own = [(w, library) for w, library in libraries if w.pinned_id_of(library) in ids]
-        yield from combinations(own, [datasets.find(scenario.dataset)], wanted, spec.gc_mode)
+    for scenario in (
+        study_scenario for study in studies.values() for study_scenario in study.scenarios
+    ):
+        filter_ = Filter.parse(scenario.model_dump(exclude={"dataset"}))
+        ids = catalogue.select(workers, filter_)
+        study_libraries = [
+            (worker, library)
+            for worker, library in libraries
+            if worker.pinned_id_of(library) in ids
+        ]
+        yield from combinations(
+            study_libraries, [datasets.find(scenario.dataset)], filter_, spec.gc_mode
+        )
 
 
 def _distinct(benchmarks: Sequence[Benchmark]) -> list[Benchmark]:
@@ -155,14 +178,16 @@ def _distinct(benchmarks: Sequence[Benchmark]) -> list[Benchmark]:
 
 
 def _with_batches(benchmarks: Sequence[Benchmark], spec: RunSpec) -> list[Benchmark]:
-    """Give each benchmark of messages the batch sizes that those can fill."""
+    """Give each benchmark of messages the batch sizes that its messages can fill."""
 
-    def sizes(own: Benchmark) -> tuple[int, ...]:
-        is_batched = own.planned.messages and own.id.scale == 1
-        return tuple(size for size in spec.batch_sizes if is_batched and own.dataset.batches(size))
+    def sizes(benchmark: Benchmark) -> tuple[int, ...]:
+        is_batched = benchmark.planned.messages and benchmark.id.scale == 1
+        return tuple(
+            size for size in spec.batch_sizes if is_batched and benchmark.dataset.batches(size)
+        )
 
-    batched = [replace(own, batch_sizes=sizes(own)) for own in benchmarks]
-    filled = {size for own in batched for size in own.batch_sizes}
+    batched = [replace(benchmark, batch_sizes=sizes(benchmark)) for benchmark in benchmarks]
+    filled = {size for benchmark in batched for size in benchmark.batch_sizes}
     if unfilled := sorted({*spec.compress_batches} - {1, *filled}):
         raise UserError(
             f"--compress-batch {unfilled[0]} needs that many consecutive messages, taken one by "
@@ -173,24 +198,29 @@ def _with_batches(benchmarks: Sequence[Benchmark], spec: RunSpec) -> list[Benchm
 
 def _with_cold_rounds(profile: Profile, spec: RunSpec, studies: dict[str, Study]) -> Profile:
     rounds = profile.cold_rounds
-    if any("cold_serialize" in claim.metrics for own in studies.values() for claim in own.claims):
+    if any(
+        "cold_serialize" in claim.metrics for study in studies.values() for claim in study.claims
+    ):
         rounds = max(rounds, PROFILES["default"].cold_rounds)
     return profile.model_copy(update={"cold_rounds": rounds if spec.cold is None else spec.cold})
 
 
 def _require_runtimes_used(spec: RunSpec, libraries: Libraries) -> None:
-    offered = {"all", *(name for worker, _ in libraries for name in worker.runtimes)}
-    if libraries and (idle := [name for name in spec.runtimes if name not in offered]):
+    available = {"all", *(name for worker, _ in libraries for name in worker.runtimes)}
+    if libraries and (unused := [name for name in spec.runtimes if name not in available]):
         raise UserError(
-            f"--runtime {idle[0]} belongs to none of the chosen languages. Leave it out, or add "
+            f"--runtime {unused[0]} belongs to none of the chosen languages. Leave it out, or add "
             "its language; `serdemark list` shows which that is."
         )
 
 
-def _runtimes(worker: Worker, library: Library, wanted: Filter) -> list[str]:
-    """A runtime that is asked for by name gets a row even where the library cannot use it."""
-    own = worker.runtimes_of(library)
-    return wanted.runtimes_among(own if "all" in wanted.runtimes else worker.runtimes) or own[:1]
+def _runtimes(worker: Worker, library: Library, filter_: Filter) -> list[str]:
+    """Return the runtimes that get a row. One requested by name does, even if unsupported."""
+    supported = worker.runtimes_of(library)
+    return (
+        filter_.runtimes_among(supported if "all" in filter_.runtimes else worker.runtimes)
+        or supported[:1]
+    )
 
 
 def _unsupported_reason(worker: Worker, library: Library, runtime: str, api: Api) -> str | None:

@@ -1,4 +1,4 @@
-"""Carry out `interop` or `abilities` without timing: as a run of its own, or for a saved run."""
+"""Execute `interop` or `abilities` without timing, as a new run or for a saved one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,45 +29,52 @@ Kind = Literal["interop", "abilities"]
 
 
 def start(kind: Kind, spec: RunSpec, out: Path | None, log: Log) -> Run:
-    """Make a run that holds no times."""
+    """Create a run that contains no times."""
     require_unused(out)
     claims = studies.ability_claims(spec.studies)
-    named = tuple(name for study in claims.values() for name in study.ability_libraries)
-    spec = replace(spec, studies=(), libraries=spec.libraries or named)
-    planned = replace(_plan(kind, spec, log), profile=UNTIMED, studies=claims)
+    claimed_libraries = tuple(name for study in claims.values() for name in study.ability_libraries)
+    spec = replace(spec, studies=(), libraries=spec.libraries or claimed_libraries)
+    plan = replace(_plan(kind, spec, log), profile=UNTIMED, studies=claims)
     with using_cache():
-        found, built = _try(kind, planned, log)
+        answers, builds = _run_tests(kind, plan, log)
         controls = Controls(cpu=host.cpus_by_preference()[0], nice=0, priority_raised=False)
         with RunWriter(new_folder(out)) as writer:
-            writer.save(found)
-            manifest = describe.manifest(planned, built, controls)
-            writer.begin(manifest, describe.sources(planned.benchmarks))
+            writer.save(answers)
+            manifest = describe.manifest(plan, builds, controls)
+            writer.begin(manifest, describe.sources(plan.benchmarks))
             writer.append(End(seconds=0))
             writer.finish()
     return open_run(writer.folder)
 
 
 def add(kind: Kind, run: Run, spec: RunSpec, log: Log) -> Run:
-    """Add to a saved run. The libraries and adapters must be the very ones that it timed."""
-    saved = run.manifest
+    """Add to a saved run, whose libraries and adapters must be exactly the current ones."""
+    manifest = run.manifest
     spec = replace(spec, languages=(), libraries=(), formats=(), studies=(), standard_job=False)
-    if kind == "interop" and saved.plan:
+    if kind == "interop" and manifest.plan:
         spec = replace(spec, like=run.folder)
     else:
-        spec = replace(spec, libraries=tuple(name for name in saved.libraries if "@" not in name))
-    planned = _plan(kind, replace(spec, system_toolchains=saved.system_toolchains), log)
-    benchmarks = [own for own in planned.benchmarks if own.id.library in saved.libraries]
+        spec = replace(
+            spec, libraries=tuple(name for name in manifest.libraries if "@" not in name)
+        )
+    plan = _plan(kind, replace(spec, system_toolchains=manifest.system_toolchains), log)
+    benchmarks = [
+        benchmark for benchmark in plan.benchmarks if benchmark.id.library in manifest.libraries
+    ]
     adapters = describe.sources(benchmarks)
-    for own in benchmarks:
-        then = saved.libraries[own.id.library]
-        source = adapters.get(then.adapter, b"").decode(errors="replace")
-        if then.version != own.library.version or run.adapter(own.id.library) != source:
+    for benchmark in benchmarks:
+        saved_library = manifest.libraries[benchmark.id.library]
+        source = adapters.get(saved_library.adapter, b"").decode(errors="replace")
+        if (
+            saved_library.version != benchmark.library.version
+            or run.adapter(benchmark.id.library) != source
+        ):
             raise UserError(
-                f"{run.folder} has another version or adapter of {own.id.library} than this "
+                f"{run.folder} has another version or adapter of {benchmark.id.library} than this "
                 "serdemark. Leave RUN out, or make a new run."
             )
     with RunWriter(run.folder) as writer, using_cache():
-        writer.save(_try(kind, replace(planned, benchmarks=benchmarks), log)[0])
+        writer.save(_run_tests(kind, replace(plan, benchmarks=benchmarks), log)[0])
     return open_run(run.folder)
 
 
@@ -76,12 +83,10 @@ def _plan(kind: Kind, spec: RunSpec, log: Log) -> Plan:
     return make_plan(spec, log, [ability_values.DATASET] if kind == "abilities" else [])
 
 
-def _try(kind: Kind, planned: Plan, log: Log) -> tuple[Interop | Abilities, Sequence[Built]]:
+def _run_tests(kind: Kind, plan: Plan, log: Log) -> tuple[Interop | Abilities, Sequence[Built]]:
     if kind == "abilities":
         with cores.working(log):
-            return try_abilities(
-                planned.benchmarks, planned.spec.system_toolchains, planned.limits, log
-            )
-    benchmarks = build_benchmarks(planned, log)
+            return try_abilities(plan.benchmarks, plan.spec.system_toolchains, plan.limits, log)
+    benchmarks = build_benchmarks(plan, log)
     with cores.working(log):
         return try_interop(benchmarks, log), programs_of(benchmarks)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 Int = Annotated[int, Field(gt=-(2**64), lt=2**64)]
-"""A larger number comes only from damage, and would overflow the statistics."""
+"""A larger number occurs only in a corrupt file, and would overflow the statistics."""
 NonNegativeInt = Annotated[Int, Field(ge=0)]
 PositiveInt = Annotated[Int, Field(ge=1)]
 Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"]

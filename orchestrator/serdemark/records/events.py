@@ -21,10 +21,10 @@ Calibration = tuple[Int, Int]
 
 
 class Block(Record):
-    """Samples of `batch` calls each, taken at once after `lead_in` more that warm the caches.
+    """Consecutive samples of `batch` calls each, after `lead_in` samples that warm the caches.
 
-    `background_ns` is the CPU time that the worker went on to use after its reply, and
-    `others_ns` the time during the block in which the core ran neither it nor the driver.
+    `background_ns` is the CPU time that the worker used after its reply. `others_ns` is the time
+    during the block in which the core ran neither the worker nor the driver.
     """
 
     ns: list[NonNegativeInt] = Field(min_length=1)
@@ -38,7 +38,7 @@ class Block(Record):
 
 
 class WarmupBlock(Record):
-    """`jit_ns` is the time that the runtime compiled or worked in the background."""
+    """A block of warm-up. `jit_ns` is the runtime's compilation or background time."""
 
     calls: Int
     total_ns: Int
@@ -48,7 +48,7 @@ class WarmupBlock(Record):
 
 
 class SingleCalls(Record):
-    """Calls that were each timed by themselves. `counts` is by the time, rounded within 1%."""
+    """Individually timed calls. `counts` is a histogram of their times, rounded within 1%."""
 
     counts: dict[NonNegativeInt, PositiveInt] = Field(min_length=1)
     collections: Int | None
@@ -69,7 +69,7 @@ class Series(Record):
 
 
 class Compression(Record):
-    """The size and each sample are for as many outputs as a block's `batch` says."""
+    """One codec's result. The size and each sample cover a block's `batch` of outputs."""
 
     size: Int
     compress: list[Block] = Field(min_length=1)
@@ -79,9 +79,9 @@ class Compression(Record):
 class Process(Record):
     """A fresh process whose round trips were all verified. Sizes are sums over the values.
 
-    Processes with the same `group` were sampled in turns. In run format 1 each was alone. A
-    benchmark's first process says under `other_document` how its JSON differs from the data, if so.
-    For messages, it also counts them by their `sizes`, and has them compressed in `batches`.
+    Processes with the same `group` were sampled in turns; in run format 1, each ran alone. A
+    benchmark's first process describes in `other_document` any difference between its JSON and the
+    data. For messages, it also has a histogram of `sizes`, and the compression of `batches`.
     """
 
     event: Literal["process"] = "process"
@@ -106,7 +106,7 @@ class Process(Record):
 
 
 class ColdCall(Record):
-    """The set-up and first call of a fresh process."""
+    """The setup and first call of a fresh process."""
 
     event: Literal["cold"] = "cold"
     benchmark: Int = saved_as("subject")
@@ -117,7 +117,7 @@ class ColdCall(Record):
 
 
 class Change(Record):
-    """One value that a round trip changed: where it is, and both sides as text."""
+    """One value that a round trip changed: its path, and both versions as text."""
 
     path: str
     expected: str
@@ -125,33 +125,37 @@ class Change(Record):
 
 
 class Problem(Record):
-    """Why a benchmark has no measurements. A lossy one has the first change in each field."""
+    """Why a benchmark has no measurements. A lossy one has the first change in each field.
+
+    `is_fetch_failure` marks a benchmark that is unavailable because a download failed.
+    """
 
     event: Literal["problem"] = "problem"
     benchmark: Int = saved_as("subject")
     status: Literal["lossy", "unsupported", "unavailable", "failed", "skipped"]
     reason: str
     changes: list[Change] = []
+    is_fetch_failure: bool = False
 
 
 class OverBudget(Record):
-    """What a run left out in order to end within `--budget`."""
+    """The work that a run omitted in order to finish within `--budget`."""
 
     event: Literal["over-budget"] = "over-budget"
     left_out: list[str]
 
 
 class Resume(Record):
-    """The run was cut short before this event, and went on at this time."""
+    """The run was interrupted before this event, and resumed at this time."""
 
     event: Literal["resume"] = "resume"
-    at: str
+    time: str = saved_as("at")
 
 
 class Origin(Record):
-    """Where the events that carry this `name` were measured, in a cluster's run or a merged one.
+    """Where the events with this `name` were measured, in a cluster's run or a merged one.
 
-    The name tells nothing of the host. `run` counts the runs that were merged, from 0.
+    The name does not identify the host. `run` numbers the merged runs from 0.
     """
 
     event: Literal["origin"] = "origin"
@@ -163,9 +167,9 @@ class Origin(Record):
 
 
 class TaskEnd(Record):
-    """All that one task of a cluster measured stands before this event.
+    """Marks the end of the events of one cluster task.
 
-    With `shared_host`, it was timed on a host that had a further Dask worker.
+    `shared_host` is set if the task was timed on a host that had another Dask worker.
     """
 
     event: Literal["task-end"] = "task-end"
@@ -174,7 +178,7 @@ class TaskEnd(Record):
 
 
 class End(Record):
-    """The last event of a run that came to its end."""
+    """The last event of a finished run."""
 
     event: Literal["end"] = "end"
     seconds: float

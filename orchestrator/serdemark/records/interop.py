@@ -30,7 +30,7 @@ Outcome = Literal["same", "changed", "refused", "not tried"]
 
 
 class Cell(Record):
-    """What one library made of another's bytes. Each is named by its index in the matrix."""
+    """The result of one library reading another's bytes. Both are indices in the matrix."""
 
     writer: Int
     reader: Int
@@ -48,7 +48,7 @@ class Matrix(Record):
 
 
 class Interop(Record):
-    """`interop.json.xz`."""
+    """The content of `interop.json.xz`."""
 
     matrices: list[Matrix]
 
@@ -61,6 +61,6 @@ class AbilityAnswer(Record):
 
 
 class Abilities(Record):
-    """`abilities.json.xz`."""
+    """The content of `abilities.json.xz`."""
 
     answers: list[AbilityAnswer] = saved_as("trials")

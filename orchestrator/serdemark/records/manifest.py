@@ -9,7 +9,7 @@ from serdemark.records.base import Int, Operation, PositiveInt, Record
 from serdemark.records.study import Study
 from serdemark.spec import BenchmarkId, RunSpec
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 COLOUR = r"^#[0-9A-Fa-f]{6}$"
 Caveat = Literal[
     "untyped tree",
@@ -25,11 +25,11 @@ Caveat = Literal[
 """A way in which a library's work differs from the standard job of docs/method.md."""
 NOT_DECLARED = "not declared"
 OTHER_DOCUMENT, UNIONS_AS_FIELDS = "other document", "unions as fields"
-"""The labels that the driver gives to a row by itself."""
+"""The caveats that the driver detects, as opposed to those that a manifest declares."""
 
 
 class PlannedBenchmark(Record):
-    """A benchmark as a run keeps it: its id, its operations, and how many values it takes."""
+    """A benchmark in a saved run: its id, its operations, and its number of values."""
 
     subject: BenchmarkId
     operations: list[Operation] = Field(min_length=1)
@@ -43,12 +43,12 @@ class PlannedBenchmark(Record):
 
     @property
     def is_full_pass(self) -> bool:
-        """In mode `each`, one operation is a pass over all the items, unless they are messages."""
+        """Whether one operation covers all the items, as in mode `each` without messages."""
         return self.id.mode == "each" and not self.messages
 
     @property
     def has_tails(self) -> bool:
-        """Whether it takes several messages in turn, of which some may be slower or larger."""
+        """Whether it cycles through several messages, of which some may be slower or larger."""
         return self.messages and self.values > 1
 
     @property
@@ -76,7 +76,7 @@ class Machine(Record):
 
 
 class Controls(Record):
-    """The controls that took effect."""
+    """The CPU pinning and the priority that took effect."""
 
     cpu: Int
     nice: Int
@@ -93,7 +93,7 @@ class Profile(Record):
 
 
 class WorkerInfo(Record):
-    """`runtimes` maps each runtime's name to its title, the default first."""
+    """A language's worker. `runtimes` maps each runtime's name to its title, the default first."""
 
     title: str
     colour: str = Field(pattern=COLOUR)
@@ -105,12 +105,15 @@ class WorkerInfo(Record):
     warmup_calls: Int
 
     def with_toolchain_of(self, other: "WorkerInfo") -> "WorkerInfo":
-        """Add the packages that only the other installed."""
+        """Return a copy that also lists the packages that only `other` installed."""
         return self.model_copy(update={"toolchain": other.toolchain | self.toolchain})
 
 
 class LibraryInfo(Record):
-    """`differs` is empty for the standard job, and None where the manifest did not declare it."""
+    """A library as its manifest describes it.
+
+    `differs` lists its caveats. It is None if the manifest did not declare them.
+    """
 
     title: str
     version: str | None
@@ -136,9 +139,9 @@ class DatasetInfo(Record):
 
 
 class Manifest(Record):
-    """`run.json`. An event names a benchmark by its index in `plan`, as does `builds`."""
+    """The content of `run.json`. Events and `builds` refer to benchmarks by index in `plan`."""
 
-    format_version: Literal[1, 2] = 2
+    format_version: Literal[1, 2, 3] = 3
     serdemark: str
     started: str
     seed: Int
@@ -156,7 +159,7 @@ class Manifest(Record):
 
 
 class Unfinished(Record):
-    """`unfinished.json`: a run's spec with its paths, and the folder that those start from."""
+    """The content of `unfinished.json`: the full spec, and the base folder of its paths."""
 
     folder: str
     spec: RunSpec

@@ -1,17 +1,17 @@
-"""What a reader must know before any number, worded once for the terminal and the page."""
+"""The findings that qualify a run's numbers, worded once for the terminal and the page."""
 
 from collections.abc import Iterable, Iterator
 
 from serdemark.records.events import OverBudget, Resume, TaskEnd
 from serdemark.report import formatting
 from serdemark.results.result import FLAGS, Result
-from serdemark.results.statistics import APART
+from serdemark.results.statistics import CROSS_RUN_TIE
 from serdemark.results.summary import Results
 from serdemark.text import quantity
 
 
 def lossy(results: Results) -> list[str]:
-    """Say what each lossy library changes, as in `node/avsc changes statuses[0].id, in tweets`."""
+    """Describe each lossy library, as in `node/avsc changes statuses[0].id, in tweets`."""
     datasets: dict[str, dict[str, None]] = {}
     for row in (row for row in results.rows if row.status == "lossy"):
         path = next((change.path for change in row.changes), "") or "the data"
@@ -24,35 +24,37 @@ def shortened(results: Results) -> Iterator[str]:
     """Name the results that took fewer samples."""
     for row in (row for row in results.rows if "time-budget" in row.flags):
         name = formatting.name(row.id, results.run.manifest)
-        where = f"{row.operation} {formatting.scenario(row)}, {row.id.api}"
-        yield f"{name}, {where}: {quantity(row.samples or 0, 'sample')}"
+        context = f"{row.operation} {formatting.scenario(row)}, {row.id.api}"
+        yield f"{name}, {context}: {quantity(row.samples or 0, 'sample')}"
 
 
 def unmaintained(rows: Iterable[Result]) -> list[str]:
     notices = {row.id.library: row.library.unmaintained for row in rows}
-    return [f"{name} is not maintained. {notice}" for name, notice in notices.items() if notice]
+    return [f"{name} is unmaintained. {notice}" for name, notice in notices.items() if notice]
 
 
 def interruptions(results: Results) -> Iterator[str]:
     run = results.run
     if not run.is_complete:
-        yield "This run is partial: it was stopped before its end."
-    if stops := sum(isinstance(event, Resume) for event in run.events):
-        yield f"It was stopped and resumed {'once' if stops == 1 else f'{stops} times'}."
-    if left_out := [what for e in run.events if isinstance(e, OverBudget) for what in e.left_out]:
-        yield f"To keep to its --budget, the run left out {formatting.joined(left_out)}."
+        yield "This run is partial: it was interrupted."
+    if resumes := sum(isinstance(event, Resume) for event in run.events):
+        yield f"It was interrupted and resumed {'once' if resumes == 1 else f'{resumes} times'}."
+    if omitted := [
+        work for event in run.events if isinstance(event, OverBudget) for work in event.left_out
+    ]:
+        yield f"To keep to its --budget, the run left out {formatting.joined(omitted)}."
 
 
 def origins(results: Results) -> Iterator[str]:
-    """Say what follows for the reader if the samples come from several runs or machines."""
-    every = results.run.origins
-    if (runs := len({own.run for own in every})) > 1:
+    """Describe the consequences if the samples come from several runs or machines."""
+    all_origins = results.run.origins
+    if (runs := len({origin.run for origin in all_origins})) > 1:
         yield (
-            f"This joins {runs} runs of one kind of machine. Times from different runs are told "
-            f"apart only by {APART - 1:.0%} or more."
+            f"This merges {runs} runs of one kind of machine. Times from different runs are told "
+            f"apart only by {CROSS_RUN_TIE - 1:.0%} or more."
         )
-    if len(every) > runs:
-        yield f"{len(every)} machines measured this. Each round of a scenario ran on one of them."
+    if (machines := len(all_origins)) > runs:
+        yield f"{machines} machines measured this. Each round of a scenario ran on one of them."
     if any(isinstance(event, TaskEnd) and event.shared_host for event in results.run.events):
         yield "Several Dask workers shared a host, and so may have disturbed each other."
 
@@ -62,7 +64,7 @@ def conditions(results: Results) -> Iterator[str]:
     yield from interruptions(results)
     yield from origins(results)
     if run.manifest.plan and not run.manifest.controls.priority_raised:
-        yield "The run had no right to raise its priority, so other programs could disturb it more."
+        yield "The run could not raise its priority, so other programs could disturb it more."
     if results.quiet_share is not None:
         used = "only those" if results.is_filtered else "all"
         share = f"{results.quiet_share:.0%}"
@@ -72,4 +74,5 @@ def conditions(results: Results) -> Iterator[str]:
 
 def doubts(results: Results) -> dict[str, str]:
     """Return the meaning of each flag that occurs."""
-    return {flag: FLAGS[flag] for flag in sorted({f for row in results.rows for f in row.flags})}
+    flags = {flag for row in results.rows for flag in row.flags}
+    return {flag: FLAGS[flag] for flag in sorted(flags)}

@@ -1,4 +1,4 @@
-"""How times, sizes and benchmarks are written, the same in tables and charts."""
+"""Format times, sizes and benchmark names, the same way in tables and charts."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ from serdemark.results.result import Result
 from serdemark.spec import BenchmarkId, Gc
 from serdemark.text import quantity
 
-DEPARTURES = {
+CAVEATS = {
     "untyped tree": "it reads into a generic tree, not into typed objects",
     "lazy": "it leaves fields unread until they are used",
     "generated classes": "it works on classes of its own, and the copy to yours is timed apart",
@@ -30,9 +30,7 @@ DEPARTURES = {
     NOT_DECLARED: "its manifest does not say whether it does the standard job",
 }
 """What each label beside a library's name means."""
-_REPLACED_COLOURS = {("csharp", "#0072B2"): "#7E57C2"}
-"""Older runs have a blue for C# that is too near that of Go."""
-_LONGEST_FILE_NAME = 200
+_MAX_FILE_NAME_LENGTH = 200
 _TIME_UNITS = ((1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1.0, "ns"))
 OPERATIONS = {
     "serialize": "Serialize",
@@ -44,7 +42,7 @@ OPERATIONS = {
 
 
 def duration(ns: float | None) -> str:
-    """Write a time to three significant digits, in the unit that suits."""
+    """Format a time to three significant digits, in a suitable unit."""
     if ns is None:
         return ""
     rounded = float(f"{ns:.3g}")
@@ -54,13 +52,13 @@ def duration(ns: float | None) -> str:
 
 
 def round_duration(ns: float) -> str:
-    """Write a round value, for a tick of an axis."""
+    """Format a round time, for an axis tick."""
     size, unit = next((pair for pair in _TIME_UNITS if ns >= pair[0]), _TIME_UNITS[-1])
     return f"{ns / size:g} {unit}" if ns else "0"
 
 
 def round_size(size: float) -> str:
-    """Write a round value, for a tick of an axis."""
+    """Format a round number of bytes, for an axis tick."""
     for factor, unit in ((1e15, "PB"), (1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")):
         if size >= factor:
             return f"{size / factor:g} {unit}"
@@ -68,7 +66,7 @@ def round_size(size: float) -> str:
 
 
 def size(number: float | None) -> str:
-    """Write a number of bytes to three significant digits, in the unit that suits."""
+    """Format a number of bytes to three significant digits, in a suitable unit."""
     return "" if number is None else round_size(float(f"{number:.3g}"))
 
 
@@ -81,17 +79,12 @@ def amount(value: float | None, unit: Unit) -> str:
 
 
 def rank(row: Result) -> str:
-    """Write a place, or for a tie the places that it may have."""
+    """Format a rank, or for a tie the range of possible ranks."""
     return "–".join(str(place) for place in dict.fromkeys([row.rank, row.worst_rank]) if place)
 
 
-def colour(language: str, manifest: Manifest) -> str:
-    saved = manifest.workers[language].colour
-    return _REPLACED_COLOURS.get((language, saved), saved)
-
-
 def against(time: float, baseline: float) -> str:
-    """Write a time as a multiple of another that is known to differ."""
+    """Format a time as a multiple of a baseline that is known to differ."""
     factor = max(time, baseline) / min(time, baseline)
     return f"{factor:.{2 if factor < 1.2 else 1}f}× as {'fast' if time < baseline else 'slow'}"
 
@@ -108,7 +101,9 @@ def name(benchmark: BenchmarkId, manifest: Manifest) -> str:
     """Return a library's id, with its runtime unless that is the only one and the default."""
     default = next(iter(manifest.workers[benchmark.language].runtimes))
     ids = [benchmark, *(planned.id for planned in manifest.plan)]
-    is_plain = all(own.runtime_name == default for own in ids if own.library == benchmark.library)
+    is_plain = all(
+        other.runtime_name == default for other in ids if other.library == benchmark.library
+    )
     return benchmark.library if is_plain else f"{benchmark.library} ({benchmark.runtime})"
 
 
@@ -124,39 +119,46 @@ def label(row: Result, manifest: Manifest) -> str:
 
 def caveat_notes(rows: Iterable[Result]) -> list[str]:
     """Explain each label that occurs among these results."""
-    labels = sorted({own for row in rows for own in caveats(row.library)})
-    return [f"[{own}]: {DEPARTURES[own]}." for own in labels if own in DEPARTURES]
+    labels = sorted({caveat for row in rows for caveat in caveats(row.library)})
+    return [f"[{caveat}]: {CAVEATS[caveat]}." for caveat in labels if caveat in CAVEATS]
 
 
 def scenario(row: Result) -> str:
-    own = row.id
-    parts = [own.dataset + (f" × {own.scale}" if own.scale > 1 else "")]
-    if own.mode == "each":
+    benchmark_id = row.id
+    parts = [benchmark_id.dataset + (f" × {benchmark_id.scale}" if benchmark_id.scale > 1 else "")]
+    if benchmark_id.mode == "each":
         parts.append(f"{quantity(row.items, 'item')} one by one" if row.items else "mode each")
     return ", ".join(parts)
 
 
 def payload(row: Result) -> str:
-    """Name the scenario, and what one time covers where that is not plain."""
+    """Name the scenario, and what one time covers if that is not obvious."""
     if (row.messages or 1) == 1:
         return scenario(row)
     return f"{scenario(row)}, per message ({count(row.messages)} in turn)"
 
 
+def gc_suffix(benchmark: BenchmarkId, manifest: Manifest) -> str:
+    """Return a suffix that names the collector mode, if the run has both, as after a merge."""
+    has_both = any(planned.id.gc != benchmark.gc for planned in manifest.plan)
+    return f", collections {benchmark.gc}" if has_both else ""
+
+
+def heading(row: Result, manifest: Manifest) -> str:
+    """Name a row's scenario in full, so that no two of a run have the same heading."""
+    return f"{payload(row)}, {row.id.api} API{gc_suffix(row.id, manifest)}"
+
+
 def collections(gc: Gc) -> str:
     if gc == "included":
-        return "Garbage collections are included: they are counted, and the mean time ranks."
-    return "Garbage collections are excluded: they are not counted, which favours heavy allocators."
-
-
-def slug(benchmark: BenchmarkId, *more: str) -> str:
-    """Return a file name for a benchmark's dataset, scale and mode."""
-    scale = f"x{benchmark.scale}" if benchmark.scale > 1 else ""
-    return file_name(benchmark.dataset, scale, "each" if benchmark.mode == "each" else "", *more)
+        return "Times include garbage collection, and are ranked by their mean."
+    return "Times exclude garbage collection, which favours libraries that allocate heavily."
 
 
 def file_name(*parts: str) -> str:
-    return re.sub(r"[^\w.+-]", "_", "-".join(part for part in parts if part))[-_LONGEST_FILE_NAME:]
+    return re.sub(r"[^\w.+-]", "_", "-".join(part for part in parts if part))[
+        -_MAX_FILE_NAME_LENGTH:
+    ]
 
 
 def provenance(manifest: Manifest) -> str:

@@ -1,4 +1,4 @@
-"""Lay out rows of text as a table, for a terminal or as Markdown."""
+"""Format rows of text as a table, for a terminal or as Markdown."""
 
 import re
 from collections.abc import Sequence
@@ -9,21 +9,22 @@ Rows = Sequence[Sequence[str]]
 
 
 def plain(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
-    """Align to the right all columns but those in `left`, and leave out the empty ones."""
+    """Return an aligned table without its empty columns. Those not in `left` align right."""
     header, rows = list(map(printable, header)), [list(map(printable, row)) for row in rows]
-    columns = [at for at in range(len(header)) if any(row[at] for row in rows)]
-    widths = {at: max(len(row[at]) for row in (header, *rows)) for at in columns}
+    columns = [index for index in range(len(header)) if any(row[index] for row in rows)]
+    widths = {index: max(len(row[index]) for row in (header, *rows)) for index in columns}
     return "\n".join(
         "  ".join(
-            row[at].ljust(widths[at]) if at in left else row[at].rjust(widths[at]) for at in columns
+            row[index].ljust(widths[index]) if index in left else row[index].rjust(widths[index])
+            for index in columns
         ).rstrip()
         for row in (header, *rows)
     )
 
 
 def markdown(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
-    """The cells are Markdown already: pass text through `escape`."""
-    rule = ["---" if at in left else "--:" for at in range(len(header))]
+    """Return a Markdown table. The cells must already be Markdown; see `escape`."""
+    rule = ["---" if index in left else "--:" for index in range(len(header))]
     return "\n".join(map(markdown_row, (header, rule, *rows)))
 
 

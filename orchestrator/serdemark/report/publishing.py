@@ -12,7 +12,7 @@ from serdemark.results.summary import Results
 
 
 def output_folder(run: Path, name: str, out: Path | None = None) -> Path:
-    """Make the folder that the user chose, or else the one of this name inside the run."""
+    """Create the folder that the user chose, or else the one of this name inside the run."""
     return files.subfolder(out, "") if out else files.subfolder(run, name)
 
 
@@ -22,25 +22,25 @@ def write_report(results: Results, folder: Path) -> int:
     for name, study in results.run.manifest.studies.items():
         path = folder / f"{formatting.file_name('study', name)}.md"
         files.replace(path, studies.markdown(results, study).encode())
-    planned = selection.charts_for(results)
-    drawing.save_all(planned, folder)
-    return len(planned)
+    charts = selection.charts_for(results)
+    drawing.save_all(charts, folder)
+    return len(charts)
 
 
 def write_page(results: Results, folder: Path) -> None:
     files.replace(folder / page.NAME, page.render(results).encode(errors="replace"))
 
 
-def write_side_by_side(every: Sequence[Results], folder: Path) -> None:
-    """Write each run's report in a folder of its name, and the page that leads to them."""
-    for results in every:
+def write_side_by_side(runs: Sequence[Results], folder: Path) -> None:
+    """Write each run's report in a folder of its name, and the page that links to them."""
+    for results in runs:
         write_report(results, files.subfolder(folder, results.run.folder.name))
-    files.replace(folder / page.NAME, side_by_side.html(every).encode(errors="replace"))
+    files.replace(folder / page.NAME, side_by_side.html(runs).encode(errors="replace"))
 
 
-def write_comparison(found: Comparison, limit: float | None, folder: Path) -> list[str]:
+def write_comparison(run_comparison: Comparison, limit: float | None, folder: Path) -> list[str]:
     """Write the Markdown and the chart, and return the names of those files."""
-    planned = comparison.charts(found)
-    drawing.save_all(planned, folder)
-    files.replace(folder / "compare.md", f"{comparison.markdown(found, limit)}\n".encode())
-    return ["compare.md", *(f"{chart.name}.png" for chart in planned)]
+    charts = comparison.charts(run_comparison)
+    drawing.save_all(charts, folder)
+    files.replace(folder / "compare.md", f"{comparison.markdown(run_comparison, limit)}\n".encode())
+    return ["compare.md", *(f"{chart.name}.png" for chart in charts)]

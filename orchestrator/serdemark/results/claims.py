@@ -41,9 +41,9 @@ class Finding:
 
 def measurement(results: Results, study: Study, selector: str, metric: str) -> Quantity | str:
     """Return one metric of the benchmark that a selector names, or why there is none."""
-    library, wanted = _parse(selector)
-    metric = wanted.pop("metric", metric)
-    benchmark = _select(results, study, stand_in(results, library), wanted)
+    library, criteria = _parse(selector)
+    metric = criteria.pop("metric", metric)
+    benchmark = _select(results, study, stand_in(results, library), criteria)
     if benchmark is None:
         return "not in this run"
     if benchmark.first.status != "ok":
@@ -71,7 +71,7 @@ def _quantity(benchmark: BenchmarkResults, metric: str) -> Quantity | None:
 
 
 def stand_in(results: Results, selector: str) -> str:
-    """Where a library is unavailable and the run has it from a checkout, name that instead."""
+    """Return the selector of a checkout, if the run used one for an unavailable library."""
     library, space, rest = selector.partition(" ")
     statuses = {row.id.library: row.status for row in results.rows}
     local = f"{library}@local"
@@ -80,51 +80,63 @@ def stand_in(results: Results, selector: str) -> str:
 
 
 def judge(results: Results, study: Study, claim: Claim) -> Finding:
-    """A claim holds only if all of its comparisons do."""
+    """Return the worst finding among a claim's comparisons, since all of them must hold."""
     those: list[str | None] = [*claim.those] or [None]
     pairs = product(claim.metrics, claim.these, those)
     findings = [_compare(results, study, claim, *pair) for pair in pairs]
-    return min(findings, key=lambda f: (_WORST_FIRST.index(f.verdict), _room(claim, f.ratio)))
+    return min(
+        findings,
+        key=lambda finding: (_WORST_FIRST.index(finding.verdict), _slack(claim, finding.ratio)),
+    )
 
 
 def judge_ability(results: Results, claim: AbilityClaim) -> tuple[ClaimVerdict, str]:
-    """Return a verdict, and the answers that contradict the claim or are missing, or else all."""
+    """Return a verdict, and the answers that led to it."""
     rows = {row.library: row for row in results.abilities if row.ability == claim.ability}
-    found: list[tuple[ClaimVerdict, str]] = []
+    verdicts: list[tuple[ClaimVerdict, str]] = []
     for library in (*claim.can, *claim.cannot):
         row = rows.get(library)
         if row is None or not row.is_tried:
-            found.append(("not measured", f"{library}: {row.detail if row else 'not tried'}"))
+            verdicts.append(("not measured", f"{library}: {row.detail if row else 'not tried'}"))
         else:
             is_able = row.answer == "yes"
             verdict: ClaimVerdict = (
                 "holds" if is_able == (library in claim.can) else "does not hold"
             )
             cause = f" ({row.detail[:120]})" if row.detail and verdict != "holds" else ""
-            found.append((verdict, f"{library}: {'yes' if is_able else 'no'}{cause}"))
-    worst = next((v for v in _WORST_FIRST if any(v == own for own, _ in found)), _WORST_FIRST[1])
-    return worst, "; ".join(text for verdict, text in found if verdict == worst)
+            verdicts.append((verdict, f"{library}: {'yes' if is_able else 'no'}{cause}"))
+    worst = next(
+        (
+            candidate
+            for candidate in _WORST_FIRST
+            if any(candidate == verdict for verdict, _ in verdicts)
+        ),
+        _WORST_FIRST[1],
+    )
+    return worst, "; ".join(text for verdict, text in verdicts if verdict == worst)
 
 
 def _parse(selector: str) -> tuple[str, dict[str, str]]:
-    """A selector is a library's id, then words such as `api=text`."""
-    library, *words = selector.split(" ")
-    return library, {key: value for key, _, value in (word.partition("=") for word in words)}
+    """Split a selector into its library id and its terms, such as `api=text`."""
+    library, *terms = selector.split(" ")
+    return library, {key: value for key, _, value in (term.partition("=") for term in terms)}
 
 
 def _select(
-    results: Results, study: Study, library: str, wanted: dict[str, str]
+    results: Results, study: Study, library: str, criteria: dict[str, str]
 ) -> BenchmarkResults | None:
-    """Without a runtime in the selector, take the first of the worker's that was measured."""
-    wanted = {"dataset": study.scenarios[0].dataset, "api": "bytes", "mode": "whole", **wanted}
+    """Return the matching benchmark, by default on the first runtime that was measured."""
+    criteria = {"dataset": study.scenarios[0].dataset, "api": "bytes", "mode": "whole", **criteria}
     worker = results.run.manifest.workers.get(language_of(library))
-    names = [wanted.pop("runtime")] if "runtime" in wanted else worker.runtimes if worker else []
+    runtimes = (
+        [criteria.pop("runtime")] if "runtime" in criteria else worker.runtimes if worker else []
+    )
     rows = [
         row
-        for name in names
+        for runtime in runtimes
         for row in results.rows
-        if (row.id.library, row.id.scale, row.id.runtime_name) == (library, 1, name)
-        and all(getattr(row.id, key, None) == value for key, value in wanted.items())
+        if (row.id.library, row.id.scale, row.id.runtime_name) == (library, 1, runtime)
+        and all(getattr(row.id, key, None) == value for key, value in criteria.items())
     ]
     return next(iter(by_benchmark(rows)), None)
 
@@ -135,26 +147,26 @@ def _compare(
     if that and _parse(that)[0] == "same":
         that = that.replace("same", _parse(this)[0], 1)
     this, that = stand_in(results, this), that and stand_in(results, that)
-    top = measurement(results, study, this, metric)
-    bottom = measurement(results, study, that, metric) if that else Quantity(1)
-    if isinstance(top, str):
-        return Finding("not measured", metric, this, reason=top)
-    if isinstance(bottom, str):
-        return Finding("not measured", metric, that or this, reason=bottom)
-    found = ratio(top, bottom)
-    low, high = found.bounds
+    numerator = measurement(results, study, this, metric)
+    denominator = measurement(results, study, that, metric) if that else Quantity(1)
+    if isinstance(numerator, str):
+        return Finding("not measured", metric, this, reason=numerator)
+    if isinstance(denominator, str):
+        return Finding("not measured", metric, that or this, reason=denominator)
+    measured_ratio = ratio(numerator, denominator)
+    low, high = measured_ratio.bounds
     below = math.inf if claim.below is None else claim.below
     verdict: ClaimVerdict = "too close to call"
     if (claim.above < low or claim.above == 0) and (high < below or claim.below is None):
         verdict = "holds"
     elif high <= claim.above or low >= below:
         verdict = "does not hold"
-    return Finding(verdict, metric, this, that, found.value)
+    return Finding(verdict, metric, this, that, measured_ratio.value)
 
 
-def _room(claim: Claim, value: float | None) -> float:
-    """Return the factor by which a ratio is inside the claim's nearer bound; under 1, outside."""
+def _slack(claim: Claim, value: float | None) -> float:
+    """Return the factor by which a ratio is inside the claim's nearer bound, under 1 if outside."""
     if value is None:
         return 0
-    under = claim.below / value if claim.below is not None and value else math.inf
-    return min(under, value / claim.above if claim.above else math.inf)
+    upper_slack = claim.below / value if claim.below is not None and value else math.inf
+    return min(upper_slack, value / claim.above if claim.above else math.inf)

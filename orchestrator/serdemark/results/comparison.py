@@ -1,4 +1,4 @@
-"""Pair the results of two saved runs, and tell which got slower."""
+"""Pair the results of two saved runs, and judge which got slower or faster."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from serdemark.results.setup_differences import SetupDifference
 from serdemark.results.statistics import CONFIDENCE, TIE, Ratio, ratio
 from serdemark.results.summary import Results
 
-FLOORS_AGREE = 1.05
+MAX_FLOOR_RATIO = 1.05
 
 ComparisonVerdict = Literal["broke", "slower", "faster", "no verdict", "within noise"]
 VERDICTS: tuple[ComparisonVerdict, ...] = get_args(ComparisonVerdict)
@@ -22,7 +22,10 @@ VERDICTS: tuple[ComparisonVerdict, ...] = get_args(ComparisonVerdict)
 
 @dataclass(frozen=True)
 class Change:
-    """`ratio` is the new time over the old. `reason` says why a result broke or has no verdict."""
+    """One result in both runs. `ratio` is the new time divided by the old.
+
+    `reason` says why it broke or has no verdict.
+    """
 
     old: Result
     new: Result
@@ -35,7 +38,7 @@ class Change:
         return self.verdict == "broke" or (self.verdict == "slower" and is_over)
 
     def is_undecided(self, limit: float | None) -> bool:
-        """Tell whether it has no verdict, or neither fails a limit nor is shown to be within it."""
+        """Return whether it has no verdict, or is not shown to be over or within the limit."""
         if self.verdict == "no verdict" or limit is None or self.ratio is None:
             return self.verdict == "no verdict"
         return not self.fails(limit) and self.ratio.bounds.high > 1 + limit
@@ -53,10 +56,10 @@ class Comparison:
 
     @property
     def floors_disagree(self) -> bool:
-        return floor_gap(self.old, self.new) > FLOORS_AGREE
+        return floor_gap(self.old, self.new) > MAX_FLOOR_RATIO
 
     def failures(self, limit: float | None) -> list[Change]:
-        """Return the results that broke, or that are slower by more than this share."""
+        """Return the results that broke, or that are slower by more than this fraction."""
         return [change for change in self.changes if limit is not None and change.fails(limit)]
 
     def undecided(self, limit: float | None) -> list[Change]:
@@ -67,23 +70,34 @@ class Comparison:
 
 
 def compare(old: Results, new: Results) -> Comparison:
-    """Results pair up whatever their versions, since an upgrade is what one wants to judge."""
-    before, after = ({(row.id, row.operation): row for row in side.rows} for side in (old, new))
-    pairs = [(before[key], row) for key, row in after.items() if key in before]
+    """Compare two runs. Results are paired regardless of version, so that upgrades compare."""
+    old_rows, new_rows = (
+        {(row.id, row.operation): row for row in side.rows} for side in (old, new)
+    )
+    pairs = [(old_rows[key], row) for key, row in new_rows.items() if key in old_rows]
     if not pairs:
         raise UserError(
             f"{old.run.folder} and {new.run.folder} have no benchmark in common. Make both runs "
             "with the same datasets, libraries, APIs, modes and --gc."
         )
-    changes = [_judge(was, now, old, new) for was, now in pairs if "ok" in (was.status, now.status)]
+    changes = [
+        _judge(old_row, new_row, old, new)
+        for old_row, new_row in pairs
+        if "ok" in (old_row.status, new_row.status)
+    ]
     changes = _without_chance_findings(changes)
-    changes.sort(key=lambda c: (VERDICTS.index(c.verdict), -c.ratio.value if c.ratio else 0))
+    changes.sort(
+        key=lambda change: (
+            VERDICTS.index(change.verdict),
+            -change.ratio.value if change.ratio else 0,
+        )
+    )
     return Comparison(
         old,
         new,
         changes,
-        only_old=[row for key, row in before.items() if key not in after],
-        only_new=[row for key, row in after.items() if key not in before],
+        only_old=[row for key, row in old_rows.items() if key not in new_rows],
+        only_new=[row for key, row in new_rows.items() if key not in old_rows],
         machines=setup_differences.of_machines(old.run.manifest, new.run.manifest),
         settings=setup_differences.of_settings(
             old.run, new.run, {row.id.library for row, _ in pairs}
@@ -96,42 +110,57 @@ def floor_gap(old: Results, new: Results) -> float:
     return high / low if low else 1.0
 
 
-def _judge(was: Result, now: Result, old: Results, new: Results) -> Change:
-    if len({side.run.manifest.datasets[now.id.dataset].digest for side in (old, new)}) > 1:
-        return Change(was, now, "no verdict", reason="the data differs")
-    if now.time is None:
-        verdict: ComparisonVerdict = "broke" if now.status in ("failed", "lossy") else "no verdict"
-        return Change(was, now, verdict, reason=f"now {now.status}: {now.reason}")
-    if was.time is None:
-        return Change(was, now, "no verdict", reason=f"it was {was.status}")
+def _judge(old_row: Result, new_row: Result, old: Results, new: Results) -> Change:
+    if len({side.run.manifest.datasets[new_row.id.dataset].digest for side in (old, new)}) > 1:
+        return Change(old_row, new_row, "no verdict", reason="the data differs")
+    if new_row.time is None:
+        verdict: ComparisonVerdict = (
+            "broke" if new_row.status in ("failed", "lossy") else "no verdict"
+        )
+        return Change(old_row, new_row, verdict, reason=f"now {new_row.status}: {new_row.reason}")
+    if old_row.time is None:
+        return Change(old_row, new_row, "no verdict", reason=f"it was {old_row.status}")
     gap = floor_gap(old, new)
     # A library may follow the core's speed more steeply than the calibration loop does.
-    drift = gap**2 if gap > FLOORS_AGREE else gap
+    drift = gap**2 if gap > MAX_FLOOR_RATIO else gap
     # A lone process may have run at either end of the noise filter's tolerance.
-    is_sure = all(row.margin is not None and "unsettled" not in row.flags for row in (was, now))
-    drift *= TIE if is_sure else noise.TOLERANCE
-    # The rounds of two runs did not meet the same machine, so they are no pairs.
-    found = ratio(
-        replace(now.time, is_paired=False, runs=was.time.runs), was.time, tie=1, drift=drift
+    has_intervals = all(
+        row.margin is not None and "unsettled" not in row.flags for row in (old_row, new_row)
+    )
+    drift *= TIE if has_intervals else noise.TOLERANCE
+    # The rounds of two runs ran at different times, so they are not paired.
+    time_ratio = ratio(
+        replace(new_row.time, is_paired=False, runs=old_row.time.runs),
+        old_row.time,
+        tie=1,
+        drift=drift,
     )
     # Noise only ever adds time, so it cannot explain a difference when the faster side has it.
-    if "noisy" in (now if found.value > 1 else was).flags:
-        return Change(was, now, "no verdict", found, "the slower side is noisy")
-    if found.verdict != "tie":
-        return Change(was, now, found.verdict, found)
-    if gap > FLOORS_AGREE:
-        return Change(was, now, "no verdict", found, "the noise floors disagree")
-    return Change(was, now, "within noise", found)
+    if "noisy" in (new_row if time_ratio.value > 1 else old_row).flags:
+        return Change(old_row, new_row, "no verdict", time_ratio, "the slower side is noisy")
+    if time_ratio.verdict != "tie":
+        return Change(old_row, new_row, time_ratio.verdict, time_ratio)
+    if gap > MAX_FLOOR_RATIO:
+        return Change(old_row, new_row, "no verdict", time_ratio, "the noise floors disagree")
+    return Change(old_row, new_row, "within noise", time_ratio)
 
 
 def _without_chance_findings(changes: Sequence[Change]) -> list[Change]:
-    """One interval in twenty misses by chance, so correct for how many results there are."""
-    tested = {at: c.ratio.p_value for at, c in enumerate(changes) if c.ratio and c.ratio.p_value}
-    adjusted = false_discovery_control([*tested.values()]).tolist() if tested else []
-    chance = {at for at, p_value in zip(tested, adjusted, strict=True) if p_value >= 1 - CONFIDENCE}
+    """Control the false discovery rate, since one interval in twenty misses by chance."""
+    p_values = {
+        index: change.ratio.p_value
+        for index, change in enumerate(changes)
+        if change.ratio and change.ratio.p_value
+    }
+    adjusted = false_discovery_control([*p_values.values()]).tolist() if p_values else []
+    chance_findings = {
+        index
+        for index, p_value in zip(p_values, adjusted, strict=True)
+        if p_value >= 1 - CONFIDENCE
+    }
     return [
         replace(change, verdict="within noise")
-        if at in chance and change.verdict in ("slower", "faster")
+        if index in chance_findings and change.verdict in ("slower", "faster")
         else change
-        for at, change in enumerate(changes)
+        for index, change in enumerate(changes)
     ]

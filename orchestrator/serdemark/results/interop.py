@@ -10,7 +10,7 @@ from serdemark.spec import BenchmarkId, language_of
 
 @dataclass(frozen=True)
 class InteropResult:
-    """What a reader made of a writer's bytes. A library that took no part stands at both ends."""
+    """The result of a reader on a writer's bytes. An absent library is both ends of one row."""
 
     format: str
     writer: BenchmarkId
@@ -41,8 +41,8 @@ class AbilityResult:
 def interop_results(run: Run) -> Iterator[InteropResult]:
     for matrix in run.interop.matrices if run.interop else ():
         cells = matrix.cells + [
-            Cell(writer=at, reader=at, outcome="not tried", detail=reason)
-            for at, reason in matrix.absent.items()
+            Cell(writer=index, reader=index, outcome="not tried", detail=reason)
+            for index, reason in matrix.absent.items()
         ]
         for cell in sorted(cells, key=lambda cell: (cell.writer, cell.reader)):
             writer, reader = matrix.benchmarks[cell.writer], matrix.benchmarks[cell.reader]

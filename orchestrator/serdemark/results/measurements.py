@@ -14,7 +14,7 @@ from serdemark.records.manifest import PlannedBenchmark, Profile
 
 
 class Compressed(NamedTuple):
-    """What a codec makes of one message, as a mean, in batches of some size."""
+    """A codec's mean size and times for one message, in batches of a given size."""
 
     codec: Codec
     messages_per_batch: int
@@ -29,7 +29,7 @@ def quiet_share(blocks: Sequence[Block], floor: int) -> float:
 
 @dataclass(frozen=True)
 class Measurements:
-    """Unless it `is_filtered`, every block counts, whatever the noise filter says of it."""
+    """One operation's processes and cold calls. Unless `is_filtered`, every block counts."""
 
     planned: PlannedBenchmark
     operation: Operation
@@ -47,15 +47,24 @@ class Measurements:
     def quiet(self) -> list[tuple[Process, list[Block]]]:
         """The processes that had enough quiet blocks, with those blocks."""
         gc, floor = self.planned.id.gc, self.noise_floor
-        every = (noise.counted_blocks(series, gc, floor, self.profile) for series in self.series)
-        return [(p, blocks) for p, blocks in zip(self.processes, every, strict=True) if blocks]
+        blocks_by_process = (
+            noise.counted_blocks(series, gc, floor, self.profile) for series in self.series
+        )
+        return [
+            (process, blocks)
+            for process, blocks in zip(self.processes, blocks_by_process, strict=True)
+            if blocks
+        ]
 
     @cached_property
     def counted(self) -> list[tuple[Process, list[Block]]]:
-        """The processes and blocks that the times rest on. With no quiet process, all of them."""
+        """The processes and blocks that the times are based on; all if none was quiet."""
         if self.is_filtered and self.quiet:
             return self.quiet
-        return [(p, self._best_available(p.series[self.operation].blocks)) for p in self.processes]
+        return [
+            (process, self._best_available(process.series[self.operation].blocks))
+            for process in self.processes
+        ]
 
     @cached_property
     def counted_blocks(self) -> list[Block]:
@@ -63,7 +72,7 @@ class Measurements:
 
     @cached_property
     def time_ns(self) -> float:
-        """The time that ranks: the median, or with collections included the mean."""
+        """The ranked time: the median, or the mean if collections are included."""
         return self._time_of(self.counted_blocks)
 
     @cached_property
@@ -76,16 +85,20 @@ class Measurements:
         return [ns * calls / block.batch for block in blocks for ns in block.ns]
 
     def per_operation(self, totals: Iterable[tuple[int | None, int]]) -> float | None:
-        """Take the median of some totals, each given with the number of calls that it covers."""
+        """Return the median per operation of totals, each paired with its number of calls."""
         calls = self.planned.calls_per_operation
-        known = [total * calls / of for total, of in totals if total is not None and of]
-        if not known:
+        values = [
+            total * calls / covered_calls
+            for total, covered_calls in totals
+            if total is not None and covered_calls
+        ]
+        if not values:
             return None
-        middle = round(median(known), 2)
-        return int(middle) if middle.is_integer() else middle
+        median_value = round(median(values), 2)
+        return int(median_value) if median_value.is_integer() else median_value
 
     def per_output(self, totals: Iterable[int | None]) -> float | None:
-        """Take the median of each process's total over all the values, for one operation."""
+        """Return the median per operation of each process's total over all the values."""
         return self.per_operation((total, self.planned.values) for total in totals)
 
     @property
@@ -93,21 +106,25 @@ class Measurements:
         return self.per_output(process.size for process in self.processes)
 
     def compressed_bytes(self, codec: Codec) -> float | None:
-        known = (p.compression[codec] for p in self.processes if codec in p.compression)
-        return self.per_output(compression.size for compression in known)
+        compressions = (
+            process.compression[codec] for process in self.processes if codec in process.compression
+        )
+        return self.per_output(compression.size for compression in compressions)
 
     def compression_ns(self, codec: Codec, step: Literal["compress", "decompress"]) -> float | None:
-        known = (p.compression[codec] for p in self.processes if codec in p.compression)
-        blocks = [block for compression in known for block in getattr(compression, step)]
+        compressions = (
+            process.compression[codec] for process in self.processes if codec in process.compression
+        )
+        blocks = [block for compression in compressions for block in getattr(compression, step)]
         return round(median(self.samples(self._best_available(blocks))), 2) if blocks else None
 
     def compressed(self) -> list[Compressed]:
         """Return the figures of each codec and batch size, the smallest batch first."""
-        found: dict[tuple[int, Codec], list[Compression]] = {}
+        by_batch_and_codec: dict[tuple[int, Codec], list[Compression]] = {}
         for process in self.processes:
             for size, by_codec in {1: process.compression, **process.batches}.items():
-                for codec, own in by_codec.items():
-                    found.setdefault((size, codec), []).append(own)
+                for codec, compression in by_codec.items():
+                    by_batch_and_codec.setdefault((size, codec), []).append(compression)
 
         def time_ns(blocks: list[Block]) -> float:
             counted = self._best_available(blocks)
@@ -117,11 +134,21 @@ class Measurements:
             Compressed(
                 codec,
                 size,
-                round(median(own.size / own.compress[0].batch for own in every), 2),
-                time_ns([block for own in every for block in own.compress]),
-                time_ns([block for own in every for block in own.decompress]),
+                round(
+                    median(
+                        compression.size / compression.compress[0].batch
+                        for compression in compressions
+                    ),
+                    2,
+                ),
+                time_ns([block for compression in compressions for block in compression.compress]),
+                time_ns(
+                    [block for compression in compressions for block in compression.decompress]
+                ),
             )
-            for (size, codec), every in sorted(found.items(), key=lambda entry: entry[0][0])
+            for (size, codec), compressions in sorted(
+                by_batch_and_codec.items(), key=lambda entry: entry[0][0]
+            )
         ]
 
     @property
@@ -132,7 +159,7 @@ class Measurements:
     def cold_calls_ns(self) -> list[int]:
         """The quiet cold calls, if there are several; otherwise all of them."""
         calls = [call for call in self.cold_calls if call.operation == self.operation]
-        quiet = [c for c in calls if noise.is_quiet(c.calibration, self.noise_floor)]
+        quiet = [call for call in calls if noise.is_quiet(call.calibration, self.noise_floor)]
         return [call.ns for call in (quiet if self.is_filtered and len(quiet) > 1 else calls)]
 
     def _time_of(self, blocks: Sequence[Block]) -> float:
@@ -142,26 +169,30 @@ class Measurements:
         """Return the quiet blocks, if there are a few; otherwise all of them."""
         gc = self.planned.id.gc
         quiet = noise.usable_blocks(blocks, gc, self.noise_floor) if self.is_filtered else []
-        enough = len(quiet) >= min(noise.MIN_BLOCKS, len(blocks) / 2)
-        return quiet if enough else noise.without_collections(blocks, gc)
+        is_enough = len(quiet) >= min(noise.MIN_BLOCKS, len(blocks) / 2)
+        return quiet if is_enough else noise.without_collections(blocks, gc)
 
 
-MIN_BENCHMARKS = 8
-"""In a smaller group, a benchmark's own luck would pass for the machine's."""
+_MIN_GROUP_BENCHMARKS = 8
+"""In a smaller group, one benchmark's variation would be mistaken for the machine's."""
 
 
-def group_factors(every: Iterable[Measurements]) -> dict[int | None, float]:
-    """Return, by group, how its processes' times typically stand to their benchmarks' usual."""
+def group_factors(all_measurements: Iterable[Measurements]) -> dict[int | None, float]:
+    """Return each group's drift: the median ratio of its times to their benchmarks' medians.
+
+    The machine's drift cancels within a group, and these factors let it cancel between groups too.
+    They are used only in ratios: no displayed time is scaled.
+    """
     factors: defaultdict[int, list[float]] = defaultdict(list)
     members: defaultdict[int, set[int]] = defaultdict(set)
-    for measurements in every:
-        usual = median(ns for _, ns in measurements.process_times)
+    for measurements in all_measurements:
+        typical_ns = median(ns for _, ns in measurements.process_times)
         for process, ns in measurements.process_times:
-            if process.group is not None and usual and ns:
-                factors[process.group].append(ns / usual)
+            if process.group is not None and typical_ns and ns:
+                factors[process.group].append(ns / typical_ns)
                 members[process.group].add(process.benchmark)
     return {
-        group: median(own)
-        for group, own in factors.items()
-        if len(members[group]) >= MIN_BENCHMARKS
+        group: median(group_ratios)
+        for group, group_ratios in factors.items()
+        if len(members[group]) >= _MIN_GROUP_BENCHMARKS
     }

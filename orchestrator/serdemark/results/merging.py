@@ -1,4 +1,4 @@
-"""Join saved runs. Those that can be ranked together become one run, and the rest stay apart."""
+"""Merge saved runs. Those that can be ranked together become one run, and the rest stay apart."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Proc
 from serdemark.records.interop import Abilities, Cell, Interop, Matrix
 from serdemark.records.manifest import FORMAT_VERSION, Manifest, WorkerInfo
 from serdemark.results import setup_differences
-from serdemark.results.comparison import FLOORS_AGREE, floor_gap
+from serdemark.results.comparison import MAX_FLOOR_RATIO, floor_gap
 from serdemark.results.reader import Run, open_run, parts_of
 from serdemark.results.summary import Results, summarize
 from serdemark.results.writer import RunWriter, new_folder, part_folder, require_unused
@@ -22,10 +22,12 @@ def merge(folders: Sequence[Path], out: Path) -> None:
     _require_distinct(runs)
     groups: list[list[Results]] = []
     for results in map(summarize, runs):
-        fitting = (
-            own for own in groups if not any(incompatibilities(other, results) for other in own)
+        compatible = (
+            candidate
+            for candidate in groups
+            if not any(incompatibilities(other, results) for other in candidate)
         )
-        if group := next(fitting, None):
+        if group := next(compatible, None):
             group.append(results)
         else:
             groups.append([results])
@@ -36,25 +38,29 @@ def merge(folders: Sequence[Path], out: Path) -> None:
         _write([results.run for results in group], folder)
 
 
-def incompatibilities(one: Results, other: Results) -> list[str]:
-    """Name what keeps the times of two runs from being ranked together."""
-    first, second = one.run.manifest, other.run.manifest
-    libraries = first.libraries.keys() & second.libraries.keys()
-    languages = first.workers.keys() & second.workers.keys()
-    found = setup_differences.of_machines(first, second) or setup_differences.of_settings(
-        one.run, other.run, libraries, languages, compare_cpu=False
+def incompatibilities(results: Results, other: Results) -> list[str]:
+    """Return what prevents the times of two runs from being ranked together."""
+    manifest, other_manifest = results.run.manifest, other.run.manifest
+    libraries = manifest.libraries.keys() & other_manifest.libraries.keys()
+    languages = manifest.workers.keys() & other_manifest.workers.keys()
+    differences = setup_differences.of_machines(
+        manifest, other_manifest
+    ) or setup_differences.of_settings(
+        results.run, other.run, libraries, languages, compare_cpu=False
     )
-    differences = [own.name.replace("_", " ") for own in found]
-    return differences or (["noise floor"] if floor_gap(one, other) > FLOORS_AGREE else [])
+    names = [difference.name.replace("_", " ") for difference in differences]
+    return names or (["noise floor"] if floor_gap(results, other) > MAX_FLOOR_RATIO else [])
 
 
 def _require_distinct(runs: Sequence[Run]) -> None:
-    """A run that was given twice, or also within a merged one, would count twice."""
+    """Reject a run that is given twice, or that is also part of a merged one."""
     seen: dict[object, Run] = {}
     for run in runs:
         processes = (event for event in run.events if isinstance(event, Process))
         for process in processes:
-            samples = tuple(tuple(b.ns) for own in process.series.values() for b in own.blocks)
+            samples = tuple(
+                tuple(block.ns) for series in process.series.values() for block in series.blocks
+            )
             key = run.manifest.plan[process.benchmark].id, process.seconds, samples
             if (earlier := seen.setdefault(key, run)) is not run:
                 raise UserError(
@@ -78,20 +84,24 @@ def _write(runs: Sequence[Run], folder: Path) -> None:
         if answers:
             writer.save(Abilities(answers=list(answers.values())))
         if all(run.is_complete for run in runs):
-            ends = (own.seconds for run in runs for own in run.events if isinstance(own, End))
+            ends = (event.seconds for run in runs for event in run.events if isinstance(event, End))
             writer.append(End(seconds=sum(ends)))
         writer.finish()
 
 
-def _manifest(every: Sequence[Manifest]) -> Manifest:
+def _manifest(manifests: Sequence[Manifest]) -> Manifest:
     workers: dict[str, WorkerInfo] = {}
-    for language, own in (entry for manifest in every for entry in manifest.workers.items()):
-        workers[language] = own.with_toolchain_of(workers.get(language, own))
+    for language, worker in (entry for manifest in manifests for entry in manifest.workers.items()):
+        workers[language] = worker.with_toolchain_of(workers.get(language, worker))
     joined = {
-        key: {name: own for manifest in every for name, own in getattr(manifest, key).items()}
+        key: {
+            name: value for manifest in manifests for name, value in getattr(manifest, key).items()
+        }
         for key in ("libraries", "datasets", "studies")
     }
-    plan = list({planned.id: planned for manifest in every for planned in manifest.plan}.values())
+    plan = list(
+        {planned.id: planned for manifest in manifests for planned in manifest.plan}.values()
+    )
     update = {
         "workers": workers,
         "plan": plan,
@@ -99,22 +109,24 @@ def _manifest(every: Sequence[Manifest]) -> Manifest:
         "spec": None,
         "format_version": FORMAT_VERSION,
     }
-    return every[0].model_copy(update=joined | update)
+    return manifests[0].model_copy(update=joined | update)
 
 
 def _sources(run: Run) -> Iterator[tuple[str, str | None]]:
-    """A run may be a stranger's, so a path that it names must not lead out of the new folder."""
-    named = [(own.adapter, run.adapter(name)) for name, own in run.manifest.libraries.items()]
-    named += [(f"datasets/{name}.avsc", run.schema_text(name)) for name in run.manifest.datasets]
-    for name, text in named:
+    """Yield a run's adapters and schemas, except paths that would escape the new folder."""
+    sources = [
+        (library.adapter, run.adapter(name)) for name, library in run.manifest.libraries.items()
+    ]
+    sources += [(f"datasets/{name}.avsc", run.schema_text(name)) for name in run.manifest.datasets]
+    for name, text in sources:
         parts = Path(name).parts
         if parts[:1] in (("workers",), ("datasets",)) and ".." not in parts:
             yield name, text
 
 
 def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
-    """Give each run rounds and groups of its own, so that no two runs' processes are paired."""
-    places = {planned.id: at for at, planned in enumerate(manifest.plan)}
+    """Renumber each run's rounds and groups, so that no two runs' processes are paired."""
+    plan_indices = {planned.id: index for index, planned in enumerate(manifest.plan)}
     measured = {
         run.manifest.plan[event.benchmark].id
         for run in runs
@@ -123,19 +135,20 @@ def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
     }
     first_run = first_round = first_group = 0
     for run in runs:
-        head = run.manifest
-        whole = Origin(name="", started=head.started, machine=head.machine, controls=head.controls)
+        conditions = run.manifest.model_dump(include={"started", "machine", "controls"})
+        default_origin = Origin(name="", **conditions)
         origins = [
-            own.model_copy(update={"run": first_run + own.run}) for own in run.origins or [whole]
+            origin.model_copy(update={"run": first_run + origin.run})
+            for origin in run.origins or [default_origin]
         ]
-        names = {own.name: f"run {own.run + 1} {_machine_name(own)}".strip() for own in origins}
-        yield from (own.model_copy(update={"name": names[own.name]}) for own in origins)
-        for event in (own for own in run.events if not isinstance(own, Origin | End)):
+        names = _origin_names(origins)
+        yield from (origin.model_copy(update={"name": names[origin.name]}) for origin in origins)
+        for event in (event for event in run.events if not isinstance(event, Origin | End)):
             update: dict[str, object] = {}
             if isinstance(event, Process | ColdCall | Problem):
-                benchmark = head.plan[event.benchmark].id
-                update["benchmark"] = places[benchmark]
-                if _is_mended(event, benchmark in measured):
+                benchmark = run.manifest.plan[event.benchmark].id
+                update["benchmark"] = plan_indices[benchmark]
+                if _is_superseded(event, benchmark in measured):
                     continue
             if isinstance(event, Process | ColdCall):
                 update["origin"] = names.get(event.origin, "")
@@ -143,42 +156,51 @@ def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
                 update["round"] = first_round + event.round
                 update["group"] = None if event.group is None else first_group + event.group
             yield event.model_copy(update=update)
-        processes = [own for own in run.events if isinstance(own, Process)]
-        first_run = 1 + max(own.run for own in origins)
-        first_round += 1 + max((own.round for own in processes), default=0)
-        first_group += 1 + max((own.group or 0 for own in processes), default=0)
+        processes = [event for event in run.events if isinstance(event, Process)]
+        first_run = 1 + max(origin.run for origin in origins)
+        first_round += 1 + max((process.round for process in processes), default=0)
+        first_group += 1 + max((process.group or 0 for process in processes), default=0)
 
 
-def _machine_name(origin: Origin) -> str:
-    """Return an origin's name, without the number that an earlier merge gave its run."""
-    return " ".join(origin.name.split()[2:]) if origin.name.startswith("run ") else origin.name
+def _origin_names(origins: Sequence[Origin]) -> dict[str, str]:
+    """Map each origin's name to `run N`, with `machine M` added if that run had several."""
+    names = {}
+    for origin in origins:
+        machines = [other.name for other in origins if other.run == origin.run]
+        suffix = f" machine {machines.index(origin.name) + 1}" if len(machines) > 1 else ""
+        names[origin.name] = f"run {origin.run + 1}{suffix}"
+    return names
 
 
-def _is_mended(event: Event, is_measured: bool) -> bool:
-    """What one run could not install or had no time for, another may have measured."""
+def _is_superseded(event: Event, is_measured: bool) -> bool:
+    """Return whether another run measured what this one could not install or had to skip."""
     return is_measured and isinstance(event, Problem) and event.status in ("unavailable", "skipped")
 
 
 def _interop(runs: Sequence[Run]) -> Interop:
-    """Libraries that never met in one run have no cell, and so count as not tried."""
-    alike: dict[object, list[Matrix]] = {}
-    for matrix in (own for run in runs for own in (run.interop.matrices if run.interop else ())):
+    """Merge the matrices. Libraries that were never in one run have no cell, so are not tried."""
+    by_format_and_scenario: dict[object, list[Matrix]] = {}
+    for matrix in (matrix for run in runs if run.interop for matrix in run.interop.matrices):
         scenario = matrix.benchmarks[0].scenario if matrix.benchmarks else None
-        alike.setdefault((matrix.format, scenario), []).append(matrix)
-    return Interop(matrices=[_matrix(own) for own in alike.values()])
+        by_format_and_scenario.setdefault((matrix.format, scenario), []).append(matrix)
+    return Interop(matrices=[_matrix(matrices) for matrices in by_format_and_scenario.values()])
 
 
-def _matrix(every: Sequence[Matrix]) -> Matrix:
-    places: dict[BenchmarkId, int] = {}
+def _matrix(matrices: Sequence[Matrix]) -> Matrix:
+    indices: dict[BenchmarkId, int] = {}
     cells: dict[tuple[int, int], Cell] = {}
     absent: dict[int, str] = {}
-    for matrix in every:
-        at = [places.setdefault(own, len(places)) for own in matrix.benchmarks]
-        absent |= {at[index]: reason for index, reason in matrix.absent.items()}
+    for matrix in matrices:
+        merged_indices = [
+            indices.setdefault(benchmark_id, len(indices)) for benchmark_id in matrix.benchmarks
+        ]
+        absent |= {merged_indices[index]: reason for index, reason in matrix.absent.items()}
         for cell in matrix.cells:
-            update = {"writer": at[cell.writer], "reader": at[cell.reader]}
-            cells[at[cell.writer], at[cell.reader]] = cell.model_copy(update=update)
+            update = {"writer": merged_indices[cell.writer], "reader": merged_indices[cell.reader]}
+            cells[merged_indices[cell.writer], merged_indices[cell.reader]] = cell.model_copy(
+                update=update
+            )
     absent = {index: reason for index, reason in absent.items() if (index, index) not in cells}
     return Matrix(
-        format=every[0].format, benchmarks=[*places], cells=[*cells.values()], absent=absent
+        format=matrices[0].format, benchmarks=[*indices], cells=[*cells.values()], absent=absent
     )

@@ -1,5 +1,6 @@
-"""The table of metrics beside the timed operations. The terminal, the charts, the page and the
-exports all read it, so a new entry here reaches every one of them.
+"""The table of metrics other than the timed operations.
+
+The terminal, the charts, the page and the exports all read it, so a new entry reaches each.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,10 +19,11 @@ Table = Literal["terminal", "page"]
 
 @dataclass(frozen=True)
 class Metric:
-    """`key` names it in exports, and `label` in tables. `measure` gives None for what is unknown.
+    """A measured quantity. `key` names it in exports, and `label` in tables.
 
-    A metric that is `per_operation` differs between writing and reading. Metrics with the same
-    `chart` are drawn side by side in the chart of that name, under their `title`.
+    `measure` returns None if it is unknown. A metric that is `per_operation` differs between
+    writing and reading. Metrics with the same `chart` are drawn side by side in the chart of that
+    name, under their `title`.
     """
 
     key: str
@@ -40,14 +42,18 @@ class Metric:
         return "less is better" if self.lower_is_better else "more is better"
 
 
-def _per_item_ns(own: Measurements) -> float | None:
-    is_each = own.planned.id.mode == "each"
-    return round(own.time_ns / own.planned.calls_per_operation, 2) if is_each else None
+def _per_item_ns(measurements: Measurements) -> float | None:
+    is_mode_each = measurements.planned.id.mode == "each"
+    return (
+        round(measurements.time_ns / measurements.planned.calls_per_operation, 2)
+        if is_mode_each
+        else None
+    )
 
 
-def _megabytes_per_second(own: Measurements) -> float | None:
-    size, ns = own.size_bytes, round(own.time_ns, 2)
-    return round(1e3 * size / ns, 2) if own.is_writing_or_reading and size and ns else None
+def _megabytes_per_second(measurements: Measurements) -> float | None:
+    size, ns = measurements.size_bytes, round(measurements.time_ns, 2)
+    return round(1e3 * size / ns, 2) if measurements.is_writing_or_reading and size and ns else None
 
 
 def _compression(codec: Codec, level: int, tables: tuple[Table, ...]) -> Iterator[Metric]:
@@ -55,7 +61,7 @@ def _compression(codec: Codec, level: int, tables: tuple[Table, ...]) -> Iterato
         f"{codec}_bytes",
         f"{codec} alone",
         "bytes",
-        lambda own: own.compressed_bytes(codec),
+        lambda measurements: measurements.compressed_bytes(codec),
         tables=tables,
         chart="size",
         title=f"each output alone, after {codec} {level}",
@@ -63,9 +69,9 @@ def _compression(codec: Codec, level: int, tables: tuple[Table, ...]) -> Iterato
     for step in ("compress", "decompress"):
 
         def measure(
-            own: Measurements, step: Literal["compress", "decompress"] = step
+            measurements: Measurements, step: Literal["compress", "decompress"] = step
         ) -> float | None:
-            return own.compression_ns(codec, step)
+            return measurements.compression_ns(codec, step)
 
         yield Metric(f"{codec}_{step}_ns", f"{codec} {step}", "ns", measure, tables=())
 
@@ -94,7 +100,7 @@ _METRICS = [
         "size_bytes",
         "bytes",
         "bytes",
-        lambda own: own.size_bytes,
+        lambda measurements: measurements.size_bytes,
         chart="size",
         title="as written",
         benchstat_unit="wire-B",
@@ -103,7 +109,9 @@ _METRICS = [
         "characters",
         "characters",
         "count",
-        lambda own: own.per_output(process.characters for process in own.processes),
+        lambda measurements: measurements.per_output(
+            process.characters for process in measurements.processes
+        ),
         tables=(),
     ),
     *_compression("zlib", 6, tables=()),
@@ -122,7 +130,9 @@ _METRICS = [
         "allocated_bytes",
         "allocated",
         "bytes",
-        lambda own: own.per_operation((s.allocated_bytes, s.counted_calls) for s in own.series),
+        lambda measurements: measurements.per_operation(
+            (series.allocated_bytes, series.counted_calls) for series in measurements.series
+        ),
         per_operation=True,
         tables=("page",),
         chart="memory",
@@ -133,7 +143,9 @@ _METRICS = [
         "allocations",
         "allocations",
         "count",
-        lambda own: own.per_operation((s.allocations, s.counted_calls) for s in own.series),
+        lambda measurements: measurements.per_operation(
+            (series.allocations, series.counted_calls) for series in measurements.series
+        ),
         per_operation=True,
         tables=(),
         benchstat_unit="allocs/op",
@@ -142,7 +154,9 @@ _METRICS = [
         "cold_ns",
         "cold",
         "ns",
-        lambda own: median(own.cold_calls_ns) if own.cold_calls_ns else None,
+        lambda measurements: (
+            median(measurements.cold_calls_ns) if measurements.cold_calls_ns else None
+        ),
         per_operation=True,
         chart="cold",
         title="First call in a fresh process, with set-up",

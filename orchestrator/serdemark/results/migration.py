@@ -1,4 +1,4 @@
-"""Bring the documents of an older run format up to today's records."""
+"""Convert the documents of older run formats to the current records."""
 
 import re
 from contextlib import suppress
@@ -11,20 +11,35 @@ _FIRST_CHANGE = re.compile(r"(.*?): gave (.*?), got back (.*?)(?:; it also chang
 
 
 def name_runtimes(manifest: Any, interop: Any) -> None:
-    """Format 1 knew a benchmark's runtime by its title alone. Damage is left for the reader."""
+    """Add each benchmark's `runtime_name`, which format 1 lacks. The reader reports damage."""
     with suppress(LookupError, TypeError, AttributeError):
         ids = [planned["subject"] for planned in manifest["plan"]]
-        ids += [own for matrix in (interop or {}).get("matrices", []) for own in matrix["parties"]]
-        for own in ids:
-            titles = manifest["workers"].get(language_of(own["library"]), {}).get("runtimes", {})
-            names = (name for name, title in titles.items() if title == own["runtime"])
-            own["runtime_name"] = next(names, own["runtime"])
+        ids += [
+            benchmark_id
+            for matrix in (interop or {}).get("matrices", [])
+            for benchmark_id in matrix["parties"]
+        ]
+        for benchmark_id in ids:
+            titles = (
+                manifest["workers"]
+                .get(language_of(benchmark_id["library"]), {})
+                .get("runtimes", {})
+            )
+            names = (name for name, title in titles.items() if title == benchmark_id["runtime"])
+            benchmark_id["runtime_name"] = next(names, benchmark_id["runtime"])
 
 
 def with_changes(event: Event) -> Event:
-    """Format 1 kept what a lossy library changed only as a sentence."""
+    """Add a lossy problem's `changes`, which format 1 saved only as a sentence."""
     if not (isinstance(event, Problem) and event.status == "lossy"):
         return event
-    found = _FIRST_CHANGE.fullmatch(event.reason)
-    changes = [Change(path=found[1], expected=found[2], got=found[3])] if found else []
+    match = _FIRST_CHANGE.fullmatch(event.reason)
+    changes = [Change(path=match[1], expected=match[2], got=match[3])] if match else []
     return event.model_copy(update={"changes": changes})
+
+
+def with_fetch_failure(event: Event) -> Event:
+    """Add a problem's `is_fetch_failure`, which formats 1 and 2 saved only as a sentence."""
+    if isinstance(event, Problem) and event.reason.startswith("could not fetch "):
+        return event.model_copy(update={"is_fetch_failure": True})
+    return event

@@ -1,4 +1,4 @@
-"""How far a run can be trusted, in plain words."""
+"""Grade how far a run's times can be trusted."""
 
 from statistics import median
 from typing import Literal, NamedTuple
@@ -10,7 +10,7 @@ _GRADES: tuple[tuple[Grade, float, float, str], ...] = (
     ("good", 0.05, 0.05, "You can act on the ranking. Sizes are exact."),
     ("fair", 0.25, 0.12, "Trust only the large gaps. For the others, use an idle machine."),
 )
-"""Each grade's greatest share of doubted results, its widest typical interval, and its advice."""
+"""Each grade, its maximum fraction of flagged results and median margin, and its advice."""
 
 
 class Quality(NamedTuple):
@@ -24,7 +24,7 @@ def quality_of(results: Results) -> Quality | None:
     if not rows:
         return None
     doubted = sum(bool(row.time and row.time.is_doubted) for row in rows)
-    slow = (
+    conditions = (
         f"{doubted} of {len(rows)} times may read slow, since the machine was busy or the library "
         "was still warming up."
         if doubted
@@ -32,12 +32,18 @@ def quality_of(results: Results) -> Quality | None:
     )
     margins = [row.margin for row in rows if row.margin is not None]
     if results.run.manifest.profile.rounds == 1 or all(row.processes == 1 for row in rows):
-        advice = "Before you decide, run it again with `--profile default`, to its end."
-        facts = f"Each time was measured once, so a gap of under a quarter may be chance. {slow}"
+        advice = "Before you decide, run it again with `--profile default`, to completion."
+        facts = (
+            f"Each time was measured once, so a gap of under a quarter may be chance. {conditions}"
+        )
         return Quality("a first look", facts, advice)
-    facts = f"A typical time is known to within {median(margins):.1%}. {slow}" if margins else slow
-    for grade, most_doubted, widest, advice in _GRADES:
-        if margins and median(margins) <= widest and doubted <= most_doubted * len(rows):
+    facts = (
+        f"A typical time is known to within {median(margins):.1%}. {conditions}"
+        if margins
+        else conditions
+    )
+    for grade, max_doubted_share, max_margin, advice in _GRADES:
+        if margins and median(margins) <= max_margin and doubted <= max_doubted_share * len(rows):
             return Quality(grade, facts, advice)
     advice = "Do not rank by this run. Run `serdemark doctor`, and try again on an idle machine."
     return Quality("poor", facts, advice)

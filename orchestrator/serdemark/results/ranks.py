@@ -1,20 +1,24 @@
-"""Ranks with ties: libraries that a run cannot tell apart share one."""
+"""Ranks with ties: libraries that a run cannot distinguish share a rank."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import TypeVar
 
-from serdemark.results.result import Result
+from serdemark.records.base import Operation
+from serdemark.results.result import BenchmarkResults, Result
 from serdemark.results.statistics import Quantity, ratios
+
+_Key = TypeVar("_Key")
 
 
 def beaten_by(times: Sequence[Quantity | None]) -> list[set[int]]:
-    """Return, for each time, the indices of those that beat it. None takes no part."""
-    pairs = list(combinations([(at, time) for at, time in enumerate(times) if time], 2))
+    """Return, for each time, the indices of those that beat it. None is ignored."""
+    pairs = list(combinations([(index, time) for index, time in enumerate(times) if time], 2))
     beaters: list[set[int]] = [set() for _ in times]
-    found = ratios((a, b) for (_, a), (_, b) in pairs)
-    for ((first, _), (second, _)), ratio in zip(pairs, found, strict=True):
+    pair_ratios = ratios((a, b) for (_, a), (_, b) in pairs)
+    for ((first, _), (second, _)), ratio in zip(pairs, pair_ratios, strict=True):
         if ratio.verdict == "slower":
             beaters[first].add(second)
         elif ratio.verdict == "faster":
@@ -22,22 +26,44 @@ def beaten_by(times: Sequence[Quantity | None]) -> list[set[int]]:
     return beaters
 
 
+def fastest(times: Mapping[_Key, Quantity]) -> list[_Key]:
+    """Return the key of the shortest time, followed by those of all the times that none beats."""
+    keys = sorted(times, key=lambda key: times[key].value)
+    beaters = beaten_by([times[key] for key in keys])
+    return [key for index, key in enumerate(keys) if index == 0 or not beaters[index]]
+
+
+def fastest_benchmarks(
+    benchmarks: Iterable[BenchmarkResults], *operations: Operation, with_copy: bool
+) -> list[BenchmarkResults]:
+    """Return the fastest of the benchmarks that have these operations, and those that tie."""
+    times = {
+        benchmark: benchmark.time(*operations, with_copy=with_copy) for benchmark in benchmarks
+    }
+    return fastest({benchmark: time for benchmark, time in times.items() if time})
+
+
 def ranked(rows: Sequence[Result]) -> list[Result]:
     """Give a rank to each result that has an interval: one more than the number that beat it.
 
     Its worst rank is the last place that the results which it beats leave to it.
     """
-    rivals: defaultdict[object, list[int]] = defaultdict(list)
-    for at, row in enumerate(rows):
-        rivals[row.id.scenario, row.operation].append(at)
-    places: dict[int, tuple[int, int]] = {}
-    for own in rivals.values():
-        if any(rows[at].interval_low_ns for at in own):
-            beaters = beaten_by([rows[at].time for at in own])
-            wins = Counter(winner for some in beaters for winner in some)
-            timed = sum(rows[at].time is not None for at in own)
-            places |= {at: (1 + len(beaters[n]), timed - wins[n]) for n, at in enumerate(own)}
+    competing: defaultdict[object, list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        competing[row.id.scenario, row.operation].append(index)
+    rank_ranges: dict[int, tuple[int, int]] = {}
+    for indices in competing.values():
+        if any(rows[index].interval_low_ns for index in indices):
+            beaters = beaten_by([rows[index].time for index in indices])
+            wins = Counter(winner for row_beaters in beaters for winner in row_beaters)
+            timed = sum(rows[index].time is not None for index in indices)
+            rank_ranges |= {
+                index: (1 + len(beaters[position]), timed - wins[position])
+                for position, index in enumerate(indices)
+            }
     return [
-        replace(row, rank=places[at][0], worst_rank=places[at][1]) if row.interval_low_ns else row
-        for at, row in enumerate(rows)
+        replace(row, rank=rank_ranges[index][0], worst_rank=rank_ranges[index][1])
+        if row.interval_low_ns
+        else row
+        for index, row in enumerate(rows)
     ]

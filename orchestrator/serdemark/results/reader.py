@@ -140,6 +140,8 @@ def _read(folder: Path) -> Run:
     if version == 1:
         migration.name_runtimes(manifest, interop)
         events = list(map(migration.with_changes, events))
+    if version in (1, 2):
+        events = list(map(migration.with_fetch_failure, events))
     return Run(
         folder,
         Manifest.model_validate(manifest),

@@ -8,9 +8,9 @@ from serdemark.results.statistics import Ratio, ratio
 from serdemark.results.summary import Results
 
 LOOKS = (6, 9, 14, 21, 32)
-"""The numbers of rounds after which the result is looked at. The first that decides ends it."""
+"""The numbers of rounds after which the result is tested. The first decisive look ends the run."""
 CONFIDENCE = 1 - 2 * 0.05 / len(LOOKS)
-"""Each look may err, so each takes a share of the 5% that is allowed in either direction."""
+"""A Bonferroni correction: the looks share the 5% error rate allowed in each direction."""
 BASE, CHANGE = "base", "change"
 
 RegressionVerdict = Literal["broke", "too slow", "could not tell", "within the limit"]
@@ -40,12 +40,14 @@ class Regression:
 
     @property
     def needs_more_rounds(self) -> bool:
-        is_open = any(own.verdict == "could not tell" and own.ratio for own in self.findings)
-        return is_open and self.verdict == "could not tell"
+        is_undecided = any(
+            finding.verdict == "could not tell" and finding.ratio for finding in self.findings
+        )
+        return is_undecided and self.verdict == "could not tell"
 
 
 def judge(results: Results, limit: float) -> Regression:
-    """`limit` is the share by which the change may be slower."""
+    """Judge the change. `limit` is the fraction by which it may be slower."""
     base, change = (
         [row for row in results.rows if row.id.library.endswith(f"@{side}")]
         for side in (BASE, CHANGE)
@@ -64,11 +66,11 @@ def _judge(base: Result, change: Result, limit: float) -> Finding:
         return Finding(
             base, change, verdict, reason=f"the change is {change.status}: {change.reason}"
         )
-    found = ratio(change.time, base.time, tie=1, confidence=CONFIDENCE)
-    if found.bounds.low > 1 + limit:
-        return Finding(base, change, "too slow", found)
-    if found.bounds.high < 1 + limit:
-        return Finding(base, change, "within the limit", found)
-    doubts = sorted({"noisy", "unsettled"} & {*base.flags, *change.flags})
-    reason = f"it is {' and '.join(doubts)}" if doubts else "the interval spans the limit"
-    return Finding(base, change, "could not tell", found, reason)
+    time_ratio = ratio(change.time, base.time, tie=1, confidence=CONFIDENCE)
+    if time_ratio.bounds.low > 1 + limit:
+        return Finding(base, change, "too slow", time_ratio)
+    if time_ratio.bounds.high < 1 + limit:
+        return Finding(base, change, "within the limit", time_ratio)
+    flags = sorted({"noisy", "unsettled"} & {*base.flags, *change.flags})
+    reason = f"it is {' and '.join(flags)}" if flags else "the interval spans the limit"
+    return Finding(base, change, "could not tell", time_ratio, reason)

@@ -19,7 +19,7 @@ FLAGS = {
     "noisy-tail": "the machine was busy during its single calls, so its tail may read slow",
     "partial": "the run was stopped, or reached its --budget, before this had all its processes",
 }
-"""The doubts that a result can carry."""
+"""The meaning of each flag that marks a result as less reliable."""
 
 COPIES: dict[Operation, Operation] = {"serialize": "from_plain", "deserialize": "to_plain"}
 """The copy from or to the application's classes that goes with writing, and with reading."""
@@ -36,6 +36,7 @@ class Result:
     status: Status = "ok"
     reason: str | None = None
     changes: list[Change] = field(default_factory=list)
+    is_fetch_failure: bool = False
     flags: list[str] = field(default_factory=list)
     time: Quantity | None = None
     candle: Ohlc | None = None
@@ -60,7 +61,7 @@ class Result:
 
     @property
     def time_ns(self) -> float | None:
-        """The time that ranks. A median would hide collections that are meant to count."""
+        """The ranked time: the median, or the mean if collections are included."""
         return self.time.value if self.time else None
 
     @property
@@ -69,13 +70,13 @@ class Result:
 
     @property
     def in_batches(self) -> Compressed | None:
-        """What zstd makes of a message in the largest batches, if there were any."""
-        found = (c for c in reversed(self.compressed) if c.codec == "zstd")
-        return next((own for own in found if own.messages_per_batch > 1), None)
+        """The result of zstd on the largest batches, if there were any."""
+        zstd_results = (entry for entry in reversed(self.compressed) if entry.codec == "zstd")
+        return next((entry for entry in zstd_results if entry.messages_per_batch > 1), None)
 
     @property
     def margin(self) -> float | None:
-        """Half the width of the interval, as a share of the time."""
+        """Half the width of the interval, as a fraction of the time."""
         if not (self.interval_low_ns and self.interval_high_ns and self.time_ns):
             return None
         return (self.interval_high_ns - self.interval_low_ns) / 2 / self.time_ns
@@ -89,7 +90,7 @@ class BenchmarkResults:
 
     @property
     def first(self) -> Result:
-        """Any of its results, for what they share: the id, the library, the status, the size."""
+        """The first result, for the fields that all share: id, library, status and size."""
         return next(iter(self.by_operation.values()))
 
     @property
@@ -97,11 +98,11 @@ class BenchmarkResults:
         return self.first.id
 
     def time(self, *operations: Operation, with_copy: bool = False) -> Quantity | None:
-        """Add up the times of these operations, if it has them all, and any copy with them."""
+        """Return the total time of these operations, or None if one is missing."""
         copies = [COPIES[name] for name in operations if with_copy and name in COPIES]
-        wanted = [*operations, *(name for name in copies if name in self.by_operation)]
-        times = [own.time for name in wanted if (own := self.by_operation.get(name)) and own.time]
-        return total(times) if len(times) == len(wanted) else None
+        names = [*operations, *(name for name in copies if name in self.by_operation)]
+        times = [row.time for name in names if (row := self.by_operation.get(name)) and row.time]
+        return total(times) if len(times) == len(names) else None
 
     def round_trip(self, *, with_copy: bool = False) -> Quantity | None:
         return self.time(*ROUND_TRIP_OPERATIONS, with_copy=with_copy)

@@ -1,4 +1,4 @@
-"""The raw samples behind a result, and which of them its times rest on."""
+"""The raw samples behind a result, and which of them its times are based on."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -35,18 +35,21 @@ class ProcessSamples:
 
 def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
     """Return the samples of a result that is `ok`, process by process."""
-    own = results.measurements[row.id, row.operation]
-    counted, calls = set(map(id, own.counted_blocks)), own.planned.calls_per_operation
+    measurements = results.measurements[row.id, row.operation]
+    counted_ids, calls = (
+        set(map(id, measurements.counted_blocks)),
+        measurements.planned.calls_per_operation,
+    )
 
     def described(block: Block) -> BlockSamples:
-        quiet = noise.is_undisturbed(block, own.noise_floor)
+        quiet = noise.is_undisturbed(block, measurements.noise_floor)
         use: Use = "spare" if quiet else "noisy"
-        if id(block) in counted:
+        if id(block) in counted_ids:
             use = "counted"
         elif block.collections and row.id.gc == "excluded":
             use = "collection"
         return BlockSamples(
-            use, quiet, block.collections, block.batch // calls, own.samples([block])
+            use, quiet, block.collections, block.batch // calls, measurements.samples([block])
         )
 
     return [
@@ -56,5 +59,5 @@ def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
             [block.call_ns * calls for block in series.warmup],
             list(map(described, series.blocks)),
         )
-        for process, series in zip(own.processes, own.series, strict=True)
+        for process, series in zip(measurements.processes, measurements.series, strict=True)
     ]

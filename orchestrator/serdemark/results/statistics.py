@@ -1,4 +1,4 @@
-"""The one rule for whether A is slower than B.
+"""The statistics: the candle of a set of samples, and the test of whether A is slower than B.
 
 The samples of one process are not independent, so every test here compares processes. It works on
 logarithms, because times differ by factors.
@@ -18,11 +18,11 @@ from scipy import stats
 
 CONFIDENCE = 0.95
 TIE = 1.03
-"""Times within this factor of each other are a tie, however sure they are."""
-UNSURE = 1.25
-"""The factor that stands in for the interval of a time from one process, or of a doubted one."""
-APART = 1.10
-"""The least factor that tells two times apart if they come from different runs that were merged."""
+"""Times within this factor of each other are a tie, however precise they are."""
+UNCERTAIN_TIE = 1.25
+"""The tie factor for a time that has no interval, or that is flagged as unreliable."""
+CROSS_RUN_TIE = 1.10
+"""The tie factor for times from different runs that were merged."""
 
 _MIN_PAIRS = 3
 
@@ -51,19 +51,21 @@ class Quantity:
 
     @cached_property
     def logs(self) -> dict[int, float]:
-        """The logarithm of each round's value; or nothing, if a value has none."""
+        """The logarithm of each round's value. It is empty if any value is not positive."""
         values = self.by_round or {}
         is_positive = all(value > 0 for value in values.values())
-        return {number: math.log(value) for number, value in values.items() if is_positive}
+        return {round_: math.log(value) for round_, value in values.items() if is_positive}
 
 
 def total(parts: Sequence[Quantity]) -> Quantity:
-    """Add times of one run. Only the rounds that all of them have are added up."""
-    every = [part.by_round or {} for part in parts]
-    shared = [number for number in every[0] if all(number in own for own in every)]
+    """Add times from one run, using only the rounds that all of them have."""
+    values_by_part = [part.by_round or {} for part in parts]
+    shared_rounds = [
+        round_ for round_ in values_by_part[0] if all(round_ in values for values in values_by_part)
+    ]
     return Quantity(
         round(sum(part.value for part in parts), 2),
-        {number: sum(own[number] for own in every) for number in shared},
+        {round_: sum(values[round_] for values in values_by_part) for round_ in shared_rounds},
         is_paired=all(part.is_paired for part in parts),
         is_doubted=any(part.is_doubted for part in parts),
         runs=frozenset().union(*(part.runs for part in parts)),
@@ -72,9 +74,9 @@ def total(parts: Sequence[Quantity]) -> Quantity:
 
 @dataclass(frozen=True)
 class Ratio:
-    """A over B. `interval` is the confidence interval, where there are processes enough for one.
+    """A divided by B. `interval` is the confidence interval, if there are enough processes.
 
-    `bounds` holds every ratio that cannot be ruled out: the interval, and at least a tie.
+    `bounds` contains every ratio that cannot be ruled out: the interval, widened to at least a tie.
     """
 
     value: float
@@ -102,23 +104,28 @@ def ratios(
     pairs = list(pairs)
     logs = [_logs(a, b) for a, b in pairs]
     tests = _t_tests(logs, confidence)
-    found = []
-    for at, (a, b) in enumerate(pairs):
+    results = []
+    for index, (a, b) in enumerate(pairs):
         value = a.value / b.value if b.value else math.inf if a.value else 1.0
-        interval, p_value = tests.get(at, (None, None))
+        interval, p_value = tests.get(index, (None, None))
         if interval and _are_paired(a, b):
             value = math.sqrt(interval.low * interval.high)
-        elif (
-            interval
-        ):  # Skewed processes pull the mean away, and the interval must hold the median.
+        elif interval:
+            # Skewed processes shift the mean, and the interval must contain the median.
             interval = Interval(min(interval.low, value), max(interval.high, value))
-        least = UNSURE if interval is None or a.is_doubted or b.is_doubted else tie
-        least = max(least, APART) if a.runs != b.runs and b.by_round is not None else least
-        least = 1 if a.by_round is None and b.by_round is None else least
+        tie_factor = UNCERTAIN_TIE if interval is None or a.is_doubted or b.is_doubted else tie
+        tie_factor = (
+            max(tie_factor, CROSS_RUN_TIE)
+            if a.runs != b.runs and b.by_round is not None
+            else tie_factor
+        )
+        tie_factor = 1 if a.by_round is None and b.by_round is None else tie_factor
         low, high = interval or (value, value)
-        bounds = Interval(min(low, value / least) / drift, max(high, value * least) * drift)
-        found.append(Ratio(value, interval, bounds, p_value))
-    return found
+        bounds = Interval(
+            min(low, value / tie_factor) / drift, max(high, value * tie_factor) * drift
+        )
+        results.append(Ratio(value, interval, bounds, p_value))
+    return results
 
 
 def ratio(
@@ -139,7 +146,7 @@ def _are_paired(a: Quantity, b: Quantity) -> bool:
 def _logs(a: Quantity, b: Quantity) -> _Logs | None:
     """Return two samples to compare, or one sample of ratios and an empty list."""
     if _are_paired(a, b):
-        return [log - b.logs[number] for number, log in a.logs.items() if number in b.logs], []
+        return [log - b.logs[round_] for round_, log in a.logs.items() if round_ in b.logs], []
     if len(a.logs) > 1 and b.by_round is None and b.value > 0:
         return [log - math.log(b.value) for log in a.logs.values()], []
     return ([*a.logs.values()], [*b.logs.values()]) if min(len(a.logs), len(b.logs)) > 1 else None
@@ -147,29 +154,37 @@ def _logs(a: Quantity, b: Quantity) -> _Logs | None:
 
 def _t_tests(logs: Sequence[_Logs | None], confidence: float) -> dict[int, tuple[Interval, float]]:
     """Return an interval and a p-value by index, calling SciPy once for each sample size."""
-    shapes: defaultdict[tuple[int, int], dict[int, _Logs]] = defaultdict(dict)
-    for at, own in enumerate(logs):
-        if own:
-            shapes[len(own[0]), len(own[1])][at] = own
-    found = {}
-    for alike in shapes.values():
-        above, below = (np.array(side) for side in zip(*alike.values(), strict=True))
+    by_sample_sizes: defaultdict[tuple[int, int], dict[int, _Logs]] = defaultdict(dict)
+    for index, samples in enumerate(logs):
+        if samples:
+            by_sample_sizes[len(samples[0]), len(samples[1])][index] = samples
+    results = {}
+    for same_sized in by_sample_sizes.values():
+        numerators, denominators = (
+            np.array(side) for side in zip(*same_sized.values(), strict=True)
+        )
         with warnings.catch_warnings(action="ignore"):  # Equal values have no variance.
             test = (
-                stats.ttest_ind(above, below, axis=1, equal_var=False)
-                if below.size
-                else stats.ttest_1samp(above, 0, axis=1)
+                stats.ttest_ind(numerators, denominators, axis=1, equal_var=False)
+                if denominators.size
+                else stats.ttest_1samp(numerators, 0, axis=1)
             )
-            centre = above.mean(axis=1) - (below.mean(axis=1) if below.size else 0)
-            ends = [np.where(np.isnan(e), centre, e) for e in test.confidence_interval(confidence)]
+            centre = numerators.mean(axis=1) - (
+                denominators.mean(axis=1) if denominators.size else 0
+            )
+            ends = [
+                np.where(np.isnan(end), centre, end) for end in test.confidence_interval(confidence)
+            ]
             lows, highs = np.exp(ends).tolist()
         p_values = np.nan_to_num(test.pvalue, nan=1).tolist()
-        for at, low, high, p_value in zip(alike, lows, highs, p_values, strict=True):
-            found[at] = Interval(low, high), p_value
-    return found
+        for index, low, high, p_value in zip(same_sized, lows, highs, p_values, strict=True):
+            results[index] = Interval(low, high), p_value
+    return results
 
 
 class Ohlc(NamedTuple):
+    """The five marks of a candle."""
+
     low: float
     open: float
     median: float
@@ -178,7 +193,7 @@ class Ohlc(NamedTuple):
 
     @property
     def spread(self) -> float:
-        """The width of the body, as a share of the median."""
+        """The width of the body, as a fraction of the median."""
         return (self.close - self.open) / self.median if self.median else 0.0
 
     def rounded(self) -> "Ohlc":
@@ -186,7 +201,7 @@ class Ohlc(NamedTuple):
 
 
 def ohlc(samples: Iterable[float]) -> Ohlc:
-    """Open and close stand at indices floor(0.2 n) and floor(0.8 n): the middle 60%."""
+    """Return the candle of samples. Open and close are at indices floor(0.2 n) and floor(0.8 n)."""
     ordered = sorted(samples)
     count = len(ordered)
     return Ohlc(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from statistics import fmean
 
 from serdemark import noise
@@ -30,7 +31,7 @@ _LONG_CALL_NS = 1e9
 
 @dataclass(frozen=True)
 class Results:
-    """All that is derived from a run. Only the rows that are `ok` have `measurements`."""
+    """Everything that is derived from a run. Only rows that are `ok` have `measurements`."""
 
     run: Run
     rows: list[Result]
@@ -47,50 +48,67 @@ class Results:
 
     @property
     def succeeded(self) -> bool:
-        """Whether something was measured and nothing failed. A strict run allows fewer excuses."""
+        """Whether something was measured and nothing failed. `--strict` tolerates less."""
         spec = self.run.manifest.spec
-        excused = {"ok", "unsupported"}
-        excused |= set() if spec and spec.strict else {"unavailable", "lossy", "skipped"}
-        return bool(self.measured) and all(row.status in excused for row in self.rows)
+        tolerated = {"ok", "unsupported"}
+        tolerated |= set() if spec and spec.strict else {"unavailable", "lossy", "skipped"}
+        return bool(self.measured) and all(row.status in tolerated for row in self.rows)
 
 
 def summarize(run: Run, *, all_samples: bool = False) -> Results:
-    """Return a row for each operation of each benchmark that the run came to.
+    """Return a row for each operation of each benchmark that the run reached.
 
-    A problem takes away all the measurements of its benchmark, the earlier ones too.
+    A problem discards all the measurements of its benchmark, including earlier ones.
     """
     manifest = run.manifest
     processes: defaultdict[int, list[Process]] = defaultdict(list)
-    cold: defaultdict[int, list[ColdCall]] = defaultdict(list)
+    cold_calls: defaultdict[int, list[ColdCall]] = defaultdict(list)
     for event in noise.normalized(run.events):
         if isinstance(event, Process):
             processes[event.benchmark].append(event)
         elif isinstance(event, ColdCall):
-            cold[event.benchmark].append(event)
+            cold_calls[event.benchmark].append(event)
     problems = {event.benchmark: event for event in run.events if isinstance(event, Problem)}
-    every = [process for own in processes.values() for process in own]
-    floor = noise.floor_of(noise.calibrations_of(every))
+    all_processes = list(chain.from_iterable(processes.values()))
+    floor = noise.floor_of(noise.calibrations_of(all_processes))
     measurements = {
         (planned.id, operation): Measurements(
-            planned, operation, processes[at], cold[at], manifest.profile, floor, not all_samples
+            planned,
+            operation,
+            processes[index],
+            cold_calls[index],
+            manifest.profile,
+            floor,
+            not all_samples,
         )
-        for at, planned in enumerate(manifest.plan)
-        if processes[at] and at not in problems
+        for index, planned in enumerate(manifest.plan)
+        if processes[index] and index not in problems
         for operation in planned.operations
     }
     factors = group_factors(measurements.values())
-    runs = {origin.name: origin.run for origin in run.origins}
+    run_numbers = {origin.name: origin.run for origin in run.origins}
     rows = []
-    for at, planned in enumerate(manifest.plan):
-        library = _labelled(manifest.libraries[planned.id.library], planned, processes[at])
-        version = library.version or next((p.runtime_version for p in processes[at]), None)
+    for index, planned in enumerate(manifest.plan):
+        library = _with_caveats(manifest.libraries[planned.id.library], planned, processes[index])
+        version = library.version or next(
+            (process.runtime_version for process in processes[index]), None
+        )
         for operation in planned.operations:
             row = Result(planned.id, operation, library, version)
-            if own := problems.get(at):
-                rows.append(replace(row, status=own.status, reason=own.reason, changes=own.changes))
-            elif processes[at]:
-                rows.append(_measured(row, measurements[planned.id, operation], factors, runs))
-    blocks = [b for process in every for series in process.series.values() for b in series.blocks]
+            if problem := problems.get(index):
+                rows.append(_with_problem(row, problem))
+            elif processes[index]:
+                rows.append(
+                    _with_measurements(
+                        row, measurements[planned.id, operation], factors, run_numbers
+                    )
+                )
+    blocks = [
+        block
+        for process in all_processes
+        for series in process.series.values()
+        for block in series.blocks
+    ]
     return Results(
         run,
         ranked(_with_round_trips(rows)),
@@ -103,70 +121,105 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     )
 
 
-def _labelled(
+def _with_caveats(
     library: LibraryInfo, planned: PlannedBenchmark, processes: Sequence[Process]
 ) -> LibraryInfo:
-    """Add the ways in which a library's work differs on this benchmark's data alone."""
+    """Add the caveats that apply to a library only on this benchmark's data."""
     declared = [NOT_DECLARED] if library.differs is None else library.differs
-    how = next((process.other_document for process in processes if process.other_document), "")
+    mismatch = next((process.other_document for process in processes if process.other_document), "")
     labels = [UNIONS_AS_FIELDS] if planned.has_unions_as_fields else []
-    if how and not {"integer times", "bytes as numbers"} & {*declared}:
+    if mismatch and not {"integer times", "bytes as numbers"} & {*declared}:
         labels.append(OTHER_DOCUMENT)
-    update = {"differs": [*declared, *labels], "note": f"{library.note} {how}".strip()}
+    update = {"differs": [*declared, *labels], "note": f"{library.note} {mismatch}".strip()}
     return library.model_copy(update=update) if labels else library
 
 
-def _measured(
-    row: Result, own: Measurements, factors: Mapping[int | None, float], runs: Mapping[str, int]
-) -> Result:
-    """`runs` tells, by origin, from which of the runs that were merged a process is."""
-    planned, blocks = own.planned, own.counted_blocks
-    samples = own.samples(blocks)
-    counters = [block.collections for block in blocks if block.collections is not None]
-    counted = [process.series[own.operation] for process, _ in own.counted]
-    doubts = {
-        "noisy": 2 * len(own.quiet) <= min(own.profile.rounds, len(own.processes)),
-        "unsettled": not all(series.settled for series in counted),
-        "collection": planned.id.gc == "excluded" and any(counters),
-        "time-budget": any(series.out_of_time for series in counted),
-        "long-call": ohlc(samples).median > _LONG_CALL_NS,
-        "noisy-tail": not all(calls.is_quiet for calls in tails.single_calls(own)),
-        "partial": len(own.processes) < own.profile.rounds,
-    }
-    as_measured = Quantity(own.time_ns, {process.round: ns for process, ns in own.process_times})
-    interval = ratio(as_measured, Quantity(1)).interval if own.profile.rounds > 1 else None
+def _with_problem(row: Result, problem: Problem) -> Result:
     return replace(
         row,
-        flags=[flag for flag, applies in doubts.items() if applies],
+        status=problem.status,
+        reason=problem.reason,
+        changes=problem.changes,
+        is_fetch_failure=problem.is_fetch_failure,
+    )
+
+
+def _with_measurements(
+    row: Result,
+    measurements: Measurements,
+    factors: Mapping[int | None, float],
+    run_numbers: Mapping[str, int],
+) -> Result:
+    """Fill in a row's measurements. `run_numbers` maps an origin to its run in a merge."""
+    planned, blocks = measurements.planned, measurements.counted_blocks
+    samples = measurements.samples(blocks)
+    collection_counts = [block.collections for block in blocks if block.collections is not None]
+    counted_series = [process.series[measurements.operation] for process, _ in measurements.counted]
+    flag_conditions = {
+        "noisy": 2 * len(measurements.quiet)
+        <= min(measurements.profile.rounds, len(measurements.processes)),
+        "unsettled": not all(series.settled for series in counted_series),
+        "collection": planned.id.gc == "excluded" and any(collection_counts),
+        "time-budget": any(series.out_of_time for series in counted_series),
+        "long-call": ohlc(samples).median > _LONG_CALL_NS,
+        "noisy-tail": not all(calls.is_quiet for calls in tails.single_calls(measurements)),
+        "partial": len(measurements.processes) < measurements.profile.rounds,
+    }
+    unadjusted_time = Quantity(
+        measurements.time_ns, {process.round: ns for process, ns in measurements.process_times}
+    )
+    interval = (
+        ratio(unadjusted_time, Quantity(1)).interval if measurements.profile.rounds > 1 else None
+    )
+    return replace(
+        row,
+        flags=[flag for flag, applies in flag_conditions.items() if applies],
         time=Quantity(
-            round(own.time_ns, 2),
-            {p.round: ns / factors.get(p.group, 1) for p, ns in own.process_times},
-            is_paired=own.processes[0].group is not None,
-            is_doubted=doubts["noisy"] or doubts["unsettled"],
-            runs=frozenset(runs.get(process.origin, 0) for process in own.processes),
+            round(measurements.time_ns, 2),
+            {
+                process.round: ns / factors.get(process.group, 1)
+                for process, ns in measurements.process_times
+            },
+            is_paired=measurements.processes[0].group is not None,
+            is_doubted=flag_conditions["noisy"] or flag_conditions["unsettled"],
+            runs=frozenset(
+                run_numbers.get(process.origin, 0) for process in measurements.processes
+            ),
         ),
         candle=ohlc(samples).rounded(),
-        mean_ns=round(own.time_ns if planned.id.gc == "included" else fmean(samples), 2),
+        mean_ns=round(measurements.time_ns if planned.id.gc == "included" else fmean(samples), 2),
         interval_low_ns=interval and round(interval.low, 2),
         interval_high_ns=interval and round(interval.high, 2),
-        processes=len(own.counted),
+        processes=len(measurements.counted),
         samples=len(samples),
         batch=max(block.batch for block in blocks) // planned.calls_per_operation,
-        process_ns=[round(ns, 2) for _, ns in own.process_times],
-        process_spreads=[round(ohlc(own.samples(some)).spread, 4) for _, some in own.counted],
-        cold_calls_ns=own.cold_calls_ns,
-        quiet_share=quiet_share([b for s in own.series for b in s.blocks], own.noise_floor),
-        collections=sum(counters) if counters else None,
+        process_ns=[round(ns, 2) for _, ns in measurements.process_times],
+        process_spreads=[
+            round(ohlc(measurements.samples(process_blocks)).spread, 4)
+            for _, process_blocks in measurements.counted
+        ],
+        cold_calls_ns=measurements.cold_calls_ns,
+        quiet_share=quiet_share(
+            [block for series in measurements.series for block in series.blocks],
+            measurements.noise_floor,
+        ),
+        collections=sum(collection_counts) if collection_counts else None,
         messages=None if planned.is_full_pass else planned.values,
         items=planned.calls_per_operation if planned.is_full_pass else None,
-        metrics={key: metric.measure(own) for key, metric in METRICS.items()},
-        compressed=own.compressed(),
+        metrics={key: metric.measure(measurements) for key, metric in METRICS.items()},
+        compressed=measurements.compressed(),
     )
 
 
 def _with_round_trips(rows: list[Result]) -> list[Result]:
-    trips = {own.id: trip.value for own in by_benchmark(rows) if (trip := own.round_trip())}
+    trips = {
+        benchmark.id: trip.value
+        for benchmark in by_benchmark(rows)
+        if (trip := benchmark.round_trip())
+    }
     return [
-        replace(r, round_trip_ns=trips.get(r.id)) if r.operation in ROUND_TRIP_OPERATIONS else r
-        for r in rows
+        replace(row, round_trip_ns=trips.get(row.id))
+        if row.operation in ROUND_TRIP_OPERATIONS
+        else row
+        for row in rows
     ]

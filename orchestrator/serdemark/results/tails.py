@@ -14,43 +14,52 @@ _MIN_MESSAGES = {50: 2, 99: 100, 100: 1}
 _CLOCK_FACTOR = 5
 
 
-def single_calls(own: Measurements) -> list[SingleCalls]:
-    """Return those of the processes that met a quiet core, or of all if none did."""
-    every = [series.single_calls for series in own.series if series.single_calls]
-    return [calls for calls in every if calls.is_quiet and own.is_filtered] or every
+def single_calls(measurements: Measurements) -> list[SingleCalls]:
+    """Return the single calls of the quiet processes, or of all if none was quiet."""
+    all_calls = [series.single_calls for series in measurements.series if series.single_calls]
+    return [
+        calls for calls in all_calls if calls.is_quiet and measurements.is_filtered
+    ] or all_calls
 
 
-def call_count(own: Measurements) -> int | None:
-    return _counts(own).total() or None
+def call_count(measurements: Measurements) -> int | None:
+    return _counts(measurements).total() or None
 
 
-def collection_count(own: Measurements) -> int | None:
-    known = [calls.collections for calls in single_calls(own) if calls.collections is not None]
-    return sum(known) if known else None
+def collection_count(measurements: Measurements) -> int | None:
+    counts = [
+        calls.collections for calls in single_calls(measurements) if calls.collections is not None
+    ]
+    return sum(counts) if counts else None
 
 
-def time_ns(own: Measurements, percent: int) -> int | None:
-    """Each time holds one reading of the clock, so one that is not much longer says nothing."""
-    counts = _counts(own)
+def time_ns(measurements: Measurements, percent: int) -> int | None:
+    """Return a percentile of the call times, unless it is too close to the clock's own cost."""
+    counts = _counts(measurements)
     if counts.total() < _MIN_CALLS[percent]:
         return None
-    tick_ns = max(max(p.clock_cost_ns, p.clock_resolution_ns) for p in own.processes)
+    tick_ns = max(
+        max(process.clock_cost_ns, process.clock_resolution_ns)
+        for process in measurements.processes
+    )
     ns = _percentile(counts, percent)
     return ns if ns >= _CLOCK_FACTOR * tick_ns else None
 
 
-def size_bytes(own: Measurements, percent: int) -> int | None:
-    counts = next((process.sizes for process in own.processes if process.sizes), {})
-    is_enough = sum(counts.values()) // own.planned.id.scale >= _MIN_MESSAGES[percent]
+def size_bytes(measurements: Measurements, percent: int) -> int | None:
+    counts = next((process.sizes for process in measurements.processes if process.sizes), {})
+    is_enough = sum(counts.values()) // measurements.planned.id.scale >= _MIN_MESSAGES[percent]
     return _percentile(counts, percent) if is_enough else None
 
 
-def _counts(own: Measurements) -> Counter[int]:
-    return sum((Counter(calls.counts) for calls in single_calls(own)), Counter())
+def _counts(measurements: Measurements) -> Counter[int]:
+    return sum((Counter(calls.counts) for calls in single_calls(measurements)), Counter())
 
 
 def _percentile(counts: Mapping[int, int], percent: int) -> int:
-    """Return the least value that this percentage of all are at or below."""
+    """Return the smallest value that this percentage of the values do not exceed."""
     values, total = sorted(counts), sum(counts.values())
-    running = zip(values, accumulate(counts[value] for value in values), strict=True)
-    return next(value for value, so_far in running if 100 * so_far >= percent * total)
+    cumulative_counts = zip(values, accumulate(counts[value] for value in values), strict=True)
+    return next(
+        value for value, cumulative in cumulative_counts if 100 * cumulative >= percent * total
+    )

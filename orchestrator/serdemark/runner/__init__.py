@@ -1,1 +1,1 @@
-"""Starts workers, verifies their round trips, warms them up and samples them."""
+"""Schedules the measurements, starts workers, verifies their round trips and samples them."""

@@ -1,4 +1,4 @@
-"""One library on one dataset, with all that it takes to run it."""
+"""A benchmark: one library on one dataset, and the launcher that starts its processes."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ from serdemark.spec import Api, BenchmarkId, Mode
 def payload_for(
     worker: Worker, library: Library, dataset: Dataset, scale: int, mode: Mode
 ) -> tuple[Payload, str | None]:
-    """Return what a library is given of a dataset, and why it cannot carry that, if so."""
+    """Return a dataset's payload for a library, and the reason if it is unsupported."""
     try:
         payload = dataset.payload(scale, mode, library.format, library.carries("union"))
     except UnrepresentableError as error:
@@ -37,7 +37,7 @@ def payload_for(
 
 
 def rounding_reason(worker: Worker, payload: Payload) -> str | None:
-    """Say so if a worker would round an integer before its library is given it."""
+    """Return a reason if the worker would round an integer before the library receives it."""
     schema = payload.schema
     if worker.any_holds_doubles and "any" in schema.kinds():
         for value in payload.values:
@@ -72,10 +72,11 @@ class Launcher:
 
 @dataclass(frozen=True)
 class Benchmark:
-    """`unsupported_reason` is set when it cannot run at all.
+    """One library on one dataset, with everything needed to run it.
 
-    After the build, `launcher` starts its processes, or says why there is no program. Its
-    messages are also compressed in batches of each of the `batch_sizes`.
+    `unsupported_reason` is set when it cannot run at all. After the build, `launcher` starts its
+    processes, or says why there is no program. Its messages are also compressed in batches of each
+    of the `batch_sizes`.
     """
 
     id: BenchmarkId

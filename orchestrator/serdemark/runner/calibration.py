@@ -1,4 +1,4 @@
-"""The driver's clock, and the calibration loop that tells whether a core is at full speed."""
+"""The driver's clock, and the calibration loop that shows whether a core is at full speed."""
 
 import hashlib
 import time
@@ -9,11 +9,11 @@ from serdemark.runner.client import WorkerClient
 
 _INPUT = bytes(16_384)
 _IDLE_NS = 20_000
-_LONGEST_IDLE_WAIT_SECONDS = 2.0
+_MAX_IDLE_WAIT_SECONDS = 2.0
 
 
 class Clock:
-    """All that the scheduler knows of time. The tests put a scripted clock in its place."""
+    """The runner's only source of time, which the tests replace with a scripted clock."""
 
     def now_ns(self) -> int:
         return time.perf_counter_ns()
@@ -32,7 +32,7 @@ class Clock:
         branch predictor, by as much as the noise filter's tolerance.
         """
         times = []
-        for _ in range(3):  # The first pass loads the caches, and an interrupt may strike another.
+        for _ in range(3):  # The first pass loads the caches, and an interrupt may hit another.
             start = self.now_ns()
             hashlib.blake2b(_INPUT)
             times.append(self.now_ns() - start)
@@ -43,12 +43,12 @@ class Clock:
 
 
 def calibrate_for(seconds: float, count: int, clock: Clock) -> list[int]:
-    """Run the calibration loop `count` times, spread over a while."""
+    """Run the calibration loop `count` times, evenly spread over `seconds`."""
     end, times = clock.seconds() + seconds, []
-    for left in reversed(range(count)):
+    for remaining in reversed(range(count)):
         while True:  # Sleeping would let the core slow down.
             latest = clock.calibrate()
-            if clock.seconds() >= end - seconds * left / count:
+            if clock.seconds() >= end - seconds * remaining / count:
                 break
         times.append(latest)
     return times
@@ -59,14 +59,14 @@ def calibrate_when_idle(client: WorkerClient, clock: Clock) -> tuple[int, int]:
 
     Returns the loop's time, and the CPU time that the worker used meanwhile.
     """
-    deadline = clock.seconds() + _LONGEST_IDLE_WAIT_SECONDS
-    first = used = client.cpu_ns()
+    deadline = clock.seconds() + _MAX_IDLE_WAIT_SECONDS
+    initial_cpu_ns = cpu_ns = client.cpu_ns()
     while True:
-        clock.sleep(0.0001 if used - first < 1_000_000 else 0.001)
+        clock.sleep(0.0001 if cpu_ns - initial_cpu_ns < 1_000_000 else 0.001)
         calibration = clock.calibrate()
-        before, used = used, client.cpu_ns()
-        if used - before < _IDLE_NS or clock.seconds() > deadline:
-            return calibration, used - first
+        previous_cpu_ns, cpu_ns = cpu_ns, client.cpu_ns()
+        if cpu_ns - previous_cpu_ns < _IDLE_NS or clock.seconds() > deadline:
+            return calibration, cpu_ns - initial_cpu_ns
 
 
 class NoiseFloor:
@@ -85,9 +85,9 @@ class NoiseFloor:
             self._next_update = int(len(self._calibrations) * 1.02)
 
     def await_quiet(self, client: WorkerClient, clock: Clock, seconds: float) -> int:
-        """Wait until a slow spell or the time is over, and return the last calibration.
+        """Wait up to `seconds` for the core to be quiet, and return the last calibration.
 
-        A core that is faster than the floor ends the wait too, or the floor could never fall.
+        A core that is faster than the floor also ends the wait, or the floor could never fall.
         """
         deadline = clock.seconds() + seconds
         while True:

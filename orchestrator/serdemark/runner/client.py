@@ -1,4 +1,4 @@
-"""The client of a running worker: it sends one request, and checks the one reply."""
+"""The client of a running worker, which sends one request at a time and validates the reply."""
 
 import json
 import os
@@ -21,16 +21,16 @@ from serdemark.errors import explain
 from serdemark.runner import host
 from serdemark.runner.protocol import Reply
 
-_LONGEST_REPLY = 1 << 30
-_MAX_STDERR = 64 << 20
-_STDERR_KEPT = 2_000
-_STDERR_SHOWN = 500
-_SHOWN = 160
+_MAX_REPLY_BYTES = 1 << 30
+_MAX_STDERR_BYTES = 64 << 20
+_STDERR_TAIL_BYTES = 2_000
+_STDERR_EXCERPT_LENGTH = 500
+_EXCERPT_BYTES = 160
 _EXIT_SECONDS = 10
-_WATCH_SECONDS = 0.25
-_SENT_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_POLL_SECONDS = 0.25
+_EXTERNAL_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 MAX_KILLS = 2
-"""How often work is done again after its worker was killed from outside."""
+"""The number of retries after a worker was killed by an external signal."""
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Reply)
@@ -41,7 +41,7 @@ class WorkerError(Exception):
 
 
 class LibraryError(WorkerError):
-    """The library threw. `trace` is the stack at that point, if the worker gave it."""
+    """The library raised an exception. `trace` is its stack trace, if the worker sent one."""
 
     def __init__(self, message: str, trace: str = "") -> None:
         super().__init__(message)
@@ -49,7 +49,7 @@ class LibraryError(WorkerError):
 
 
 class CrashError(WorkerError):
-    """The worker ended by a fault of its own."""
+    """The worker exited because of its own fault."""
 
 
 class HungError(WorkerError):
@@ -57,24 +57,24 @@ class HungError(WorkerError):
 
 
 class KilledError(WorkerError):
-    """The worker ended by a signal that a person or the kernel sends, and a fault does not."""
+    """The worker was killed by a signal from a person or the kernel."""
 
 
 @dataclass(frozen=True)
 class Limits:
-    """A worker is stopped when a reply takes more `seconds`, or it holds more `memory` in bytes."""
+    """The maximum `seconds` for a reply, and the maximum resident `memory` in bytes."""
 
     seconds: float = 60.0
     memory: int = field(default_factory=lambda: host.usable_memory() // 2)
 
     @classmethod
     def of(cls, seconds: float | None, mebibytes: int | None) -> Self:
-        usual = cls()
-        return cls(seconds or usual.seconds, mebibytes << 20 if mebibytes else usual.memory)
+        default = cls()
+        return cls(seconds or default.seconds, mebibytes << 20 if mebibytes else default.memory)
 
 
 def retry_if_killed(work: Callable[[], T]) -> T:
-    """Do work that starts its own worker, and do it again if that is killed from outside."""
+    """Call a function that starts its own worker, and retry if the worker is killed."""
     for _ in range(MAX_KILLS):
         with suppress(KilledError):
             return work()
@@ -88,20 +88,22 @@ class Exchange(NamedTuple):
     back: str
 
 
-def _start_of(line: bytes) -> str:
-    return line[:_SHOWN].decode(errors="replace").strip() + ("…" if len(line) > _SHOWN else "")
+def _excerpt(line: bytes) -> str:
+    return line[:_EXCERPT_BYTES].decode(errors="replace").strip() + (
+        "…" if len(line) > _EXCERPT_BYTES else ""
+    )
 
 
 class WorkerClient:
-    """Starts a worker with the calling thread's CPU and priority, and ends it on exit."""
+    """A worker process with the calling thread's CPU and priority. It is killed on exit."""
 
     def __init__(
         self, command: Sequence[str], env: Mapping[str, str], folder: Path, limits: Limits
     ) -> None:
-        self._running = ExitStack()
+        self._resources = ExitStack()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         try:
-            self._process = self._running.enter_context(
+            self._process = self._resources.enter_context(
                 children.started(command, folder, env, **streams)
             )
         except OSError as error:
@@ -110,44 +112,44 @@ class WorkerClient:
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in pipes if pipe)
         os.set_blocking(self._stdin, False)
         self._limits = limits
-        self._log = self._opening = b""
-        self._watched = time.monotonic()
+        self._stderr_tail = self._stderr_head = b""
+        self._last_memory_check = time.monotonic()
         self.pid = self._process.pid
         self.last: Exchange | None = None
-        with suppress(OSError):  # Where memory runs out all the same, the driver should be spared.
+        with suppress(OSError):  # If memory runs out anyway, the kernel should spare the driver.
             Path(f"/proc/{self.pid}/oom_score_adj").write_text("1000")
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._running.close()
+        self._resources.close()
 
-    def ask(self, reply: type[R], request: str, **keys: str | int) -> R:
-        """Send a request, and return its reply as that type."""
+    def ask(self, reply_type: type[R], request: str, **keys: str | int) -> R:
+        """Send a request, and return its reply as `reply_type`."""
         line = json.dumps({"request": request, **keys}, separators=(",", ":")).encode() + b"\n"
-        self.last = Exchange(_start_of(line), "")
-        answer = self._exchange(request, line)
-        self.last = self.last._replace(back=_start_of(answer))
+        self.last = Exchange(_excerpt(line), "")
+        reply_line = self._exchange(request, line)
+        self.last = self.last._replace(back=_excerpt(reply_line))
         try:
-            document = json.loads(answer)
+            document = json.loads(reply_line)
             if isinstance(document, dict) and "error" in document:
                 message = anonymous(" ".join(str(document["error"]).split())[:600])
-                what = f"threw on {keys.get('operation', request)}: {message}"
-                raise LibraryError(what, str(document.get("trace", "")))
-            return reply.model_validate(document)
+                description = f"threw on {keys.get('operation', request)}: {message}"
+                raise LibraryError(description, str(document.get("trace", "")))
+            return reply_type.model_validate(document)
         except ValidationError as error:
             raise self.fault(f"broke the protocol on {request}: {explain(error)}") from error
         except (ValueError, RecursionError) as error:
-            seen = anonymous(answer[:80].decode(errors="replace").strip())
-            raise self.fault(f"broke the protocol on {request}: it printed {seen!r}") from error
+            excerpt = anonymous(reply_line[:80].decode(errors="replace").strip())
+            raise self.fault(f"broke the protocol on {request}: it printed {excerpt!r}") from error
 
     def exits_at_end_of_input(self) -> bool:
-        """Close the worker's stdin, and tell whether it then ends by itself."""
+        """Close the worker's stdin, and return whether it then exits."""
         self.last = Exchange("the end of input", "")
         if self._process.stdin:
             self._process.stdin.close()
-        return self._ends_within(min(self._limits.seconds, _EXIT_SECONDS))
+        return self._exits_within(min(self._limits.seconds, _EXIT_SECONDS))
 
     def cpu_ns(self) -> int:
         """Return the CPU time that all the worker's threads have used."""
@@ -175,92 +177,103 @@ class WorkerClient:
             os.killpg(self.pid, signal.SIGCONT)
 
     def move_here(self) -> None:
-        """Bind the threads of the paused worker to the CPUs of the calling thread."""
+        """Pin the threads of the paused worker to the CPUs of the calling thread."""
         for thread in children.threads(self.pid):
             with suppress(ProcessLookupError):
                 os.sched_setaffinity(thread, os.sched_getaffinity(0))
 
-    def fault(self, what: str, kind: type[WorkerError] = WorkerError) -> WorkerError:
-        """Return an error that ends with the first and the last of the worker's stderr."""
-        opening, log = (
-            " ".join(b.decode(errors="replace").split()) for b in (self._opening, self._log)
+    def fault(self, message: str, error_type: type[WorkerError] = WorkerError) -> WorkerError:
+        """Return an error whose message ends with the head and tail of the worker's stderr."""
+        head, tail = (
+            " ".join(output.decode(errors="replace").split())
+            for output in (self._stderr_head, self._stderr_tail)
         )
-        if len(log) > _STDERR_SHOWN and opening:
-            what += f"; its stderr starts: {anonymous(opening)}"
-        return kind(f"{what}; its stderr ends: {anonymous(log)[-_STDERR_SHOWN:]}" if log else what)
+        if len(tail) > _STDERR_EXCERPT_LENGTH and head:
+            message += f"; its stderr starts: {anonymous(head)}"
+        return error_type(
+            f"{message}; its stderr ends: {anonymous(tail)[-_STDERR_EXCERPT_LENGTH:]}"
+            if tail
+            else message
+        )
 
-    def _keep(self, chunk: bytes) -> None:
-        self._opening = (self._opening + chunk[:_SHOWN])[:_SHOWN]
-        self._log = (self._log + chunk)[-_STDERR_KEPT:]
+    def _record_stderr(self, chunk: bytes) -> None:
+        self._stderr_head = (self._stderr_head + chunk[:_EXCERPT_BYTES])[:_EXCERPT_BYTES]
+        self._stderr_tail = (self._stderr_tail + chunk)[-_STDERR_TAIL_BYTES:]
 
     def _exchange(self, request: str, line: bytes) -> bytes:
-        start, logged, self._opening = time.monotonic(), 0, b""
+        start, stderr_bytes, self._stderr_head = time.monotonic(), 0, b""
         unsent, received = memoryview(line), bytearray()
         sources = [self._stdout, self._stderr]
-        longest = min(_LONGEST_REPLY, self._limits.memory // 2)
+        max_reply_bytes = min(_MAX_REPLY_BYTES, self._limits.memory // 2)
         while self._stdout in sources:
             parallel.raise_if_cancelled()
             readable, writable, _ = select.select(
-                sources, [self._stdin] if unsent else [], [], _WATCH_SECONDS
+                sources, [self._stdin] if unsent else [], [], _POLL_SECONDS
             )
             if writable:
                 try:
                     unsent = unsent[os.write(self._stdin, unsent) :]
                 except BrokenPipeError:
                     unsent = unsent[:0]
-            if not writable or time.monotonic() - start > _WATCH_SECONDS:
-                self._watch(request)
+            if not writable or time.monotonic() - start > _POLL_SECONDS:
+                self._check_memory(request)
             for source in readable:
                 chunk = os.read(source, 1 << 16)
                 if not chunk:
                     sources.remove(source)
                 elif source == self._stderr:
-                    self._keep(chunk)
-                    logged += len(chunk)
+                    self._record_stderr(chunk)
+                    stderr_bytes += len(chunk)
                 else:
                     received += chunk
                     if b"\n" in chunk:
                         return bytes(received)
-            if len(received) > longest:
-                raise self.fault(f"was stopped on {request}: its reply passed {_mib(longest)}")
-            if logged > _MAX_STDERR:
-                raise self.fault(f"was stopped on {request}: it logged over {_mib(_MAX_STDERR)}")
+            if len(received) > max_reply_bytes:
+                raise self.fault(
+                    f"was stopped on {request}: its reply passed {_mib(max_reply_bytes)}"
+                )
+            if stderr_bytes > _MAX_STDERR_BYTES:
+                raise self.fault(
+                    f"was stopped on {request}: it logged over {_mib(_MAX_STDERR_BYTES)}"
+                )
             if time.monotonic() - start > self._limits.seconds:
-                what = f"hung on {request}: no reply in {self._limits.seconds:g} s"
-                raise self.fault(what, HungError)
+                message = f"hung on {request}: no reply in {self._limits.seconds:g} s"
+                raise self.fault(message, HungError)
             if not readable and self._process.poll() is not None:
                 break  # A child of the dead worker holds its pipes open.
         raise self._crash(request)
 
-    def _watch(self, request: str) -> None:
-        """It looks only after a reply or during a long request, so it disturbs no short block."""
-        if time.monotonic() - self._watched >= _WATCH_SECONDS:
-            self._watched = time.monotonic()
+    def _check_memory(self, request: str) -> None:
+        """Enforce the memory limit, at intervals long enough not to disturb a short block."""
+        if time.monotonic() - self._last_memory_check >= _POLL_SECONDS:
+            self._last_memory_check = time.monotonic()
             if self.resident_bytes() > self._limits.memory:
                 limit = _mib(self._limits.memory)
                 raise self.fault(f"was stopped on {request}: it used over {limit} of memory")
 
-    def _ends_within(self, seconds: float) -> bool:
-        """Wait for the worker's end, and keep the last that it logs."""
+    def _exits_within(self, seconds: float) -> bool:
+        """Wait for the worker to exit, and record its remaining stderr."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
-            has_ended = self._process.poll() is not None
+            has_exited = self._process.poll() is not None
             is_ready = select.select([self._stderr], [], [], 0)[0]
             chunk = os.read(self._stderr, 1 << 16) if is_ready else b""
-            self._keep(chunk)
+            self._record_stderr(chunk)
             if not chunk:
-                if has_ended:
+                if has_exited:
                     break
                 time.sleep(0.002)
         return self._process.poll() is not None
 
     def _crash(self, request: str) -> WorkerError:
-        if not self._ends_within(2):
+        if not self._exits_within(2):
             return self.fault(f"broke the protocol on {request}: it closed its stdout")
         code = self._process.returncode
-        how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-        is_killed = -code in _SENT_FROM_OUTSIDE or code - 128 in _SENT_FROM_OUTSIDE
-        return self.fault(f"crashed on {request} ({how})", KilledError if is_killed else CrashError)
+        cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+        is_killed = -code in _EXTERNAL_SIGNALS or code - 128 in _EXTERNAL_SIGNALS
+        return self.fault(
+            f"crashed on {request} ({cause})", KilledError if is_killed else CrashError
+        )
 
 
 def _mib(size: int) -> str:

@@ -22,23 +22,27 @@ def measure(batches: Sequence[Sequence[bytes]], clock: Clock) -> dict[Codec, Com
         "lz4": (cramjam.lz4.compress_block, cramjam.lz4.decompress_block),
         "snappy": (cramjam.snappy.compress_raw, cramjam.snappy.decompress_raw),
     }
-    joined, outputs = list(map(b"".join, batches)), sum(map(len, batches))
+    joined, output_count = list(map(b"".join, batches)), sum(map(len, batches))
     results = {}
     for name, (compress, decompress) in codecs.items():
-        packed = [bytes(compress(data)) for data in joined]
+        compressed = [bytes(compress(data)) for data in joined]
         results[name] = Compression(
-            size=sum(map(len, packed)),
-            compress=[_block(compress, joined, outputs, clock) for _ in range(_BLOCKS)],
-            decompress=[_block(decompress, packed, outputs, clock) for _ in range(_BLOCKS)],
+            size=sum(map(len, compressed)),
+            compress=[_block(compress, joined, output_count, clock) for _ in range(_BLOCKS)],
+            decompress=[
+                _block(decompress, compressed, output_count, clock) for _ in range(_BLOCKS)
+            ],
         )
     return results
 
 
-def _block(transform: _Transform, inputs: Sequence[bytes], outputs: int, clock: Clock) -> Block:
+def _block(
+    transform: _Transform, inputs: Sequence[bytes], output_count: int, clock: Clock
+) -> Block:
     before, samples = clock.calibrate(), []
     for _ in range(_SAMPLES):
         start = clock.now_ns()
         for data in inputs:
             transform(data)
         samples.append(clock.now_ns() - start)
-    return Block(ns=samples, batch=outputs, calibration=(before, clock.calibrate()))
+    return Block(ns=samples, batch=output_count, calibration=(before, clock.calibrate()))

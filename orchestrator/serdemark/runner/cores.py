@@ -1,6 +1,6 @@
-"""Keep runs off each other's cores. One that measures has its core, and its siblings, alone.
+"""Keep concurrent runs off each other's cores. A measuring run has its core exclusively.
 
-A claim is a lock on the CPU's folder in /sys, which every user can take and the kernel frees.
+A claim is a lock on the CPU's folder in /sys, which any user can take and the kernel releases.
 """
 
 import fcntl
@@ -18,8 +18,8 @@ from serdemark.runner import host
 
 T = TypeVar("T")
 _RETRY_SECONDS = 0.25
-_MEMORY_PARTS = 4
-"""A group of processes gets one of this many parts of the machine's memory."""
+_MEMORY_SHARE = 0.25
+"""The fraction of the machine's memory that a group of processes may use."""
 
 
 @dataclass(frozen=True)
@@ -39,26 +39,30 @@ class MeasuringCore:
 
     @contextmanager
     def with_idle_cpus(self) -> Iterator[list[int]]:
-        """Yield its own CPU, and those nearby on which no other run measures."""
-        own = host.core_of(self.controls.cpu)
+        """Yield the measuring CPU, and the nearby ones on which no other run measures."""
+        siblings = host.core_of(self.controls.cpu)
         with ExitStack() as claims:
-            yield [c for c in self.nearby_cpus if c in own or _lock(claims, [c], fcntl.LOCK_SH)]
+            yield [
+                cpu
+                for cpu in self.nearby_cpus
+                if cpu in siblings or _lock(claims, [cpu], fcntl.LOCK_SH)
+            ]
 
 
 @contextmanager
-def measuring(wanted: int | None, log: Log) -> Iterator[MeasuringCore]:
+def measuring(requested_cpu: int | None, log: Log) -> Iterator[MeasuringCore]:
     """Wait for the best core that no other run uses, and move onto it."""
-    choices = host.cpus_by_preference(wanted)
+    candidates = host.cpus_by_preference(requested_cpu)
     with ExitStack() as claims:
 
         def claim() -> list[int]:
-            free = (cpu for cpu in choices if _lock(claims, host.core_of(cpu), fcntl.LOCK_EX))
+            free = (cpu for cpu in candidates if _lock(claims, host.core_of(cpu), fcntl.LOCK_EX))
             return [cpu] if (cpu := next(free, None)) is not None else []
 
         [cpu] = _await(claim, log)
         nearby = nearby_cpus(cpu)
         with host.pinned(cpu) as controls:
-            yield MeasuringCore(controls, nearby, host.usable_memory() // _MEMORY_PARTS)
+            yield MeasuringCore(controls, nearby, int(_MEMORY_SHARE * host.usable_memory()))
 
 
 def nearby_cpus(cpu: int) -> list[int]:
@@ -69,10 +73,10 @@ def nearby_cpus(cpu: int) -> list[int]:
 
 @contextmanager
 def working(log: Log) -> Iterator[None]:
-    """Keep builds, interop, abilities and drawing to the cores on which no run measures."""
+    """Restrict builds, untimed tests and drawing to the cores on which no run measures."""
     allowed = os.sched_getaffinity(0)
     with ExitStack() as claims:
-        free = _await(lambda: [c for c in allowed if _lock(claims, [c], fcntl.LOCK_SH)], log)
+        free = _await(lambda: [cpu for cpu in allowed if _lock(claims, [cpu], fcntl.LOCK_SH)], log)
         os.sched_setaffinity(0, free)
         try:
             yield
@@ -89,19 +93,19 @@ def _await(claim: Callable[[], list[T]], log: Log) -> list[T]:
     return claimed
 
 
-def _lock(claims: ExitStack, cpus: Iterable[int], kind: int) -> bool:
+def _lock(claims: ExitStack, cpus: Iterable[int], lock_type: int) -> bool:
     """Lock all of these CPUs, or none."""
-    with ExitStack() as taken:
+    with ExitStack() as locks:
         for cpu in sorted(cpus):
             folder = host.CPUS / f"cpu{cpu}"
             if not folder.is_dir():  # Without /sys, runs that share a cache still see each other.
                 folder = paths.cache() / "cpus" / str(cpu)
                 folder.mkdir(parents=True, exist_ok=True)
             handle = os.open(folder, os.O_RDONLY)
-            taken.callback(os.close, handle)
+            locks.callback(os.close, handle)
             try:
-                fcntl.flock(handle, kind | fcntl.LOCK_NB)
+                fcntl.flock(handle, lock_type | fcntl.LOCK_NB)
             except BlockingIOError:
                 return False
-        claims.push(taken.pop_all())
+        claims.push(locks.pop_all())
     return True

@@ -1,4 +1,4 @@
-"""Look for what would spoil a measurement on this machine. It only reads."""
+"""Detect the conditions on this machine that would disturb a measurement. It changes nothing."""
 
 import os
 import resource
@@ -14,10 +14,10 @@ from serdemark.runner.host import control_files, cpu_list, pinned, read
 
 @dataclass(frozen=True)
 class Check:
-    """What was seen, and if that is a risk, why and what to do."""
+    """An observation, with the reason and the remedy if it is a risk."""
 
     name: str
-    seen: str
+    observation: str
     remedy: str | None = None
 
 
@@ -40,7 +40,9 @@ def inspect(cpu: int, root: Path = Path("/")) -> Iterator[Check]:
         "The clock follows the load. Run `sudo cpupower frequency-set -g performance`.",
     )
     switches = {cpus / "intel_pstate/no_turbo": "0", cpus / "cpufreq/boost": "1"}
-    states = {path: read(path) == on for path, on in switches.items() if read(path)}
+    states = {
+        path: read(path) == enabled_value for path, enabled_value in switches.items() if read(path)
+    }
     switch = next((path for path, is_on in states.items() if is_on), None)
     yield _check(
         "turbo",
@@ -48,27 +50,27 @@ def inspect(cpu: int, root: Path = Path("/")) -> Iterator[Check]:
         switch is not None,
         f"The clock drops as the chip warms. Flip the 0 or 1 in {switch} as root.",
     )
-    draining = "Discharging" in map(read, root.glob("sys/class/power_supply/*/status"))
+    is_discharging = "Discharging" in map(read, root.glob("sys/class/power_supply/*/status"))
     yield _check(
         "battery",
-        "discharging" if draining else "not in use",
-        draining,
+        "discharging" if is_discharging else "not in use",
+        is_discharging,
         "Saving power slows the CPU unevenly. Plug the machine in.",
     )
     capacities = [int(read(path) or 0) for path in cpus.glob("cpu*/cpu_capacity")]
-    is_small = cpu in cpu_list(root / "sys/devices/cpu_atom/cpus") or (
+    is_efficiency_core = cpu in cpu_list(root / "sys/devices/cpu_atom/cpus") or (
         int(read(cpus / f"cpu{cpu}/cpu_capacity") or 0) < max(capacities, default=0)
     )
     yield _check(
         "efficiency cores",
-        f"CPU {cpu} is {'one' if is_small else 'not one'}",
-        is_small,
+        f"CPU {cpu} is {'one' if is_efficiency_core else 'not one'}",
+        is_efficiency_core,
         "Its times are not a server's. Choose a performance core with --cpu.",
     )
     siblings = sorted(cpu_list(cpus / f"cpu{cpu}/topology/thread_siblings_list") - {cpu})
     yield _check(
         "sibling threads",
-        f"CPU {', '.join(map(str, siblings))}" if siblings else "none in sight",
+        f"CPU {', '.join(map(str, siblings))}" if siblings else "none visible",
         bool(siblings),
         "Work there slows this core, and a run then waits. Keep it idle, or turn SMT off.",
     )
@@ -118,14 +120,16 @@ def check_calibrations(calibrations: Sequence[int]) -> Check:
     )
 
 
-def _check(name: str, seen: str, is_risk: bool, remedy: str) -> Check:
-    return Check(name, seen, remedy if is_risk else None)
+def _check(name: str, observation: str, is_risk: bool, remedy: str) -> Check:
+    return Check(name, observation, remedy if is_risk else None)
 
 
 def _quota(root: Path) -> float | None:
     """Return the tightest limit of this process's control group and its parents, in CPUs."""
     pairs = [text.split() for text in control_files("cpu.max", root=root)]
-    older = (control_files(f"cpu.cfs_{name}_us", "cpu", root) for name in ("quota", "period"))
-    pairs += map(list, zip(*older, strict=True))
+    version_1_files = (
+        control_files(f"cpu.cfs_{name}_us", "cpu", root) for name in ("quota", "period")
+    )
+    pairs += map(list, zip(*version_1_files, strict=True))
     limits = [int(pair[0]) / int(pair[1]) for pair in pairs if pair and pair[0].isdigit()]
     return min(limits, default=None)

@@ -22,17 +22,17 @@ MIN_COLLECTIONS = 8
 COLLECTION_SPAN_NS = 1_000_000_000
 WIDE_SPREAD = 0.04
 SECOND_STAGE_SHARE = 0.25
-"""The share of benchmarks that an estimate expects to need the second stage."""
+"""The fraction of benchmarks that is expected to need the second stage."""
 TURN_OVERHEAD = 1.5
-"""Turns take about this many times as long as their samples, so that much is not lost to noise."""
+"""The duration of a turn relative to its samples. This time does not count as waiting."""
 MAX_GROUP_PROCESSES = 48
-"""It bounds the open files, and the work that is done again after a stop."""
+"""Limits the open files, and the work that is repeated after an interrupt."""
 SINGLE_CALL_ALLOWANCE_SECONDS = 3.0
-"""About what a benchmark's single calls take on a quiet core, so that much is not lost to noise."""
+"""The typical time of a benchmark's single calls on a quiet core. It does not count as waiting."""
 
-_MAX_SINGLE_CALLS_IN_A_BLOCK = 20_000
-_STILL_FALLING = 0.97
-_JIT_AT_REST = 0.04
+_MAX_SINGLE_CALLS_PER_BLOCK = 20_000
+_MIN_STEADY_RATIO = 0.97
+_MAX_STEADY_JIT_SHARE = 0.04
 _MIN_WINDOW = 3
 
 PROFILES = {
@@ -62,7 +62,7 @@ UNTIMED = Profile(
 
 @dataclass(frozen=True)
 class Shape:
-    """A block: `lead_in` samples that warm the caches, then `samples` that count."""
+    """The size of a block: `lead_in` samples that warm the caches, then `samples` that count."""
 
     batch: int
     samples: int
@@ -74,51 +74,56 @@ class Shape:
 
 
 def shape_block(
-    call_ns: float, clock_ns: float, values: int, max_samples: int, max_calls: float
+    call_ns: float, clock_ns: float, value_count: int, max_samples: int, max_calls: float
 ) -> Shape:
     """Fit a block to about 10 ms. A sample is one pass over the values, if the clock allows."""
-    pass_ns = max(call_ns, 1) * values
+    pass_ns = max(call_ns, 1) * value_count
     passes = 1
     if pass_ns < CLOCK_FACTOR * clock_ns:
-        roomy = min(BLOCK_NS / MAX_SAMPLES / pass_ns, max_calls / values / (MAX_SAMPLES + 1))
-        passes = math.ceil(max(CLOCK_FACTOR * clock_ns / pass_ns, roomy))
-    batch, sample_ns = passes * values, passes * pass_ns
-    room = max(1, int(min(max_calls / batch, 1e9)))
-    samples = max(1, min(max_samples, round(BLOCK_NS / sample_ns), room))
+        filling_passes = min(
+            BLOCK_NS / MAX_SAMPLES / pass_ns, max_calls / value_count / (MAX_SAMPLES + 1)
+        )
+        passes = math.ceil(max(CLOCK_FACTOR * clock_ns / pass_ns, filling_passes))
+    batch, sample_ns = passes * value_count, passes * pass_ns
+    affordable_samples = max(1, int(min(max_calls / batch, 1e9)))
+    samples = max(1, min(max_samples, round(BLOCK_NS / sample_ns), affordable_samples))
     lead_in = math.ceil(LEAD_IN_NS / sample_ns) if sample_ns < 4 * LEAD_IN_NS else 0
-    lead_in = min(lead_in, room // 2)
-    return Shape(batch, min(samples, room - lead_in), lead_in)
+    lead_in = min(lead_in, affordable_samples // 2)
+    return Shape(batch, min(samples, affordable_samples - lead_in), lead_in)
 
 
-def shape_block_with_collections(call_ns: float, values: int) -> Shape:
-    """Fill the block, and count all of it: a collection must not fall into a lead-in."""
-    pass_ns = max(call_ns, 1) * values
+def shape_block_with_collections(call_ns: float, value_count: int) -> Shape:
+    """Fill a block with no lead-in, so that every collection is counted."""
+    pass_ns = max(call_ns, 1) * value_count
     passes = math.ceil(BLOCK_NS / MAX_SAMPLES / pass_ns)
-    return Shape(passes * values, max(1, round(BLOCK_NS / (passes * pass_ns))))
+    return Shape(passes * value_count, max(1, round(BLOCK_NS / (passes * pass_ns))))
 
 
 def spans_collections(blocks: Sequence[Block]) -> bool:
-    """Tell whether blocks hold several collections, or are so long that one would not matter."""
+    """Return whether blocks contain several collections, or are too long for one to matter."""
     counts = [block.collections for block in blocks if block.collections is not None]
     total_ns = sum(sum(block.ns) for block in blocks)
     return not counts or sum(counts) >= MIN_COLLECTIONS or total_ns >= COLLECTION_SPAN_NS
 
 
-def passes_of_single_calls(call_ns: float, values: int) -> int:
+def passes_of_single_calls(call_ns: float, value_count: int) -> int:
     """Return how many passes over the values fill a block. Each call is a number in the reply."""
-    calls = min(BLOCK_NS / max(call_ns, 1), _MAX_SINGLE_CALLS_IN_A_BLOCK)
-    return max(1, int(calls / values))
+    calls = min(BLOCK_NS / max(call_ns, 1), _MAX_SINGLE_CALLS_PER_BLOCK)
+    return max(1, int(calls / value_count))
 
 
 def has_enough_single_calls(calls: int, ns: int, collections: int | None, rounds: int) -> bool:
-    """A process's share of what shows a 99th percentile and, where that is affordable, a pause."""
+    """Return whether a process has its share of calls for a 99th percentile and a pause.
+
+    It stops waiting for collections when they would take too long to occur.
+    """
     has_paused = collections is None or collections * rounds >= 4
     is_long = ns * rounds >= 0.4e9 or calls * rounds >= 400_000
     return (calls * rounds >= 5_000 and (has_paused or is_long)) or ns * rounds >= 2e9
 
 
 def min_warmup_done(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:
-    """Tell whether an operation has had the warm-up that its manifest asks for."""
+    """Return whether an operation has had the minimum warm-up of its manifest."""
     return (
         sum(block.total_ns for block in history) >= seconds * 1e9
         and sum(block.calls for block in history) >= calls
@@ -126,40 +131,43 @@ def min_warmup_done(history: Sequence[WarmupBlock], seconds: float, calls: int) 
 
 
 def is_steady(history: Sequence[WarmupBlock]) -> bool:
-    """Tell whether the timings have stopped falling and the JIT rests.
+    """Return whether the timings have stopped falling and JIT compilation has finished.
 
-    It compares the last quarter of the blocks with the quarter before. A slow spell could hide a
+    It compares the last quarter of the blocks with the quarter before. A slow period could hide a
     fall, so the timings must be flat both as measured and relative to the calibration loop.
     """
     width = max(_MIN_WINDOW, len(history) // 4)
     if len(history) < 2 * width:
         return False
     earlier, recent = history[-2 * width : -width], history[-width:]
-    measured = [median(b.call_ns for b in blocks) for blocks in (earlier, recent)]
+    measured = [median(block.call_ns for block in blocks) for blocks in (earlier, recent)]
     relative = [
-        median(b.call_ns / fmean(b.calibration) for b in blocks) for blocks in (earlier, recent)
+        median(block.call_ns / fmean(block.calibration) for block in blocks)
+        for blocks in (earlier, recent)
     ]
-    if any(now < _STILL_FALLING * before for before, now in (measured, relative)):
+    if any(after < _MIN_STEADY_RATIO * before for before, after in (measured, relative)):
         return False
-    return sum(b.jit_ns for b in recent) <= _JIT_AT_REST * sum(b.total_ns for b in recent)
+    return sum(block.jit_ns for block in recent) <= _MAX_STEADY_JIT_SHARE * sum(
+        block.total_ns for block in recent
+    )
 
 
-def is_wide(processes: Sequence[float]) -> bool:
-    """Tell whether a benchmark's processes disagree enough to be worth the second stage."""
-    return len(processes) > 1 and stdev(processes) > WIDE_SPREAD * fmean(processes)
+def is_wide(process_times: Sequence[float]) -> bool:
+    """Return whether a benchmark's processes differ enough to need the second stage."""
+    return len(process_times) > 1 and stdev(process_times) > WIDE_SPREAD * fmean(process_times)
 
 
-def shuffled_by_scenario(ids: Mapping[int, BenchmarkId], shuffler: random.Random) -> list[int]:
+def shuffled_by_scenario(ids: Mapping[int, BenchmarkId], rng: random.Random) -> list[int]:
     """Shuffle benchmarks, but keep those that are ranked together next to each other."""
-    order = shuffler.sample(sorted(ids), len(ids))
+    order = rng.sample(sorted(ids), len(ids))
     scenarios = list(dict.fromkeys(ids[index].scenario for index in order))
     return sorted(order, key=lambda index: scenarios.index(ids[index].scenario))
 
 
 def group_size(sizes: Sequence[int], budget: int) -> int:
-    """Return how many of the first processes form a group, given the bytes that each will hold.
+    """Return how many of the first processes form a group, given the memory of each.
 
-    The groups of a round come out about equal, so that the last is not left with a handful.
+    The groups of a round are about equal in size, so that the last is not much smaller.
     """
     fitting = sum(total <= budget for total in accumulate(sizes[:MAX_GROUP_PROCESSES]))
     groups = math.ceil(len(sizes) / max(1, fitting))
@@ -167,10 +175,10 @@ def group_size(sizes: Sequence[int], budget: int) -> int:
 
 
 def patience_seconds(processes: int) -> float:
-    """Return how long a group may lose to noise before it takes whatever blocks it can get."""
+    """Return how long a group may wait for a quiet core before it accepts noisy blocks."""
     return min(4 * processes, 10 + processes / 2)
 
 
 def blocks_per_turn(gc: Gc, pass_ns: float) -> int:
-    """With collections included there is no lead-in, so a longer turn dilutes its cold start."""
+    """Return the blocks in a turn. Without a lead-in, more blocks dilute its cold start."""
     return 4 if gc == "included" and pass_ns < BLOCK_NS else 1

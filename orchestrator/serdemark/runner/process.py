@@ -1,4 +1,4 @@
-"""What one fresh process of a benchmark does: a timed round, or a cold first call."""
+"""One fresh process of a benchmark: a timed round, or a cold first call."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,11 +19,11 @@ from serdemark.runner.single_calls import SingleCallTimer
 class WarmProcess:
     """A process that has been verified and warmed up. Between its turns it is paused."""
 
-    def __init__(self, benchmark: Benchmark, round_: int, clock: Clock, running: ExitStack) -> None:
-        """Start, verify and warm up on the calling thread's CPU. `running` ends the process."""
+    def __init__(self, benchmark: Benchmark, round_: int, clock: Clock, scope: ExitStack) -> None:
+        """Start, verify and warm up on the calling thread's CPU. Closing `scope` kills it."""
         self._benchmark, self._round, self._clock = benchmark, round_, clock
         start, gc, payload = clock.seconds(), benchmark.id.gc, benchmark.payload
-        self._client, self._hello = running.enter_context(benchmark.start(gc))
+        self._client, self._hello = scope.enter_context(benchmark.start(gc))
         self._data = verification.round_trip(self._client, payload)
         self._outputs = verification.to_bytes(self._data)
         self._other_document = ""
@@ -47,27 +47,27 @@ class WarmProcess:
         self._seconds = clock.seconds() - start
 
     def move_here(self) -> None:
-        """Bind all its threads to the CPU of the calling thread."""
+        """Pin all its threads to the CPU of the calling thread."""
         self._client.move_here()
 
     def take_turn(
         self, operations: Sequence[Operation], profile: Profile, floor: NoiseFloor, wait: float
     ) -> None:
-        with self._awake():
+        with self._resumed():
             self.sampler.take_turn(operations, profile, floor, wait)
 
     def time_single_calls(self, profile: Profile, floor: NoiseFloor, deadline: float) -> None:
         if self._single_calls.is_possible:
-            with self._awake():
+            with self._resumed():
                 self._single_calls.measure(profile, floor, deadline)
 
     def time_compression(self) -> None:
         benchmark, outputs = self._benchmark, self._outputs
-        if benchmark.id.scale > 1:  # Copies of one list would compress as no real data does.
+        if benchmark.id.scale > 1:  # Repeated copies compress unrealistically well.
             return
-        self._compression = compression.measure([[own] for own in outputs], self._clock)
+        self._compression = compression.measure([[output] for output in outputs], self._clock)
         for size in benchmark.batch_sizes if self._round == 0 else ():
-            batches = [outputs[own] for own in benchmark.dataset.batches(size)]
+            batches = [outputs[batch] for batch in benchmark.dataset.batches(size)]
             self._batches[size] = compression.measure(batches, self._clock)
 
     def finish(self, index: int, group: int, steal_seconds: float) -> Process:
@@ -75,7 +75,7 @@ class WarmProcess:
         benchmark, client = self._benchmark, self._client
         switches, resident = client.involuntary_switches(), client.resident_bytes()
         has_sizes = benchmark.planned.has_tails and self._round == 0
-        with self._awake():
+        with self._resumed():
             verification.check_last(client, benchmark.payload, benchmark.operations)
             series = self._with_allocations(self.sampler.series(self._single_calls.results))
         return Process(
@@ -99,7 +99,7 @@ class WarmProcess:
         )
 
     @contextmanager
-    def _awake(self) -> Iterator[None]:
+    def _resumed(self) -> Iterator[None]:
         start = self._clock.seconds()
         self._client.resume()
         yield
@@ -107,7 +107,7 @@ class WarmProcess:
         self._seconds += self._clock.seconds() - start
 
     def _with_allocations(self, timed: dict[Operation, Series]) -> dict[Operation, Series]:
-        """Count allocations after the timing; or, where counting costs, in another process."""
+        """Count allocations after the timing, in another process if counting slows it."""
         worker, payload = self._benchmark.worker, self._benchmark.payload
 
         def count(client: WorkerClient) -> Iterator[tuple[Operation, Series]]:
@@ -136,11 +136,11 @@ def cold_calls(index: int, benchmark: Benchmark, floor: NoiseFloor, clock: Clock
     with benchmark.start("cold") as (client, _):
         before = floor.await_quiet(client, clock, policy.COLD_WAIT_SECONDS)
         encoded = verification.encode(client, benchmark.payload)
-        writing = record("serialize", encoded.first_ns, before, client)
+        cold_write = record("serialize", encoded.first_ns, before, client)
     with benchmark.start("cold") as (client, _):
         before = floor.await_quiet(client, clock, policy.COLD_WAIT_SECONDS)
         decoded = verification.decode(client, benchmark.payload, encoded.data)
-        return [writing, record("deserialize", decoded.first_ns, before, client)]
+        return [cold_write, record("deserialize", decoded.first_ns, before, client)]
 
 
 def _characters(outputs: list[bytes]) -> int:

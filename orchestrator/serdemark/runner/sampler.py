@@ -22,7 +22,7 @@ _WARMUP_SAMPLES = 5_000
 
 @dataclass
 class _OperationState:
-    """What is known so far of one operation."""
+    """The measurements and estimates of one operation so far."""
 
     operation: Operation
     call_ns: float = 0.0
@@ -39,14 +39,17 @@ def _seconds(blocks: Sequence[Block]) -> float:
 
 
 class Sampler:
-    """The operations alternate, block by block, so that all meet the same JIT and machine."""
+    """Warms up and samples one worker's operations.
+
+    They alternate, block by block, so that all see the same JIT state and machine conditions.
+    """
 
     def __init__(
         self,
         client: WorkerClient,
         hello: Hello,
         operations: Sequence[Operation],
-        values: int,
+        value_count: int,
         gc: Gc,
         clock: Clock,
     ) -> None:
@@ -54,7 +57,7 @@ class Sampler:
         self._clock = clock
         self._tick_ns = max(hello.clock_cost_ns, hello.clock_resolution_ns, 1)
         self._states = [_OperationState(operation) for operation in operations]
-        self._values = values
+        self._value_count = value_count
         self._gc = gc
         self._headroom = (gc == "excluded" and hello.headroom_bytes) or math.inf
         self._allocated = 0.0 if self._headroom == math.inf else math.inf
@@ -62,9 +65,13 @@ class Sampler:
         self._calibration, _ = calibrate_when_idle(client, clock)
 
     def warm_up(self, min_seconds: float, min_calls: int) -> None:
-        """Run each operation for at least this long, and then until it is steady or time is up."""
-        cap = max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
-        while waiting := [s for s in self._states if not s.settled and s.warmup_seconds < cap]:
+        """Run each operation for the minimum, and then until it is steady or time is up."""
+        max_seconds = max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
+        while waiting := [
+            state
+            for state in self._states
+            if not state.settled and state.warmup_seconds < max_seconds
+        ]:
             for state in waiting:
                 start = self._clock.seconds()
                 state.warmup.append(self._warmup_block(state))
@@ -74,7 +81,7 @@ class Sampler:
                 ) and policy.is_steady(state.warmup)
 
     def unfinished(self, profile: Profile, floor: int, *, needs_quiet: bool) -> list[Operation]:
-        """Return the operations that need more blocks. Without `needs_quiet`, any few will do."""
+        """Return the operations that need more blocks. Without `needs_quiet`, noisy ones count."""
         return [
             state.operation
             for state in self._states
@@ -89,22 +96,24 @@ class Sampler:
         max_samples = math.ceil(profile.samples_per_process / noise.MIN_BLOCKS)
         self._calibration = floor.await_quiet(self._client, self._clock, wait)
         for state in (state for state in self._states if state.operation in operations):
-            for _ in range(policy.blocks_per_turn(self._gc, state.call_ns * self._values)):
+            for _ in range(policy.blocks_per_turn(self._gc, state.call_ns * self._value_count)):
                 shape = self._shape(state, min(max_samples, policy.MAX_SAMPLES))
                 state.blocks.append(self._block(state, shape)[0])
                 floor.add(state.blocks[-1].calibration)
 
     def usable_seconds(self, floor: int) -> float:
-        return sum(_seconds(noise.usable_blocks(s.blocks, self._gc, floor)) for s in self._states)
+        return sum(
+            _seconds(noise.usable_blocks(state.blocks, self._gc, floor)) for state in self._states
+        )
 
     def loop(self) -> NoReturn:
-        """Take blocks for ever, and keep none."""
+        """Run blocks forever, and discard them."""
         while True:
             for state in self._states:
                 self._block(state, self._shape(state, _WARMUP_SAMPLES))
 
     def call_times(self) -> dict[Operation, float]:
-        """Return about how many nanoseconds a call of each operation takes."""
+        """Return the approximate nanoseconds of one call of each operation."""
         return {state.operation: state.call_ns for state in self._states}
 
     def series(self, single_calls: Mapping[Operation, SingleCalls]) -> dict[Operation, Series]:
@@ -122,15 +131,15 @@ class Sampler:
         }
 
     def _calls_to_count(self, state: _OperationState) -> int:
-        """Return as many calls as two blocks' time and half the headroom hold, up to 1,000."""
-        fit = min(2 * policy.BLOCK_NS / max(state.call_ns, 1), self._max_calls(state) / 2, 1_000)
-        return max(1, int(fit) // self._values) * self._values
+        """Return the calls that fit two blocks' time and half the headroom, up to 1,000."""
+        calls = min(2 * policy.BLOCK_NS / max(state.call_ns, 1), self._max_calls(state) / 2, 1_000)
+        return max(1, int(calls) // self._value_count) * self._value_count
 
     def _needs_more(self, state: _OperationState, usable: list[Block], profile: Profile) -> bool:
         if noise.has_enough_samples(usable, profile.samples_per_process):
             return self._gc == "included" and not policy.spans_collections(usable)
-        is_spent = _seconds(usable) >= profile.seconds_per_process
-        state.out_of_time = is_spent and noise.has_enough_samples(usable, 1)
+        is_over_time = _seconds(usable) >= profile.seconds_per_process
+        state.out_of_time = is_over_time and noise.has_enough_samples(usable, 1)
         return not state.out_of_time
 
     def _max_calls(self, state: _OperationState) -> float:
@@ -138,16 +147,16 @@ class Sampler:
 
     def _shape(self, state: _OperationState, max_samples: int) -> Shape:
         if not state.warmup:
-            return Shape(self._values, 1)
+            return Shape(self._value_count, 1)
         if self._gc == "included":
-            return policy.shape_block_with_collections(state.call_ns, self._values)
+            return policy.shape_block_with_collections(state.call_ns, self._value_count)
         return policy.shape_block(
-            state.call_ns, self._tick_ns, self._values, max_samples, self._max_calls(state)
+            state.call_ns, self._tick_ns, self._value_count, max_samples, self._max_calls(state)
         )
 
     def _warmup_block(self, state: _OperationState) -> WarmupBlock:
-        full = self._shape(state, _WARMUP_SAMPLES)
-        shape = Shape(full.batch, full.samples + full.lead_in)
+        sampling_shape = self._shape(state, _WARMUP_SAMPLES)
+        shape = Shape(sampling_shape.batch, sampling_shape.samples + sampling_shape.lead_in)
         block, jit_ns = self._block(state, shape)
         return WarmupBlock(
             calls=shape.calls,
@@ -158,40 +167,42 @@ class Sampler:
         )
 
     def _block(self, state: _OperationState, shape: Shape) -> tuple[Block, int]:
-        """Time a block between two calibrations, and return what the runtime spent compiling."""
+        """Time a block between two calibrations. Return it with the runtime's compilation time."""
         client, clock, count = self._client, self._clock, shape.lead_in + shape.samples
         if self._allocated + 1.1 * state.call_bytes * shape.calls > self._headroom:
             client.ask(Reply, "collect")
             self._allocated = 0
             self._calibration, _ = calibrate_when_idle(client, clock)
-        faults, before = client.page_faults(), self._calibration
-        used, start = client.cpu_ns() + clock.thread_cpu_ns(), clock.now_ns()
+        faults_before, calibration_before = client.page_faults(), self._calibration
+        cpu_ns, start = client.cpu_ns() + clock.thread_cpu_ns(), clock.now_ns()
         timed = client.ask(
             Timed, "time", operation=state.operation, samples=count, batch=shape.batch
         )
         elapsed = clock.now_ns() - start
-        used = client.cpu_ns() + clock.thread_cpu_ns() - used
+        cpu_ns = client.cpu_ns() + clock.thread_cpu_ns() - cpu_ns
         self._calibration, background_ns = calibrate_when_idle(client, clock)
-        if false := verification.validate_timings(timed, count, elapsed):
-            raise client.fault(f"broke the protocol on time: {false[1]}")
+        if violation := verification.validate_timings(timed, count, elapsed):
+            raise client.fault(f"broke the protocol on time: {violation[1]}")
         faults_after = client.page_faults()
         block = Block(
             ns=timed.ns[shape.lead_in :],
             batch=shape.batch,
-            calibration=(before, self._calibration),
+            calibration=(calibration_before, self._calibration),
             lead_in=shape.lead_in,
             collections=timed.collections,
-            faults=None if faults is None or faults_after is None else faults_after - faults,
+            faults=None
+            if faults_before is None or faults_after is None
+            else faults_after - faults_before,
             background_ns=background_ns,
-            others_ns=max(0, elapsed - used),
+            others_ns=max(0, elapsed - cpu_ns),
         )
         state.call_ns = median(block.ns) / shape.batch
-        self._account(state, shape, timed)
+        self._track_allocations(state, shape, timed)
         compiled_ns, self._jit_ns = (timed.jit_ns or 0) - self._jit_ns, timed.jit_ns or 0
         return block, max(compiled_ns, 0 if timed.collections else background_ns)
 
-    def _account(self, state: _OperationState, shape: Shape, timed: Timed) -> None:
-        """Learn what a call allocates, to collect only when the next block would not fit."""
+    def _track_allocations(self, state: _OperationState, shape: Shape, timed: Timed) -> None:
+        """Estimate a call's allocations, to collect only when the next block would not fit."""
         if self._headroom == math.inf:
             return
         if timed.allocated_bytes is not None:

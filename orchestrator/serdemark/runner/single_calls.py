@@ -1,4 +1,4 @@
-"""Time each call by itself, so that one slow message or one collection is not averaged away."""
+"""Time calls individually, so that one slow message or one collection is not averaged away."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ _SIGNIFICANT_BITS = 7
 
 
 class SingleCallTimer:
-    """It does nothing unless it was warmed up, and the worker has the option `singly`."""
+    """Times single calls, once warmed up, if the worker supports the option `singly`."""
 
     def __init__(self, client: WorkerClient, values: int, clock: Clock) -> None:
         self.results: dict[Operation, SingleCalls] = {}
@@ -30,17 +30,17 @@ class SingleCallTimer:
         return bool(self._passes)
 
     def warm_up(self, call_ns: Mapping[Operation, float]) -> None:
-        """The worker's loop for single calls is code of its own, which has not run yet."""
+        """Warm up the worker's loop for single calls, which is separate code."""
         for operation in (name for name in ROUND_TRIP_OPERATIONS if name in call_ns):
             passes = policy.passes_of_single_calls(call_ns[operation], self._values)
             if len(self._ask(operation, passes).ns) == passes:  # It ignored the option.
                 return
             self._passes[operation] = passes
             for _ in range(_WARMUP_BLOCKS):
-                self._jit_ns = self._block(operation).jit_ns
+                self._jit_ns = self._time_block(operation).jit_ns
 
     def measure(self, profile: Profile, floor: NoiseFloor, deadline: float) -> None:
-        """Only quiet blocks count, until the clock's seconds reach the deadline."""
+        """Time each operation. Only quiet blocks count, until the clock reaches `deadline`."""
         for operation in self._passes:
             self.results[operation] = self._measure(operation, profile.rounds, floor, deadline)
 
@@ -52,9 +52,10 @@ class SingleCallTimer:
         total_ns, collections, is_all_quiet = 0, None, True
         while not policy.has_enough_single_calls(counts.total(), total_ns, collections, rounds):
             before = floor.await_quiet(client, clock, deadline - clock.seconds())
-            timed = self._block(operation)
+            timed = self._time_block(operation)
             calibration = before, calibrate_when_idle(client, clock)[0]
-            # A block in which the worker did not have the core counts: a pause may be just that.
+            # A block in which the worker lost the core still counts, since a collector's pause can
+            # look the same.
             is_quiet = noise.is_quiet(calibration, floor.ns) and timed.jit_ns == self._jit_ns
             self._jit_ns = timed.jit_ns
             if is_quiet or clock.seconds() >= deadline:
@@ -67,12 +68,12 @@ class SingleCallTimer:
         ordered = dict(sorted(counts.items()))
         return SingleCalls(counts=ordered, collections=collections, is_quiet=is_all_quiet)
 
-    def _block(self, operation: Operation) -> Timed:
+    def _time_block(self, operation: Operation) -> Timed:
         passes, start = self._passes[operation], self._clock.now_ns()
         timed = self._ask(operation, passes)
         elapsed = self._clock.now_ns() - start
-        if false := verification.validate_timings(timed, passes * self._values, elapsed):
-            raise self._client.fault(f"broke the protocol on time with singly: {false[1]}")
+        if violation := verification.validate_timings(timed, passes * self._values, elapsed):
+            raise self._client.fault(f"broke the protocol on time with singly: {violation[1]}")
         return timed
 
     def _ask(self, operation: Operation, passes: int) -> Timed:

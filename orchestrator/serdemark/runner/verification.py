@@ -1,4 +1,4 @@
-"""Verify that a round trip gives back the same values. A worker never grades itself."""
+"""Verify that a round trip returns the same values. The driver judges, never the worker."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ class LossyError(Exception):
 
 
 def load(client: WorkerClient, library: str, api: Api, gc: Gc, payload: Payload) -> Hello:
-    """Greet a worker, and give it the values."""
+    """Send a worker `hello`, and then the values."""
     hello = client.ask(Hello, "hello")
     count, values = len(payload.values), payload.tokens
     client.ask(Reply, "load", library=library, api=api, gc=gc, count=count, values=values)
@@ -34,7 +34,7 @@ def encode(client: WorkerClient, payload: Payload) -> Encoded:
     """Have the library encode every value."""
     encoded = client.ask(Encoded, "encode")
     if encoded.data.count("x") != len(payload.values):
-        raise client.fault("broke the protocol on encode: data must have a word for each value")
+        raise client.fault("broke the protocol on encode: data must have a token for each value")
     return encoded
 
 
@@ -52,21 +52,24 @@ def round_trip(client: WorkerClient, payload: Payload) -> str:
     return data
 
 
-def check(client: WorkerClient, payload: Payload, spelled: str) -> None:
-    """Check that a worker's words spell all of a payload's values."""
-    if spelled != payload.tokens:
-        _check(client, payload, payload.values, spelled)
+def check(client: WorkerClient, payload: Payload, returned_tokens: str) -> None:
+    """Check that a worker's tokens encode all of a payload's values."""
+    if returned_tokens != payload.tokens:
+        _check(client, payload, payload.values, returned_tokens)
 
 
 def check_last(client: WorkerClient, payload: Payload, operations: Sequence[Operation]) -> None:
     """Check the result of each operation's last timed call. No timing may follow."""
     for operation in sorted(operations, key=lambda name: name == "serialize"):
         if operation == "serialize":
-            written = client.ask(LastData, "last", operation=operation)
-            index, values = written.index, client.ask(Decoded, "decode", data=written.data).values
+            last_data = client.ask(LastData, "last", operation=operation)
+            index, values = (
+                last_data.index,
+                client.ask(Decoded, "decode", data=last_data.data).values,
+            )
         else:
-            read = client.ask(LastValues, "last", operation=operation)
-            index, values = read.index, read.values
+            last_values = client.ask(LastValues, "last", operation=operation)
+            index, values = last_values.index, last_values.values
         if index != len(payload.values) - 1:
             raise client.fault(f"broke the protocol on last: a block ended at value {index}")
         if len(payload.values) > 1 or values != payload.tokens:
@@ -74,7 +77,7 @@ def check_last(client: WorkerClient, payload: Payload, operations: Sequence[Oper
 
 
 def validate_timings(timed: Timed, samples: int, wall_ns: int) -> tuple[str, str] | None:
-    """Return the rule that a reply to `time` breaks, if any, and what was seen."""
+    """Return the rule that a reply to `time` violates and the evidence, or None."""
     if len(timed.ns) != samples:
         return "protocol", f"it gave {len(timed.ns)} samples, not {samples}"
     if (total := sum(timed.ns)) > 1.01 * wall_ns:
@@ -83,17 +86,19 @@ def validate_timings(timed: Timed, samples: int, wall_ns: int) -> tuple[str, str
 
 
 def to_bytes(data: str) -> list[bytes]:
-    """Return the encoded values that a `data` key spells."""
-    return [bytes.fromhex(word[1:]) for word in data.split()]
+    """Decode the hex tokens of a `data` key."""
+    return [bytes.fromhex(token[1:]) for token in data.split()]
 
 
-def _check(client: WorkerClient, payload: Payload, given: Sequence[Value], spelled: str) -> None:
+def _check(
+    client: WorkerClient, payload: Payload, expected: Sequence[Value], returned_tokens: str
+) -> None:
     try:
-        returned = tokens.read(payload.schema, spelled, len(given))
+        returned = tokens.read(payload.schema, returned_tokens, len(expected))
     except tokens.TokenError as error:
         raise client.fault(f"broke the protocol in its values: {error}") from error
     changes: dict[str, Difference] = {}
-    for old, new in zip(given, returned, strict=True):
+    for old, new in zip(expected, returned, strict=True):
         for change in differences(payload.schema, old, new):
             changes.setdefault(change.field, change)
     if changes:

@@ -41,7 +41,9 @@ def test_each_risk_is_found_and_has_a_remedy(tmp_path, name, path, fine, risky):
 )
 def test_a_core_with_two_speeds_is_a_risk(slowness, share, is_risk):
     *_, check = doctor.diagnose(min(os.sched_getaffinity(0)), Machine(slowness=slowness))
-    assert check.seen.startswith(f"the core is quiet {share} of the time; the noise floor is 22.")
+    assert check.observation.startswith(
+        f"the core is quiet {share} of the time; the noise floor is 22."
+    )
     assert bool(check.remedy) == is_risk
 
 

@@ -30,7 +30,7 @@ def test_a_library_that_was_measured_later_joins_the_ranking(tmp_path):
     done = merge(tmp_path, first, later, floor=104)
 
     merged = tmp_path / "merged"
-    assert done.returncode == 0 and "This joins 2 runs" in done.stdout
+    assert done.returncode == 0 and "This merges 2 runs" in done.stdout
     assert ranks(merged)["go/sonic"] == 1 and ranks(merged)["go/gob"] is not None
     origins = {(row["library"], row["origin"]) for row in exported(merged, "--raw")}
     assert {("go/json", "run 1"), ("go/sonic", "run 2")} < origins

@@ -50,7 +50,7 @@ def test_the_text_says_what_is_counted_unmaintained_and_impossible(run):
         "json is the fastest from Go to Node, and protobuf is the smallest.",
         "Times count the copy",
         "node/protobufjs [generated classes]",
-        "go/gogo is not maintained. It is deprecated.",
+        "go/gogo is unmaintained. It is deprecated.",
         "No msgpack pair works. node/msgpackr, reading go/msgp+array",
         "Standard JSON is go/json to node/json, at 12.0 µs.",
     ):

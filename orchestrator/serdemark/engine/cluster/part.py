@@ -65,7 +65,7 @@ class Part:
         )
         self._events = run.events[: max(boundaries, default=0)]
         self._writer.truncate_events(len(self._events))
-        self._writer.append(Resume(at=describe.now()))
+        self._writer.append(Resume(time=describe.now()))
 
     def _labelled_events(self, result: TaskResult) -> Iterator[Event]:
         """Give a task's events their origin, and group numbers that no other task has."""

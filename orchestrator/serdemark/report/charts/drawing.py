@@ -1,4 +1,4 @@
-"""Draw charts as PNG and SVG. The layout is worked out in inches, which is much the fastest."""
+"""Draw charts as PNG and SVG. The layout is computed in inches, as layout engines are slow."""
 
 import gc
 import io
@@ -42,11 +42,14 @@ from serdemark.report.charts.model import (
 LOG_SPAN = 20
 """An axis is logarithmic when its largest value is this many times its smallest."""
 
-_ROW, _CHARACTER, _TEXT_COLUMN, _NOTE = 0.19, 0.066, 0.85, 0.16
-_TITLE_CHARACTER = 0.115
+_ROW_HEIGHT = 0.19
+_CHARACTER_WIDTH = 0.066
+_TEXT_COLUMN_WIDTH = 0.85
+_NOTE_HEIGHT = 0.16
+_TITLE_CHARACTER_WIDTH = 0.115
 _RATIO_TICKS = (1.02, 1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10, 30, 100, 1000)
-_GREY, _KEY = "#555555", "#aaaaaa"
-_TICKS: dict[str, Callable[[float], str]] = {
+_GREY, _KEY_COLOUR = "#555555", "#aaaaaa"
+_TICK_FORMATTERS: dict[str, Callable[[float], str]] = {
     "time": formatting.round_duration,
     "size": formatting.round_size,
 }
@@ -65,18 +68,18 @@ def save_all(charts: Sequence[Chart], folder: Path) -> None:
         gc.unfreeze()
 
 
-def _pool(most: int) -> ProcessPoolExecutor | None:
+def _pool(max_workers: int) -> ProcessPoolExecutor | None:
     if sys.platform != "linux":
         return None
-    workers = min(most, len(os.sched_getaffinity(0)), 8)
+    workers = min(max_workers, len(os.sched_getaffinity(0)), 8)
     try:
-        return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow)
+        return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _exit_with_parent)
     except OSError:  # Its locks need /dev/shm, which some containers lack.
         return None
 
 
-def _follow() -> None:
-    """End with the parent. A pool's process would wait for ever on one that was killed."""
+def _exit_with_parent() -> None:
+    """Make this pool process exit with its parent, which it would otherwise wait on forever."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers an interrupt.
 
     def wait() -> None:
@@ -118,7 +121,7 @@ def _frame(chart: Chart, width: float, plot_height: float, top: float) -> tuple[
     """Return a figure with its title and notes, and the height at which the plots start."""
     lines = (line for note in chart.notes for line in note.splitlines())
     notes = [part for line in lines for part in textwrap.wrap(line, int(width / 0.058))]
-    bottom = 0.62 + _NOTE * len(notes)
+    bottom = 0.62 + _NOTE_HEIGHT * len(notes)
     figure = Figure(figsize=(width, bottom + plot_height + top))
     write = partial(figure.text, transform=figure.dpi_scale_trans)
     write(0.15, bottom + plot_height + top - 0.32, chart.title, fontsize=13, fontweight="bold")
@@ -127,25 +130,32 @@ def _frame(chart: Chart, width: float, plot_height: float, top: float) -> tuple[
 
 
 def _axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
-    across, up = figure.get_size_inches()
-    return figure.add_axes((left / across, bottom / up, width / across, height / up))
+    figure_width, figure_height = figure.get_size_inches()
+    return figure.add_axes(
+        (left / figure_width, bottom / figure_height, width / figure_width, height / figure_height)
+    )
 
 
 def _draw_rows(chart: RowChart) -> Figure:
-    count = len(chart.panels)
-    labels = 0.3 + _CHARACTER * max(len(row.label) for row in chart.rows)
-    panel_width = 1.65 if chart.is_small else {1: 6.6, 2: 3.6}.get(count, 2.7)
-    height, is_tall = _ROW * (len(chart.rows) + 0.4), len(chart.rows) > 25
-    has_candles = any(isinstance(mark, Candle) for own in chart.panels for mark in own.marks)
-    top = 0.75 + (0.4 if has_candles else 0) + (0.2 if is_tall else 0) + (0.2 if count > 1 else 0)
+    panel_count = len(chart.panels)
+    label_width = 0.3 + _CHARACTER_WIDTH * max(len(row.label) for row in chart.rows)
+    panel_width = 1.65 if chart.is_small else {1: 6.6, 2: 3.6}.get(panel_count, 2.7)
+    height, is_tall = _ROW_HEIGHT * (len(chart.rows) + 0.4), len(chart.rows) > 25
+    has_candles = any(isinstance(mark, Candle) for panel in chart.panels for mark in panel.marks)
+    top = (
+        0.75
+        + (0.4 if has_candles else 0)
+        + (0.2 if is_tall else 0)
+        + (0.2 if panel_count > 1 else 0)
+    )
     width = max(
         8.0,
-        0.3 + _TITLE_CHARACTER * len(chart.title),
-        labels + count * (panel_width + _TEXT_COLUMN),
+        0.3 + _TITLE_CHARACTER_WIDTH * len(chart.title),
+        label_width + panel_count * (panel_width + _TEXT_COLUMN_WIDTH),
     )
     figure, bottom = _frame(chart, width, height, top)
     for index, panel in enumerate(chart.panels):
-        left = labels + index * (panel_width + _TEXT_COLUMN)
+        left = label_width + index * (panel_width + _TEXT_COLUMN_WIDTH)
         axes = _axes(figure, left, bottom, panel_width, height)
         axes.set(ylim=(len(chart.rows) - 0.3, -0.7), yticks=[])
         axes.tick_params(top=is_tall, labeltop=is_tall, length=2, labelsize=8)
@@ -170,16 +180,16 @@ def _draw_rows(chart: RowChart) -> Figure:
 
 
 def _draw_key(axes: Axes) -> None:
-    """Draw one candle, with a word under each of its marks."""
+    """Draw one candle, with a label under each of its marks."""
     marks = {0.4: "fastest", 1.2: "20%", 1.8: "median", 2.4: "80%", 3.3: "slowest"}
     low, open_, median, close, high = marks
     axes.set(xlim=(0, 7.5), ylim=(-2.2, 0.8))
     axes.set_axis_off()
-    axes.plot([low, high], [0, 0], color=_KEY, lw=1.4)
-    axes.add_collection(PolyCollection([_box(open_, close, 0, 0.55)], color=_KEY))
+    axes.plot([low, high], [0, 0], color=_KEY_COLOUR, lw=1.4)
+    axes.add_collection(PolyCollection([_box(open_, close, 0, 0.55)], color=_KEY_COLOUR))
     axes.plot(median, 0, "|", color="black", markersize=7)
-    for across, word in marks.items():
-        axes.text(across, -1.5, word, ha="center", va="center", fontsize=7.5, color=_GREY)
+    for x, label in marks.items():
+        axes.text(x, -1.5, label, ha="center", va="center", fontsize=7.5, color=_GREY)
     axes.text(3.7, 0, "How to read a row's samples. Left is faster.", va="center", color=_GREY)
 
 
@@ -189,14 +199,14 @@ def _amount_axis(axes: Axes, chart: RowChart, panel: Panel, inches: float) -> No
     axes.set_xscale("log" if is_log else "linear")
     axes.set_xlim((low / 1.5, high * 1.2) if is_log else (0, high * 1.03))
     quantity = panel.quantity or chart.quantity
-    wording = _TICKS.get(quantity, formatting.count)
-    _ticks(axes.xaxis, wording, math.log10(high / low) if is_log else None, inches)
+    format_tick = _TICK_FORMATTERS.get(quantity, formatting.count)
+    _ticks(axes.xaxis, format_tick, math.log10(high / low) if is_log else None, inches)
     scale = ", logarithmic" if is_log else ""
     axes.set_xlabel(f"{quantity}{scale} ({chart.direction})", color=_GREY)
 
 
 def _ratio_axis(axes: Axes, panel: Panel) -> None:
-    """No change is in the middle. A very wide interval runs off the edge."""
+    """Set up an axis with 1 in the middle. A very wide interval runs off the edge."""
     ratios = [mark for mark in panel.marks if isinstance(mark, Ratio)]
     furthest = max(max(mark.value, 1 / mark.value) for mark in ratios)
     widest = max(max(mark.high, 1 / mark.low) for mark in ratios)
@@ -224,31 +234,33 @@ def _extent(panels: Sequence[Panel]) -> tuple[float, float]:
 
 
 def _ticks(
-    axis: Axis, wording: Callable[[float], str], decades: float | None, inches: float
+    axis: Axis, format_tick: Callable[[float], str], decades: float | None, inches: float
 ) -> None:
     if decades is None:
         axis.set_major_locator(MaxNLocator(int(inches / 0.65), steps=[1, 2, 2.5, 5, 10]))
     else:
-        room = inches / max(decades, 0.1)
-        subs = (1, 2, 5) if room > 1.9 else (1, 3) if room > 1.1 else (1,)
+        inches_per_decade = inches / max(decades, 0.1)
+        subs = (1, 2, 5) if inches_per_decade > 1.9 else (1, 3) if inches_per_decade > 1.1 else (1,)
         axis.set_major_locator(
-            LogLocator(subs=subs, numticks=99 if room > 0.5 else int(inches * 2))
+            LogLocator(subs=subs, numticks=99 if inches_per_decade > 0.5 else int(inches * 2))
         )
     axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(FuncFormatter(lambda value, _: wording(value)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: format_tick(value)))
     axis.grid(True)
 
 
 def _draw_marks(
     axes: Axes, rows: Sequence[Row], panel: Panel, inches: float, *, labelled: bool
 ) -> None:
-    figure, beside, start = axes.figure, axes.get_yaxis_transform(), axes.get_xlim()[0]
+    figure, row_transform, start = axes.figure, axes.get_yaxis_transform(), axes.get_xlim()[0]
 
     def write(x: float, index: int, text: str, **style: Any) -> None:
-        figure.add_artist(Label(x, index, text, transform=beside, va="center", **style))
+        figure.add_artist(Label(x, index, text, transform=row_transform, va="center", **style))
 
     stripes = [_box(0, 1, index, 0.5) for index in range(0, len(rows), 2)]
-    axes.add_collection(PolyCollection(stripes, color="#f3f3f3", lw=0, transform=beside, zorder=0))
+    axes.add_collection(
+        PolyCollection(stripes, color="#f3f3f3", lw=0, transform=row_transform, zorder=0)
+    )
     boxes, colours, candles, dots = [], [], [], []
     for index, (row, mark) in enumerate(zip(rows, panel.marks, strict=True)):
         if labelled:
@@ -275,8 +287,8 @@ def _draw_marks(
     style: dict[str, Any] = {"lw": edge, "joinstyle": "miter", "snap": False}
     axes.add_collection(PolyCollection(boxes, color=colours, zorder=2, **style))
     if dots:
-        across, down, tones = zip(*dots, strict=True)
-        axes.scatter(across, down, s=45, c=tones, zorder=2)
+        xs, ys, dot_colours = zip(*dots, strict=True)
+        axes.scatter(xs, ys, s=45, c=dot_colours, zorder=2)
     if candles:
         indices = [index for index, _ in candles]
         lows, _, medians, _, highs = zip(*(marks for _, marks in candles), strict=True)
@@ -306,17 +318,17 @@ def _draw_curves(chart: CurveChart) -> Figure:
     }
     height = max(4.5, 0.19 * len(labels))
     step = 5 if len(panels) <= 2 else 3.2
-    width = 0.8 + step * len(panels) + _CHARACTER * max(map(len, labels))
+    width = 0.8 + step * len(panels) + _CHARACTER_WIDTH * max(map(len, labels))
     figure, bottom = _frame(chart, max(8.0, width), height, 0.8)
     points = [point for curve in chart.curves for point in curve.points]
-    scale = _size_against_batch if chart.across == "batch" else _time_against_size
+    scale = _size_against_batch if chart.x_axis == "batch" else _time_against_size
     for index, panel in enumerate(panels):
         axes = _axes(figure, 0.9 + step * index, bottom, step - 0.9, height)
         axes.set_title(panel)
         for curve in (curve for curve in chart.curves if curve.panel == panel):
             style = styles[curve.label]
-            across, up = zip(*curve.points, strict=True)
-            axes.plot(across, up, color=style.get_color(), marker=style.get_marker(), ms=4, lw=1)
+            xs, ys = zip(*curve.points, strict=True)
+            axes.plot(xs, ys, color=style.get_color(), marker=style.get_marker(), ms=4, lw=1)
         scale(axes, points, height)
     figure.legend(handles=list(styles.values()), loc="center right", frameon=False)
     return figure

@@ -14,32 +14,32 @@ from matplotlib.transforms import Affine2D
 
 _EM = 100
 _BASELINE = 0.3
-"""How far under the middle of its row a label stands, in ems."""
+"""The distance of a label's baseline below the middle of its row, in ems."""
 
 
 class Label(Text):
-    """One level line in the default face, centred in height and aligned left or right."""
+    """One horizontal line in the default font, centred vertically and aligned left or right."""
 
     def draw(self, renderer: RendererBase) -> None:
         text = self.get_text()
-        if not text.strip() or not all(c.isascii() or c in "µ×†" for c in text):
+        if not text.strip() or not all(char.isascii() or char in "µ×†" for char in text):
             super().draw(renderer)  # Other scripts need shaping.
             return
         em = float(np.asarray(renderer.points_to_pixels(float(self.get_fontsize()))))
         x, middle = self.get_transform().transform(self.get_position())
         y = middle - _BASELINE * em
-        pen, is_raster = renderer.new_gc(), isinstance(renderer, RendererAgg)
+        context, is_raster = renderer.new_gc(), isinstance(renderer, RendererAgg)
         if is_raster:
             outline, width = _outline(text)
             x -= width * em / _EM if self.get_horizontalalignment() == "right" else 0
-            pen.set_linewidth(0)
-            pen.set_snap(False)
-            place = Affine2D().scale(em / _EM).translate(x, round(y))
-            renderer.draw_path(pen, outline, place, (0, 0, 0))
+            context.set_linewidth(0)
+            context.set_snap(False)
+            transform = Affine2D().scale(em / _EM).translate(x, round(y))
+            renderer.draw_path(context, outline, transform, (0, 0, 0))
         else:
-            down = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
-            renderer.draw_text(pen, x, down, text, self.get_fontproperties(), 0, mtext=self)
-        pen.restore()
+            canvas_y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
+            renderer.draw_text(context, x, canvas_y, text, self.get_fontproperties(), 0, mtext=self)
+        context.restore()
 
 
 @cache

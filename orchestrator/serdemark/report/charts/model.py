@@ -1,4 +1,4 @@
-"""A chart as plain data, between deciding what it shows and drawing it."""
+"""The content of a chart as plain data, independent of how it is drawn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ Mark = Candle | Bar | Ratio
 
 @dataclass(frozen=True)
 class Panel:
-    """A mark, or none, for each row. Its `quantity` is by default the chart's."""
+    """One optional mark for each row. `quantity` defaults to the chart's."""
 
     title: str
     marks: Sequence[Mark | None]
@@ -69,7 +69,7 @@ class RowChart:
 
 @dataclass(frozen=True)
 class Curve:
-    """Each point is a place across and up."""
+    """A labelled line through (x, y) points, in one panel."""
 
     label: str
     panel: str
@@ -82,8 +82,8 @@ class CurveChart:
     title: str
     notes: list[str]
     curves: list[Curve]
-    across: Literal["size", "batch"] = "size"
-    """Time is drawn against the size of the output, and size against that of a batch."""
+    x_axis: Literal["size", "batch"] = "size"
+    """The y axis is time against the output's size, or size against the batch size."""
 
 
 Chart = RowChart | CurveChart

@@ -1,8 +1,10 @@
-"""Decide which charts a run gets, and what each shows. `drawing` draws them."""
+"""Select the charts of a run, and the content of each. `drawing` renders them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import product
+from dataclasses import replace
+from itertools import chain, count, product
+from operator import attrgetter
 from statistics import median_low
 from typing import get_args
 
@@ -24,29 +26,44 @@ from serdemark.report.text import messages
 from serdemark.results.metrics import METRICS, Metric
 from serdemark.results.result import BenchmarkResults, Result, by_benchmark
 from serdemark.results.summary import Results
-from serdemark.spec import Api
+from serdemark.spec import Api, BenchmarkId
 
-_COPY = "The copy is from and to your own classes, for a library that has classes of its own."
+_COPY_NOTE = "The copy is from and to your own classes, for a library that has classes of its own."
 _APIS: tuple[Api, ...] = ("bytes", "stream", "text")
+_TimeGetter = Callable[[BenchmarkResults], float | None]
 _AXES = {"ns": "time", "bytes": "size"}
 
 
 def charts_for(results: Results) -> list[Chart]:
-    planner = _Planner(results)
+    builder = _ChartBuilder(results)
     charts: list[Chart] = []
     for rows in _grouped(results.measured, lambda row: row.id.scenario._replace(api="bytes")):
-        charts += map(planner.operation, _grouped(rows, lambda row: (row.id.api, row.operation)))
-        both = [row for row in rows if row.operation in ROUND_TRIP_OPERATIONS]
-        charts += map(planner.language, _grouped(both, lambda row: row.id.language))
-        charts += planner.metrics(both)
-        charts += planner.batches(both)
-        for own in _grouped(rows, lambda row: row.id.api):
-            charts += planner.round_trips([b for b in by_benchmark(own) if b.round_trip()])
-    both = [row for row in results.measured if row.operation in ROUND_TRIP_OPERATIONS]
-    for rows in _grouped(both, lambda row: (row.id.scenario._replace(scale=1), row.id.language)):
+        charts += map(builder.operation, _grouped(rows, lambda row: (row.id.api, row.operation)))
+        round_trip_rows = [row for row in rows if row.operation in ROUND_TRIP_OPERATIONS]
+        charts += map(builder.language, _grouped(round_trip_rows, lambda row: row.id.language))
+        charts += builder.metrics(round_trip_rows)
+        charts += builder.batches(round_trip_rows)
+        for api_rows in _grouped(rows, lambda row: row.id.api):
+            charts += builder.round_trips(
+                [benchmark for benchmark in by_benchmark(api_rows) if benchmark.round_trip()]
+            )
+    round_trip_rows = [row for row in results.measured if row.operation in ROUND_TRIP_OPERATIONS]
+    for rows in _grouped(
+        round_trip_rows, lambda row: (row.id.scenario._replace(scale=1), row.id.language)
+    ):
         if len({row.id.scale for row in rows}) > 1:
-            charts.append(planner.scaling(rows))
-    return charts
+            charts.append(builder.scaling(rows))
+    return list(_with_unique_names(charts))
+
+
+def _with_unique_names(charts: Iterable[Chart]) -> Iterator[Chart]:
+    """Number the charts whose file names would collide, as those of `a b` and `a_b` do."""
+    used: set[str] = set()
+    for chart in charts:
+        candidates = chain([chart.name], (f"{chart.name}-{number}" for number in count(2)))
+        name = next(name for name in candidates if name.casefold() not in used)
+        used.add(name.casefold())
+        yield replace(chart, name=name)
 
 
 def _grouped(rows: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
@@ -76,28 +93,32 @@ def _bar(row: Result | None, metric: Metric) -> Bar | None:
     return None if value is None else Bar(value, formatting.amount(value, metric.unit))
 
 
-def _whole_ns(own: BenchmarkResults) -> float:
-    return (own.first.round_trip_ns or 0) + (own.copy_ns or 0)
+def _total_ns(benchmark: BenchmarkResults) -> float:
+    return (benchmark.first.round_trip_ns or 0) + (benchmark.copy_ns or 0)
 
 
-def _time(own: BenchmarkResults, ns: float | None) -> Bar | None:
-    is_flagged = any(row.flags for row in own.by_operation.values())
-    return Bar(ns, formatting.duration(ns) + " *" * is_flagged) if ns else None
+def _time_panel(title: str, benchmarks: Sequence[BenchmarkResults], ns_of: _TimeGetter) -> Panel:
+    def bar(benchmark: BenchmarkResults) -> Bar | None:
+        ns = ns_of(benchmark)
+        is_flagged = any(row.flags for row in benchmark.by_operation.values())
+        return Bar(ns, formatting.duration(ns) + " *" * is_flagged) if ns else None
+
+    return Panel(title, list(map(bar, benchmarks)))
 
 
-class _Planner:
+class _ChartBuilder:
     def __init__(self, results: Results) -> None:
         self._results = results
         self._manifest = results.run.manifest
 
     def operation(self, rows: Sequence[Result]) -> RowChart:
-        """One operation, with all languages together."""
+        """Return the chart of one operation, with all languages together."""
         first = rows[0]
         rows = sorted(rows, key=lambda row: row.time_ns or 0)
-        what = formatting.OPERATIONS[first.operation]
+        operation_title = formatting.OPERATIONS[first.operation]
         return RowChart(
-            name=formatting.slug(first.id, first.operation, _api(first)),
-            title=f"{what}: {self._payload(first)}, {first.id.api} API",
+            name=self._name(first.id, first.operation, _api(first)),
+            title=f"{operation_title}: {self._payload(first)}, {first.id.api} API",
             notes=self._time_notes(rows),
             rows=list(map(self._row, rows)),
             panels=[Panel("", list(map(_candle, rows)))],
@@ -105,31 +126,31 @@ class _Planner:
         )
 
     def round_trips(self, benchmarks: Sequence[BenchmarkResults]) -> Iterator[RowChart]:
-        """Every library's round trip with the cost of its copy, and then a summary of that."""
+        """Yield the chart of every library's round trip and copy, and then its summary."""
         if not benchmarks:
             return
         first = benchmarks[0].first
-        ordered = sorted(benchmarks, key=_whole_ns)
-        panels = [Panel("write and read", [_time(own, own.first.round_trip_ns) for own in ordered])]
-        if any(own.copy_ns for own in ordered):
-            panels.append(Panel("the copy", [_time(own, own.copy_ns) for own in ordered]))
-            panels.append(Panel("together", [_time(own, _whole_ns(own)) for own in ordered]))
+        ordered = sorted(benchmarks, key=_total_ns)
+        panels = [_time_panel("write and read", ordered, attrgetter("first.round_trip_ns"))]
+        if any(benchmark.copy_ns for benchmark in ordered):
+            panels.append(_time_panel("the copy", ordered, attrgetter("copy_ns")))
+            panels.append(_time_panel("together", ordered, _total_ns))
         yield RowChart(
-            name=formatting.slug(first.id, "round-trip", _api(first)),
+            name=self._name(first.id, "round-trip", _api(first)),
             title=f"Round trip: {self._payload(first)}, {first.id.api} API",
-            notes=[_COPY, *self._sum_notes(ordered)],
-            rows=[self._row(own.first) for own in ordered],
+            notes=[_COPY_NOTE, *self._sum_notes(ordered)],
+            rows=[self._row(benchmark.first) for benchmark in ordered],
             panels=panels,
             quantity="time",
         )
         standard = Candidates(benchmarks, self._results).baselines
-        best = {name: own[0] for name, own in fastest_by_language(benchmarks).items()}
-        languages = sorted(best, key=lambda name: _whole_ns(best[name]))
-        both = (own for name in languages for own in (best[name], standard.get(name)) if own)
-        shown = list(dict.fromkeys(both))
-        sizes = [own.first.size_bytes or 0 for own in shown]
+        best = {name: leaders[0] for name, leaders in fastest_by_language(benchmarks).items()}
+        languages = sorted(best, key=lambda name: _total_ns(best[name]))
+        pairs = ((best[name], standard.get(name, best[name])) for name in languages)
+        shown = list(dict.fromkeys(chain.from_iterable(pairs)))
+        sizes = [benchmark.first.size_bytes or 0 for benchmark in shown]
         yield RowChart(
-            name=formatting.slug(first.id, "summary", _api(first)),
+            name=self._name(first.id, "summary", _api(first)),
             title=f"Summary: {self._payload(first)}",
             notes=[
                 "Each language's fastest library, and below it its built-in JSON library, or else "
@@ -137,9 +158,9 @@ class _Planner:
                 "Times count any copy from and to your own classes.",
                 *self._sum_notes(shown),
             ],
-            rows=[self._row(own.first) for own in shown],
+            rows=[self._row(benchmark.first) for benchmark in shown],
             panels=[
-                Panel("Write and read", [_time(own, _whole_ns(own)) for own in shown]),
+                _time_panel("Write and read", shown, _total_ns),
                 Panel("Size", [Bar(size, formatting.size(size)) for size in sizes], "size"),
             ],
             quantity="time",
@@ -148,21 +169,22 @@ class _Planner:
         )
 
     def language(self, rows: Sequence[Result]) -> RowChart:
-        """One language, with its operations and APIs side by side."""
+        """Return the chart of one language, with its operations and APIs side by side."""
         first = rows[0]
         cells = {(_library(row), row.id.api, row.operation): row for row in rows}
-        libraries = [own[0] for own in _grouped(rows, _library)]
+        libraries = [library_rows[0] for library_rows in _grouped(rows, _library)]
         libraries.sort(
             key=lambda row: (row.round_trip_ns is None, row.round_trip_ns or row.time_ns)
         )
         panels = [
             Panel(
-                f"{name}, {api}", [_candle(cells.get((_library(r), api, name))) for r in libraries]
+                f"{name}, {api}",
+                [_candle(cells.get((_library(row), api, name))) for row in libraries],
             )
             for api, name in product(_APIS, ROUND_TRIP_OPERATIONS)
         ]
         return RowChart(
-            name=formatting.slug(first.id, first.id.language),
+            name=self._name(first.id, first.id.language),
             title=f"{self._manifest.workers[first.id.language].title}: {self._payload(first)}",
             notes=["Sorted by round trip.", *self._time_notes(rows)],
             rows=list(map(self._row, libraries)),
@@ -171,8 +193,8 @@ class _Planner:
         )
 
     def metrics(self, rows: Sequence[Result]) -> Iterator[RowChart]:
-        """The charts that the table of metrics names, through the first API of each library."""
-        benchmarks = [by_benchmark(own)[0] for own in _grouped(rows, _library)]
+        """Yield the charts that the table of metrics names, for each library's first API."""
+        benchmarks = [by_benchmark(library_rows)[0] for library_rows in _grouped(rows, _library)]
         for name in dict.fromkeys(metric.chart for metric in METRICS.values() if metric.chart):
             metrics = [metric for metric in METRICS.values() if metric.chart == name]
             yield from self._bars(name, metrics, benchmarks)
@@ -180,104 +202,129 @@ class _Planner:
     def _bars(
         self, name: str, metrics: Sequence[Metric], benchmarks: Sequence[BenchmarkResults]
     ) -> Iterator[RowChart]:
-        """A metric that differs by operation gets a panel for each. Others get one panel each."""
-        lead = metrics[0]
+        """Yield a bar chart with a panel for each metric, or for each operation of one."""
+        first_metric = metrics[0]
         headings = (
-            ROUND_TRIP_OPERATIONS if lead.per_operation else [metric.title for metric in metrics]
+            ROUND_TRIP_OPERATIONS
+            if first_metric.per_operation
+            else [metric.title for metric in metrics]
         )
 
-        def bars(own: BenchmarkResults) -> list[Bar | None]:
-            if lead.per_operation:
+        def bars(benchmark: BenchmarkResults) -> list[Bar | None]:
+            if first_metric.per_operation:
                 return [
-                    _bar(own.by_operation.get(operation), lead)
+                    _bar(benchmark.by_operation.get(operation), first_metric)
                     for operation in ROUND_TRIP_OPERATIONS
                 ]
-            return [_bar(own.first, metric) for metric in metrics]
+            return [_bar(benchmark.first, metric) for metric in metrics]
 
-        def order(own: BenchmarkResults) -> tuple[bool, float]:
-            counted = bars(own) if lead.per_operation else bars(own)[:1]
+        def order(benchmark: BenchmarkResults) -> tuple[bool, float]:
+            counted = bars(benchmark) if first_metric.per_operation else bars(benchmark)[:1]
             total = sum(bar.value for bar in counted if bar)
-            return None in counted, total if lead.lower_is_better else -total
+            return None in counted, total if first_metric.lower_is_better else -total
 
-        shown = sorted((own for own in benchmarks if any(bars(own))), key=order)
+        shown = sorted((benchmark for benchmark in benchmarks if any(bars(benchmark))), key=order)
         if shown:
-            panels = [Panel(t, [bars(own)[at] for own in shown]) for at, t in enumerate(headings)]
-            firsts = [own.first for own in shown]
-            title = lead.title if lead.per_operation else f"{name.capitalize()} in {lead.unit}"
+            panels = [
+                Panel(heading, [bars(benchmark)[index] for benchmark in shown])
+                for index, heading in enumerate(headings)
+            ]
+            firsts = [benchmark.first for benchmark in shown]
+            title = (
+                first_metric.title
+                if first_metric.per_operation
+                else f"{name.capitalize()} in {first_metric.unit}"
+            )
             yield RowChart(
-                name=formatting.slug(firsts[0].id, name),
+                name=self._name(firsts[0].id, name),
                 title=f"{title}: {self._payload(firsts[0])}",
-                notes=[*self._left_out(benchmarks, shown), *self._common_notes(firsts)],
+                notes=[*self._unmeasured_notes(benchmarks, shown), *self._common_notes(firsts)],
                 rows=list(map(self._row, firsts)),
                 panels=[panel for panel in panels if any(panel.marks)],
-                quantity=_AXES.get(lead.unit, lead.label),
-                shares_axis=lead.per_operation,
-                direction=lead.direction,
+                quantity=_AXES.get(first_metric.unit, first_metric.label),
+                shares_axis=first_metric.per_operation,
+                direction=first_metric.direction,
             )
 
     def batches(self, rows: Sequence[Result]) -> Iterator[CurveChart]:
-        """Each format's size against the number of messages that are compressed together."""
-        shown = messages.typical([by_benchmark(own)[0] for own in _grouped(rows, _library)])
+        """Yield the chart of each format's compressed size against the batch size."""
+        shown = messages.typical(
+            [by_benchmark(library_rows)[0] for library_rows in _grouped(rows, _library)]
+        )
         curves = [
             Curve(
                 f"{row.library.format} ({row.id.library}), from {formatting.size(row.size_bytes)}",
                 codec,
-                [own[1:3] for own in row.compressed if own.codec == codec],
+                [entry[1:3] for entry in row.compressed if entry.codec == codec],
             )
             for row, codec in product(shown, get_args(Codec))
         ]
         if shown:
             yield CurveChart(
-                name=formatting.slug(shown[0].id, "batches"),
-                title=f"Compressed size, by the size of a batch: {formatting.payload(shown[0])}",
+                name=self._name(shown[0].id, "batches"),
+                title=f"Compressed size, by the size of a batch: {formatting.payload(shown[0])}"
+                + formatting.gc_suffix(shown[0].id, self._manifest),
                 notes=[messages.BATCH_NOTE, formatting.provenance(self._manifest)],
                 curves=curves,
-                across="batch",
+                x_axis="batch",
             )
 
     def scaling(self, rows: Sequence[Result]) -> CurveChart:
-        """One language's times against the size of the output, over several scales."""
+        """Return the chart of one language's times against the output's size, by scale."""
         first = rows[0].id
         curves = [
             Curve(
-                self._row(own[0]).label,
-                own[0].operation,
-                sorted((row.size_bytes or 0, row.time_ns or 0) for row in own),
+                self._row(curve_rows[0]).label,
+                curve_rows[0].operation,
+                sorted((row.size_bytes or 0, row.time_ns or 0) for row in curve_rows),
             )
-            for own in _grouped(rows, lambda row: (_library(row), row.operation))
+            for curve_rows in _grouped(rows, lambda row: (_library(row), row.operation))
         ]
-        each = "each" if first.mode == "each" else ""
+        gc = formatting.gc_suffix(first, self._manifest)
+        scenario = f"{first.dataset}, {first.mode}, {first.api} API{gc}"
         title = self._manifest.workers[first.language].title
         return CurveChart(
-            name=formatting.file_name(
-                first.dataset, each, "scaling", first.language, _api(rows[0])
-            ),
-            title=f"Time against size in {title}: {first.dataset}, {first.mode}, {first.api} API",
+            name=self._name(replace(first, scale=1), "scaling", first.language, _api(rows[0])),
+            title=f"Time against size in {title}: {scenario}",
             notes=self._common_notes(rows),
             curves=curves,
         )
 
+    def _name(self, benchmark: BenchmarkId, *parts: str) -> str:
+        """Return a chart's file name, which starts with what distinguishes its scenario."""
+        return formatting.file_name(
+            benchmark.dataset,
+            f"x{benchmark.scale}" if benchmark.scale > 1 else "",
+            "each" if benchmark.mode == "each" else "",
+            f"gc-{benchmark.gc}" if formatting.gc_suffix(benchmark, self._manifest) else "",
+            *parts,
+        )
+
     def _payload(self, row: Result) -> str:
         """Name the payload with its size: as JSON, or else as this row's format has it."""
-        rows = [own for own in self._results.measured if own.id.scenario == row.id.scenario]
-        name = "json" if any(own.library.format == "json" for own in rows) else row.library.format
-        size = median_low(own.size_bytes or 0 for own in rows if own.library.format == name)
+        rows = [other for other in self._results.measured if other.id.scenario == row.id.scenario]
+        name = (
+            "json" if any(other.library.format == "json" for other in rows) else row.library.format
+        )
+        size = median_low(other.size_bytes or 0 for other in rows if other.library.format == name)
         format_name = "JSON" if name == "json" else name
-        return f"{formatting.payload(row)}, {formatting.size(size)} as {format_name}"
+        gc = formatting.gc_suffix(row.id, self._manifest)
+        return f"{formatting.payload(row)}{gc}, {formatting.size(size)} as {format_name}"
 
     def _sum_notes(self, benchmarks: Sequence[BenchmarkResults]) -> list[str]:
-        rows = [row for own in benchmarks for row in own.by_operation.values()]
+        rows = [row for benchmark in benchmarks for row in benchmark.by_operation.values()]
         return [note for note in self._time_notes(rows) if not note.startswith("†")]
 
     def _row(self, row: Result) -> Row:
         worker = self._manifest.workers[row.id.language]
-        colour = formatting.colour(row.id.language, self._manifest)
-        return Row(formatting.label(row, self._manifest), worker.title, colour)
+        return Row(formatting.label(row, self._manifest), worker.title, worker.colour)
 
-    def _left_out(
-        self, every: Sequence[BenchmarkResults], shown: Sequence[BenchmarkResults]
+    def _unmeasured_notes(
+        self, benchmarks: Sequence[BenchmarkResults], shown: Sequence[BenchmarkResults]
     ) -> Iterator[str]:
-        missing = {own.id.language for own in every} - {own.id.language for own in shown}
+        missing = {benchmark.id.language for benchmark in benchmarks} - {
+            benchmark.id.language for benchmark in shown
+        }
         if titles := sorted(self._manifest.workers[language].title for language in missing):
             yield f"This was not measured in {formatting.joined(titles)}."
 

@@ -14,17 +14,17 @@ def lines(results: Results) -> Iterator[str]:
     yield f"cpu: {printable(' '.join(results.run.manifest.machine.cpu_model.split()))}\n"
     yield "Unit wire-B assume=exact\n"
     for row in results.measured:
-        more = "".join(
+        metric_columns = "".join(
             f"\t{row.metrics[key]} {metric.benchstat_unit}"
             for key, metric in METRICS.items()
             if metric.benchstat_unit and row.metrics[key] is not None
         )
         calls = max(1, (row.samples or 0) * (row.batch or 0) // len(row.process_ns))
-        yield from (f"{_name(row)}\t{calls}\t{ns} ns/op{more}\n" for ns in row.process_ns)
+        yield from (f"{_name(row)}\t{calls}\t{ns} ns/op{metric_columns}\n" for ns in row.process_ns)
 
 
 def _name(row: Result) -> str:
-    """It ends in a word, because a final `-8` would be read as a number of threads."""
+    """Return a benchmark's name. It must not end in `-8`, which would mean a thread count."""
     parts = {
         "language": row.id.language,
         "library": row.id.library.partition("/")[2],

@@ -1,4 +1,4 @@
-"""Write a table as JSON, CSV or Markdown, in pieces, since raw samples run to millions."""
+"""Write a table as JSON, CSV or Markdown, in chunks, since raw samples number in the millions."""
 
 import csv
 import io
@@ -25,26 +25,26 @@ _MARKDOWN_KEYS = (
 
 
 def export(
-    whole: Results,
-    wanted: Filter,
+    all_results: Results,
+    filter_: Filter,
     format_name: str,
     table: str,
     *,
     raw: bool,
     baseline: str | None = None,
 ) -> Iterator[str]:
-    """Write the table of that name; or for `cases` with `raw`, a row for each sample."""
+    """Write the named table. With `raw`, the table `cases` has a row for each sample."""
     if table != "cases" and (raw or format_name == "benchstat"):
         raise UserError(f"{table} has no samples. Leave out --raw and --format benchstat.")
     if format_name == "readme":
         if raw or table != "cases":
             raise UserError("--format readme is a table of times. Leave out --raw and --table.")
-        return readme.lines(filtered(whole, wanted), whole, baseline)
+        return readme.lines(filtered(all_results, filter_), all_results, baseline)
     if baseline:
         raise UserError("--baseline goes with --format readme. Give that too.")
     if table == "recommendation":
-        return FORMATS[format_name](tables.recommendations(recommend(whole, wanted)))
-    results = filtered(whole, wanted)
+        return FORMATS[format_name](tables.recommendations(recommend(all_results, filter_)))
+    results = filtered(all_results, filter_)
     if table == "compression":
         return FORMATS[format_name](tables.compression(results))
     if table != "cases":
@@ -69,7 +69,9 @@ def export(
 
 def _json(table: Table) -> Iterator[str]:
     yield "["
-    yield from (f"{',' if at else ''}\n{json.dumps(row)}" for at, row in enumerate(table.rows))
+    yield from (
+        f"{',' if index else ''}\n{json.dumps(row)}" for index, row in enumerate(table.rows)
+    )
     yield "\n]\n"
 
 
@@ -86,7 +88,7 @@ def _csv(table: Table) -> Iterator[str]:
 
 
 def _markdown(table: Table) -> Iterator[str]:
-    left = [at for at, key in enumerate(table.keys) if not key.endswith(("ns", "bytes"))]
+    left = [index for index, key in enumerate(table.keys) if not key.endswith(("ns", "bytes"))]
     yield layout.markdown(table.keys, [], left) + "\n"
     for row in table.rows:
         yield (

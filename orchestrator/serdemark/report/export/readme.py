@@ -1,4 +1,4 @@
-"""A table for a README: few columns, with units, ratios to a baseline, and what was measured on."""
+"""A compact table for a README, with units, ratios to a baseline, and the machine."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,54 +13,60 @@ from serdemark.results.summary import Results
 from serdemark.spec import require_among
 
 
-def lines(results: Results, whole: Results, baseline: str | None) -> Iterator[str]:
-    """The baseline is a library of the whole run, or else each language's standard JSON."""
-    measured = {row.id.library for row in whole.measured}
+def lines(results: Results, all_results: Results, baseline: str | None) -> Iterator[str]:
+    """Yield the tables. The baseline is a library of the unfiltered run, or standard JSON."""
+    measured = {row.id.library for row in all_results.measured}
     require_among("library", [baseline] if baseline else [], measured, "this run")
-    manifest, every = results.run.manifest, by_scenario(whole.measured)
+    manifest, all_benchmarks = results.run.manifest, by_scenario(all_results.measured)
     for scenario, benchmarks in by_scenario(results.measured).items():
-        bases = Candidates(every[scenario], whole).baselines
+        baselines = Candidates(all_benchmarks[scenario], all_results).baselines
         if baseline:
-            named = [own for own in every[scenario] if own.id.library == baseline]
-            bases = dict.fromkeys(manifest.workers, named[0]) if named else {}
-        yield _table(benchmarks, bases, baseline or "its language's standard JSON", manifest)
+            named = [
+                benchmark
+                for benchmark in all_benchmarks[scenario]
+                if benchmark.id.library == baseline
+            ]
+            baselines = dict.fromkeys(manifest.workers, named[0]) if named else {}
+        yield _table(benchmarks, baselines, baseline or "its language's standard JSON", manifest)
     yield from (f"- {layout.escape(line)}\n" for line in _notes(results))
 
 
 def _table(
     benchmarks: Sequence[BenchmarkResults],
-    bases: dict[str, BenchmarkResults],
+    baselines: dict[str, BenchmarkResults],
     name: str,
     manifest: Manifest,
 ) -> str:
-    def cells(own: BenchmarkResults) -> Iterator[str]:
-        yield formatting.label(own.first, manifest)
-        yield own.first.version or ""
+    def cells(benchmark: BenchmarkResults) -> Iterator[str]:
+        yield formatting.label(benchmark.first, manifest)
+        yield benchmark.first.version or ""
         yield from (
-            formatting.duration(t.value) if (t := own.time(op)) else ""
-            for op in ROUND_TRIP_OPERATIONS
+            formatting.duration(time.value) if (time := benchmark.time(operation)) else ""
+            for operation in ROUND_TRIP_OPERATIONS
         )
-        yield formatting.size(own.first.size_bytes)
-        yield _against(own, bases.get(own.id.language))
+        yield formatting.size(benchmark.first.size_bytes)
+        yield _against(benchmark, baselines.get(benchmark.id.language))
 
     first = benchmarks[0].first
-    ordered = sorted(benchmarks, key=lambda own: own.first.round_trip_ns or float("inf"))
+    ordered = sorted(
+        benchmarks, key=lambda benchmark: benchmark.first.round_trip_ns or float("inf")
+    )
     header = ["Library", "Version", "Write", "Read", "Size", f"Write and read, against {name}"]
-    rows = [list(map(layout.escape, cells(own))) for own in ordered]
+    rows = [list(map(layout.escape, cells(benchmark))) for benchmark in ordered]
     average = "Mean" if first.id.gc == "included" else "Median"
     caption = f"{average} times for {formatting.payload(first)}, through the {first.id.api} API:"
     table = layout.markdown(list(map(layout.escape, header)), rows, left=(0, 1, 5))
     return f"{layout.escape(caption)}\n\n{table}\n\n"
 
 
-def _against(own: BenchmarkResults, base: BenchmarkResults | None) -> str:
-    time, then = own.round_trip(), base.round_trip() if base else None
-    if base is None or time is None or then is None:
+def _against(benchmark: BenchmarkResults, baseline: BenchmarkResults | None) -> str:
+    time, baseline_time = benchmark.round_trip(), baseline.round_trip() if baseline else None
+    if baseline is None or time is None or baseline_time is None:
         return ""
-    if own.id == base.id:
+    if benchmark.id == baseline.id:
         return "the baseline"
-    differs = ratio(time, then).verdict in ("faster", "slower")
-    return formatting.against(time.value, then.value) if differs else "tied"
+    differs = ratio(time, baseline_time).verdict in ("faster", "slower")
+    return formatting.against(time.value, baseline_time.value) if differs else "tied"
 
 
 def _notes(results: Results) -> Iterator[str]:

@@ -20,7 +20,7 @@ from serdemark.spec import BenchmarkId
 Row = dict[str, Any]
 
 _ID_KEYS = ("library", "runtime", "dataset", "scale", "api", "mode", "gc")
-_RELEASED_KEYS = """
+_POSITIONAL_KEYS = """
 language library version runtime format dataset scale operation api mode gc status timestamps reason
 flags processes samples batch low_ns open_ns median_ns close_ns high_ns mean_ns size_bytes
 interval_low_ns interval_high_ns rank process_ns process_spreads quiet_share collections messages
@@ -30,12 +30,12 @@ zstd_decompress_ns
 """
 """These columns keep their order for those who read a CSV by position. New ones follow them."""
 _CASE_KEYS = list(
-    dict.fromkeys([*_RELEASED_KEYS.split(), "differs", "unmaintained", *METRICS, "worst_rank"])
+    dict.fromkeys([*_POSITIONAL_KEYS.split(), "differs", "unmaintained", *METRICS, "worst_rank"])
 )
 _CANDLE_KEYS = [f"{mark}_ns" for mark in Ohlc._fields]
 
 OPTIONAL_NUMBERS = [
-    *(own.name for own in fields(Result) if own.type in (int | None, float | None)),
+    *(column.name for column in fields(Result) if column.type in (int | None, float | None)),
     *_CANDLE_KEYS,
     *METRICS,
 ]
@@ -86,8 +86,17 @@ def samples(results: Results) -> Table:
                     }
                     yield from (shared | {"ns": ns} for ns in block.ns)
 
-    more = ("operation", "process", "block", "quiet", "counted", "collections", "batch", "ns")
-    return Table((*_ID_KEYS, *more, *(["origin"] if results.run.origins else [])), rows())
+    sample_keys = (
+        "operation",
+        "process",
+        "block",
+        "quiet",
+        "counted",
+        "collections",
+        "batch",
+        "ns",
+    )
+    return Table((*_ID_KEYS, *sample_keys, *(["origin"] if results.run.origins else [])), rows())
 
 
 def interop(results: Results) -> Table:
@@ -114,50 +123,55 @@ def interop(results: Results) -> Table:
 
 
 def abilities(results: Results) -> Table:
-    return Table([own.name for own in fields(AbilityResult)], map(asdict, results.abilities))
+    return Table([column.name for column in fields(AbilityResult)], map(asdict, results.abilities))
 
 
 def compression(results: Results) -> Table:
     """Return a row for each benchmark, codec and size of a batch."""
-    firsts = (own.first for own in by_benchmark(results.measured))
+    first_rows = (benchmark.first for benchmark in by_benchmark(results.measured))
     rows = (
-        _identity(row.id) | {"format": row.library.format} | own._asdict()
-        for row in firsts
-        for own in row.compressed
+        _identity(row.id) | {"format": row.library.format} | entry._asdict()
+        for row in first_rows
+        for entry in row.compressed
     )
     return Table((*_ID_KEYS, "format", *Compressed._fields), rows)
 
 
-def recommendations(every: Sequence[Recommendation], rate: float | None = None) -> Table:
+def recommendations(recommendations: Sequence[Recommendation], rate: float | None = None) -> Table:
     """Return a row for each format that is recommended, in the order of each recommendation."""
 
-    def costs(own: Recommendation, choice: Choice) -> Iterator[float | None]:
+    def costs(advice: Recommendation, choice: Choice) -> Iterator[float | None]:
         if rate:
             cost = cost_of(choice.pair, rate)
-            then = cost_of(own.baseline, rate) if own.baseline else None
+            baseline = cost_of(advice.baseline, rate) if advice.baseline else None
             yield from (rate, *cost)
-            yield then.cores - cost.cores if then else None
-            yield then.bytes_per_day - cost.bytes_per_day if then else None
+            yield baseline.cores - cost.cores if baseline else None
+            yield baseline.bytes_per_day - cost.bytes_per_day if baseline else None
 
-    def values(own: Recommendation, choice: Choice) -> tuple[object, ...]:
-        question, pair, against = own.question, choice.pair, own.against_baseline(choice)
-        members = [member for team in choice.teams for member in (*team.writers, *team.readers)]
+    def values(advice: Recommendation, choice: Choice) -> tuple[object, ...]:
+        system, pair, against = advice.system, choice.pair, advice.against_baseline(choice)
+        members = [member for pick in choice.picks for member in (*pick.writers, *pick.readers)]
         return (
-            *own.scenario,
-            *(question.writer, question.reader, question.with_copy),
-            *(choice.format, choice.works_for_all, choice in own.fastest, choice in own.smallest),
+            *advice.scenario,
+            *(system.writer, system.reader, system.with_copy),
+            *(
+                choice.format,
+                choice.works_for_all,
+                choice in advice.fastest,
+                choice in advice.smallest,
+            ),
             *(pair.writer.id.library, pair.reader.id.library, pair.time.value, pair.size_bytes),
             *((round(against.value, 4), against.verdict) if against else (None, None)),
-            [team.writers[0].id.library for team in choice.teams if team.writers],
-            [team.readers[0].id.library for team in choice.teams if team.readers],
-            sorted({m.id.library for m in members if m.first.library.unmaintained}),
+            [pick.writers[0].id.library for pick in choice.picks if pick.writers],
+            [pick.readers[0].id.library for pick in choice.picks if pick.readers],
+            sorted({member.id.library for member in members if member.first.library.unmaintained}),
             list(
                 dict.fromkeys(
                     formatting.caveats(pair.writer.first.library)
                     + formatting.caveats(pair.reader.first.library)
                 )
             ),
-            *costs(own, choice),
+            *costs(advice, choice),
         )
 
     keys = """dataset scale mode gc api from to with_copy format works_for_all fastest smallest
@@ -165,23 +179,25 @@ def recommendations(every: Sequence[Recommendation], rate: float | None = None) 
     differs"""
     if rate:
         keys += f" messages_per_second {' '.join(Cost._fields)} cores_saved bytes_per_day_saved"
-    return _zipped(keys, (values(own, choice) for own in every for choice in own.choices))
+    return _zipped(
+        keys, (values(advice, choice) for advice in recommendations for choice in advice.choices)
+    )
 
 
 def changes(comparison: Comparison) -> Table:
     """Return a row for each result that two runs have in common."""
-    more = "operation old_ns new_ns ratio ratio_low ratio_high verdict reason"
+    change_keys = "operation old_ns new_ns ratio ratio_low ratio_high verdict reason"
     return _zipped(
-        " ".join([*_ID_KEYS, more]),
+        " ".join([*_ID_KEYS, change_keys]),
         (
             (
-                *_identity(own.new.id).values(),
-                *(own.new.operation, own.old.time_ns, own.new.time_ns),
-                own.ratio and own.ratio.value,
-                *((own.ratio and own.ratio.interval) or (None, None)),
-                *(own.verdict, own.reason),
+                *_identity(change.new.id).values(),
+                *(change.new.operation, change.old.time_ns, change.new.time_ns),
+                change.ratio and change.ratio.value,
+                *((change.ratio and change.ratio.interval) or (None, None)),
+                *(change.verdict, change.reason),
             )
-            for own in comparison.changes
+            for change in comparison.changes
         ),
     )
 

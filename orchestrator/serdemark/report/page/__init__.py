@@ -19,15 +19,17 @@ def render(results: Results) -> str:
     run = content.of(results)
     return templates.from_string(source("page.html.j2")).render(
         title=run["title"],
-        style="\n".join(map(source, _named(".css"))),
-        imports=_embedded({"imports": {f"page/{name}": _module(name) for name in _named(".js")}}),
-        run=_embedded(run),
-        samples=_embedded(samples.packed(results)),
+        style="\n".join(map(source, _files_with_suffix(".css"))),
+        imports=_embedded_json(
+            {"imports": {f"page/{name}": _module_url(name) for name in _files_with_suffix(".js")}}
+        ),
+        run=_embedded_json(run),
+        samples=_embedded_json(samples.packed(results)),
         plotly=(resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
     )
 
 
-def _named(suffix: str) -> list[str]:
+def _files_with_suffix(suffix: str) -> list[str]:
     return sorted(entry.name for entry in _WEB.iterdir() if entry.name.endswith(suffix))
 
 
@@ -35,12 +37,12 @@ def source(name: str) -> str:
     return (_WEB / name).read_text("utf-8")
 
 
-def _module(name: str) -> str:
-    """A module in a data URL has no folder, so it finds its neighbours through the import map."""
+def _module_url(name: str) -> str:
+    """Return a module as a data URL. Its relative imports go through the import map."""
     text = re.sub(r'\bfrom "\./', 'from "page/', source(name)) + f"//# sourceURL={name}\n"
     return f"data:text/javascript;charset=utf-8;base64,{base64.b64encode(text.encode()).decode()}"
 
 
-def _embedded(value: object) -> str:
-    """JSON in which no text can end its script element."""
+def _embedded_json(value: object) -> str:
+    """Return JSON in which no text can close its script element."""
     return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

@@ -1,4 +1,4 @@
-"""What the page knows about a run. `web/types.d.ts` describes each record."""
+"""The data that the page shows about a run. `web/types.d.ts` describes each record."""
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
@@ -23,14 +23,25 @@ def of(results: Results) -> Json:
     ids = [row.id for row in results.rows]
     ids += [end for row in results.interop for end in (row.writer, row.reader)]
     libraries = dict.fromkeys(
-        [*(own.library for own in ids), *(r.library for r in results.abilities)]
+        [
+            *(benchmark_id.library for benchmark_id in ids),
+            *(row.library for row in results.abilities),
+        ]
     )
-    datasets = list(dict.fromkeys([own.dataset for own in ids] or manifest.datasets))
+    datasets = list(
+        dict.fromkeys([benchmark_id.dataset for benchmark_id in ids] or manifest.datasets)
+    )
     subject = ", ".join(datasets) if 0 < len(datasets) <= 3 else f"{len(datasets)} datasets"
     scenarios, quality = by_scenario(results.rows), quality_of(results)
 
-    def order(own: Scenario) -> tuple[int, int, bool, str, str]:
-        return datasets.index(own.dataset), own.scale, own.mode != "whole", own.gc, own.api
+    def order(scenario: Scenario) -> tuple[int, int, bool, str, str]:
+        return (
+            datasets.index(scenario.dataset),
+            scenario.scale,
+            scenario.mode != "whole",
+            scenario.gc,
+            scenario.api,
+        )
 
     return {
         "title": f"{subject} · {manifest.started[:10]}",
@@ -39,7 +50,7 @@ def of(results: Results) -> Json:
         "conditions": list(findings.conditions(results)),
         "lossy": findings.lossy(results),
         "doubts": findings.doubts(results),
-        "departures": formatting.DEPARTURES,
+        "departures": formatting.CAVEATS,
         "avroNote": recommendation.AVRO_NOTE,
         "runtimesNote": recommendation.RUNTIMES_NOTE,
         "batchNote": messages.BATCH_NOTE,
@@ -47,23 +58,24 @@ def of(results: Results) -> Json:
         "operations": formatting.OPERATIONS,
         "metrics": [
             {
-                "key": own.key,
-                "label": own.label,
-                "unit": own.unit,
-                "perOperation": own.per_operation,
+                "key": metric.key,
+                "label": metric.label,
+                "unit": metric.unit,
+                "perOperation": metric.per_operation,
             }
-            for own in METRICS.values()
-            if "page" in own.tables
+            for metric in METRICS.values()
+            if "page" in metric.tables
         ],
         "machine": list(_machine(results)),
         "languages": {
-            name: worker.model_dump(include={"title", "toolchain", "flags", "settings"})
-            | {"colour": formatting.colour(name, manifest)}
+            name: worker.model_dump(include={"title", "colour", "toolchain", "flags", "settings"})
             for name, worker in manifest.workers.items()
             if name in map(language_of, libraries)
         },
         "libraries": {name: _library(name, manifest) for name in libraries},
-        "sources": {manifest.libraries[n].adapter: results.run.adapter(n) for n in libraries},
+        "sources": {
+            manifest.libraries[name].adapter: results.run.adapter(name) for name in libraries
+        },
         "scenarios": [_scenario(scenarios[key], results) for key in sorted(scenarios, key=order)]
         + _untimed_scenarios(results, scenarios),
         "isTimed": bool(results.rows),
@@ -72,16 +84,23 @@ def of(results: Results) -> Json:
 
 
 def key_of(row: Result) -> str:
-    """Return a short name for a result that is the same in every page, so that links last."""
-    own = row.id
-    identity = repr((own.scenario[:4], (own.library, own.runtime), own.api, row.operation))
+    """Return a short key for a result that is the same in every page, so that links are stable."""
+    benchmark_id = row.id
+    identity = repr(
+        (
+            benchmark_id.scenario[:4],
+            (benchmark_id.library, benchmark_id.runtime),
+            benchmark_id.api,
+            row.operation,
+        )
+    )
     return hashlib.sha256(identity.encode()).hexdigest()[:10]
 
 
 def _library(name: str, manifest: Manifest) -> Json:
     library = manifest.libraries[name]
-    shown = library.model_dump(include={"title", "note", "guide", "adapter", "unmaintained"})
-    return shown | {"differs": formatting.caveats(library)}
+    fields = library.model_dump(include={"title", "note", "guide", "adapter", "unmaintained"})
+    return fields | {"differs": formatting.caveats(library)}
 
 
 def _untimed_scenarios(results: Results, timed: Collection[Scenario]) -> list[Json]:
@@ -96,46 +115,47 @@ def _untimed_scenarios(results: Results, timed: Collection[Scenario]) -> list[Js
 
 def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
     manifest = results.run.manifest
-    measured = [own for own in benchmarks if own.first.status == "ok"]
+    measured = [benchmark for benchmark in benchmarks if benchmark.first.status == "ok"]
     first = (measured or benchmarks)[0].first
     scenario, candidates = first.id.scenario, Candidates(measured, results)
-    times, ids = rankings.times(measured), [own.id for own in measured]
+    times, ids = rankings.times(measured), [benchmark.id for benchmark in measured]
     return {
         **scenario._asdict(),
         "description": manifest.datasets[scenario.dataset].description,
         "payload": formatting.payload(first),
         "benchmarks": [
-            _named(own.first, manifest)
-            | times[at]
+            _identity(benchmark.first, manifest)
+            | times[index]
             | {
-                "index": at,
-                "differs": formatting.caveats(own.first.library),
-                "note": own.first.library.note,
-                "version": own.first.version,
-                "runtime": own.id.runtime,
-                "size": own.first.size_bytes,
-                "baseline": own in candidates.baselines.values(),
-                "codecs": dict(_codecs(own.first)),
-                "results": {name: _result(row) for name, row in own.by_operation.items()},
+                "index": index,
+                "differs": formatting.caveats(benchmark.first.library),
+                "note": benchmark.first.library.note,
+                "version": benchmark.first.version,
+                "runtime": benchmark.id.runtime,
+                "size": benchmark.first.size_bytes,
+                "baseline": benchmark in candidates.baselines.values(),
+                "codecs": dict(_codecs(benchmark.first)),
+                "results": {name: _result(row) for name, row in benchmark.by_operation.items()},
             }
-            for at, own in enumerate(measured)
+            for index, benchmark in enumerate(measured)
         ],
         **rankings.choices(candidates),
         "typical": [ids.index(row.id) for row in messages.typical(measured)],
         "copyNotes": [
-            recommendation.copy_note(scenario.api, with_copy=counts, switch="the “Classes” menu")
-            for counts in (False, True)
+            recommendation.copy_note(scenario.api, with_copy=with_copy, switch="the “Classes” menu")
+            for with_copy in (False, True)
         ],
         "matrices": interop.matrices(results, scenario),
         "problems": [
-            _named(own.first, manifest) | {"status": own.first.status, "reason": own.first.reason}
-            for own in benchmarks
-            if own not in measured
+            _identity(benchmark.first, manifest)
+            | {"status": benchmark.first.status, "reason": benchmark.first.reason}
+            for benchmark in benchmarks
+            if benchmark not in measured
         ],
     }
 
 
-def _named(row: Result, manifest: Manifest) -> Json:
+def _identity(row: Result, manifest: Manifest) -> Json:
     return {
         "library": row.id.library,
         "language": row.id.language,
@@ -145,19 +165,19 @@ def _named(row: Result, manifest: Manifest) -> Json:
 
 
 def _codecs(row: Result) -> Iterator[tuple[str, list[float]]]:
-    """Name each by its codec and, unless each message is alone, the size of a batch."""
+    """Yield each codec's figures, keyed by the codec and any batch size above 1."""
     for codec, batch, *values in row.compressed:
         name = codec if batch == 1 else f"{codec}:{batch}"
         yield name, [value * (row.items or 1) for value in values]
 
 
 def _result(row: Result) -> Json:
-    shown = (key for key, metric in METRICS.items() if "page" in metric.tables)
+    metric_keys = (key for key, metric in METRICS.items() if "page" in metric.tables)
     values = {
         "key": key_of(row),
         "marks": row.candle,
         "margin": None if row.margin is None else round(row.margin, 4),
-        "metrics": {key: row.metrics[key] for key in shown if row.metrics[key] is not None},
+        "metrics": {key: row.metrics[key] for key in metric_keys if row.metrics[key] is not None},
         **{key: getattr(row, key) for key in ("flags", "processes", "samples", "batch")},
     }
     return {key: value for key, value in values.items() if value is not None}

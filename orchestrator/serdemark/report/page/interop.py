@@ -1,4 +1,4 @@
-"""What the page knows about interop and abilities."""
+"""The page's data on interop and abilities."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,29 +23,34 @@ def abilities(results: Results) -> Json:
 def matrices(results: Results, scenario: Scenario) -> Json | None:
     if results.run.interop is None:
         return None
-    every = interop.matrices(r for r in results.interop if r.writer.scenario == scenario)
-    return {own[0].format: _matrix(own, results.run.manifest) for own in every}
+    scenario_matrices = interop.matrices(
+        row for row in results.interop if row.writer.scenario == scenario
+    )
+    return {matrix[0].format: _matrix(matrix, results.run.manifest) for matrix in scenario_matrices}
 
 
 def untimed_scenarios(results: Results) -> list[Json]:
-    """A run with no times has a scenario with no benchmarks for each payload of its interop."""
+    """Return a scenario without benchmarks for each payload that has interop results."""
     scenarios = list(dict.fromkeys(row.writer.scenario for row in results.interop))
     if results.abilities and not scenarios:
         scenarios = [Scenario("", 1, "whole", "included", "bytes")]
     return [
-        own._asdict() | {"benchmarks": [], "problems": [], "matrices": matrices(results, own)}
-        for own in scenarios
+        scenario._asdict()
+        | {"benchmarks": [], "problems": [], "matrices": matrices(results, scenario)}
+        for scenario in scenarios
     ]
 
 
 def _matrix(rows: Sequence[InteropResult], manifest: Manifest) -> Json:
     tried = [row for row in rows if row.is_tried]
-    labels = {end: formatting.name(end, manifest) for r in tried for end in (r.writer, r.reader)}
+    labels = {
+        end: formatting.name(end, manifest) for row in tried for end in (row.writer, row.reader)
+    }
     details: dict[str, int] = {}
     cells: dict[str, Json] = {}
     for row in tried:
-        at = details.setdefault(row.detail, len(details))
-        cells.setdefault(labels[row.writer], {})[labels[row.reader]] = row.outcome, at
+        detail_index = details.setdefault(row.detail, len(details))
+        cells.setdefault(labels[row.writer], {})[labels[row.reader]] = row.outcome, detail_index
     return {
         "members": [
             {"label": labels[end], "library": end.library, "language": end.language}

@@ -1,4 +1,4 @@
-"""Every result's samples in order, packed so that the page's size has a bound."""
+"""Every result's samples in order, packed so that the page's size is bounded."""
 
 import base64
 import json
@@ -16,23 +16,23 @@ MAX_POINTS = 700_000
 
 def packed(results: Results) -> dict[str, str]:
     """Return each result's list of `Stretch` (see `types.d.ts`) as deflated JSON, in base64."""
-    allowed = MAX_POINTS // max(1, len(results.measured))
-    found = {}
+    max_points = MAX_POINTS // max(1, len(results.measured))
+    by_key = {}
     for row in results.measured:
         stretches = list(_stretches(samples_of(row, results)))
         total = sum(len(ns) for _, _, ns in stretches)
-        width = 1 if total <= allowed else 2 * total // allowed + 1
+        width = 1 if total <= max_points else 2 * total // max_points + 1
         rows = [
-            [process, use, len(ns), [_rounded(each) for each in _thinned(ns, width)]]
+            [process, use, len(ns), [_rounded(sample_ns) for sample_ns in _thinned(ns, width)]]
             for process, use, ns in stretches
         ]
         text = json.dumps(rows, separators=(",", ":"))
-        found[key_of(row)] = base64.b64encode(zlib.compress(text.encode())).decode()
-    return found
+        by_key[key_of(row)] = base64.b64encode(zlib.compress(text.encode())).decode()
+    return by_key
 
 
-def _stretches(own: Sequence[ProcessSamples]) -> Iterator[tuple[int, str, list[float]]]:
-    for process, samples in enumerate(own):
+def _stretches(processes: Sequence[ProcessSamples]) -> Iterator[tuple[int, str, list[float]]]:
+    for process, samples in enumerate(processes):
         if samples.warmup_ns:
             yield process, "warmup", samples.warmup_ns
         for use, blocks in groupby(samples.blocks, lambda block: block.use):
@@ -45,10 +45,13 @@ def _thinned(ns: Sequence[float], width: int) -> Iterator[float]:
         yield from ns
         return
     for start in range(0, len(ns), width):
-        part = ns[start : start + width]
-        yield from (part[at] for at in sorted({part.index(min(part)), part.index(max(part))}))
+        window = ns[start : start + width]
+        yield from (
+            window[index]
+            for index in sorted({window.index(min(window)), window.index(max(window))})
+        )
 
 
 def _rounded(ns: float) -> float:
-    short = float(f"{ns:.4g}")
-    return int(short) if short.is_integer() else short
+    rounded = float(f"{ns:.4g}")
+    return int(rounded) if rounded.is_integer() else rounded

@@ -3,107 +3,118 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from serdemark.records.manifest import Manifest
 from serdemark.report import formatting, layout
 from serdemark.report.charts.model import Chart, Panel, Ratio, Row, RowChart
-from serdemark.results.comparison import FLOORS_AGREE, VERDICTS, Change, Comparison
+from serdemark.results.comparison import MAX_FLOOR_RATIO, VERDICTS, Change, Comparison
 from serdemark.results.result import Result
 from serdemark.results.summary import Results
 from serdemark.text import printable
 
 _HEADER = ("library", "benchmark", "old", "new", "new ÷ old", "95% interval", "bytes", "verdict")
 _LEFT = (0, 1, 7)
-_SET_UP = ("what differs", "old", "new")
+_SETUP_HEADER = ("what differs", "old", "new")
 _MAX_CHARTED = 80
 _MAX_NAMED = 8
 _MAX_FOLDED = 150
 """Hosts limit a comment to about 65,000 characters."""
 
 
-def text(found: Comparison, limit: float | None) -> str:
+def text(comparison: Comparison, limit: float | None) -> str:
     parts = []
-    if found.changes:
-        parts.append(layout.plain(_HEADER, [_cells(found, own) for own in found.changes], _LEFT))
-    if set_up := found.machines + found.settings:
-        parts.append(layout.plain(_SET_UP, set_up, (0, 1, 2)))
-    warnings = (f"Warning: {warning}" for warning in _warnings(found))
-    lines = [*_notes(found), *warnings, _headline(found, limit)]
+    if comparison.changes:
+        parts.append(
+            layout.plain(
+                _HEADER, [_cells(comparison, change) for change in comparison.changes], _LEFT
+            )
+        )
+    if differences := comparison.machines + comparison.settings:
+        parts.append(layout.plain(_SETUP_HEADER, differences, (0, 1, 2)))
+    warnings = (f"Warning: {warning}" for warning in _warnings(comparison))
+    lines = [*_notes(comparison), *warnings, _headline(comparison, limit)]
     return "\n\n".join([*parts, "\n".join(map(printable, lines))])
 
 
-def markdown(found: Comparison, limit: float | None) -> str:
-    """What needs a look comes first; the rest is folded away."""
+def markdown(comparison: Comparison, limit: float | None) -> str:
+    """Return the comparison as Markdown, with the unchanged results folded away."""
 
     def table(header: Sequence[str], rows: layout.Rows, left: Sequence[int]) -> str:
         return layout.markdown(header, [list(map(layout.escape, row)) for row in rows], left)
 
-    moved = [c for c in found.changes if c.verdict in ("broke", "slower", "faster")]
-    rest = found.changes[len(moved) :]
-    parts = [f"**{layout.escape(_headline(found, limit))}**"]
-    parts += [f"> **Warning:** {layout.escape(warning)}" for warning in _warnings(found)]
-    if moved:
-        parts.append(table(_HEADER, [_cells(found, change) for change in moved], _LEFT))
-    if set_up := found.machines + found.settings:
-        parts.append(table(_SET_UP, set_up, (0, 1, 2)))
-    if rest:
-        shown = _largest(rest, _MAX_FOLDED)
-        some = f", of which the {len(shown)} that differ most" if len(shown) < len(rest) else ""
+    changed = [
+        change for change in comparison.changes if change.verdict in ("broke", "slower", "faster")
+    ]
+    unchanged = comparison.changes[len(changed) :]
+    parts = [f"**{layout.escape(_headline(comparison, limit))}**"]
+    parts += [f"> **Warning:** {layout.escape(warning)}" for warning in _warnings(comparison)]
+    if changed:
+        parts.append(table(_HEADER, [_cells(comparison, change) for change in changed], _LEFT))
+    if differences := comparison.machines + comparison.settings:
+        parts.append(table(_SETUP_HEADER, differences, (0, 1, 2)))
+    if unchanged:
+        shown = _largest(unchanged, _MAX_FOLDED)
+        qualifier = (
+            f", of which the {len(shown)} that differ most" if len(shown) < len(unchanged) else ""
+        )
         parts += [
-            f"<details><summary>The other results: {len(rest)}{some}</summary>",
-            table(_HEADER, [_cells(found, change) for change in shown], _LEFT),
+            f"<details><summary>The other results: {len(unchanged)}{qualifier}</summary>",
+            table(_HEADER, [_cells(comparison, change) for change in shown], _LEFT),
             "</details>",
         ]
-    parts.append("\n".join(f"- {layout.escape(note)}" for note in _notes(found)))
-    if not found.could_judge(limit):
-        parts.append(layout.escape(_headline(found, limit)))
+    parts.append("\n".join(f"- {layout.escape(note)}" for note in _notes(comparison)))
+    if not comparison.could_judge(limit):
+        parts.append(layout.escape(_headline(comparison, limit)))
     return "\n\n".join(parts)
 
 
-def charts(found: Comparison) -> list[Chart]:
-    timed = [change for change in found.changes if change.ratio]
-    shown = [(own, own.ratio) for own in _largest(timed, _MAX_CHARTED) if own.ratio]
+def charts(comparison: Comparison) -> list[Chart]:
+    timed = [change for change in comparison.changes if change.ratio]
+    shown = [(change, change.ratio) for change in _largest(timed, _MAX_CHARTED) if change.ratio]
     shown.sort(key=lambda pair: -pair[1].value)
     if not shown:
         return []
-    manifest = found.new.run.manifest
+    manifest = comparison.new.run.manifest
     rows, marks = [], []
     for change, ratio in shown:
         language = change.new.id.language
-        label = f"{formatting.label(change.new, manifest)}: {_operation(change.new)}"
-        rows.append(
-            Row(label, manifest.workers[language].title, formatting.colour(language, manifest))
-        )
+        label = f"{formatting.label(change.new, manifest)}: {_operation(change.new, manifest)}"
+        rows.append(Row(label, manifest.workers[language].title, manifest.workers[language].colour))
         sign = {"slower": " ▲", "faster": " ▼", "no verdict": " ?"}.get(change.verdict, "")
         low, high = ratio.interval or (ratio.value, ratio.value)
         marks.append(Ratio(ratio.value, low, high, f"{ratio.value:.2f}×{sign}"))
     notes = ["Lines: the 95% interval, where known. ▲ slower, ▼ faster, ? no verdict."]
     if len(shown) < len(timed):
         notes.append(f"Of {len(timed)} results, the {len(shown)} that matter most.")
-    notes += [*_warnings(found), f"Old: {_origin(found.old)}\nNew: {_origin(found.new)}"]
+    notes += [
+        *_warnings(comparison),
+        f"Old: {_origin(comparison.old)}\nNew: {_origin(comparison.new)}",
+    ]
     title = "New time over old"
     return [RowChart("compare", title, notes, rows, [Panel("", marks)], quantity="ratio")]
 
 
-def _largest(changes: Sequence[Change], most: int) -> list[Change]:
-    """Keep those with a verdict, then those furthest from no change, in their order."""
+def _largest(changes: Sequence[Change], max_count: int) -> list[Change]:
+    """Keep the changes with a verdict, then the largest others, in their original order."""
 
-    def weight(at: int) -> tuple[bool, float]:
-        found = changes[at].ratio
-        ratio = found.value if found and found.value else 1e9
-        return changes[at].verdict not in ("slower", "faster"), -max(ratio, 1 / ratio)
+    def weight(index: int) -> tuple[bool, float]:
+        time_ratio = changes[index].ratio
+        ratio = time_ratio.value if time_ratio and time_ratio.value else 1e9
+        return changes[index].verdict not in ("slower", "faster"), -max(ratio, 1 / ratio)
 
-    return [changes[at] for at in sorted(sorted(range(len(changes)), key=weight)[:most])]
-
-
-def _operation(row: Result) -> str:
-    return f"{row.operation} {formatting.scenario(row)}, {row.id.api}"
+    return [changes[index] for index in sorted(sorted(range(len(changes)), key=weight)[:max_count])]
 
 
-def _cells(found: Comparison, change: Change) -> list[str]:
+def _operation(row: Result, manifest: Manifest) -> str:
+    gc = formatting.gc_suffix(row.id, manifest)
+    return f"{row.operation} {formatting.scenario(row)}, {row.id.api}{gc}"
+
+
+def _cells(comparison: Comparison, change: Change) -> list[str]:
     sizes = [formatting.count(row.size_bytes) for row in (change.old, change.new)]
     interval = change.ratio and change.ratio.interval
     return [
-        formatting.label(change.new, found.new.run.manifest),
-        _operation(change.new),
+        formatting.label(change.new, comparison.new.run.manifest),
+        _operation(change.new, comparison.new.run.manifest),
         formatting.duration(change.old.time_ns),
         formatting.duration(change.new.time_ns),
         f"{change.ratio.value:.2f}" if change.ratio else "",
@@ -113,37 +124,44 @@ def _cells(found: Comparison, change: Change) -> list[str]:
     ]
 
 
-def _headline(found: Comparison, limit: float | None) -> str:
-    """What could not be judged comes first, so that it is never taken for a pass."""
-    counts = Counter(change.verdict for change in found.changes)
-    said = ", ".join(f"{counts[v]} {v}" for v in VERDICTS if counts[v]) or "none was measured"
-    parts = [f"Of the results in both runs: {said}."]
+def _headline(comparison: Comparison, limit: float | None) -> str:
+    """Summarize the verdicts. Undecided results come first, so that none is taken for a pass."""
+    counts = Counter(change.verdict for change in comparison.changes)
+    summary = (
+        ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+        or "none was measured"
+    )
+    parts = [f"Of the results in both runs: {summary}."]
     percent = f"{100 * (limit or 0):g}%"
-    if not found.could_judge(limit):
-        some = f"{len(found.undecided(limit))} of {len(found.changes)} results"
+    if not comparison.could_judge(limit):
+        undecided = f"{len(comparison.undecided(limit))} of {len(comparison.changes)} results"
         against = "" if limit is None else f" against the limit of {percent}"
-        parts.insert(0, f"Could not judge {some if found.changes else 'anything'}{against}.")
-    if failures := found.failures(limit):
+        parts.insert(
+            0, f"Could not judge {undecided if comparison.changes else 'anything'}{against}."
+        )
+    if failures := comparison.failures(limit):
         parts.append(f"The limit of {percent} fails for {len(failures)} of them.")
-    elif limit is not None and found.could_judge(limit):
+    elif limit is not None and comparison.could_judge(limit):
         parts.append(f"All are within the limit of {percent}.")
     return " ".join(parts)
 
 
-def _warnings(found: Comparison) -> Iterator[str]:
-    if found.machines:
-        what = ", ".join(difference.name for difference in found.machines)
-        yield f"the machines differ ({what}), so a change may not come from the code."
-    if found.floors_disagree:
-        old, new = (formatting.duration(side.noise_floor_ns) for side in (found.old, found.new))
-        yield (
-            f"the noise floors disagree, {old} against {new}, by over {FLOORS_AGREE - 1:.0%}: the "
-            "core ran at different speeds, so only a change well beyond that gap gets a verdict. "
-            "Make both runs again on one idle machine, or use `serdemark ab`."
+def _warnings(comparison: Comparison) -> Iterator[str]:
+    if comparison.machines:
+        names = ", ".join(difference.name for difference in comparison.machines)
+        yield f"the machines differ ({names}), so a change may not come from the code."
+    if comparison.floors_disagree:
+        old, new = (
+            formatting.duration(side.noise_floor_ns) for side in (comparison.old, comparison.new)
         )
-    for name, side in (("old", found.old), ("new", found.new)):
+        yield (
+            f"the noise floors disagree, {old} against {new}, by over {MAX_FLOOR_RATIO - 1:.0%}: "
+            "the core ran at different speeds, so only a change well beyond that gap gets a "
+            "verdict. Repeat both runs on one idle machine, or use `serdemark ab`."
+        )
+    for name, side in (("old", comparison.old), ("new", comparison.new)):
         if not side.run.is_complete:
-            yield f"the {name} run is partial: it was stopped before its end."
+            yield f"the {name} run is partial: it was interrupted."
 
 
 def _origin(results: Results) -> str:
@@ -151,19 +169,19 @@ def _origin(results: Results) -> str:
     return f"{formatting.provenance(results.run.manifest)} · noise floor {floor}"
 
 
-def _notes(found: Comparison) -> Iterator[str]:
-    yield f"Old: {_origin(found.old)}"
-    yield f"New: {_origin(found.new)}"
-    if not found.machines + found.settings:
+def _notes(comparison: Comparison) -> Iterator[str]:
+    yield f"Old: {_origin(comparison.old)}"
+    yield f"New: {_origin(comparison.new)}"
+    if not comparison.machines + comparison.settings:
         yield "Versions and settings are the same."
-    if found.changes:
-        yield formatting.collections(found.changes[0].new.id.gc)
-    for name, rows in (("old", found.only_old), ("new", found.only_new)):
+    gc_modes = {change.new.id.gc for change in comparison.changes}
+    yield from map(formatting.collections, sorted(gc_modes))
+    for name, rows in (("old", comparison.only_old), ("new", comparison.only_new)):
         if libraries := sorted({row.id.library for row in rows}):
-            more = " and more" if len(libraries) > _MAX_NAMED else ""
-            named = ", ".join(libraries[:_MAX_NAMED]) + more
-            yield f"Results only in the {name} run: {len(rows)}, of {named}."
-    if any(change.ratio and not change.ratio.interval for change in found.changes):
+            suffix = " and more" if len(libraries) > _MAX_NAMED else ""
+            listed = ", ".join(libraries[:_MAX_NAMED]) + suffix
+            yield f"Results only in the {name} run: {len(rows)}, of {listed}."
+    if any(change.ratio and not change.ratio.interval for change in comparison.changes):
         yield (
             "A time from one process has no interval, so only a large change counts. "
             "To see smaller changes, use --profile default."

@@ -1,4 +1,4 @@
-"""What each choice of a recommendation costs at some rate of messages, as text."""
+"""The cost of each choice of a recommendation at a given message rate, as text."""
 
 from collections.abc import Iterator
 
@@ -13,17 +13,17 @@ ASSUMPTIONS = (
 )
 
 
-def text(own: Recommendation, rate: float) -> str:
-    baseline = cost_of(own.baseline, rate) if own.baseline else None
-    name = "the baseline" if own.question.baseline else "standard JSON"
+def text(recommendation: Recommendation, rate: float) -> str:
+    baseline = cost_of(recommendation.baseline, rate) if recommendation.baseline else None
+    name = "the baseline" if recommendation.system.baseline else "standard JSON"
     rows = [[name, *_cells(baseline), ""]] if baseline else []
-    for choice in own.choices:
+    for choice in recommendation.choices:
         cost = cost_of(choice.pair, rate)
-        against = own.against_baseline(choice)
+        against = recommendation.against_baseline(choice)
         is_tie = against is None or against.verdict not in ("faster", "slower")
         saving = _saving(cost, baseline, is_tie=is_tie) if baseline else ""
         rows.append([choice.format, *_cells(cost), saving])
-    batched = own.choices[0].pair.writer.first.in_batches
+    batched = recommendation.choices[0].pair.writer.first.in_batches
     compressed = f"a day, {formatting.batch(*batched[:2])}" if batched else ""
     header = ["format", "cores to write", "to read", "a second", "a day", compressed]
     table = layout.plain([*header, f"against {name}"], rows, left=(0, 6))
@@ -41,15 +41,15 @@ def _cores(cores: float) -> str:
 
 
 def _saving(cost: Cost, baseline: Cost, *, is_tie: bool) -> str:
-    def change(now: float, then: float, amount: str) -> str:
-        return f"{amount} {'more' if now > then else 'less'}"
+    def change(new: float, old: float, amount: str) -> str:
+        return f"{amount} {'more' if new > old else 'less'}"
 
     cores = f"{_cores(abs(cost.cores - baseline.cores))} cores"
     parts = ["tied in cores" if is_tie else change(cost.cores, baseline.cores, cores)]
-    for now, then, how in (
+    for new, old, suffix in (
         (cost.bytes_per_day, baseline.bytes_per_day, "a day"),
         (cost.compressed_bytes_per_day, baseline.compressed_bytes_per_day, "compressed"),
     ):
-        if now and then and now != then:
-            parts.append(f"{change(now, then, formatting.size(abs(now - then)))} {how}")
+        if new and old and new != old:
+            parts.append(f"{change(new, old, formatting.size(abs(new - old)))} {suffix}")
     return ", ".join(parts)

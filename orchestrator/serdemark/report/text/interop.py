@@ -23,7 +23,7 @@ ABILITIES: dict[Ability, str] = {
     "milliseconds": "Times to the millisecond",
     "microseconds": "Times to the microsecond",
     "large-object": "A 4 MB object",
-    "truncation": "An error on cut input",
+    "truncation": "An error on truncated input",
     "shared-references": "Shared references",
     "cycles": "Cycles",
     "no-default-constructor": "A class with no default constructor",
@@ -31,7 +31,7 @@ ABILITIES: dict[Ability, str] = {
 }
 _CELLS = {"same": ".", "changed": "C", "refused": "R"}
 _ANSWERS = {"yes": "yes", "no": "no", "silent": "NO!", "not tried": "-"}
-_LONGEST_DETAIL = 200
+_MAX_DETAIL_LENGTH = 200
 
 
 def matrices(rows: Iterable[InteropResult]) -> list[list[InteropResult]]:
@@ -44,10 +44,10 @@ def matrices(rows: Iterable[InteropResult]) -> list[list[InteropResult]]:
 def overview(results: Results) -> Iterator[str]:
     """Count the outcomes of interop and abilities, for the end of a table of times."""
     rows = []
-    for own in matrices(results.interop):
-        pairs = [str(row.outcome) for row in own if row.is_tried and row.writer != row.reader]
+    for matrix in matrices(results.interop):
+        pairs = [str(row.outcome) for row in matrix if row.is_tried and row.writer != row.reader]
         counts = [str(pairs.count(outcome)) for outcome in _CELLS]
-        rows += [[_title(own[0]), *counts]] if pairs else []
+        rows += [[_title(matrix[0], results.run.manifest), *counts]] if pairs else []
     if rows:
         yield layout.plain(["Pairs of a writer and another reader", *_CELLS], rows)
     if results.abilities:
@@ -61,7 +61,7 @@ def overview(results: Results) -> Iterator[str]:
 def interop(results: Results) -> str:
     if not results.interop:
         return "No two of these libraries share a format, so there is no pair to try."
-    parts = [_matrix(own, results.run.manifest) for own in matrices(results.interop)]
+    parts = [_matrix(matrix, results.run.manifest) for matrix in matrices(results.interop)]
     legend = "A row writes, and a column reads. Marks: . same, C changed, R refused."
     return "\n\n".join([*parts, legend])
 
@@ -70,62 +70,74 @@ def abilities(results: Results) -> str:
     by_library: dict[str, list[AbilityResult]] = {}
     for row in results.abilities:
         by_library.setdefault(row.library, []).append(row)
-    numbers = {ability: str(at) for at, ability in enumerate(get_args(Ability), 1)}
+    numbers = {ability: str(number) for number, ability in enumerate(get_args(Ability), 1)}
     causes: dict[tuple[str, str], list[str]] = {}
-    for library, own in by_library.items():
+    for library, answers in by_library.items():
         reasons: dict[str, list[str]] = {}
-        for row in own:
-            is_told = row.answer != "yes" or row.ability != "truncation"
-            if row.detail and is_told:
-                reasons.setdefault(_cut(row.detail), []).append(numbers[row.ability])
-        for reason, at in reasons.items():
-            causes.setdefault((", ".join(at), reason), []).append(library)
-    told = [f"{', '.join(names)} ({at}): {reason}" for (at, reason), names in causes.items()]
-    rows = [[name, *(_ANSWERS[row.answer] for row in own)] for name, own in by_library.items()]
+        for row in answers:
+            needs_detail = row.answer != "yes" or row.ability != "truncation"
+            if row.detail and needs_detail:
+                reasons.setdefault(_shortened(row.detail), []).append(numbers[row.ability])
+        for reason, ability_numbers in reasons.items():
+            causes.setdefault((", ".join(ability_numbers), reason), []).append(library)
+    explanations = [
+        f"{', '.join(names)} ({ability_numbers}): {reason}"
+        for (ability_numbers, reason), names in causes.items()
+    ]
+    rows = [
+        [name, *(_ANSWERS[row.answer] for row in answers)] for name, answers in by_library.items()
+    ]
     legend = [f"{numbers[key]:>2}  {title}" for key, title in ABILITIES.items()]
     legend.append("no: with an error. NO!: with none, and other data came back. -: not tried.")
     table = layout.plain(["library", *numbers.values()], rows)
-    return "\n\n".join("\n".join(lines) for lines in (told, [table], legend) if lines)
+    return "\n\n".join("\n".join(lines) for lines in (explanations, [table], legend) if lines)
 
 
 def _answers(results: Results, ability: Ability) -> list[str]:
     return [row.answer for row in results.abilities if row.ability == ability]
 
 
-def _title(row: InteropResult) -> str:
-    own = row.writer
-    scale = f" × {own.scale}" if own.scale > 1 else ""
-    more = [word for word in (own.mode, own.api) if word not in ("whole", "bytes")]
-    return printable(", ".join([f"{row.format} on {own.dataset}{scale}", *more]))
+def _title(row: InteropResult, manifest: Manifest) -> str:
+    writer = row.writer
+    scale = f" × {writer.scale}" if writer.scale > 1 else ""
+    settings = [value for value in (writer.mode, writer.api) if value not in ("whole", "bytes")]
+    title = ", ".join([f"{row.format} on {writer.dataset}{scale}", *settings])
+    return printable(title + formatting.gc_suffix(writer, manifest))
 
 
-def _matrix(own: Sequence[InteropResult], manifest: Manifest) -> str:
-    tried = {(row.writer, row.reader): row for row in own if row.is_tried}
+def _matrix(matrix: Sequence[InteropResult], manifest: Manifest) -> str:
+    tried = {(row.writer, row.reader): row for row in matrix if row.is_tried}
     names = {end: formatting.name(end, manifest) for pair in tried for end in pair}
     ends = sorted(names, key=lambda end: names[end])
-    numbers = {end: str(at) for at, end in enumerate(ends, 1)}
+    numbers = {end: str(number) for number, end in enumerate(ends, 1)}
     rows = [
         [
             f"{numbers[writer]:>2} {names[writer]}",
-            *(_CELLS[tried[writer, r].outcome] if (writer, r) in tried else "" for r in ends),
+            *(
+                _CELLS[tried[writer, reader].outcome] if (writer, reader) in tried else ""
+                for reader in ends
+            ),
         ]
         for writer in ends
     ]
-    lines = [_title(own[0]), layout.plain(["", *numbers.values()], rows)]
+    lines = [_title(matrix[0], manifest), layout.plain(["", *numbers.values()], rows)]
     for reader in ends:
         causes: dict[str, list[str]] = {}
         for writer in ends:
             if (row := tried.get((writer, reader))) and row.detail:
-                causes.setdefault(_cut(row.detail), []).append(numbers[writer])
-        lines += [f"{names[reader]} from {', '.join(at)}: {why}" for why, at in causes.items()]
-    return "\n".join(line for line in [*lines, *map(_cut, not_tried(own))] if line)
+                causes.setdefault(_shortened(row.detail), []).append(numbers[writer])
+        lines += [
+            f"{names[reader]} from {', '.join(writers)}: {cause}"
+            for cause, writers in causes.items()
+        ]
+    return "\n".join(line for line in [*lines, *map(_shortened, not_tried(matrix))] if line)
 
 
 def not_tried(rows: Iterable[InteropResult]) -> list[str]:
-    """Say of each library that could not write or could not read why that was."""
+    """Return the reason for each library that could not write or could not read."""
     lines = (f"{row.reader.library}: {row.detail}" for row in rows if not row.is_tried)
     return list(dict.fromkeys(lines))
 
 
-def _cut(detail: str) -> str:
-    return printable(detail[:_LONGEST_DETAIL] + ("…" if detail[_LONGEST_DETAIL:] else ""))
+def _shortened(detail: str) -> str:
+    return printable(detail[:_MAX_DETAIL_LENGTH] + ("…" if detail[_MAX_DETAIL_LENGTH:] else ""))

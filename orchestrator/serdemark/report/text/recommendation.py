@@ -30,72 +30,91 @@ REGISTRY_NOTE = (
 )
 
 
-def text(every: Sequence[Recommendation], results: Results, rate: float | None = None) -> str:
-    parts = [part for own in every for part in _sections(own, results, rate)]
+def text(
+    recommendations: Sequence[Recommendation], results: Results, rate: float | None = None
+) -> str:
+    parts = [
+        part
+        for recommendation in recommendations
+        for part in _sections(recommendation, results, rate)
+    ]
     quality = quality_of(results)
-    closing = [f"Quality: {quality.grade}. {quality.facts} {quality.advice}"] if quality else []
-    return "\n\n".join([*parts, *closing])
+    quality_lines = (
+        [f"Quality: {quality.grade}. {quality.facts} {quality.advice}"] if quality else []
+    )
+    return "\n\n".join([*parts, *quality_lines])
 
 
-def _sections(own: Recommendation, results: Results, rate: float | None) -> Iterator[str]:
+def _sections(
+    recommendation: Recommendation, results: Results, rate: float | None
+) -> Iterator[str]:
     manifest = results.run.manifest
-    first = next(row for row in results.measured if row.id.scenario == own.scenario)
-    yield f"{formatting.payload(first)}, {own.scenario.api} API. {headline(own, results)}"
-    if own.choices:
-        rows = [row for choice in own.choices for row in _rows(own, choice, manifest)]
-        yield layout.plain(header(own), rows, left=(0, 4, 5))
-    if own.choices and rate:
-        yield cost.text(own, rate)
-    if notes := list(_notes(own, manifest)):
+    first = next(row for row in results.measured if row.id.scenario == recommendation.scenario)
+    yield f"{formatting.heading(first, manifest)}. {headline(recommendation, results)}"
+    if recommendation.choices:
+        rows = [
+            row
+            for choice in recommendation.choices
+            for row in _rows(recommendation, choice, manifest)
+        ]
+        yield layout.plain(header(recommendation), rows, left=(0, 4, 5))
+    if recommendation.choices and rate:
+        yield cost.text(recommendation, rate)
+    if notes := list(_notes(recommendation, manifest)):
         yield "\n".join(map(printable, notes))
 
 
-def headline(own: Recommendation, results: Results) -> str:
-    question, workers = own.question, results.run.manifest.workers
-    everyone = formatting.joined([workers[language].title for language in question.languages])
-    route = f"from {workers[question.writer].title} to {workers[question.reader].title}"
-    is_alone = len(question.languages) == 1
+def headline(recommendation: Recommendation, results: Results) -> str:
+    system, workers = recommendation.system, results.run.manifest.workers
+    everyone = formatting.joined([workers[language].title for language in system.languages])
+    route = f"from {workers[system.writer].title} to {workers[system.reader].title}"
+    is_alone = len(system.languages) == 1
     if not is_alone and results.run.interop is None:
         return "This run did not try who reads whom. Add that with `serdemark interop RUN`."
-    if not own.choices:
+    if not recommendation.choices:
         return f"No library that was measured and meets the filters works {route}."
-    if not own.fastest:
+    if not recommendation.fastest:
         return f"No format works among all of {everyone}, but these do {route}."
-    fastest, smallest = ([choice.format for choice in some] for some in (own.fastest, own.smallest))
-    is_any_left_out = len(own.choices_for_all) < len(own.choices)
-    aside = " That leaves out those that work only on this route." * is_any_left_out
-    if len(own.choices_for_all) == 1:
-        return f"For {everyone}, {fastest[0]} is the only format here to choose from.{aside}"
+    fastest, smallest = (
+        [choice.format for choice in choices]
+        for choices in (recommendation.fastest, recommendation.smallest)
+    )
+    has_one_way_formats = len(recommendation.choices_for_all) < len(recommendation.choices)
+    note = " That leaves out those that work only on this route." * has_one_way_formats
+    if len(recommendation.choices_for_all) == 1:
+        return f"For {everyone}, {fastest[0]} is the only format here to choose from.{note}"
     is_same = len(fastest) == 1 and fastest == smallest
     subject = "" if is_same else f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} "
     return (
         f"For {everyone}, {formatting.joined(fastest)} "
         f"{'tie for' if fastest[1:] else 'is the'} fastest{'' if is_alone else f' {route}'}, and "
-        f"{subject}the smallest.{aside}"
+        f"{subject}the smallest.{note}"
     )
 
 
-def _rows(own: Recommendation, choice: Choice, manifest: Manifest) -> Iterator[list[str]]:
-    first = cells(own, choice)
-    for line in (line for team in choice.teams for line in _team(team, manifest)):
+def _rows(
+    recommendation: Recommendation, choice: Choice, manifest: Manifest
+) -> Iterator[list[str]]:
+    first = cells(recommendation, choice)
+    for line in (line for pick in choice.picks for line in _pick_lines(pick, manifest)):
         yield [*first, line]
         first = [""] * len(first)
 
 
-def header(own: Recommendation) -> list[str]:
-    batched = own.choices[0].pair.writer.first.in_batches
+def header(recommendation: Recommendation) -> list[str]:
+    batched = recommendation.choices[0].pair.writer.first.in_batches
     compressed = formatting.batch(*batched[:2]) if batched else ""
-    against = "against " + ("the baseline" if own.question.baseline else "standard JSON")
+    against = "against " + ("the baseline" if recommendation.system.baseline else "standard JSON")
     return ["format", "write + read", "bytes", compressed, against, "libraries"]
 
 
-def cells(own: Recommendation, choice: Choice) -> list[str]:
+def cells(recommendation: Recommendation, choice: Choice) -> list[str]:
     """Return a choice's cell under each heading but the last."""
     against = ""
-    if (ratio := own.against_baseline(choice)) and own.baseline:
-        times = choice.pair.time.value, own.baseline.time.value
+    if (ratio := recommendation.against_baseline(choice)) and recommendation.baseline:
+        times = choice.pair.time.value, recommendation.baseline.time.value
         speed = formatting.against(*times) if ratio.verdict in ("faster", "slower") else "tied"
-        share = choice.pair.size_bytes / (own.baseline.size_bytes or 1)
+        share = choice.pair.size_bytes / (recommendation.baseline.size_bytes or 1)
         against = f"{speed}, {share:.0%} of its size"
     batched = choice.pair.writer.first.in_batches
     return [
@@ -107,50 +126,57 @@ def cells(own: Recommendation, choice: Choice) -> list[str]:
     ]
 
 
-def _team(team: LanguagePick, manifest: Manifest) -> Iterator[str]:
-    def pick(best: Sequence[BenchmarkResults], verb: str) -> str:
-        tied = formatting.joined([formatting.name(own.id, manifest) for own in best[1:]])
+def _pick_lines(pick: LanguagePick, manifest: Manifest) -> Iterator[str]:
+    def describe(best: Sequence[BenchmarkResults], verb: str) -> str:
+        tied = formatting.joined(
+            [formatting.name(benchmark.id, manifest) for benchmark in best[1:]]
+        )
         return (
             formatting.label(best[0].first, manifest) + verb + (f" (tied with {tied})" * bool(tied))
         )
 
-    if team.writers[:1] == team.readers[:1]:
-        yield pick([own for own in team.writers if own in team.readers], "")
+    if pick.writers[:1] == pick.readers[:1]:
+        yield describe([benchmark for benchmark in pick.writers if benchmark in pick.readers], "")
     else:
-        sides = ((team.writers, " writes"), (team.readers, " reads"))
-        yield from (pick(best, verb) for best, verb in sides if best)
+        sides = ((pick.writers, " writes"), (pick.readers, " reads"))
+        yield from (describe(best, verb) for best, verb in sides if best)
 
 
-def _notes(own: Recommendation, manifest: Manifest) -> Iterator[str]:
-    teams = [team for choice in own.choices for team in choice.teams]
-    rows = [member.first for team in teams for member in (*team.writers, *team.readers)]
-    if own.baseline and own.choices:
+def _notes(recommendation: Recommendation, manifest: Manifest) -> Iterator[str]:
+    picks = [pick for choice in recommendation.choices for pick in choice.picks]
+    rows = [member.first for pick in picks for member in (*pick.writers, *pick.readers)]
+    if recommendation.baseline and recommendation.choices:
         ends = (
-            formatting.name(end.id, manifest) for end in (own.baseline.writer, own.baseline.reader)
+            formatting.name(end.id, manifest)
+            for end in (recommendation.baseline.writer, recommendation.baseline.reader)
         )
-        time = formatting.duration(own.baseline.time.value)
-        what = "The baseline" if own.question.baseline else "Standard JSON"
-        yield f"{what} is {' to '.join(dict.fromkeys(ends))}, at {time}."
-    elif own.question.baseline:
-        named = formatting.joined(own.question.baseline)
-        yield f"No pair with {named} works on this route, so there is no baseline."
-    if own.question.has_schema_registry:
+        time = formatting.duration(recommendation.baseline.time.value)
+        baseline_name = "The baseline" if recommendation.system.baseline else "Standard JSON"
+        yield f"{baseline_name} is {' to '.join(dict.fromkeys(ends))}, at {time}."
+    elif recommendation.system.baseline:
+        libraries = formatting.joined(recommendation.system.baseline)
+        yield f"No pair with {libraries} works on this route, so there is no baseline."
+    if recommendation.system.has_schema_registry:
         yield REGISTRY_NOTE
-    if own.choices:
-        yield copy_note(own.scenario.api, with_copy=own.question.with_copy, switch="--without-copy")
+    if recommendation.choices:
+        yield copy_note(
+            recommendation.scenario.api,
+            with_copy=recommendation.system.with_copy,
+            switch="--without-copy",
+        )
     yield from formatting.caveat_notes(rows)
     yield from findings.unmaintained(rows)
-    if any(team.mixes_runtimes for team in teams):
+    if any(pick.mixes_runtimes for pick in picks):
         yield RUNTIMES_NOTE
-    if any(wire_format(choice.format).needs_writer_schema for choice in own.choices):
+    if any(wire_format(choice.format).needs_writer_schema for choice in recommendation.choices):
         yield AVRO_NOTE
-    for row in own.unpaired:
+    for row in recommendation.unpaired:
         pair = f"{row.reader.library}, reading {row.writer.library}"
         yield f"No {row.format} pair works. {pair}: {row.detail[:200]}"
 
 
 def copy_note(api: str, *, with_copy: bool, switch: str) -> str:
-    """Say whether the times count the copy. `switch` is how a reader changes that."""
+    """Return a note on whether the times include the copy. `switch` is how to change that."""
     copy = "the copy from and to your own classes"
     if api != "bytes":
         return f"Times leave out {copy}, which is timed only through the bytes API."

@@ -1,13 +1,15 @@
 """The table of a run's results, as text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
-from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.records.manifest import Manifest
 from serdemark.report import findings, formatting, layout
 from serdemark.report.text import interop, messages
 from serdemark.results.metrics import METRICS
 from serdemark.results.quality import quality_of
+from serdemark.results.ranks import fastest_benchmarks
 from serdemark.results.result import BenchmarkResults, by_scenario
 from serdemark.results.summary import Results
 from serdemark.text import printable
@@ -34,64 +36,71 @@ def _listed(heading: str, lines: Sequence[str]) -> Iterator[str]:
         yield "\n  ".join([heading, *map(printable, lines)])
 
 
-def _round_trip_order(own: BenchmarkResults) -> tuple[bool, float]:
-    return own.first.round_trip_ns is None, own.first.round_trip_ns or own.first.time_ns or 0
+def _round_trip_order(benchmark: BenchmarkResults) -> tuple[bool, float]:
+    return (
+        benchmark.first.round_trip_ns is None,
+        benchmark.first.round_trip_ns or benchmark.first.time_ns or 0,
+    )
 
 
 def _table(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> str:
     first = benchmarks[0].first
-    rows = [list(_cells(own, manifest)) for own in benchmarks]
+    rows = [list(_cells(benchmark, manifest)) for benchmark in benchmarks]
     header, cells = [title for title, _ in rows[0]], [[text for _, text in row] for row in rows]
     average = "mean" if first.id.gc == "included" else "median"
     return "\n".join(
         [
-            printable(f"{formatting.payload(first)}, {first.id.api} API: {average} times"),
+            printable(f"{formatting.heading(first, manifest)}: {average} times"),
             layout.plain(header, cells, left=(0, len(header) - 1)),
             *_overtakings(benchmarks, manifest),
         ]
     )
 
 
-def _cells(own: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[str, str]]:
+def _cells(benchmark: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[str, str]]:
     """Yield each column's heading, with this benchmark's cell."""
-    yield "library", formatting.label(own.first, manifest)
+    yield "library", formatting.label(benchmark.first, manifest)
     for operation in ROUND_TRIP_OPERATIONS:
-        row = own.by_operation.get(operation)
+        row = benchmark.by_operation.get(operation)
         yield operation, formatting.duration(row.time_ns if row else None)
         yield "±", f"{row.margin:.0%}" if row and row.margin is not None else ""
         yield "rank", formatting.rank(row) if row else ""
-    trip, items, opening = own.first.round_trip_ns, own.first.items, own.by_operation.get("open")
-    yield "round trip", formatting.duration(trip)
-    yield "per item", formatting.duration(trip / items if trip and items else None)
-    yield "+ copy", formatting.duration(own.copy_ns)
-    yield "open", formatting.duration(opening.time_ns if opening else None)
+    round_trip_ns, items, open_row = (
+        benchmark.first.round_trip_ns,
+        benchmark.first.items,
+        benchmark.by_operation.get("open"),
+    )
+    yield "round trip", formatting.duration(round_trip_ns)
+    yield (
+        "per item",
+        formatting.duration(round_trip_ns / items if round_trip_ns and items else None),
+    )
+    yield "+ copy", formatting.duration(benchmark.copy_ns)
+    yield "open", formatting.duration(open_row.time_ns if open_row else None)
     for metric in (metric for metric in METRICS.values() if "terminal" in metric.tables):
         if not metric.per_operation:
-            yield metric.label, formatting.amount(own.first.metrics[metric.key], metric.unit)
+            yield metric.label, formatting.amount(benchmark.first.metrics[metric.key], metric.unit)
             continue
         for operation in ROUND_TRIP_OPERATIONS:
-            row = own.by_operation.get(operation)
+            row = benchmark.by_operation.get(operation)
             value = row.metrics[metric.key] if row else None
             yield f"{metric.label} {_VERBS[operation]}", formatting.amount(value, metric.unit)
-    yield "flags", ", ".join(sorted({f for row in own.by_operation.values() for f in row.flags}))
+    yield (
+        "flags",
+        ", ".join(sorted({flag for row in benchmark.by_operation.values() for flag in row.flags})),
+    )
 
 
 def _overtakings(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> Iterator[str]:
-    """Say where a language's fastest library is another one once the copy is counted."""
-
-    def fastest(language: str, operation: Operation, with_copy: bool) -> str:
-        times = {
-            formatting.name(own.id, manifest): time.value
-            for own in benchmarks
-            if own.id.language == language and (time := own.time(operation, with_copy=with_copy))
-        }
-        return min(times, key=lambda name: times[name], default="")
-
-    for operation in ROUND_TRIP_OPERATIONS:
-        for language in sorted({own.id.language for own in benchmarks}):
-            alone, copying = (fastest(language, operation, copy) for copy in (False, True))
-            if alone != copying:
-                yield f"With the copy added, {copying} overtakes {alone} at {operation}."
+    """Report where counting the copy replaces all of a language's fastest libraries."""
+    languages = sorted({benchmark.id.language for benchmark in benchmarks})
+    for operation, language in product(ROUND_TRIP_OPERATIONS, languages):
+        rivals = [benchmark for benchmark in benchmarks if benchmark.id.language == language]
+        before = fastest_benchmarks(rivals, operation, with_copy=False)
+        after = fastest_benchmarks(rivals, operation, with_copy=True)
+        if before and set(before).isdisjoint(after):
+            old, new = (formatting.name(leaders[0].id, manifest) for leaders in (before, after))
+            yield f"With the copy added, {new} overtakes {old} at {operation}."
 
 
 def _problems(results: Results) -> Iterator[str]:
@@ -100,8 +109,12 @@ def _problems(results: Results) -> Iterator[str]:
         for row in (row for row in results.rows if row.status == status):
             key = (formatting.name(row.id, results.run.manifest), row.reason or "")
             api = "" if row.id.api == "bytes" else f", {row.id.api}"
-            scenarios.setdefault(key, {})[formatting.scenario(row) + api] = None
-        lines = [f"{name} on {'; '.join(at)}: {reason}" for (name, reason), at in scenarios.items()]
+            gc = formatting.gc_suffix(row.id, results.run.manifest)
+            scenarios.setdefault(key, {})[formatting.scenario(row) + api + gc] = None
+        lines = [
+            f"{name} on {'; '.join(labels)}: {reason}"
+            for (name, reason), labels in scenarios.items()
+        ]
         yield from _listed(f"{status.capitalize()}, so not ranked:", lines)
 
 

@@ -1,6 +1,5 @@
-"""The one screen that ends a run: what to use, how far to trust that, and what is missing."""
+"""The one-screen summary that ends a run: what to use, its reliability, and what is missing."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from serdemark.advice.recommendation import Recommendation, recommend
@@ -15,8 +14,8 @@ from serdemark.spec import Filter
 from serdemark.text import printable, quantity
 
 _MAX_SCENARIOS, _MAX_CHOICES, _MAX_NAMES, _MAX_REASONS = 2, 4, 2, 3
-_LONGEST_REASON = 130
-_MISSING: dict[Status, str] = {
+_MAX_REASON_LENGTH = 130
+_STATUS_TITLES: dict[Status, str] = {
     "lossy": "Changed the data",
     "failed": "Failed",
     "unavailable": "Could not be installed",
@@ -26,42 +25,42 @@ _MISSING: dict[Status, str] = {
 
 
 def text(results: Results) -> str:
-    every = recommend(results, Filter()) if results.measured else []
-    sections = ["\n".join(_choices(own, results)) for own in every[:_MAX_SCENARIOS]]
-    if more := len(every[_MAX_SCENARIOS:]):
-        sections.append(f"The report has {quantity(more, 'more scenario')}.")
-    trust = [*findings.interruptions(results), *findings.origins(results)]
+    recommendations = recommend(results, Filter()) if results.measured else []
+    sections = ["\n".join(_choices(advice, results)) for advice in recommendations[:_MAX_SCENARIOS]]
+    if hidden_count := len(recommendations[_MAX_SCENARIOS:]):
+        sections.append(f"The report has {quantity(hidden_count, 'more scenario')}.")
+    reliability = [*findings.interruptions(results), *findings.origins(results)]
     if quality := quality_of(results):
-        trust.append(f"Quality: {quality.grade}. {quality.facts}")
-        trust.append(quality.advice)
-    for lines in (trust, list(_missing(results))):
+        reliability.append(f"Quality: {quality.grade}. {quality.facts}")
+        reliability.append(quality.advice)
+    for lines in (reliability, list(_missing(results))):
         sections += ["\n".join(map(printable, lines))] if lines else []
-    return "\n\n".join(sections if every else ["Nothing was measured.", *sections])
+    return "\n\n".join(sections if recommendations else ["Nothing was measured.", *sections])
 
 
-def _choices(own: Recommendation, results: Results) -> Iterator[str]:
+def _choices(advice: Recommendation, results: Results) -> Iterator[str]:
     manifest = results.run.manifest
-    first = next(row for row in results.measured if row.id.scenario == own.scenario)
-    yield printable(f"{formatting.payload(first)}, {own.scenario.api} API:")
-    yield printable(recommendation.headline(own, results))
-    best, rows = own.choices[:_MAX_CHOICES], []
+    first = next(row for row in results.measured if row.id.scenario == advice.scenario)
+    yield printable(f"{formatting.heading(first, manifest)}:")
+    yield printable(recommendation.headline(advice, results))
+    best, rows = advice.choices[:_MAX_CHOICES], []
     for choice in best:
         ends = (
             formatting.label(end.first, manifest)
             for end in (choice.pair.writer, choice.pair.reader)
         )
-        rows.append([*recommendation.cells(own, choice), " to ".join(dict.fromkeys(ends))])
+        rows.append([*recommendation.cells(advice, choice), " to ".join(dict.fromkeys(ends))])
     if rows:
-        yield layout.plain(recommendation.header(own), rows, left=(0, 4, 5))
-    named = [end.first for choice in best for end in (choice.pair.writer, choice.pair.reader)]
-    yield from map(printable, findings.unmaintained(named))
+        yield layout.plain(recommendation.header(advice), rows, left=(0, 4, 5))
+    named_rows = [end.first for choice in best for end in (choice.pair.writer, choice.pair.reader)]
+    yield from map(printable, findings.unmaintained(named_rows))
     if any(wire_format(choice.format).needs_writer_schema for choice in best):
         yield recommendation.AVRO_NOTE
 
 
 def _missing(results: Results) -> Iterator[str]:
     """Yield a line for each reason that rows have no numbers."""
-    for status, title in _MISSING.items():
+    for status, title in _STATUS_TITLES.items():
         by_reason: dict[str, list[Result]] = {}
         for row in (row for row in results.rows if row.status == status):
             by_reason.setdefault(_reason(row), []).append(row)
@@ -73,19 +72,18 @@ def _missing(results: Results) -> Iterator[str]:
 
 
 def _reason(row: Result) -> str:
-    """Leave out what is particular to one library, such as its package or a value."""
+    """Return a row's reason without what is specific to its library, so that rows group."""
     if row.status == "lossy":
         return f"at {next((change.path for change in row.changes), '') or 'the top level'}"
-    reason = re.sub(
-        r"^could not fetch .*", "could not fetch their packages", row.reason or "", flags=re.S
-    )
-    line = reason.partition("\n")[0].rstrip(".")
-    return line if len(line) <= _LONGEST_REASON else f"{line[: _LONGEST_REASON - 1]}…"
+    if row.is_fetch_failure:
+        return "could not fetch their packages"
+    line = (row.reason or "").partition("\n")[0].rstrip(".")
+    return line if len(line) <= _MAX_REASON_LENGTH else f"{line[: _MAX_REASON_LENGTH - 1]}…"
 
 
 def _names(rows: Sequence[Result]) -> str:
     names = list(dict.fromkeys(row.id.library for row in rows))
-    more = (
+    remainder = (
         [f"{len(names) - _MAX_NAMES} more"] if len(names) > _MAX_NAMES + 1 else names[_MAX_NAMES:]
     )
-    return formatting.joined([*names[:_MAX_NAMES], *more])
+    return formatting.joined([*names[:_MAX_NAMES], *remainder])

@@ -33,39 +33,39 @@ class _Section(NamedTuple):
     rows: list[list[str]]
 
 
-def text(every: Sequence[Results]) -> str:
-    columns = _columns(every)
-    blocks = ["\n  ".join(map(printable, [own.name, *own.notes])) for own in columns]
-    for section in _sections(every):
-        table = layout.plain(["library", *_names(every)], section.rows)
+def text(runs: Sequence[Results]) -> str:
+    columns = _columns(runs)
+    blocks = ["\n  ".join(map(printable, [column.name, *column.notes])) for column in columns]
+    for section in _sections(runs):
+        table = layout.plain(["library", *_names(runs)], section.rows)
         blocks.append(
             "\n".join([printable(section.title), table, *map(printable, section.changes)])
         )
     return "\n\n".join([*blocks, _LEGEND])
 
 
-def html(every: Sequence[Results]) -> str:
+def html(runs: Sequence[Results]) -> str:
     source = (resources.files(__package__) / "side_by_side.html.j2").read_text("utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(source)
     return template.render(
         theme=page.source("theme.css"),
         page=page.NAME,
-        columns=_columns(every),
-        names=_names(every),
-        sections=list(_sections(every)),
+        columns=_columns(runs),
+        names=_names(runs),
+        sections=list(_sections(runs)),
         legend=_LEGEND,
     )
 
 
-def _names(every: Sequence[Results]) -> list[str]:
-    return [f"part {number}" for number in range(1, len(every) + 1)]
+def _names(runs: Sequence[Results]) -> list[str]:
+    return [f"part {number}" for number in range(1, len(runs) + 1)]
 
 
-def _columns(every: Sequence[Results]) -> list[_Column]:
+def _columns(runs: Sequence[Results]) -> list[_Column]:
     columns = []
-    for name, results in zip(_names(every), every, strict=True):
-        apart = incompatibilities(every[0], results)
-        notes = [f"It differs from part 1 in: {', '.join(apart)}."] if apart else []
+    for name, results in zip(_names(runs), runs, strict=True):
+        differences = incompatibilities(runs[0], results)
+        notes = [f"It differs from part 1 in: {', '.join(differences)}."] if differences else []
         notes += [*findings.interruptions(results), *findings.origins(results)]
         if missing := len({row.id for row in results.rows if row.status != "ok"}):
             notes.append(f"Benchmarks with no times: {missing}. Its own report says why.")
@@ -74,28 +74,32 @@ def _columns(every: Sequence[Results]) -> list[_Column]:
     return columns
 
 
-def _sections(every: Sequence[Results]) -> Iterator[_Section]:
-    for scenario, columns in standings.standings(every).items():
-        known = {
-            key: (own.first, results.run.manifest)
-            for results, column in zip(every, columns, strict=True)
-            for key, own in column.benchmarks.items()
+def _sections(runs: Sequence[Results]) -> Iterator[_Section]:
+    for scenario, columns in standings.standings(runs).items():
+        rows_by_id = {
+            key: (benchmark.first, results.run.manifest)
+            for results, column in zip(runs, columns, strict=True)
+            for key, benchmark in column.benchmarks.items()
         }
-        if not known:
+        if not rows_by_id:
             continue
-        labels = {key: formatting.label(*own) for key, own in known.items()}
+        labels = {
+            key: formatting.label(*row_and_manifest) for key, row_and_manifest in rows_by_id.items()
+        }
         rows = [
             [labels[key], *(_cell(key, column) for column in columns)]
-            for key in sorted(known, key=lambda key: (key.language, _first_time(key, columns)))
+            for key in sorted(rows_by_id, key=lambda key: (key.language, _first_time(key, columns)))
         ]
-        first, _ = next(iter(known.values()))
+        first, _ = next(iter(rows_by_id.values()))
         title = f"{formatting.payload(first)}, {scenario.api} API, collections {scenario.gc}"
-        yield _Section(title, list(_changes(columns, _names(every), labels)), rows)
+        yield _Section(title, list(_changes(columns, _names(runs), labels)), rows)
 
 
 def _first_time(key: BenchmarkId, columns: Sequence[Standing]) -> float:
     times = (
-        own.benchmarks[key].round_trip(with_copy=True) for own in columns if key in own.benchmarks
+        column.benchmarks[key].round_trip(with_copy=True)
+        for column in columns
+        if key in column.benchmarks
     )
     return next(time.value for time in times if time)
 
@@ -111,14 +115,19 @@ def _cell(key: BenchmarkId, column: Standing) -> str:
 def _changes(
     columns: Sequence[Standing], names: Sequence[str], labels: dict[BenchmarkId, str]
 ) -> Iterator[str]:
-    languages = sorted({language for own in columns for language in own.winners})
-    shared = [lang for lang in languages if sum(bool(own.winners.get(lang)) for own in columns) > 1]
+    languages = sorted({language for column in columns for language in column.winners})
+    shared = [
+        language
+        for language in languages
+        if sum(bool(column.winners.get(language)) for column in columns) > 1
+    ]
     changed = [language for language in shared if standings.changes_winner(language, columns)]
     for language in changed:
         fastest = (
-            f"{formatting.joined(sorted(labels[key] for key in own.winners[language]))} in {name}"
-            for name, own in zip(names, columns, strict=True)
-            if own.winners.get(language)
+            formatting.joined(sorted(labels[key] for key in column.winners[language]))
+            + f" in {name}"
+            for name, column in zip(names, columns, strict=True)
+            if column.winners.get(language)
         )
         yield f"The winner changes: {'; '.join(fastest)}."
     if shared and not changed:

@@ -12,12 +12,12 @@ _TIMES = ("serialize", "deserialize", "open", "round_trip", "cold_serialize")
 
 
 def markdown(
-    results: Results, study: Study, heading: str = "#", second: Results | None = None
+    results: Results, study: Study, heading: str = "#", fallback: Results | None = None
 ) -> str:
-    """What the run did not measure is taken from a `second` one, and marked with a dagger."""
+    """Return a study as Markdown. Results taken from the `fallback` run get a dagger."""
     parts = [f"{heading} {layout.escape(study.title)}", layout.escape(study.credit)]
     parts += [layout.escape(study.note)] if study.note else []
-    for header, rows, left in _tables(results, study, second):
+    for header, rows, left in _tables(results, study, fallback):
         parts.append(layout.markdown(header, [list(map(layout.escape, row)) for row in rows], left))
     return "\n\n".join(parts) + "\n"
 
@@ -30,9 +30,9 @@ def text(results: Results, study: Study) -> str:
 
 
 def _tables(
-    results: Results, study: Study, second: Results | None = None
+    results: Results, study: Study, fallback: Results | None = None
 ) -> Iterator[tuple[list[str], list[list[str]], list[int]]]:
-    rows = [_verdict(results, study, claim, second) for claim in study.claims]
+    rows = [_verdict(results, study, claim, fallback) for claim in study.claims]
     rows += [[claim.text, *claims.judge_ability(results, claim)] for claim in study.abilities]
     yield ["Claim", "Verdict", "The comparison that is worst for it"], rows, [0, 1, 2]
     rows = [
@@ -40,7 +40,7 @@ def _tables(
             _metric(published.metric),
             selector,
             f"{formatting.count(value)} {published.unit}".rstrip(),
-            _today(results, study, selector, published.metric, second),
+            _current_value(results, study, selector, published.metric, fallback),
         ]
         for published in study.published
         for selector, value in published.figures.items()
@@ -49,23 +49,27 @@ def _tables(
         yield ["Metric", "Benchmark", "Published", "Today"], rows, [0, 1]
 
 
-def _verdict(results: Results, study: Study, claim: Claim, second: Results | None) -> list[str]:
-    found = claims.judge(results, study, claim)
-    if second and found.reason == "unavailable":
-        text, verdict, evidence = _verdict(second, study, claim, None)
+def _verdict(results: Results, study: Study, claim: Claim, fallback: Results | None) -> list[str]:
+    finding = claims.judge(results, study, claim)
+    if fallback and finding.reason == "unavailable":
+        text, verdict, evidence = _verdict(fallback, study, claim, None)
         return [text, f"{verdict} †", evidence]
-    return [claim.text, found.verdict, _evidence(claim, found)]
+    return [claim.text, finding.verdict, _evidence(claim, finding)]
 
 
-def _today(
-    results: Results, study: Study, selector: str, metric: StudyMetric, second: Results | None
+def _current_value(
+    results: Results, study: Study, selector: str, metric: StudyMetric, fallback: Results | None
 ) -> str:
-    found = claims.measurement(results, study, selector, metric)
-    if second and found == "unavailable":
-        return f"{_today(second, study, selector, metric, None)} †"
-    if isinstance(found, str):
-        return found
-    return formatting.duration(found.value) if metric in _TIMES else formatting.count(found.value)
+    measurement = claims.measurement(results, study, selector, metric)
+    if fallback and measurement == "unavailable":
+        return f"{_current_value(fallback, study, selector, metric, None)} †"
+    if isinstance(measurement, str):
+        return measurement
+    return (
+        formatting.duration(measurement.value)
+        if metric in _TIMES
+        else formatting.count(measurement.value)
+    )
 
 
 def _evidence(claim: Claim, finding: Finding) -> str:
