@@ -3,14 +3,14 @@
 It judges a block by the calibration loop around it and by counters, never by its samples.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
-from typing import TypeVar
+from typing import Any
 
+from serdemark.iterables import group_by, of_type
 from serdemark.records.events import (
     Block,
     Calibration,
-    Codec,
     ColdCall,
     Compression,
     Event,
@@ -26,9 +26,6 @@ FLOOR_QUANTILE = 0.05
 MIN_BLOCKS = 5
 _OTHERS_SHARE = 0.02
 _OTHERS_NS = 50_000
-
-_Calibrated = TypeVar("_Calibrated", Block, WarmupBlock, ColdCall)
-_WithBlocks = TypeVar("_WithBlocks", Series, Compression)
 
 
 def floor_of(calibrations: Iterable[int]) -> int:
@@ -59,53 +56,33 @@ def normalized(events: Sequence[Event]) -> list[Event]:
         return list(events)
     factors = {origin: min(floors.values()) / floor for origin, floor in floors.items()}
 
-    def scaled(measurement: _Calibrated, origin: str) -> _Calibrated:
-        calibration = tuple(round(ns * factors.get(origin, 1)) for ns in measurement.calibration)
-        return measurement.model_copy(update={"calibration": calibration})
+    return [
+        _rescaled(event, factors.get(event.origin, 1))
+        if isinstance(event, Process | ColdCall)
+        else event
+        for event in events
+    ]
 
-    def scaled_blocks(measurement: _WithBlocks, origin: str, *keys: str) -> _WithBlocks:
-        blocks = {
-            key: [scaled(block, origin) for block in getattr(measurement, key)] for key in keys
-        }
-        return measurement.model_copy(update=blocks)
 
-    def scaled_process(process: Process) -> Process:
-        def scaled_codecs(by_codec: Mapping[Codec, Compression]) -> dict[Codec, Compression]:
-            steps = ("compress", "decompress")
-            return {
-                codec: scaled_blocks(compression, process.origin, *steps)
-                for codec, compression in by_codec.items()
-            }
-
-        series_by_operation = {
-            operation: scaled_blocks(series, process.origin, "blocks", "warmup")
-            for operation, series in process.series.items()
-        }
-        batches = {size: scaled_codecs(by_codec) for size, by_codec in process.batches.items()}
-        update = {
-            "series": series_by_operation,
-            "compression": scaled_codecs(process.compression),
-            "batches": batches,
-        }
-        return process.model_copy(update=update)
-
-    def scaled_event(event: Event) -> Event:
-        if isinstance(event, ColdCall):
-            return scaled(event, event.origin)
-        return scaled_process(event) if isinstance(event, Process) else event
-
-    return list(map(scaled_event, events))
+def _rescaled(value: Any, factor: float) -> Any:
+    """Return a copy of a record, at any depth of which the calibration times are scaled."""
+    match value:
+        case Block() | WarmupBlock() | ColdCall():
+            calibration = tuple(round(ns * factor) for ns in value.calibration)
+            return value.model_copy(update={"calibration": calibration})
+        case Process() | Series() | Compression():
+            return value.model_copy(update=_rescaled(dict(value), factor))
+        case dict():
+            return {key: _rescaled(child, factor) for key, child in value.items()}
+        case list():
+            return [_rescaled(child, factor) for child in value]
+    return value
 
 
 def floors_by_origin(events: Sequence[Event]) -> dict[str, int]:
     """Return the noise floor of each machine that measured a process."""
-    processes: dict[str, list[Process]] = {}
-    for process in (event for event in events if isinstance(event, Process)):
-        processes.setdefault(process.origin, []).append(process)
-    return {
-        origin: max(1, floor_of(calibrations_of(origin_processes)))
-        for origin, origin_processes in processes.items()
-    }
+    groups = group_by(of_type(events, Process), lambda process: process.origin)
+    return {origin: max(1, floor_of(calibrations_of(group))) for origin, group in groups.items()}
 
 
 def is_quiet(calibration: Calibration, floor: int) -> bool:
@@ -139,11 +116,8 @@ def has_enough_samples(blocks: Sequence[Block], samples: int) -> bool:
 def counted_blocks(series: Series, gc: Gc, floor: int, profile: Profile) -> list[Block]:
     """Return the usable_blocks blocks of one process, or none if it had too few."""
     blocks = usable_blocks(series.blocks, gc, floor)
-    return (
-        blocks
-        if has_enough_samples(blocks, 1 if series.out_of_time else profile.samples_per_process)
-        else []
-    )
+    min_samples = 1 if series.out_of_time else profile.samples_per_process
+    return blocks if has_enough_samples(blocks, min_samples) else []
 
 
 def call_ns(blocks: Sequence[Block], gc: Gc) -> float:

@@ -143,10 +143,9 @@ class Filter:
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> Self:
         """Validate options from the command line or from Python."""
-        if unknown_options := options.keys() - {option.name for option in fields(cls)}:
-            raise unknown_name(
-                "option", min(unknown_options), (option.name for option in fields(cls))
-            )
+        names = {option.name for option in fields(cls)}
+        if unknown_options := options.keys() - names:
+            raise unknown_name("option", min(unknown_options), names)
         try:
             return TypeAdapter(cls).validate_python(dict(options))
         except ValidationError as error:
@@ -180,12 +179,8 @@ class Filter:
         self, libraries: Mapping[str, LibraryTraits], runtimes: Iterable[str], source: str = ""
     ) -> None:
         """Reject a name that matches nothing, since it is probably a typing mistake."""
-        formats = [
-            name
-            for library in libraries.values()
-            for name in (library.format, library.format_family)
-            if name
-        ]
+        formats = [library.format for library in libraries.values()]
+        formats += filter(None, (library.format_family for library in libraries.values()))
         unmatched = [
             glob for glob in self.libraries if not any(matches(name, [glob]) for name in libraries)
         ]
@@ -196,10 +191,10 @@ class Filter:
 
 
 def require_among(
-    kind: str, requested: Iterable[object], known: Iterable[object], source: str
+    kind: str, values: Iterable[object], valid: Iterable[object], source: str
 ) -> None:
-    names = set(map(str, known))
-    for name in map(str, requested):
+    names = set(map(str, valid))
+    for name in map(str, values):
         if name not in names:
             raise unknown_name(kind, name, names, source)
 
@@ -273,15 +268,8 @@ class RunSpec(Filter, ImportOptions):
     def paths(self) -> list[str | Path]:
         """All the option values that may name a file or a folder."""
         single = [path for path in (self.like, self.schema, self.keep_bytes) if path]
-        return [
-            *self.datasets,
-            *self.studies,
-            *self.others,
-            *self.data,
-            *self.workers,
-            *self.proto_path,
-            *single,
-        ]
+        names_or_paths = (*self.datasets, *self.studies, *self.others)
+        return [*names_or_paths, *self.data, *self.workers, *self.proto_path, *single]
 
     def without_paths(self) -> Self:
         """Return the spec as a finished run saves it, with paths reduced to file names."""

@@ -8,13 +8,14 @@ def quantity(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def _is_harmless(char: str) -> bool:
+    return char.isprintable() or unicodedata.category(char) == "Zs"
+
+
 def printable(text: str, keep: str = "") -> str:
     """Escape control characters and unencodable ones, except those in `keep`."""
     if text.isprintable():
         return text
     return "".join(
-        char
-        if char in keep or char.isprintable() or unicodedata.category(char) == "Zs"
-        else ascii(char)[1:-1]
-        for char in text
+        char if char in keep or _is_harmless(char) else ascii(char)[1:-1] for char in text
     )

@@ -19,6 +19,7 @@ from serdemark.results.summary import Results
 from serdemark.spec import BenchmarkId, Filter, Scenario, language_of, require_among
 
 _BASELINE_FORMAT = "json"
+_Pool = Sequence[BenchmarkResults]
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,8 @@ class LanguagePick(NamedTuple):
 
     @property
     def mixes_runtimes(self) -> bool:
-        return (
-            len({benchmark.id.runtime_name for benchmark in (*self.writers[:1], *self.readers[:1])})
-            > 1
-        )
+        leaders = (*self.writers[:1], *self.readers[:1])
+        return len({leader.id.runtime_name for leader in leaders}) > 1
 
 
 @dataclass(frozen=True)
@@ -139,9 +138,7 @@ class Candidates:
     ) -> Pair:
         write, read = _time(writer, with_copy, "serialize"), _time(reader, with_copy, "deserialize")
         first = writer.first
-        header = (
-            wire_format(first.library.format).registry_header_bytes if has_schema_registry else 0
-        )
+        header = wire_format(writer.format).registry_header_bytes if has_schema_registry else 0
         size = (first.size_bytes or 0) + header * (first.items or 1)
         return Pair(writer, reader, total((write, read)), write.value, read.value, size)
 
@@ -157,7 +154,7 @@ class Candidates:
             reader_sets |= dict.fromkeys([readers, *(readers & other for other in reader_sets)])
         return [
             CompatibleSet(
-                next(iter(readers)).first.library.format,
+                next(iter(readers)).format,
                 [writer for writer in self.benchmarks if readers <= readers_of[writer]],
                 [reader for reader in self.benchmarks if reader in readers],
             )
@@ -176,33 +173,22 @@ class Candidates:
             library = benchmark.first.library
             if library.version is None and "+" not in benchmark.id.library:
                 return False, False, 0
-            return (
-                True,
-                not library.does_standard_job,
-                _time(benchmark, False, *ROUND_TRIP_OPERATIONS).value,
-            )
+            time = _time(benchmark, False, *ROUND_TRIP_OPERATIONS)
+            return True, not library.does_standard_job, time.value
 
-        json_benchmarks = [
-            benchmark
-            for benchmark in self.benchmarks
-            if benchmark.first.library.format == _BASELINE_FORMAT
-        ]
         by_language: dict[str, BenchmarkResults] = {}
-        for benchmark in sorted(
-            (benchmark for benchmark in json_benchmarks if benchmark.round_trip()), key=precedence
-        ):
+        eligible = filter(
+            BenchmarkResults.round_trip, _of_format(self.benchmarks, _BASELINE_FORMAT)
+        )
+        for benchmark in sorted(eligible, key=precedence):
             by_language.setdefault(benchmark.id.language, benchmark)
         return by_language
 
     def recommend(self, system: System, ids: Collection[BenchmarkId]) -> Recommendation:
         """Choose among the benchmarks with these ids."""
         allowed = [benchmark for benchmark in self.benchmarks if benchmark.id in ids]
-        formats = sorted({benchmark.first.library.format for benchmark in allowed})
-        choose = (
-            self._choose_for_one_language
-            if len(system.languages) == 1
-            else self._choose_across_languages
-        )
+        formats = sorted({benchmark.format for benchmark in allowed})
+        choose = self._choose_within if len(system.languages) == 1 else self._choose_across
         by_format = {name: choose(name, allowed, system) for name in formats}
         choices = [choice for choice in by_format.values() if choice]
         choices.sort(key=lambda choice: (not choice.works_for_all, choice.pair.time.value))
@@ -215,20 +201,10 @@ class Candidates:
         """Return the baseline. An unnamed end has standard JSON if it works, else its fastest."""
 
         def options(language: str) -> list[BenchmarkResults]:
-            same_language = [
-                benchmark for benchmark in self.benchmarks if benchmark.id.language == language
-            ]
+            pool = [benchmark for benchmark in self.benchmarks if benchmark.id.language == language]
             if language in map(language_of, system.baseline):
-                return [
-                    benchmark
-                    for benchmark in same_language
-                    if benchmark.id.library in system.baseline
-                ]
-            return (
-                same_language
-                if system.baseline
-                else [benchmark for benchmark in same_language if benchmark in standard]
-            )
+                return [benchmark for benchmark in pool if benchmark.id.library in system.baseline]
+            return [benchmark for benchmark in pool if system.baseline or benchmark in standard]
 
         standard = list(self.baselines.values())
         pairs = (
@@ -236,56 +212,41 @@ class Candidates:
             for writer, reader in product(options(system.writer), options(system.reader))
             if self.reads(writer, reader)
         )
-        return min(
-            pairs,
-            key=lambda pair: (
-                -(pair.writer in standard) - (pair.reader in standard),
-                pair.time.value,
-            ),
-            default=None,
-        )
 
-    def _choose_for_one_language(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
-    ) -> Choice | None:
+        def preference(pair: Pair) -> tuple[int, float]:
+            return -(pair.writer in standard) - (pair.reader in standard), pair.time.value
+
+        return min(pairs, key=preference, default=None)
+
+    def _choose_within(self, format_name: str, allowed: _Pool, system: System) -> Choice | None:
         """Choose within one language, where one library both writes and reads."""
-        pool = [benchmark for benchmark in allowed if benchmark.first.library.format == format_name]
+        pool = _of_format(allowed, format_name)
         best = _leaders(pool, system.writer, system.with_copy, *ROUND_TRIP_OPERATIONS)
         if not best:
             return None
         pair = self.pair(best[0], best[0], system.with_copy, system.has_schema_registry)
-        return Choice(
-            format_name, pair, [LanguagePick(system.writer, best, best)], works_for_all=True
-        )
+        pick = LanguagePick(system.writer, best, best)
+        return Choice(format_name, pair, [pick], works_for_all=True)
 
-    def _choose_across_languages(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
-    ) -> Choice | None:
+    def _choose_across(self, format_name: str, allowed: _Pool, system: System) -> Choice | None:
         """Choose across languages: prefer a set that serves all, then the fastest route."""
 
         def cost(choice: Choice) -> tuple[bool, float, float]:
-            times = [
-                _time(leaders[0], system.with_copy, operation).value
-                for pick in choice.picks
-                for operation, leaders in zip(
-                    ROUND_TRIP_OPERATIONS, (pick.writers, pick.readers), strict=True
-                )
-                if leaders
-            ]
+            writers = (writer for pick in choice.picks for writer in pick.writers[:1])
+            readers = (reader for pick in choice.picks for reader in pick.readers[:1])
+            times = [_time(writer, system.with_copy, "serialize").value for writer in writers]
+            times += [_time(reader, system.with_copy, "deserialize").value for reader in readers]
             return not choice.works_for_all, choice.pair.time.value, round(sum(times))
 
         return min(self._options(format_name, allowed, system), key=cost, default=None)
 
-    def _options(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
-    ) -> Iterator[Choice]:
+    def _options(self, format_name: str, allowed: _Pool, system: System) -> Iterator[Choice]:
         with_copy = system.with_copy
         for compatible in self.compatible_sets:
             if compatible.format != format_name:
                 continue
-            writers, readers = (
-                [benchmark for benchmark in side if benchmark in allowed] for side in compatible[1:]
-            )
+            writers = [writer for writer in compatible.writers if writer in allowed]
+            readers = [reader for reader in compatible.readers if reader in allowed]
             picks = {
                 language: LanguagePick(
                     language,
@@ -298,18 +259,14 @@ class Candidates:
             if writers and readers:
                 pair = self.pair(writers[0], readers[0], with_copy, system.has_schema_registry)
                 works_for_all = all(pick.writers and pick.readers for pick in picks.values())
-                route = [
-                    LanguagePick(system.writer, writers, []),
-                    LanguagePick(system.reader, [], readers),
-                ]
+                route = [LanguagePick(system.writer, writers, [])]
+                route += [LanguagePick(system.reader, [], readers)]
                 shown_picks = [*picks.values()] if works_for_all else route
                 yield Choice(format_name, pair, shown_picks, works_for_all)
 
-    def _attempt(
-        self, format_name: str, allowed: Sequence[BenchmarkResults], system: System
-    ) -> InteropResult | None:
+    def _attempt(self, format_name: str, allowed: _Pool, system: System) -> InteropResult | None:
         """Return the interop result of the format's fastest writer and fastest reader."""
-        pool = [benchmark for benchmark in allowed if benchmark.first.library.format == format_name]
+        pool = _of_format(allowed, format_name)
         writers = _leaders(pool, system.writer, system.with_copy, "serialize")
         readers = _leaders(pool, system.reader, system.with_copy, "deserialize")
         is_possible = writers and readers and len(system.languages) > 1
@@ -352,11 +309,7 @@ def recommend(
         )
     system = System(languages, writer, reader, with_copy, baseline, has_schema_registry)
     able = {(row.library, row.ability) for row in results.abilities if row.answer == "yes"}
-    allowed = {
-        row.id
-        for row in selected_rows
-        if all((row.id.library, ability) in able for ability in abilities)
-    }
+    allowed = {row.id for row in selected_rows if able >= {*product([row.id.library], abilities)}}
     return [
         Candidates(benchmarks, results).recommend(system, allowed)
         for scenario, benchmarks in by_scenario(results.measured).items()
@@ -364,13 +317,15 @@ def recommend(
     ]
 
 
-def fastest_by_language(
-    benchmarks: Sequence[BenchmarkResults],
-) -> dict[str, list[BenchmarkResults]]:
+def fastest_by_language(benchmarks: _Pool) -> dict[str, list[BenchmarkResults]]:
     """Return each language's fastest round trip with the copy, and then those that tie with it."""
     languages = dict.fromkeys(benchmark.id.language for benchmark in benchmarks)
     leaders = {name: _leaders(benchmarks, name, True, *ROUND_TRIP_OPERATIONS) for name in languages}
     return {name: best for name, best in leaders.items() if best}
+
+
+def _of_format(pool: _Pool, format_name: str) -> _Pool:
+    return [benchmark for benchmark in pool if benchmark.format == format_name]
 
 
 def _time(benchmark: BenchmarkResults, with_copy: bool, *operations: Operation) -> Quantity:
@@ -380,7 +335,7 @@ def _time(benchmark: BenchmarkResults, with_copy: bool, *operations: Operation) 
 
 
 def _leaders(
-    pool: Sequence[BenchmarkResults], language: str, with_copy: bool, *operations: Operation
+    pool: _Pool, language: str, with_copy: bool, *operations: Operation
 ) -> list[BenchmarkResults]:
     """Return a language's fastest library in the pool, and then those that tie with it."""
     rivals = (benchmark for benchmark in pool if benchmark.id.language == language)

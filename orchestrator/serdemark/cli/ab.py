@@ -55,9 +55,8 @@ def ab(
 
     spec, max_slowdown = RunSpec.parse(option_values), parse_percentage(limit)
     with Display() as display:
-        result = engine.measure(
-            spec, engine.sides(spec, library, base, change), max_slowdown, out, display
-        )
+        sides = engine.sides(spec, library, base, change)
+        result = engine.measure(spec, sides, max_slowdown, out, display)
     log(f"The samples are in {result.results.run.folder}.")
     show(regression.render(result, as_markdown=format_name == "markdown"))
     sys.exit(_STATUSES[result.verdict])

@@ -17,10 +17,7 @@ def cache(context: click.Context) -> None:
         from serdemark.report import layout
 
         sizes = parts.sizes()
-        rows = [
-            [part, _megabytes(sizes[part]), description]
-            for part, description in parts.PARTS.items()
-        ]
+        rows = [[part, _megabytes(sizes[part]), parts.PARTS[part]] for part in parts.PARTS]
         rows.append(["total", _megabytes(sum(sizes.values())), ""])
         show(f"{paths.cache()}, on a disk with {_megabytes(parts.free_bytes())} free")
         show(layout.plain(["PART", "SIZE", "HOLDS"], rows, left=(0, 2)))

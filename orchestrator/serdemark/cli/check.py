@@ -2,6 +2,7 @@
 
 import re
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,9 +40,7 @@ def check(
     from serdemark.runner.client import Limits
 
     folders = [folder, *workers] if folder else workers
-    checked_workers = [
-        worker for worker_folder in folders for worker in catalogue.load(worker_folder)
-    ] or catalogue.discover()
+    checked_workers = [*chain(*map(catalogue.load, folders))] or catalogue.discover()
     selected = catalogue.select(checked_workers, Filter(libraries=globs)).values()
     verdicts = []
     with cache.in_use():

@@ -44,15 +44,8 @@ def describe(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
     from serdemark.data import dataset, studies
 
     workers = catalogue.discover(folders)
-    library_keys = {
-        "title",
-        "format",
-        "apis",
-        "operations",
-        "needs_schema",
-        "timestamps",
-        "partner",
-    }
+    library_keys = {"title", "format", "apis", "operations", "needs_schema", "timestamps"}
+    library_keys |= {"partner", "cannot", "guide", "note", "differs", "unmaintained"}
     return {
         "workers": [
             {
@@ -70,9 +63,7 @@ def describe(folders: tuple[Path, ...] = ()) -> dict[str, list[dict[str, Any]]]:
                 "language": worker.language,
                 "version": library.version,
                 "runtimes": worker.runtimes_of(library),
-                **library.model_dump(
-                    include=library_keys | {"cannot", "guide", "note", "differs", "unmaintained"}
-                ),
+                **library.model_dump(include=library_keys),
             }
             for worker, library in catalogue.libraries_by_id(workers).values()
         ],

@@ -87,6 +87,6 @@ class Display:
         elapsed = time.monotonic() - self._start
         total = elapsed + progress.seconds_left
         self._bar.start()
-        self._bar.update(
-            self._task, description=printable(text), completed=elapsed, total=total, refresh=True
-        )
+        description = printable(text)
+        self._bar.update(self._task, description=description, completed=elapsed, total=total)
+        self._bar.refresh()

@@ -76,6 +76,5 @@ def recommend(
     if format_name == "text":
         show(recommendation.text(recommendations, results, per_second))
     else:
-        show_export(
-            formats.FORMATS[format_name](tables.recommendations(recommendations, per_second))
-        )
+        table = tables.recommendations(recommendations, per_second)
+        show_export(formats.FORMATS[format_name](table))

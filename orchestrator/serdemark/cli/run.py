@@ -116,10 +116,8 @@ def run(
         except (KeyboardInterrupt, ClusterError, DiskFullError) as error:
             if execution.folder:
                 cluster_arguments = ("--cluster", cluster) if cluster else ()
-                resume_command = command_line(
-                    "run", "--resume", execution.folder, *cluster_arguments
-                )
-                error.add_note(f"Finished work is saved. To resume: {resume_command}")
+                command = command_line("run", "--resume", execution.folder, *cluster_arguments)
+                error.add_note(f"Finished work is saved. To resume: {command}")
             raise
     with cores.working(log):
         log("writing the report")

@@ -55,11 +55,8 @@ def source(
     if reason:
         raise UserError(f"{library_id} cannot carry this data: {reason}. Choose another library.")
     if is_project:
-        show(
-            "\n".join(
-                str(folder / path) for path in project.write(worker, library, payload, folder, log)
-            )
-        )
+        for path in project.write(worker, library, payload, folder, log):
+            show(str(folder / path))
         tools = ", ".join(spec.replace("==", " ") for spec in (*worker.toolchain, *library.conda))
         show(f"It was measured with these, from conda-forge: {tools}.")
         show(f"With them on PATH, run: sh {shlex.quote(str(folder / project.RUN_SCRIPT))}")

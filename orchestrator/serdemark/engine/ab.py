@@ -21,24 +21,20 @@ from serdemark.runner.policy import PROFILES
 from serdemark.runner.schedule import Task, round_tasks
 from serdemark.spec import RunSpec
 
-_PROFILE = PROFILES["default"].model_copy(
-    update={
-        "name": "ab",
-        "rounds": LOOKS[0],
-        "extra_rounds": 0,
-        "cold_rounds": 0,
-        "samples_per_process": 100,
-    }
-)
+_PROFILE_CHANGES = {
+    "rounds": LOOKS[0],
+    "extra_rounds": 0,
+    "cold_rounds": 0,
+    "samples_per_process": 100,
+}
+_PROFILE = PROFILES["default"].model_copy(update={"name": "ab", **_PROFILE_CHANGES})
 
 
 def sides(spec: RunSpec, library_id: str, base: str, change: str) -> Libraries:
     """Resolve the two sides, each a version or a checkout, in the spec's workers."""
     workers = catalogue.discover(spec.workers)
     targets = {BASE: base, CHANGE: change}
-    return [
-        overrides.resolve(workers, library_id, target, label) for label, target in targets.items()
-    ]
+    return [overrides.resolve(workers, library_id, targets[label], label) for label in targets]
 
 
 def measure(
@@ -70,8 +66,6 @@ def _plan(spec: RunSpec, libraries: Libraries, log: Log) -> Plan:
     host.cpus_by_preference(spec.cpu)
     catalogue.select([worker for worker, _ in libraries], spec)
     datasets = load_datasets(spec, log) or [dataset.find("person")]
-    benchmarks = {
-        benchmark.id: benchmark
-        for benchmark in combinations(libraries, datasets, spec, spec.gc_mode)
-    }
+    candidates = combinations(libraries, datasets, spec, spec.gc_mode)
+    benchmarks = {benchmark.id: benchmark for benchmark in candidates}
     return Plan(replace(spec, interop=False), [*benchmarks.values()], _PROFILE)

@@ -16,20 +16,18 @@ def build_benchmarks(plan: Plan, log: Log, only: Sequence[int] | None = None) ->
     """Return the plan's benchmarks with their launchers. `only` selects some by their index."""
     benchmarks = plan.benchmarks if only is None else [plan.benchmarks[index] for index in only]
     with cores.working(log):
-        builds = targets.build_targets(
-            [benchmark.target for benchmark in benchmarks], plan.spec.system_toolchains, log
-        )
-    return [
-        benchmark.with_build(build, plan.limits)
-        for benchmark, build in zip(benchmarks, builds, strict=True)
-    ]
+        builds = targets.build_targets(_targets(benchmarks), plan.spec.system_toolchains, log)
+    pairs = zip(benchmarks, builds, strict=True)
+    return [benchmark.with_build(build, plan.limits) for benchmark, build in pairs]
 
 
 def build_keys(plan: Plan) -> list[str]:
     """Return, for each benchmark, a digest of everything that its build depends on."""
-    return targets.build_keys(
-        [benchmark.target for benchmark in plan.benchmarks], plan.spec.system_toolchains
-    )
+    return targets.build_keys(_targets(plan.benchmarks), plan.spec.system_toolchains)
+
+
+def _targets(benchmarks: Sequence[Benchmark]) -> list[targets.Target]:
+    return [benchmark.target for benchmark in benchmarks]
 
 
 @contextlib.contextmanager

@@ -51,11 +51,9 @@ def now() -> str:
 
 def sources(benchmarks: Sequence[Benchmark]) -> dict[str, bytes]:
     """Return the adapters and schemas that a run saves, by their paths in its folder."""
-    contents = {
-        f"datasets/{benchmark.dataset.name}.avsc": benchmark.dataset.avsc.encode()
-        for benchmark in benchmarks
-    }
+    contents = {}
     for benchmark in benchmarks:
+        contents[f"datasets/{benchmark.dataset.name}.avsc"] = benchmark.dataset.avsc.encode()
         adapter = benchmark.worker.path_of(benchmark.library.sources[0])
         contents[_adapter_path(benchmark.worker, benchmark.library)] = adapter.read_bytes()
     return contents
@@ -69,14 +67,10 @@ def _adapter_path(worker: Worker, library: Library) -> str:
 
 def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
     """Describe a worker. Its settings are saved unexpanded, so they contain no local path."""
-    worker_programs = [
-        program for program in programs if program.worker.language == worker.language
-    ]
-    pinned = [program for program in worker_programs if program.other is None]
+    programs = [program for program in programs if program.worker.language == worker.language]
+    pinned = [program for program in programs if program.other is None]
     specs = [spec for program in pinned for specs in program.prefixes for spec in specs]
-    installed = (
-        worker_programs[0].prefixes.get(tuple(worker.toolchain)) if worker_programs else None
-    )
+    installed = programs[0].prefixes.get(tuple(worker.toolchain)) if programs else None
     base_launch = Launch(args=worker.run, env=worker.env)
     runtime_launches = {
         f"{purpose} on {name}": launch

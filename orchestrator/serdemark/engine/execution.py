@@ -59,9 +59,7 @@ class Execution:
             yield LocalExecutor(self._on_progress)
             return
         if find_spec("distributed") is None:
-            raise UserError(
-                "--cluster needs Dask. Install it with: pip install 'serdemark[cluster]'"
-            )
+            raise UserError("--cluster needs Dask. Run: pip install 'serdemark[cluster]'")
         from serdemark.engine.cluster.connection import connect
         from serdemark.engine.cluster.executor import ClusterExecutor
 
@@ -78,9 +76,8 @@ class Execution:
             require_utf8(path)
         plan = make_plan(spec, self._log)
         with RunWriter(new_folder(out)) as writer:
-            unfinished = Unfinished(
-                folder=str(Path.cwd()), spec=plan.spec, is_on_cluster=self._is_on_cluster
-            )
+            cwd, is_on_cluster = str(Path.cwd()), self._is_on_cluster
+            unfinished = Unfinished(folder=cwd, spec=plan.spec, is_on_cluster=is_on_cluster)
             resume.mark_as_trusted(unfinished)
             writer.write_unfinished(unfinished)
             self.folder = writer.folder

@@ -20,9 +20,8 @@ from serdemark.spec import RunSpec
 def hold(spec: RunSpec, operation: Operation, log: Log, on_ready: Callable[[str], None]) -> str:
     """Loop until interrupted, or return why that is not possible. `--with` selects the version."""
     plan = make_plan(spec, log)
-    candidates = [
-        candidate for candidate in plan.benchmarks if "@" in candidate.id.library
-    ] or plan.benchmarks
+    overridden = [benchmark for benchmark in plan.benchmarks if "@" in benchmark.id.library]
+    candidates = overridden or plan.benchmarks
     if len(candidates) != 1:
         raise UserError(
             f"--hold takes one benchmark, and this selects {len(candidates)}. Give one --library, "
@@ -48,9 +47,8 @@ def hold(spec: RunSpec, operation: Operation, log: Log, on_ready: Callable[[str]
                 sampler.warm_up(worker.min_warmup_seconds(gc), worker.warmup_calls)
                 command, _ = program.launch(benchmark.library, gc, "hold")
                 log(f"In {program.folder}: {shlex.join(command)}")
-                on_ready(
-                    f"Process {client.pid} holds {name} in {operation} on CPU {core.controls.cpu}."
-                )
+                cpu = core.controls.cpu
+                on_ready(f"Process {client.pid} holds {name} in {operation} on CPU {cpu}.")
                 sampler.loop()
         except (WorkerError, verification.LossyError) as error:
             return f"{name} cannot be held: {error}"

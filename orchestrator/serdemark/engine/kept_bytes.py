@@ -30,21 +30,16 @@ def save(benchmarks: Sequence[Benchmark], folder: Path, log: Log) -> None:
             data = worker.write()
         if not isinstance(data, str):
             return
-        library_folder, outputs = (
-            files.subfolder(folder, _relative_folder(benchmark)),
-            verification.to_bytes(data),
-        )
+        library_folder = files.subfolder(folder, _relative_folder(benchmark))
+        outputs = verification.to_bytes(data)
         for number, output in enumerate(outputs, 1):
             files.replace(library_folder / f"{number:0{len(str(len(outputs)))}}.bin", output)
         if schema_file := wire_format(benchmark.library.format).schema_file:
-            files.replace(
-                library_folder / schema_file,
-                (launcher.program.folder / "formats" / schema_file).read_bytes(),
-            )
+            schema = (launcher.program.folder / "formats" / schema_file).read_bytes()
+            files.replace(library_folder / schema_file, schema)
 
-    parallel.map_in_threads(
-        save_outputs, [benchmark for benchmark in benchmarks if "serialize" in benchmark.operations]
-    )
+    writers = [benchmark for benchmark in benchmarks if "serialize" in benchmark.operations]
+    parallel.map_in_threads(save_outputs, writers)
     log(f"What each library wrote is in {folder}.")
 
 
@@ -59,7 +54,5 @@ def _relative_folder(benchmark: Benchmark) -> Path:
         benchmark_id.mode if benchmark_id.mode != benchmark.dataset.usual_mode else "",
         f"x{benchmark_id.scale}" if benchmark_id.scale > 1 else "",
     ]
-    return Path(
-        benchmark_id.dataset.lstrip(".") or "data",
-        "-".join(filter(None, [benchmark_id.library, *suffixes])),
-    )
+    name = "-".join(filter(None, [benchmark_id.library, *suffixes]))
+    return Path(benchmark_id.dataset.lstrip(".") or "data", name)

@@ -20,9 +20,8 @@ def inherit(spec: RunSpec, earlier: Manifest) -> RunSpec:
         )
     saved_spec = earlier.spec or RunSpec()
     import_options = saved_spec.explicit_import_options() if spec.data else {}
-    import_options = {
-        key: value for key, value in import_options.items() if key not in ("schema", "proto_path")
-    }
+    for path_option in ("schema", "proto_path"):
+        import_options.pop(path_option, None)
     return replace(
         spec,
         **import_options | spec.explicit_import_options(),

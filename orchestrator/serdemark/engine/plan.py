@@ -1,9 +1,9 @@
 """Turn a `RunSpec` into the benchmarks to measure, and the profile to measure them with."""
 
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import chain, product
 
 from serdemark.builder import catalogue, overrides
 from serdemark.builder.manifest import Library, Worker
@@ -43,11 +43,9 @@ class Plan:
     def ability_benchmarks(self) -> list[Benchmark]:
         """The benchmarks whose abilities are tested: all, or those that a study names."""
         claimed = {name for study in self.studies.values() for name in study.ability_libraries}
-        return [
-            benchmark
-            for benchmark in self.benchmarks
-            if self.spec.abilities or benchmark.id.library in claimed
-        ]
+        if self.spec.abilities:
+            return self.benchmarks
+        return [benchmark for benchmark in self.benchmarks if benchmark.id.library in claimed]
 
 
 def make_plan(spec: RunSpec, log: Log, extra_datasets: Sequence[Dataset] = ()) -> Plan:
@@ -79,11 +77,7 @@ def make_plan(spec: RunSpec, log: Log, extra_datasets: Sequence[Dataset] = ()) -
 
 def load_datasets(spec: RunSpec, log: Log) -> list[Dataset]:
     """Import the user's files, and load the dataset folders that a spec names."""
-    names = (
-        expanded
-        for name in spec.datasets
-        for expanded in (datasets.built_in() if name == "all" else [name])
-    )
+    names = chain(*(datasets.built_in() if name == "all" else [name] for name in spec.datasets))
     imported = [result.dataset for result in import_files(spec.data, spec, log)]
     return [*imported, *map(datasets.find, dict.fromkeys(names))]
 
@@ -127,20 +121,11 @@ def _like(
 ) -> Iterator[Benchmark]:
     versions = {name: library.version for name, (_, library) in selected.items()}
     for benchmark_id, dataset in like.benchmarks_of(earlier, versions, loaded_datasets, log):
-        variants = [
-            (worker, library)
-            for worker, library in overridden
-            if worker.pinned_id_of(library) == benchmark_id.library
-        ]
-        filter_ = Filter(
-            scales=(benchmark_id.scale,),
-            modes=(benchmark_id.mode,),
-            apis=(benchmark_id.api,),
-            runtimes=(benchmark_id.runtime_name,),
-        )
-        yield from combinations(
-            [selected[benchmark_id.library], *variants], [dataset], filter_, benchmark_id.gc
-        )
+        variants = _with_pinned_ids(overridden, [benchmark_id.library])
+        _, scale, mode, gc, api = benchmark_id.scenario
+        runtimes = (benchmark_id.runtime_name,)
+        filter_ = Filter(scales=(scale,), modes=(mode,), apis=(api,), runtimes=runtimes)
+        yield from combinations([selected[benchmark_id.library], *variants], [dataset], filter_, gc)
 
 
 def _of_studies(
@@ -152,19 +137,18 @@ def _of_studies(
             "a study sets its own APIs, modes, scale and runtimes. Leave those options out, or "
             "add -d DATASET to measure that as well."
         )
-    for scenario in (
-        study_scenario for study in studies.values() for study_scenario in study.scenarios
-    ):
+    for scenario in chain.from_iterable(study.scenarios for study in studies.values()):
         filter_ = Filter.parse(scenario.model_dump(exclude={"dataset"}))
         ids = catalogue.select(workers, filter_)
-        study_libraries = [
-            (worker, library)
-            for worker, library in libraries
-            if worker.pinned_id_of(library) in ids
-        ]
-        yield from combinations(
-            study_libraries, [datasets.find(scenario.dataset)], filter_, spec.gc_mode
-        )
+        dataset = datasets.find(scenario.dataset)
+        yield from combinations(_with_pinned_ids(libraries, ids), [dataset], filter_, spec.gc_mode)
+
+
+def _with_pinned_ids(libraries: Libraries, ids: Collection[str]) -> Libraries:
+    """Return the libraries that are, or are versions of, those with these ids."""
+    return [
+        (worker, library) for worker, library in libraries if worker.pinned_id_of(library) in ids
+    ]
 
 
 def _distinct(benchmarks: Sequence[Benchmark]) -> list[Benchmark]:
@@ -182,9 +166,8 @@ def _with_batches(benchmarks: Sequence[Benchmark], spec: RunSpec) -> list[Benchm
 
     def sizes(benchmark: Benchmark) -> tuple[int, ...]:
         is_batched = benchmark.planned.messages and benchmark.id.scale == 1
-        return tuple(
-            size for size in spec.batch_sizes if is_batched and benchmark.dataset.batches(size)
-        )
+        sizes = spec.batch_sizes if is_batched else ()
+        return tuple(filter(benchmark.dataset.batches, sizes))
 
     batched = [replace(benchmark, batch_sizes=sizes(benchmark)) for benchmark in benchmarks]
     filled = {size for benchmark in batched for size in benchmark.batch_sizes}
@@ -198,9 +181,8 @@ def _with_batches(benchmarks: Sequence[Benchmark], spec: RunSpec) -> list[Benchm
 
 def _with_cold_rounds(profile: Profile, spec: RunSpec, studies: dict[str, Study]) -> Profile:
     rounds = profile.cold_rounds
-    if any(
-        "cold_serialize" in claim.metrics for study in studies.values() for claim in study.claims
-    ):
+    claims = (claim for study in studies.values() for claim in study.claims)
+    if any("cold_serialize" in claim.metrics for claim in claims):
         rounds = max(rounds, PROFILES["default"].cold_rounds)
     return profile.model_copy(update={"cold_rounds": rounds if spec.cold is None else spec.cold})
 
@@ -217,10 +199,8 @@ def _require_runtimes_used(spec: RunSpec, libraries: Libraries) -> None:
 def _runtimes(worker: Worker, library: Library, filter_: Filter) -> list[str]:
     """Return the runtimes that get a row. One requested by name does, even if unsupported."""
     supported = worker.runtimes_of(library)
-    return (
-        filter_.runtimes_among(supported if "all" in filter_.runtimes else worker.runtimes)
-        or supported[:1]
-    )
+    available = supported if "all" in filter_.runtimes else worker.runtimes
+    return filter_.runtimes_among(available) or supported[:1]
 
 
 def _unsupported_reason(worker: Worker, library: Library, runtime: str, api: Api) -> str | None:

@@ -22,7 +22,7 @@ from serdemark.results.reader import Run, open_run
 from serdemark.results.writer import RunWriter, new_folder, require_unused
 from serdemark.runner import cores, host
 from serdemark.runner.benchmark import programs_of
-from serdemark.runner.policy import UNTIMED
+from serdemark.runner.policy import PROFILES
 from serdemark.spec import RunSpec
 
 Kind = Literal["interop", "abilities"]
@@ -34,7 +34,7 @@ def start(kind: Kind, spec: RunSpec, out: Path | None, log: Log) -> Run:
     claims = studies.ability_claims(spec.studies)
     claimed_libraries = tuple(name for study in claims.values() for name in study.ability_libraries)
     spec = replace(spec, studies=(), libraries=spec.libraries or claimed_libraries)
-    plan = replace(_plan(kind, spec, log), profile=UNTIMED, studies=claims)
+    plan = replace(_plan(kind, spec, log), profile=PROFILES["untimed"], studies=claims)
     with using_cache():
         answers, builds = _run_tests(kind, plan, log)
         controls = Controls(cpu=host.cpus_by_preference()[0], nice=0, priority_raised=False)
@@ -54,9 +54,8 @@ def add(kind: Kind, run: Run, spec: RunSpec, log: Log) -> Run:
     if kind == "interop" and manifest.plan:
         spec = replace(spec, like=run.folder)
     else:
-        spec = replace(
-            spec, libraries=tuple(name for name in manifest.libraries if "@" not in name)
-        )
+        pinned = tuple(name for name in manifest.libraries if "@" not in name)
+        spec = replace(spec, libraries=pinned)
     plan = _plan(kind, replace(spec, system_toolchains=manifest.system_toolchains), log)
     benchmarks = [
         benchmark for benchmark in plan.benchmarks if benchmark.id.library in manifest.libraries
@@ -65,10 +64,8 @@ def add(kind: Kind, run: Run, spec: RunSpec, log: Log) -> Run:
     for benchmark in benchmarks:
         saved_library = manifest.libraries[benchmark.id.library]
         source = adapters.get(saved_library.adapter, b"").decode(errors="replace")
-        if (
-            saved_library.version != benchmark.library.version
-            or run.adapter(benchmark.id.library) != source
-        ):
+        is_same_version = saved_library.version == benchmark.library.version
+        if not is_same_version or run.adapter(benchmark.id.library) != source:
             raise UserError(
                 f"{run.folder} has another version or adapter of {benchmark.id.library} than this "
                 "serdemark. Leave RUN out, or make a new run."

@@ -104,6 +104,14 @@ class Process(Record):
     sizes: dict[NonNegativeInt, PositiveInt] = {}
     series: dict[Operation, Series]
 
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for series in self.series.values() for block in series.blocks]
+
+    @property
+    def clock_tick_ns(self) -> float:
+        return max(self.clock_cost_ns, self.clock_resolution_ns)
+
 
 class ColdCall(Record):
     """The setup and first call of a fresh process."""

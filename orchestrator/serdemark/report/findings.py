@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from serdemark.iterables import of_type
 from serdemark.records.events import OverBudget, Resume, TaskEnd
 from serdemark.report import formatting
 from serdemark.results.result import FLAGS, Result
@@ -39,9 +40,7 @@ def interruptions(results: Results) -> Iterator[str]:
         yield "This run is partial: it was interrupted."
     if resumes := sum(isinstance(event, Resume) for event in run.events):
         yield f"It was interrupted and resumed {'once' if resumes == 1 else f'{resumes} times'}."
-    if omitted := [
-        work for event in run.events if isinstance(event, OverBudget) for work in event.left_out
-    ]:
+    if omitted := [work for event in of_type(run.events, OverBudget) for work in event.left_out]:
         yield f"To keep to its --budget, the run left out {formatting.joined(omitted)}."
 
 

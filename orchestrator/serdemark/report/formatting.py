@@ -101,9 +101,8 @@ def name(benchmark: BenchmarkId, manifest: Manifest) -> str:
     """Return a library's id, with its runtime unless that is the only one and the default."""
     default = next(iter(manifest.workers[benchmark.language].runtimes))
     ids = [benchmark, *(planned.id for planned in manifest.plan)]
-    is_plain = all(
-        other.runtime_name == default for other in ids if other.library == benchmark.library
-    )
+    runtimes = {other.runtime_name for other in ids if other.library == benchmark.library}
+    is_plain = runtimes == {default}
     return benchmark.library if is_plain else f"{benchmark.library} ({benchmark.runtime})"
 
 
@@ -156,9 +155,7 @@ def collections(gc: Gc) -> str:
 
 
 def file_name(*parts: str) -> str:
-    return re.sub(r"[^\w.+-]", "_", "-".join(part for part in parts if part))[
-        -_MAX_FILE_NAME_LENGTH:
-    ]
+    return re.sub(r"[^\w.+-]", "_", "-".join(filter(None, parts)))[-_MAX_FILE_NAME_LENGTH:]
 
 
 def provenance(manifest: Manifest) -> str:

@@ -1,25 +1,31 @@
 """Format rows of text as a table, for a terminal or as Markdown."""
 
 import re
+import sys
 from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from serdemark.text import printable
 
 Rows = Sequence[Sequence[str]]
+_MARKDOWN_SYNTAX = re.compile(r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))")
 
 
 def plain(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
     """Return an aligned table without its empty columns. Those not in `left` align right."""
-    header, rows = list(map(printable, header)), [list(map(printable, row)) for row in rows]
     columns = [index for index in range(len(header)) if any(row[index] for row in rows)]
-    widths = {index: max(len(row[index]) for row in (header, *rows)) for index in columns}
-    return "\n".join(
-        "  ".join(
-            row[index].ljust(widths[index]) if index in left else row[index].rjust(widths[index])
-            for index in columns
-        ).rstrip()
-        for row in (header, *rows)
-    )
+    table = Table(box=None, pad_edge=False)
+    for index in columns:
+        table.add_column(
+            Text(printable(header[index])), justify="left" if index in left else "right"
+        )
+    for row in rows:
+        table.add_row(*(Text(printable(row[index])) for index in columns))
+    lines = Console(width=sys.maxsize).render_lines(table, pad=False)
+    return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
 
 
 def markdown(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
@@ -33,6 +39,4 @@ def markdown_row(cells: Sequence[str]) -> str:
 
 
 def escape(text: str) -> str:
-    return re.sub(
-        r"([\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", printable(" ".join(text.split()))
-    )
+    return _MARKDOWN_SYNTAX.sub(r"\\\1", printable(" ".join(text.split())))

@@ -84,10 +84,8 @@ def judge(results: Results, study: Study, claim: Claim) -> Finding:
     those: list[str | None] = [*claim.those] or [None]
     pairs = product(claim.metrics, claim.these, those)
     findings = [_compare(results, study, claim, *pair) for pair in pairs]
-    return min(
-        findings,
-        key=lambda finding: (_WORST_FIRST.index(finding.verdict), _slack(claim, finding.ratio)),
-    )
+    findings.sort(key=lambda finding: _slack(claim, finding.ratio))
+    return min(findings, key=lambda finding: _WORST_FIRST.index(finding.verdict))
 
 
 def judge_ability(results: Results, claim: AbilityClaim) -> tuple[ClaimVerdict, str]:
@@ -100,19 +98,11 @@ def judge_ability(results: Results, claim: AbilityClaim) -> tuple[ClaimVerdict, 
             verdicts.append(("not measured", f"{library}: {row.detail if row else 'not tried'}"))
         else:
             is_able = row.answer == "yes"
-            verdict: ClaimVerdict = (
-                "holds" if is_able == (library in claim.can) else "does not hold"
-            )
+            holds = is_able == (library in claim.can)
+            verdict: ClaimVerdict = "holds" if holds else "does not hold"
             cause = f" ({row.detail[:120]})" if row.detail and verdict != "holds" else ""
             verdicts.append((verdict, f"{library}: {'yes' if is_able else 'no'}{cause}"))
-    worst = next(
-        (
-            candidate
-            for candidate in _WORST_FIRST
-            if any(candidate == verdict for verdict, _ in verdicts)
-        ),
-        _WORST_FIRST[1],
-    )
+    worst = min(dict(verdicts), key=_WORST_FIRST.index, default=_WORST_FIRST[1])
     return worst, "; ".join(text for verdict, text in verdicts if verdict == worst)
 
 

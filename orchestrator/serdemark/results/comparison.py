@@ -71,27 +71,18 @@ class Comparison:
 
 def compare(old: Results, new: Results) -> Comparison:
     """Compare two runs. Results are paired regardless of version, so that upgrades compare."""
-    old_rows, new_rows = (
-        {(row.id, row.operation): row for row in side.rows} for side in (old, new)
-    )
+    old_rows = {(row.id, row.operation): row for row in old.rows}
+    new_rows = {(row.id, row.operation): row for row in new.rows}
     pairs = [(old_rows[key], row) for key, row in new_rows.items() if key in old_rows]
     if not pairs:
         raise UserError(
             f"{old.run.folder} and {new.run.folder} have no benchmark in common. Make both runs "
             "with the same datasets, libraries, APIs, modes and --gc."
         )
-    changes = [
-        _judge(old_row, new_row, old, new)
-        for old_row, new_row in pairs
-        if "ok" in (old_row.status, new_row.status)
-    ]
-    changes = _without_chance_findings(changes)
-    changes.sort(
-        key=lambda change: (
-            VERDICTS.index(change.verdict),
-            -change.ratio.value if change.ratio else 0,
-        )
-    )
+    measured = (pair for pair in pairs if any(row.status == "ok" for row in pair))
+    changes = _without_chance_findings([_judge(*pair, old, new) for pair in measured])
+    changes.sort(key=lambda change: -change.ratio.value if change.ratio else 0)
+    changes.sort(key=lambda change: VERDICTS.index(change.verdict))
     return Comparison(
         old,
         new,
@@ -114,9 +105,8 @@ def _judge(old_row: Result, new_row: Result, old: Results, new: Results) -> Chan
     if len({side.run.manifest.datasets[new_row.id.dataset].digest for side in (old, new)}) > 1:
         return Change(old_row, new_row, "no verdict", reason="the data differs")
     if new_row.time is None:
-        verdict: ComparisonVerdict = (
-            "broke" if new_row.status in ("failed", "lossy") else "no verdict"
-        )
+        broke = new_row.status in ("failed", "lossy")
+        verdict: ComparisonVerdict = "broke" if broke else "no verdict"
         return Change(old_row, new_row, verdict, reason=f"now {new_row.status}: {new_row.reason}")
     if old_row.time is None:
         return Change(old_row, new_row, "no verdict", reason=f"it was {old_row.status}")
@@ -124,17 +114,12 @@ def _judge(old_row: Result, new_row: Result, old: Results, new: Results) -> Chan
     # A library may follow the core's speed more steeply than the calibration loop does.
     drift = gap**2 if gap > MAX_FLOOR_RATIO else gap
     # A lone process may have run at either end of the noise filter's tolerance.
-    has_intervals = all(
-        row.margin is not None and "unsettled" not in row.flags for row in (old_row, new_row)
-    )
+    rows = old_row, new_row
+    has_intervals = all(row.margin is not None and "unsettled" not in row.flags for row in rows)
     drift *= TIE if has_intervals else noise.TOLERANCE
     # The rounds of two runs ran at different times, so they are not paired.
-    time_ratio = ratio(
-        replace(new_row.time, is_paired=False, runs=old_row.time.runs),
-        old_row.time,
-        tie=1,
-        drift=drift,
-    )
+    unpaired = replace(new_row.time, is_paired=False, runs=old_row.time.runs)
+    time_ratio = ratio(unpaired, old_row.time, tie=1, drift=drift)
     # Noise only ever adds time, so it cannot explain a difference when the faster side has it.
     if "noisy" in (new_row if time_ratio.value > 1 else old_row).flags:
         return Change(old_row, new_row, "no verdict", time_ratio, "the slower side is noisy")
@@ -153,14 +138,8 @@ def _without_chance_findings(changes: Sequence[Change]) -> list[Change]:
         if change.ratio and change.ratio.p_value
     }
     adjusted = false_discovery_control([*p_values.values()]).tolist() if p_values else []
-    chance_findings = {
-        index
-        for index, p_value in zip(p_values, adjusted, strict=True)
-        if p_value >= 1 - CONFIDENCE
-    }
-    return [
-        replace(change, verdict="within noise")
-        if index in chance_findings and change.verdict in ("slower", "faster")
-        else change
-        for index, change in enumerate(changes)
-    ]
+    corrected = list(changes)
+    for index, p_value in zip(p_values, adjusted, strict=True):
+        if p_value >= 1 - CONFIDENCE and changes[index].verdict in ("slower", "faster"):
+            corrected[index] = replace(changes[index], verdict="within noise")
+    return corrected

@@ -50,9 +50,8 @@ def filtered(results: Results, filter_: Filter) -> Results:
 def _require_known(results: Results, filter_: Filter) -> None:
     manifest, source = results.run.manifest, str(results.run.folder)
     ids = [*(row.id for row in results.rows), *(row.writer for row in results.interop)]
-    filter_.require_known(
-        manifest.libraries, (benchmark_id.runtime_name for benchmark_id in ids), source
-    )
+    runtimes = (benchmark_id.runtime_name for benchmark_id in ids)
+    filter_.require_known(manifest.libraries, runtimes, source)
     require_among("dataset", filter_.dataset_names, manifest.datasets, source)
     require_among("study", filter_.studies, manifest.studies, source)
     require_among("API", filter_.apis, (benchmark_id.api for benchmark_id in ids), source)

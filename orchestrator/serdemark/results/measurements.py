@@ -1,9 +1,9 @@
 """The raw measurements of one operation of one benchmark, and which of them count."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import fmean, median
 from typing import Literal, NamedTuple
 
@@ -47,24 +47,17 @@ class Measurements:
     def quiet(self) -> list[tuple[Process, list[Block]]]:
         """The processes that had enough quiet blocks, with those blocks."""
         gc, floor = self.planned.id.gc, self.noise_floor
-        blocks_by_process = (
-            noise.counted_blocks(series, gc, floor, self.profile) for series in self.series
-        )
-        return [
-            (process, blocks)
-            for process, blocks in zip(self.processes, blocks_by_process, strict=True)
-            if blocks
-        ]
+        quiet_blocks = partial(noise.counted_blocks, gc=gc, floor=floor, profile=self.profile)
+        pairs = zip(self.processes, map(quiet_blocks, self.series), strict=True)
+        return [(process, blocks) for process, blocks in pairs if blocks]
 
     @cached_property
     def counted(self) -> list[tuple[Process, list[Block]]]:
         """The processes and blocks that the times are based on; all if none was quiet."""
         if self.is_filtered and self.quiet:
             return self.quiet
-        return [
-            (process, self._best_available(process.series[self.operation].blocks))
-            for process in self.processes
-        ]
+        blocks = (self._best_available(series.blocks) for series in self.series)
+        return list(zip(self.processes, blocks, strict=True))
 
     @cached_property
     def counted_blocks(self) -> list[Block]:
@@ -87,11 +80,7 @@ class Measurements:
     def per_operation(self, totals: Iterable[tuple[int | None, int]]) -> float | None:
         """Return the median per operation of totals, each paired with its number of calls."""
         calls = self.planned.calls_per_operation
-        values = [
-            total * calls / covered_calls
-            for total, covered_calls in totals
-            if total is not None and covered_calls
-        ]
+        values = [total * calls / count for total, count in totals if total is not None and count]
         if not values:
             return None
         median_value = round(median(values), 2)
@@ -106,50 +95,37 @@ class Measurements:
         return self.per_output(process.size for process in self.processes)
 
     def compressed_bytes(self, codec: Codec) -> float | None:
-        compressions = (
-            process.compression[codec] for process in self.processes if codec in process.compression
-        )
+        compressions = self._compressions.get((1, codec), [])
         return self.per_output(compression.size for compression in compressions)
 
     def compression_ns(self, codec: Codec, step: Literal["compress", "decompress"]) -> float | None:
-        compressions = (
-            process.compression[codec] for process in self.processes if codec in process.compression
-        )
+        compressions = self._compressions.get((1, codec), [])
         blocks = [block for compression in compressions for block in getattr(compression, step)]
         return round(median(self.samples(self._best_available(blocks))), 2) if blocks else None
 
-    def compressed(self) -> list[Compressed]:
-        """Return the figures of each codec and batch size, the smallest batch first."""
-        by_batch_and_codec: dict[tuple[int, Codec], list[Compression]] = {}
+    def compressed(self) -> Iterator[Compressed]:
+        """Yield the figures of each codec and batch size, the smallest batch first."""
+
+        def time_ns(blocks: Iterable[Block]) -> float:
+            counted = self._best_available(list(blocks))
+            return round(median(ns / block.batch for block in counted for ns in block.ns), 2)
+
+        for size, codec in sorted(self._compressions, key=lambda key: key[0]):
+            results = self._compressions[size, codec]
+            mean_bytes = median(result.size / result.compress[0].batch for result in results)
+            compress_ns = time_ns(block for result in results for block in result.compress)
+            decompress_ns = time_ns(block for result in results for block in result.decompress)
+            yield Compressed(codec, size, round(mean_bytes, 2), compress_ns, decompress_ns)
+
+    @cached_property
+    def _compressions(self) -> dict[tuple[int, Codec], list[Compression]]:
+        """Each process's compression results, by batch size and codec."""
+        results: dict[tuple[int, Codec], list[Compression]] = {}
         for process in self.processes:
             for size, by_codec in {1: process.compression, **process.batches}.items():
                 for codec, compression in by_codec.items():
-                    by_batch_and_codec.setdefault((size, codec), []).append(compression)
-
-        def time_ns(blocks: list[Block]) -> float:
-            counted = self._best_available(blocks)
-            return round(median(ns / block.batch for block in counted for ns in block.ns), 2)
-
-        return [
-            Compressed(
-                codec,
-                size,
-                round(
-                    median(
-                        compression.size / compression.compress[0].batch
-                        for compression in compressions
-                    ),
-                    2,
-                ),
-                time_ns([block for compression in compressions for block in compression.compress]),
-                time_ns(
-                    [block for compression in compressions for block in compression.decompress]
-                ),
-            )
-            for (size, codec), compressions in sorted(
-                by_batch_and_codec.items(), key=lambda entry: entry[0][0]
-            )
-        ]
+                    results.setdefault((size, codec), []).append(compression)
+        return results
 
     @property
     def is_writing_or_reading(self) -> bool:
@@ -191,8 +167,5 @@ def group_factors(all_measurements: Iterable[Measurements]) -> dict[int | None, 
             if process.group is not None and typical_ns and ns:
                 factors[process.group].append(ns / typical_ns)
                 members[process.group].add(process.benchmark)
-    return {
-        group: median(group_ratios)
-        for group, group_ratios in factors.items()
-        if len(members[group]) >= _MIN_GROUP_BENCHMARKS
-    }
+    large_groups = (group for group in factors if len(members[group]) >= _MIN_GROUP_BENCHMARKS)
+    return {group: median(factors[group]) for group in large_groups}

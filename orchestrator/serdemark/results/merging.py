@@ -1,9 +1,12 @@
 """Merge saved runs. Those that can be ranked together become one run, and the rest stay apart."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 from serdemark.errors import UserError
+from serdemark.iterables import of_type
 from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Process
 from serdemark.records.interop import Abilities, Cell, Interop, Matrix
 from serdemark.records.manifest import FORMAT_VERSION, Manifest, WorkerInfo
@@ -22,11 +25,7 @@ def merge(folders: Sequence[Path], out: Path) -> None:
     _require_distinct(runs)
     groups: list[list[Results]] = []
     for results in map(summarize, runs):
-        compatible = (
-            candidate
-            for candidate in groups
-            if not any(incompatibilities(other, results) for other in candidate)
-        )
+        compatible = (group for group in groups if _can_join(results, group))
         if group := next(compatible, None):
             group.append(results)
         else:
@@ -43,28 +42,28 @@ def incompatibilities(results: Results, other: Results) -> list[str]:
     manifest, other_manifest = results.run.manifest, other.run.manifest
     libraries = manifest.libraries.keys() & other_manifest.libraries.keys()
     languages = manifest.workers.keys() & other_manifest.workers.keys()
-    differences = setup_differences.of_machines(
-        manifest, other_manifest
-    ) or setup_differences.of_settings(
+    differences = setup_differences.of_machines(manifest, other_manifest)
+    differences = differences or setup_differences.of_settings(
         results.run, other.run, libraries, languages, compare_cpu=False
     )
     names = [difference.name.replace("_", " ") for difference in differences]
     return names or (["noise floor"] if floor_gap(results, other) > MAX_FLOOR_RATIO else [])
 
 
+def _can_join(results: Results, group: Sequence[Results]) -> bool:
+    return not any(incompatibilities(member, results) for member in group)
+
+
 def _require_distinct(runs: Sequence[Run]) -> None:
     """Reject a run that is given twice, or that is also part of a merged one."""
     seen: dict[object, Run] = {}
     for run in runs:
-        processes = (event for event in run.events if isinstance(event, Process))
-        for process in processes:
-            samples = tuple(
-                tuple(block.ns) for series in process.series.values() for block in series.blocks
-            )
+        for process in of_type(run.events, Process):
+            samples = tuple(tuple(block.ns) for block in process.blocks)
             key = run.manifest.plan[process.benchmark].id, process.seconds, samples
             if (earlier := seen.setdefault(key, run)) is not run:
                 raise UserError(
-                    f"{earlier.folder} and {run.folder} hold the same samples. Give one of them."
+                    f"{earlier.folder} and {run.folder} have the same samples. Give one."
                 )
 
 
@@ -93,30 +92,17 @@ def _manifest(manifests: Sequence[Manifest]) -> Manifest:
     workers: dict[str, WorkerInfo] = {}
     for language, worker in (entry for manifest in manifests for entry in manifest.workers.items()):
         workers[language] = worker.with_toolchain_of(workers.get(language, worker))
-    joined = {
-        key: {
-            name: value for manifest in manifests for name, value in getattr(manifest, key).items()
-        }
-        for key in ("libraries", "datasets", "studies")
-    }
-    plan = list(
-        {planned.id: planned for manifest in manifests for planned in manifest.plan}.values()
-    )
-    update = {
-        "workers": workers,
-        "plan": plan,
-        "builds": [],
-        "spec": None,
-        "format_version": FORMAT_VERSION,
-    }
-    return manifests[0].model_copy(update=joined | update)
+    update: dict[str, object] = {"workers": workers, "builds": [], "spec": None}
+    for key in ("libraries", "datasets", "studies"):
+        update[key] = reduce(or_, (getattr(manifest, key) for manifest in manifests))
+    plan = {planned.id: planned for manifest in manifests for planned in manifest.plan}
+    update |= {"plan": list(plan.values()), "format_version": FORMAT_VERSION}
+    return manifests[0].model_copy(update=update)
 
 
 def _sources(run: Run) -> Iterator[tuple[str, str | None]]:
     """Yield a run's adapters and schemas, except paths that would escape the new folder."""
-    sources = [
-        (library.adapter, run.adapter(name)) for name, library in run.manifest.libraries.items()
-    ]
+    sources = [(info.adapter, run.adapter(name)) for name, info in run.manifest.libraries.items()]
     sources += [(f"datasets/{name}.avsc", run.schema_text(name)) for name in run.manifest.datasets]
     for name, text in sources:
         parts = Path(name).parts
@@ -128,19 +114,16 @@ def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
     """Renumber each run's rounds and groups, so that no two runs' processes are paired."""
     plan_indices = {planned.id: index for index, planned in enumerate(manifest.plan)}
     measured = {
-        run.manifest.plan[event.benchmark].id
+        run.manifest.plan[process.benchmark].id
         for run in runs
-        for event in run.events
-        if isinstance(event, Process)
+        for process in of_type(run.events, Process)
     }
     first_run = first_round = first_group = 0
     for run in runs:
         conditions = run.manifest.model_dump(include={"started", "machine", "controls"})
         default_origin = Origin(name="", **conditions)
-        origins = [
-            origin.model_copy(update={"run": first_run + origin.run})
-            for origin in run.origins or [default_origin]
-        ]
+        origins = run.origins or [default_origin]
+        origins = [origin.model_copy(update={"run": first_run + origin.run}) for origin in origins]
         names = _origin_names(origins)
         yield from (origin.model_copy(update={"name": names[origin.name]}) for origin in origins)
         for event in (event for event in run.events if not isinstance(event, Origin | End)):
@@ -156,7 +139,7 @@ def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
                 update["round"] = first_round + event.round
                 update["group"] = None if event.group is None else first_group + event.group
             yield event.model_copy(update=update)
-        processes = [event for event in run.events if isinstance(event, Process)]
+        processes = of_type(run.events, Process)
         first_run = 1 + max(origin.run for origin in origins)
         first_round += 1 + max((process.round for process in processes), default=0)
         first_group += 1 + max((process.group or 0 for process in processes), default=0)
@@ -191,15 +174,11 @@ def _matrix(matrices: Sequence[Matrix]) -> Matrix:
     cells: dict[tuple[int, int], Cell] = {}
     absent: dict[int, str] = {}
     for matrix in matrices:
-        merged_indices = [
-            indices.setdefault(benchmark_id, len(indices)) for benchmark_id in matrix.benchmarks
-        ]
-        absent |= {merged_indices[index]: reason for index, reason in matrix.absent.items()}
+        renumbered = [indices.setdefault(member, len(indices)) for member in matrix.benchmarks]
+        absent |= {renumbered[index]: reason for index, reason in matrix.absent.items()}
         for cell in matrix.cells:
-            update = {"writer": merged_indices[cell.writer], "reader": merged_indices[cell.reader]}
-            cells[merged_indices[cell.writer], merged_indices[cell.reader]] = cell.model_copy(
-                update=update
-            )
+            update = {"writer": renumbered[cell.writer], "reader": renumbered[cell.reader]}
+            cells[renumbered[cell.writer], renumbered[cell.reader]] = cell.model_copy(update=update)
     absent = {index: reason for index, reason in absent.items() if (index, index) not in cells}
     return Matrix(
         format=matrices[0].format, benchmarks=[*indices], cells=[*cells.values()], absent=absent

@@ -44,11 +44,8 @@ class Metric:
 
 def _per_item_ns(measurements: Measurements) -> float | None:
     is_mode_each = measurements.planned.id.mode == "each"
-    return (
-        round(measurements.time_ns / measurements.planned.calls_per_operation, 2)
-        if is_mode_each
-        else None
-    )
+    calls = measurements.planned.calls_per_operation
+    return round(measurements.time_ns / calls, 2) if is_mode_each else None
 
 
 def _megabytes_per_second(measurements: Measurements) -> float | None:

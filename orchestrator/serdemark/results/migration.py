@@ -14,17 +14,11 @@ def name_runtimes(manifest: Any, interop: Any) -> None:
     """Add each benchmark's `runtime_name`, which format 1 lacks. The reader reports damage."""
     with suppress(LookupError, TypeError, AttributeError):
         ids = [planned["subject"] for planned in manifest["plan"]]
-        ids += [
-            benchmark_id
-            for matrix in (interop or {}).get("matrices", [])
-            for benchmark_id in matrix["parties"]
-        ]
+        for matrix in (interop or {}).get("matrices", []):
+            ids += matrix["parties"]
         for benchmark_id in ids:
-            titles = (
-                manifest["workers"]
-                .get(language_of(benchmark_id["library"]), {})
-                .get("runtimes", {})
-            )
+            worker = manifest["workers"].get(language_of(benchmark_id["library"]), {})
+            titles = worker.get("runtimes", {})
             names = (name for name, title in titles.items() if title == benchmark_id["runtime"])
             benchmark_id["runtime_name"] = next(names, benchmark_id["runtime"])
 

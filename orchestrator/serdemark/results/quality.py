@@ -33,15 +33,11 @@ def quality_of(results: Results) -> Quality | None:
     margins = [row.margin for row in rows if row.margin is not None]
     if results.run.manifest.profile.rounds == 1 or all(row.processes == 1 for row in rows):
         advice = "Before you decide, run it again with `--profile default`, to completion."
-        facts = (
-            f"Each time was measured once, so a gap of under a quarter may be chance. {conditions}"
-        )
+        facts = "Each time was measured once, so a gap of under a quarter may be chance. "
+        facts += conditions
         return Quality("a first look", facts, advice)
-    facts = (
-        f"A typical time is known to within {median(margins):.1%}. {conditions}"
-        if margins
-        else conditions
-    )
+    precision = f"A typical time is known to within {median(margins):.1%}. " if margins else ""
+    facts = precision + conditions
     for grade, max_doubted_share, max_margin, advice in _GRADES:
         if margins and median(margins) <= max_margin and doubted <= max_doubted_share * len(rows):
             return Quality(grade, facts, advice)

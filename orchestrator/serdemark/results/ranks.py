@@ -1,11 +1,12 @@
 """Ranks with ties: libraries that a run cannot distinguish share a rank."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar
 
+from serdemark.iterables import group_by
 from serdemark.records.base import Operation
 from serdemark.results.result import BenchmarkResults, Result
 from serdemark.results.statistics import Quantity, ratios
@@ -48,22 +49,18 @@ def ranked(rows: Sequence[Result]) -> list[Result]:
 
     Its worst rank is the last place that the results which it beats leave to it.
     """
-    competing: defaultdict[object, list[int]] = defaultdict(list)
-    for index, row in enumerate(rows):
-        competing[row.id.scenario, row.operation].append(index)
-    rank_ranges: dict[int, tuple[int, int]] = {}
-    for indices in competing.values():
-        if any(rows[index].interval_low_ns for index in indices):
-            beaters = beaten_by([rows[index].time for index in indices])
-            wins = Counter(winner for row_beaters in beaters for winner in row_beaters)
-            timed = sum(rows[index].time is not None for index in indices)
-            rank_ranges |= {
-                index: (1 + len(beaters[position]), timed - wins[position])
-                for position, index in enumerate(indices)
-            }
-    return [
-        replace(row, rank=rank_ranges[index][0], worst_rank=rank_ranges[index][1])
-        if row.interval_low_ns
-        else row
-        for index, row in enumerate(rows)
-    ]
+    ranked_rows = list(rows)
+    groups = group_by(
+        range(len(rows)), lambda index: (rows[index].id.scenario, rows[index].operation)
+    )
+    for indices in groups.values():
+        if not any(rows[index].interval_low_ns for index in indices):
+            continue
+        beaters = beaten_by([rows[index].time for index in indices])
+        wins = Counter(winner for row_beaters in beaters for winner in row_beaters)
+        timed = sum(rows[index].time is not None for index in indices)
+        for position, index in enumerate(indices):
+            if rows[index].interval_low_ns:
+                rank, worst_rank = 1 + len(beaters[position]), timed - wins[position]
+                ranked_rows[index] = replace(rows[index], rank=rank, worst_rank=worst_rank)
+    return ranked_rows

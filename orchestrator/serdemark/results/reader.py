@@ -170,25 +170,17 @@ def _validated(run: Run) -> Run:
     matrices = run.interop.matrices if run.interop else []
     ids = [planned.id for planned in manifest.plan]
     _require("the plan", len(set(ids)) == len(ids), "a benchmark twice")
-    for benchmark_id in (
-        *ids,
-        *(benchmark_id for matrix in matrices for benchmark_id in matrix.benchmarks),
-    ):
-        _require(
-            "a benchmark",
-            benchmark_id.library in manifest.libraries,
-            f"no library {benchmark_id.library}",
-        )
-        _require(
-            "a benchmark",
-            benchmark_id.dataset in manifest.datasets,
-            f"no dataset {benchmark_id.dataset}",
-        )
+    ids += [member for matrix in matrices for member in matrix.benchmarks]
+    for library, dataset in ((member.library, member.dataset) for member in ids):
+        _require("a benchmark", library in manifest.libraries, f"no library {library}")
+        _require("a benchmark", dataset in manifest.datasets, f"no dataset {dataset}")
     for name in manifest.libraries:
         _require(name, language_of(name) in manifest.workers, "no worker")
     for event in run.events:
         if isinstance(event, Process | ColdCall | Problem):
-            _require("an event", 0 <= event.benchmark < len(ids), "no benchmark in the plan")
+            _require(
+                "an event", 0 <= event.benchmark < len(manifest.plan), "no benchmark in the plan"
+            )
         if isinstance(event, Process):
             operations = manifest.plan[event.benchmark].operations
             _require("a process", set(operations) <= event.series.keys(), "not all its operations")
@@ -196,10 +188,8 @@ def _validated(run: Run) -> Run:
                 median_ns = median(ns for block in series.blocks for ns in block.ns)
                 _require("a process", median_ns > 0, "calls that took no time")
     for matrix in matrices:
-        indices = [
-            *matrix.absent,
-            *(index for cell in matrix.cells for index in (cell.writer, cell.reader)),
-        ]
+        indices = [index for cell in matrix.cells for index in (cell.writer, cell.reader)]
+        indices += matrix.absent
         _require("a cell", set(indices) <= set(range(len(matrix.benchmarks))), "no library")
     for answer in run.abilities.answers if run.abilities else []:
         _require("an ability", answer.library in manifest.libraries, f"no library {answer.library}")

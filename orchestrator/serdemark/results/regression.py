@@ -40,21 +40,17 @@ class Regression:
 
     @property
     def needs_more_rounds(self) -> bool:
-        is_undecided = any(
-            finding.verdict == "could not tell" and finding.ratio for finding in self.findings
-        )
+        undecided = (finding for finding in self.findings if finding.verdict == "could not tell")
+        is_undecided = any(finding.ratio for finding in undecided)
         return is_undecided and self.verdict == "could not tell"
 
 
 def judge(results: Results, limit: float) -> Regression:
     """Judge the change. `limit` is the fraction by which it may be slower."""
-    base, change = (
-        [row for row in results.rows if row.id.library.endswith(f"@{side}")]
-        for side in (BASE, CHANGE)
-    )
-    return Regression(
-        results, limit, [_judge(*pair, limit) for pair in zip(base, change, strict=True)]
-    )
+    base = [row for row in results.rows if row.id.library.endswith(f"@{BASE}")]
+    change = [row for row in results.rows if row.id.library.endswith(f"@{CHANGE}")]
+    findings = [_judge(*pair, limit) for pair in zip(base, change, strict=True)]
+    return Regression(results, limit, findings)
 
 
 def _judge(base: Result, change: Result, limit: float) -> Finding:
@@ -63,9 +59,8 @@ def _judge(base: Result, change: Result, limit: float) -> Finding:
         return Finding(base, change, "could not tell", reason=reason)
     if change.time is None:
         verdict: RegressionVerdict = "could not tell" if change.status == "unavailable" else "broke"
-        return Finding(
-            base, change, verdict, reason=f"the change is {change.status}: {change.reason}"
-        )
+        reason = f"the change is {change.status}: {change.reason}"
+        return Finding(base, change, verdict, reason=reason)
     time_ratio = ratio(change.time, base.time, tie=1, confidence=CONFIDENCE)
     if time_ratio.bounds.low > 1 + limit:
         return Finding(base, change, "too slow", time_ratio)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from serdemark.iterables import group_by
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.events import Change, Status
 from serdemark.records.manifest import LibraryInfo
@@ -74,6 +75,10 @@ class Result:
         zstd_results = (entry for entry in reversed(self.compressed) if entry.codec == "zstd")
         return next((entry for entry in zstd_results if entry.messages_per_batch > 1), None)
 
+    def round_trip_order(self) -> tuple[bool, float]:
+        """A sort key: by round trip, and then the results that have none by their own time."""
+        return self.round_trip_ns is None, self.round_trip_ns or self.time_ns or 0
+
     @property
     def margin(self) -> float | None:
         """Half the width of the interval, as a fraction of the time."""
@@ -96,6 +101,10 @@ class BenchmarkResults:
     @property
     def id(self) -> BenchmarkId:
         return self.first.id
+
+    @property
+    def format(self) -> str:
+        return self.first.library.format
 
     def time(self, *operations: Operation, with_copy: bool = False) -> Quantity | None:
         """Return the total time of these operations, or None if one is missing."""
@@ -121,7 +130,4 @@ def by_benchmark(rows: Iterable[Result]) -> list[BenchmarkResults]:
 
 
 def by_scenario(rows: Iterable[Result]) -> dict[Scenario, list[BenchmarkResults]]:
-    groups: dict[Scenario, list[BenchmarkResults]] = {}
-    for benchmark in by_benchmark(rows):
-        groups.setdefault(benchmark.id.scenario, []).append(benchmark)
-    return groups
+    return group_by(by_benchmark(rows), lambda benchmark: benchmark.id.scenario)

@@ -36,10 +36,8 @@ class ProcessSamples:
 def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
     """Return the samples of a result that is `ok`, process by process."""
     measurements = results.measurements[row.id, row.operation]
-    counted_ids, calls = (
-        set(map(id, measurements.counted_blocks)),
-        measurements.planned.calls_per_operation,
-    )
+    counted_ids = set(map(id, measurements.counted_blocks))
+    calls = measurements.planned.calls_per_operation
 
     def described(block: Block) -> BlockSamples:
         quiet = noise.is_undisturbed(block, measurements.noise_floor)
@@ -48,9 +46,8 @@ def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
             use = "counted"
         elif block.collections and row.id.gc == "excluded":
             use = "collection"
-        return BlockSamples(
-            use, quiet, block.collections, block.batch // calls, measurements.samples([block])
-        )
+        samples = measurements.samples([block])
+        return BlockSamples(use, quiet, block.collections, block.batch // calls, samples)
 
     return [
         ProcessSamples(

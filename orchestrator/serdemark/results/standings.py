@@ -23,13 +23,11 @@ class Standing:
 def standings(runs: Sequence[Results]) -> dict[Scenario, list[Standing]]:
     """Return each scenario's standing in each run."""
     scenarios_by_run = [by_scenario(results.measured) for results in runs]
-    by_scenario_and_run = {}
+    by_run = {}
     for scenario in sorted({scenario for scenarios in scenarios_by_run for scenario in scenarios}):
         columns = [_with_round_trips(scenarios.get(scenario, [])) for scenarios in scenarios_by_run]
-        by_scenario_and_run[scenario] = [
-            Standing(column, _winners(column, columns)) for column in columns
-        ]
-    return by_scenario_and_run
+        by_run[scenario] = [Standing(column, _winners(column, columns)) for column in columns]
+    return by_run
 
 
 def changes_winner(language: str, columns: Sequence[Standing]) -> bool:

@@ -60,9 +60,7 @@ class Quantity:
 def total(parts: Sequence[Quantity]) -> Quantity:
     """Add times from one run, using only the rounds that all of them have."""
     values_by_part = [part.by_round or {} for part in parts]
-    shared_rounds = [
-        round_ for round_ in values_by_part[0] if all(round_ in values for values in values_by_part)
-    ]
+    shared_rounds = sorted(set.intersection(*map(set, values_by_part)))
     return Quantity(
         round(sum(part.value for part in parts), 2),
         {round_: sum(values[round_] for values in values_by_part) for round_ in shared_rounds},
@@ -114,29 +112,19 @@ def ratios(
             # Skewed processes shift the mean, and the interval must contain the median.
             interval = Interval(min(interval.low, value), max(interval.high, value))
         tie_factor = UNCERTAIN_TIE if interval is None or a.is_doubted or b.is_doubted else tie
-        tie_factor = (
-            max(tie_factor, CROSS_RUN_TIE)
-            if a.runs != b.runs and b.by_round is not None
-            else tie_factor
-        )
+        if a.runs != b.runs and b.by_round is not None:
+            tie_factor = max(tie_factor, CROSS_RUN_TIE)
         tie_factor = 1 if a.by_round is None and b.by_round is None else tie_factor
         low, high = interval or (value, value)
-        bounds = Interval(
-            min(low, value / tie_factor) / drift, max(high, value * tie_factor) * drift
-        )
+        low, high = min(low, value / tie_factor), max(high, value * tie_factor)
+        bounds = Interval(low / drift, high * drift)
         results.append(Ratio(value, interval, bounds, p_value))
     return results
 
 
-def ratio(
-    a: Quantity,
-    b: Quantity,
-    *,
-    tie: float = TIE,
-    drift: float = 1.0,
-    confidence: float = CONFIDENCE,
-) -> Ratio:
-    return ratios([(a, b)], tie=tie, drift=drift, confidence=confidence)[0]
+def ratio(a: Quantity, b: Quantity, **options: float) -> Ratio:
+    """Return one ratio. The options are those of `ratios`."""
+    return ratios([(a, b)], **options)[0]
 
 
 def _are_paired(a: Quantity, b: Quantity) -> bool:
@@ -160,21 +148,16 @@ def _t_tests(logs: Sequence[_Logs | None], confidence: float) -> dict[int, tuple
             by_sample_sizes[len(samples[0]), len(samples[1])][index] = samples
     results = {}
     for same_sized in by_sample_sizes.values():
-        numerators, denominators = (
-            np.array(side) for side in zip(*same_sized.values(), strict=True)
-        )
+        numerators, denominators = map(np.array, zip(*same_sized.values(), strict=True))
         with warnings.catch_warnings(action="ignore"):  # Equal values have no variance.
-            test = (
-                stats.ttest_ind(numerators, denominators, axis=1, equal_var=False)
-                if denominators.size
-                else stats.ttest_1samp(numerators, 0, axis=1)
-            )
-            centre = numerators.mean(axis=1) - (
-                denominators.mean(axis=1) if denominators.size else 0
-            )
-            ends = [
-                np.where(np.isnan(end), centre, end) for end in test.confidence_interval(confidence)
-            ]
+            centre = numerators.mean(axis=1)
+            if denominators.size:
+                test = stats.ttest_ind(numerators, denominators, axis=1, equal_var=False)
+                centre -= denominators.mean(axis=1)
+            else:
+                test = stats.ttest_1samp(numerators, 0, axis=1)
+            interval = test.confidence_interval(confidence)
+            ends = [np.where(np.isnan(end), centre, end) for end in interval]
             lows, highs = np.exp(ends).tolist()
         p_values = np.nan_to_num(test.pvalue, nan=1).tolist()
         for index, low, high, p_value in zip(same_sized, lows, highs, p_values, strict=True):
@@ -204,6 +187,5 @@ def ohlc(samples: Iterable[float]) -> Ohlc:
     """Return the candle of samples. Open and close are at indices floor(0.2 n) and floor(0.8 n)."""
     ordered = sorted(samples)
     count = len(ordered)
-    return Ohlc(
-        ordered[0], ordered[count // 5], median(ordered), ordered[4 * count // 5], ordered[-1]
-    )
+    open_, close = ordered[count // 5], ordered[4 * count // 5]
+    return Ohlc(ordered[0], open_, median(ordered), close, ordered[-1])

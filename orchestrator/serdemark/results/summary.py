@@ -1,12 +1,12 @@
 """Derive the results of a run from its raw events."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from operator import attrgetter
 from statistics import fmean
 
 from serdemark import noise
+from serdemark.iterables import group_by, of_type
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.events import ColdCall, Problem, Process
 from serdemark.records.manifest import (
@@ -27,6 +27,7 @@ from serdemark.results.statistics import Quantity, ohlc, ratio
 from serdemark.spec import BenchmarkId
 
 _LONG_CALL_NS = 1e9
+_PROBLEM_KEYS = ("status", "reason", "changes", "is_fetch_failure")
 
 
 @dataclass(frozen=True)
@@ -61,54 +62,36 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     A problem discards all the measurements of its benchmark, including earlier ones.
     """
     manifest = run.manifest
-    processes: defaultdict[int, list[Process]] = defaultdict(list)
-    cold_calls: defaultdict[int, list[ColdCall]] = defaultdict(list)
-    for event in noise.normalized(run.events):
-        if isinstance(event, Process):
-            processes[event.benchmark].append(event)
-        elif isinstance(event, ColdCall):
-            cold_calls[event.benchmark].append(event)
-    problems = {event.benchmark: event for event in run.events if isinstance(event, Problem)}
-    all_processes = list(chain.from_iterable(processes.values()))
+    events = noise.normalized(run.events)
+    all_processes = of_type(events, Process)
+    processes = group_by(all_processes, attrgetter("benchmark"))
+    cold_calls = group_by(of_type(events, ColdCall), attrgetter("benchmark"))
+    problems = {problem.benchmark: problem for problem in of_type(events, Problem)}
     floor = noise.floor_of(noise.calibrations_of(all_processes))
-    measurements = {
-        (planned.id, operation): Measurements(
-            planned,
-            operation,
-            processes[index],
-            cold_calls[index],
-            manifest.profile,
-            floor,
-            not all_samples,
-        )
-        for index, planned in enumerate(manifest.plan)
-        if processes[index] and index not in problems
-        for operation in planned.operations
-    }
+    measurements = {}
+    for index, planned in enumerate(manifest.plan):
+        raw = processes.get(index, []), cold_calls.get(index, [])
+        for operation in planned.operations if index in processes and index not in problems else ():
+            measurements[planned.id, operation] = Measurements(
+                planned, operation, *raw, manifest.profile, floor, not all_samples
+            )
     factors = group_factors(measurements.values())
     run_numbers = {origin.name: origin.run for origin in run.origins}
     rows = []
     for index, planned in enumerate(manifest.plan):
-        library = _with_caveats(manifest.libraries[planned.id.library], planned, processes[index])
-        version = library.version or next(
-            (process.runtime_version for process in processes[index]), None
+        benchmark_processes = processes.get(index, [])
+        library = _with_caveats(
+            manifest.libraries[planned.id.library], planned, benchmark_processes
         )
+        runtime_versions = (process.runtime_version for process in benchmark_processes)
+        version = library.version or next(runtime_versions, None)
         for operation in planned.operations:
             row = Result(planned.id, operation, library, version)
             if problem := problems.get(index):
-                rows.append(_with_problem(row, problem))
-            elif processes[index]:
-                rows.append(
-                    _with_measurements(
-                        row, measurements[planned.id, operation], factors, run_numbers
-                    )
-                )
-    blocks = [
-        block
-        for process in all_processes
-        for series in process.series.values()
-        for block in series.blocks
-    ]
+                rows.append(replace(row, **{key: getattr(problem, key) for key in _PROBLEM_KEYS}))
+            elif measured := measurements.get((planned.id, operation)):
+                rows.append(_with_measurements(row, measured, factors, run_numbers))
+    blocks = [block for process in all_processes for block in process.blocks]
     return Results(
         run,
         ranked(_with_round_trips(rows)),
@@ -134,16 +117,6 @@ def _with_caveats(
     return library.model_copy(update=update) if labels else library
 
 
-def _with_problem(row: Result, problem: Problem) -> Result:
-    return replace(
-        row,
-        status=problem.status,
-        reason=problem.reason,
-        changes=problem.changes,
-        is_fetch_failure=problem.is_fetch_failure,
-    )
-
-
 def _with_measurements(
     row: Result,
     measurements: Measurements,
@@ -165,12 +138,9 @@ def _with_measurements(
         "noisy-tail": not all(calls.is_quiet for calls in tails.single_calls(measurements)),
         "partial": len(measurements.processes) < measurements.profile.rounds,
     }
-    unadjusted_time = Quantity(
-        measurements.time_ns, {process.round: ns for process, ns in measurements.process_times}
-    )
-    interval = (
-        ratio(unadjusted_time, Quantity(1)).interval if measurements.profile.rounds > 1 else None
-    )
+    unadjusted = {process.round: ns for process, ns in measurements.process_times}
+    interval = ratio(Quantity(measurements.time_ns, unadjusted), Quantity(1)).interval
+    interval = interval if measurements.profile.rounds > 1 else None
     return replace(
         row,
         flags=[flag for flag, applies in flag_conditions.items() if applies],
@@ -207,19 +177,15 @@ def _with_measurements(
         messages=None if planned.is_full_pass else planned.values,
         items=planned.calls_per_operation if planned.is_full_pass else None,
         metrics={key: metric.measure(measurements) for key, metric in METRICS.items()},
-        compressed=measurements.compressed(),
+        compressed=list(measurements.compressed()),
     )
 
 
 def _with_round_trips(rows: list[Result]) -> list[Result]:
-    trips = {
-        benchmark.id: trip.value
-        for benchmark in by_benchmark(rows)
-        if (trip := benchmark.round_trip())
-    }
+    times = {benchmark.id: benchmark.round_trip() for benchmark in by_benchmark(rows)}
     return [
-        replace(row, round_trip_ns=trips.get(row.id))
-        if row.operation in ROUND_TRIP_OPERATIONS
+        replace(row, round_trip_ns=time.value)
+        if row.operation in ROUND_TRIP_OPERATIONS and (time := times[row.id])
         else row
         for row in rows
     ]

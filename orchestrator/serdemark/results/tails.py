@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
 
+from serdemark.iterables import of_type
 from serdemark.records.events import SingleCalls
 from serdemark.results.measurements import Measurements
 
@@ -17,9 +18,8 @@ _CLOCK_FACTOR = 5
 def single_calls(measurements: Measurements) -> list[SingleCalls]:
     """Return the single calls of the quiet processes, or of all if none was quiet."""
     all_calls = [series.single_calls for series in measurements.series if series.single_calls]
-    return [
-        calls for calls in all_calls if calls.is_quiet and measurements.is_filtered
-    ] or all_calls
+    quiet_calls = [calls for calls in all_calls if calls.is_quiet]
+    return quiet_calls if quiet_calls and measurements.is_filtered else all_calls
 
 
 def call_count(measurements: Measurements) -> int | None:
@@ -27,9 +27,7 @@ def call_count(measurements: Measurements) -> int | None:
 
 
 def collection_count(measurements: Measurements) -> int | None:
-    counts = [
-        calls.collections for calls in single_calls(measurements) if calls.collections is not None
-    ]
+    counts = of_type((calls.collections for calls in single_calls(measurements)), int)
     return sum(counts) if counts else None
 
 
@@ -38,10 +36,7 @@ def time_ns(measurements: Measurements, percent: int) -> int | None:
     counts = _counts(measurements)
     if counts.total() < _MIN_CALLS[percent]:
         return None
-    tick_ns = max(
-        max(process.clock_cost_ns, process.clock_resolution_ns)
-        for process in measurements.processes
-    )
+    tick_ns = max(process.clock_tick_ns for process in measurements.processes)
     ns = _percentile(counts, percent)
     return ns if ns >= _CLOCK_FACTOR * tick_ns else None
 
@@ -60,6 +55,4 @@ def _percentile(counts: Mapping[int, int], percent: int) -> int:
     """Return the smallest value that this percentage of the values do not exceed."""
     values, total = sorted(counts), sum(counts.values())
     cumulative_counts = zip(values, accumulate(counts[value] for value in values), strict=True)
-    return next(
-        value for value, cumulative in cumulative_counts if 100 * cumulative >= percent * total
-    )
+    return next(value for value, count in cumulative_counts if 100 * count >= percent * total)

@@ -72,9 +72,7 @@ class RunWriter:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             self._lock.close()
-            raise UserError(
-                f"another serdemark is writing {self.folder}. Wait for it to finish."
-            ) from None
+            raise UserError(f"another serdemark is writing {self.folder}. Wait for it.") from None
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -110,10 +108,8 @@ class RunWriter:
         """Compress the events, and delete the full spec, whose paths are private."""
         events = self.folder / reader.EVENTS
         if events.exists():
-            self._write_file(
-                reader.PACKED_EVENTS,
-                lzma.compress(files.require_not_symlink(events).read_bytes(), preset=3),
-            )
+            content = files.require_not_symlink(events).read_bytes()
+            self._write_file(reader.PACKED_EVENTS, lzma.compress(content, preset=3))
             events.unlink()
         (self.folder / reader.UNFINISHED).unlink(missing_ok=True)
 

@@ -89,9 +89,8 @@ class Exchange(NamedTuple):
 
 
 def _excerpt(line: bytes) -> str:
-    return line[:_EXCERPT_BYTES].decode(errors="replace").strip() + (
-        "…" if len(line) > _EXCERPT_BYTES else ""
-    )
+    suffix = "…" if len(line) > _EXCERPT_BYTES else ""
+    return line[:_EXCERPT_BYTES].decode(errors="replace").strip() + suffix
 
 
 class WorkerClient:
@@ -103,9 +102,8 @@ class WorkerClient:
         self._resources = ExitStack()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         try:
-            self._process = self._resources.enter_context(
-                children.started(command, folder, env, **streams)
-            )
+            started = children.started(command, folder, env, **streams)
+            self._process = self._resources.enter_context(started)
         except OSError as error:
             raise WorkerError(anonymous(f"could not start {command[0]}: {error}")) from error
         pipes = (self._process.stdin, self._process.stdout, self._process.stderr)
@@ -184,17 +182,12 @@ class WorkerClient:
 
     def fault(self, message: str, error_type: type[WorkerError] = WorkerError) -> WorkerError:
         """Return an error whose message ends with the head and tail of the worker's stderr."""
-        head, tail = (
-            " ".join(output.decode(errors="replace").split())
-            for output in (self._stderr_head, self._stderr_tail)
-        )
+        head, tail = _one_line(self._stderr_head), _one_line(self._stderr_tail)
         if len(tail) > _STDERR_EXCERPT_LENGTH and head:
             message += f"; its stderr starts: {anonymous(head)}"
-        return error_type(
-            f"{message}; its stderr ends: {anonymous(tail)[-_STDERR_EXCERPT_LENGTH:]}"
-            if tail
-            else message
-        )
+        if tail:
+            message += f"; its stderr ends: {anonymous(tail)[-_STDERR_EXCERPT_LENGTH:]}"
+        return error_type(message)
 
     def _record_stderr(self, chunk: bytes) -> None:
         self._stderr_head = (self._stderr_head + chunk[:_EXCERPT_BYTES])[:_EXCERPT_BYTES]
@@ -203,13 +196,12 @@ class WorkerClient:
     def _exchange(self, request: str, line: bytes) -> bytes:
         start, stderr_bytes, self._stderr_head = time.monotonic(), 0, b""
         unsent, received = memoryview(line), bytearray()
-        sources = [self._stdout, self._stderr]
+        sources, stopped = [self._stdout, self._stderr], f"was stopped on {request}"
         max_reply_bytes = min(_MAX_REPLY_BYTES, self._limits.memory // 2)
         while self._stdout in sources:
             parallel.raise_if_cancelled()
-            readable, writable, _ = select.select(
-                sources, [self._stdin] if unsent else [], [], _POLL_SECONDS
-            )
+            sinks = [self._stdin] if unsent else []
+            readable, writable, _ = select.select(sources, sinks, [], _POLL_SECONDS)
             if writable:
                 try:
                     unsent = unsent[os.write(self._stdin, unsent) :]
@@ -229,13 +221,9 @@ class WorkerClient:
                     if b"\n" in chunk:
                         return bytes(received)
             if len(received) > max_reply_bytes:
-                raise self.fault(
-                    f"was stopped on {request}: its reply passed {_mib(max_reply_bytes)}"
-                )
+                raise self.fault(f"{stopped}: its reply passed {_mib(max_reply_bytes)}")
             if stderr_bytes > _MAX_STDERR_BYTES:
-                raise self.fault(
-                    f"was stopped on {request}: it logged over {_mib(_MAX_STDERR_BYTES)}"
-                )
+                raise self.fault(f"{stopped}: it logged over {_mib(_MAX_STDERR_BYTES)}")
             if time.monotonic() - start > self._limits.seconds:
                 message = f"hung on {request}: no reply in {self._limits.seconds:g} s"
                 raise self.fault(message, HungError)
@@ -271,9 +259,12 @@ class WorkerClient:
         code = self._process.returncode
         cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
         is_killed = -code in _EXTERNAL_SIGNALS or code - 128 in _EXTERNAL_SIGNALS
-        return self.fault(
-            f"crashed on {request} ({cause})", KilledError if is_killed else CrashError
-        )
+        error_type = KilledError if is_killed else CrashError
+        return self.fault(f"crashed on {request} ({cause})", error_type)
+
+
+def _one_line(output: bytes) -> str:
+    return " ".join(output.decode(errors="replace").split())
 
 
 def _mib(size: int) -> str:

@@ -42,11 +42,7 @@ class MeasuringCore:
         """Yield the measuring CPU, and the nearby ones on which no other run measures."""
         siblings = host.core_of(self.controls.cpu)
         with ExitStack() as claims:
-            yield [
-                cpu
-                for cpu in self.nearby_cpus
-                if cpu in siblings or _lock(claims, [cpu], fcntl.LOCK_SH)
-            ]
+            yield [cpu for cpu in self.nearby_cpus if cpu in siblings or _share(claims, cpu)]
 
 
 @contextmanager
@@ -76,7 +72,7 @@ def working(log: Log) -> Iterator[None]:
     """Restrict builds, untimed tests and drawing to the cores on which no run measures."""
     allowed = os.sched_getaffinity(0)
     with ExitStack() as claims:
-        free = _await(lambda: [cpu for cpu in allowed if _lock(claims, [cpu], fcntl.LOCK_SH)], log)
+        free = _await(lambda: [cpu for cpu in allowed if _share(claims, cpu)], log)
         os.sched_setaffinity(0, free)
         try:
             yield
@@ -91,6 +87,10 @@ def _await(claim: Callable[[], list[T]], log: Log) -> list[T]:
         time.sleep(_RETRY_SECONDS)
         claimed = claim()
     return claimed
+
+
+def _share(claims: ExitStack, cpu: int) -> bool:
+    return _lock(claims, [cpu], fcntl.LOCK_SH)
 
 
 def _lock(claims: ExitStack, cpus: Iterable[int], lock_type: int) -> bool:

@@ -40,9 +40,7 @@ def inspect(cpu: int, root: Path = Path("/")) -> Iterator[Check]:
         "The clock follows the load. Run `sudo cpupower frequency-set -g performance`.",
     )
     switches = {cpus / "intel_pstate/no_turbo": "0", cpus / "cpufreq/boost": "1"}
-    states = {
-        path: read(path) == enabled_value for path, enabled_value in switches.items() if read(path)
-    }
+    states = {path: read(path) == enabled for path, enabled in switches.items() if read(path)}
     switch = next((path for path, is_on in states.items() if is_on), None)
     yield _check(
         "turbo",
@@ -127,9 +125,7 @@ def _check(name: str, observation: str, is_risk: bool, remedy: str) -> Check:
 def _quota(root: Path) -> float | None:
     """Return the tightest limit of this process's control group and its parents, in CPUs."""
     pairs = [text.split() for text in control_files("cpu.max", root=root)]
-    version_1_files = (
-        control_files(f"cpu.cfs_{name}_us", "cpu", root) for name in ("quota", "period")
-    )
-    pairs += map(list, zip(*version_1_files, strict=True))
+    v1_files = (control_files(f"cpu.cfs_{name}_us", "cpu", root) for name in ("quota", "period"))
+    pairs += map(list, zip(*v1_files, strict=True))
     limits = [int(pair[0]) / int(pair[1]) for pair in pairs if pair and pair[0].isdigit()]
     return min(limits, default=None)

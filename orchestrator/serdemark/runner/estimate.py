@@ -85,24 +85,18 @@ class TimeEstimate:
             worker.warmup_calls * pass_seconds / len(benchmark.payload.values),
             _STEADY_BLOCKS * max(pass_seconds, policy.BLOCK_NS / 1e9),
         )
-        operation_seconds = min(
-            calling + compiling, max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
-        )
-        return 2 * self._start_seconds(benchmark) + len(benchmark.operations) * operation_seconds
+        seconds = min(calling + compiling, max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds))
+        return 2 * self._start_seconds(benchmark) + len(benchmark.operations) * seconds
 
     def _sampling_seconds(self, benchmark: Benchmark) -> float:
         pass_seconds, profile = self._pass_seconds(benchmark), self._profile
-        operation_seconds = min(
-            profile.samples_per_process * pass_seconds, profile.seconds_per_process
-        )
-        operation_seconds = max(
-            operation_seconds, noise.MIN_BLOCKS * max(pass_seconds, policy.BLOCK_NS / 1e9)
-        )
+        seconds = min(profile.samples_per_process * pass_seconds, profile.seconds_per_process)
+        seconds = max(seconds, noise.MIN_BLOCKS * max(pass_seconds, policy.BLOCK_NS / 1e9))
         if benchmark.id.gc == "included":
-            operation_seconds = max(operation_seconds, policy.COLLECTION_SPAN_NS / 3e9)
+            seconds = max(seconds, policy.COLLECTION_SPAN_NS / 3e9)
         has_single_calls = benchmark.planned.has_tails and benchmark.id.gc == "included"
         tails = _SINGLE_CALL_SECONDS / profile.rounds if has_single_calls else 0
-        return len(benchmark.operations) * operation_seconds + tails
+        return len(benchmark.operations) * seconds + tails
 
 
 def report_seconds(benchmarks: Sequence[Benchmark]) -> float:

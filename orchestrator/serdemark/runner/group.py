@@ -16,7 +16,7 @@ from serdemark.runner.cores import MeasuringCore
 from serdemark.runner.process import WarmProcess
 from serdemark.runner.verification import LossyError
 
-ProcessOutcome = Process | WorkerError | LossyError
+_Outcome = Process | WorkerError | LossyError
 
 
 @dataclass
@@ -33,31 +33,26 @@ class Group:
     core: MeasuringCore
     floor: NoiseFloor
     clock: Clock
-    _process_scopes: dict[int, ExitStack] = field(default_factory=dict)
+    _scopes: dict[int, ExitStack] = field(default_factory=dict)
     _warm: dict[int, WarmProcess] = field(default_factory=dict)
-    _outcomes: dict[int, ProcessOutcome] = field(default_factory=dict)
+    _outcomes: dict[int, _Outcome] = field(default_factory=dict)
 
-    def measure(
-        self, rng: random.Random, on_start: Callable[[int], None]
-    ) -> dict[int, ProcessOutcome]:
+    def measure(self, rng: random.Random, on_start: Callable[[int], None]) -> dict[int, _Outcome]:
         """Return each benchmark's outcome. `on_start` is called for each process, in any thread."""
 
         def warm_up(index: int) -> None:
             on_start(index)
             with self._isolated(index):
-                self._warm[index] = WarmProcess(
-                    self.benchmarks[index], self.round, self.clock, self._process_scopes[index]
-                )
+                benchmark, scope = self.benchmarks[index], self._scopes[index]
+                self._warm[index] = WarmProcess(benchmark, self.round, self.clock, scope)
 
         def finish(index: int) -> None:
-            with self._process_scopes[index], self._isolated(index):
+            with self._scopes[index], self._isolated(index):
                 self._warm[index].move_here()
                 self._outcomes[index] = self._warm[index].finish(index, self.number, steal_seconds)
 
         with ExitStack() as running:
-            self._process_scopes = {
-                index: running.enter_context(ExitStack()) for index in self.benchmarks
-            }
+            self._scopes = {index: running.enter_context(ExitStack()) for index in self.benchmarks}
             with self.core.with_idle_cpus() as cpus:
                 parallel.map_in_threads(warm_up, self.benchmarks, cpus)
             steal_seconds = -self.core.steal_seconds()
@@ -74,16 +69,15 @@ class Group:
             process.move_here()
         start, patience = self.clock.seconds(), policy.patience_seconds(len(self._warm))
         while True:
+            samplers = {index: process.sampler for index, process in self._warm.items()}
             usable_seconds = sum(
-                process.sampler.usable_seconds(self.floor.ns) for process in self._warm.values()
+                sampler.usable_seconds(self.floor.ns) for sampler in samplers.values()
             )
             deadline = start + patience + policy.TURN_OVERHEAD * usable_seconds
             needs_quiet = self.clock.seconds() < deadline
             unfinished = {
-                index: process.sampler.unfinished(
-                    self.profile, self.floor.ns, needs_quiet=needs_quiet
-                )
-                for index, process in self._warm.items()
+                index: sampler.unfinished(self.profile, self.floor.ns, needs_quiet=needs_quiet)
+                for index, sampler in samplers.items()
             }
             waiting = sorted(index for index, operations in unfinished.items() if operations)
             if not waiting:
@@ -110,4 +104,4 @@ class Group:
         except (WorkerError, LossyError) as error:
             self._outcomes[index] = error
             self._warm.pop(index, None)
-            self._process_scopes[index].close()
+            self._scopes[index].close()

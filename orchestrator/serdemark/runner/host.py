@@ -56,11 +56,8 @@ def control_files(name: str, controller: str = "", root: Path = Path("/")) -> li
     `controller` selects the hierarchy in cgroup version 1.
     """
     rows = (line.split(":", 2) for line in read(root / "proc/self/cgroup").splitlines())
-    own_group = Path(
-        next(
-            (path for _, controllers, path in rows if controller in controllers.split(",")), ""
-        ).lstrip("/")
-    )
+    group_paths = (path for _, controllers, path in rows if controller in controllers.split(","))
+    own_group = Path(next(group_paths, "").lstrip("/"))
     hierarchy = root / "sys/fs/cgroup" / controller
     return [read(hierarchy / group / name) for group in (own_group, *own_group.parents)]
 
@@ -68,9 +65,7 @@ def control_files(name: str, controller: str = "", root: Path = Path("/")) -> li
 def usable_memory() -> int:
     """Return the machine's memory in bytes, or the control group's limit if that is lower."""
     limits = [*control_files("memory.max"), *control_files("memory.limit_in_bytes", "memory")]
-    return min(
-        [psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())]
-    )
+    return min([psutil.virtual_memory().total, *map(int, filter(str.isdigit, limits))])
 
 
 @contextmanager

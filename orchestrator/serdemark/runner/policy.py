@@ -35,29 +35,17 @@ _MIN_STEADY_RATIO = 0.97
 _MAX_STEADY_JIT_SHARE = 0.04
 _MIN_WINDOW = 3
 
-PROFILES = {
-    name: Profile(
-        name=name,
-        rounds=rounds,
-        extra_rounds=extra,
-        samples_per_process=samples,
-        seconds_per_process=seconds,
-        cold_rounds=cold,
-    )
-    for name, rounds, extra, samples, seconds, cold in (
-        ("quick", 1, 0, 250, 1.0, 0),
-        ("default", 6, 2, 50, 1.0, 3),
-        ("thorough", 15, 0, 50, 3.0, 9),
-    )
-}
-UNTIMED = Profile(
-    name="untimed",
-    rounds=0,
-    extra_rounds=0,
-    samples_per_process=0,
-    seconds_per_process=0,
-    cold_rounds=0,
+_PROFILE_ROWS = (
+    ("quick", 1, 0, 250, 1.0, 0),
+    ("default", 6, 2, 50, 1.0, 3),
+    ("thorough", 15, 0, 50, 3.0, 9),
+    ("untimed", 0, 0, 0, 0, 0),
 )
+"""Name, rounds, extra rounds, samples and seconds per process, and cold rounds."""
+PROFILES = {
+    row[0]: Profile.model_validate(dict(zip(Profile.model_fields, row, strict=True)))
+    for row in _PROFILE_ROWS
+}
 
 
 @dataclass(frozen=True)
@@ -80,9 +68,8 @@ def shape_block(
     pass_ns = max(call_ns, 1) * value_count
     passes = 1
     if pass_ns < CLOCK_FACTOR * clock_ns:
-        filling_passes = min(
-            BLOCK_NS / MAX_SAMPLES / pass_ns, max_calls / value_count / (MAX_SAMPLES + 1)
-        )
+        max_passes = max_calls / value_count / (MAX_SAMPLES + 1)
+        filling_passes = min(BLOCK_NS / MAX_SAMPLES / pass_ns, max_passes)
         passes = math.ceil(max(CLOCK_FACTOR * clock_ns / pass_ns, filling_passes))
     batch, sample_ns = passes * value_count, passes * pass_ns
     affordable_samples = max(1, int(min(max_calls / batch, 1e9)))
@@ -124,10 +111,8 @@ def has_enough_single_calls(calls: int, ns: int, collections: int | None, rounds
 
 def min_warmup_done(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:
     """Return whether an operation has had the minimum warm-up of its manifest."""
-    return (
-        sum(block.total_ns for block in history) >= seconds * 1e9
-        and sum(block.calls for block in history) >= calls
-    )
+    total_ns = sum(block.total_ns for block in history)
+    return total_ns >= seconds * 1e9 and sum(block.calls for block in history) >= calls
 
 
 def is_steady(history: Sequence[WarmupBlock]) -> bool:
@@ -147,9 +132,8 @@ def is_steady(history: Sequence[WarmupBlock]) -> bool:
     ]
     if any(after < _MIN_STEADY_RATIO * before for before, after in (measured, relative)):
         return False
-    return sum(block.jit_ns for block in recent) <= _MAX_STEADY_JIT_SHARE * sum(
-        block.total_ns for block in recent
-    )
+    jit_ns = sum(block.jit_ns for block in recent)
+    return jit_ns <= _MAX_STEADY_JIT_SHARE * sum(block.total_ns for block in recent)
 
 
 def is_wide(process_times: Sequence[float]) -> bool:

@@ -28,16 +28,14 @@ class WarmProcess:
         self._outputs = verification.to_bytes(self._data)
         self._other_document = ""
         if round_ == 0:
-            output_checks.verify_keys(benchmark.library.format, payload, self._outputs)
+            format_name = benchmark.library.format
+            output_checks.verify_keys(format_name, payload, self._outputs)
             output_checks.verify_user_schema(payload, self._outputs)
-            self._other_document = output_checks.json_mismatch(
-                benchmark.library.format, payload, self._outputs
-            )
-        self.sampler = Sampler(
-            self._client, self._hello, benchmark.operations, len(payload.values), gc, clock
-        )
+            self._other_document = output_checks.json_mismatch(format_name, payload, self._outputs)
+        operations, value_count = benchmark.operations, len(payload.values)
+        self.sampler = Sampler(self._client, self._hello, operations, value_count, gc, clock)
         self.sampler.warm_up(benchmark.worker.min_warmup_seconds(gc), benchmark.worker.warmup_calls)
-        self._single_calls = SingleCallTimer(self._client, len(payload.values), clock)
+        self._single_calls = SingleCallTimer(self._client, value_count, clock)
         if benchmark.planned.has_tails and gc == "included":
             self._single_calls.warm_up(self.sampler.call_times())
         self._client.pause()

@@ -67,18 +67,16 @@ class Sampler:
     def warm_up(self, min_seconds: float, min_calls: int) -> None:
         """Run each operation for the minimum, and then until it is steady or time is up."""
         max_seconds = max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
-        while waiting := [
-            state
-            for state in self._states
-            if not state.settled and state.warmup_seconds < max_seconds
-        ]:
+        waiting = self._states
+        while waiting:
             for state in waiting:
                 start = self._clock.seconds()
                 state.warmup.append(self._warmup_block(state))
                 state.warmup_seconds += self._clock.seconds() - start
-                state.settled = policy.min_warmup_done(
-                    state.warmup, min_seconds, min_calls
-                ) and policy.is_steady(state.warmup)
+                is_long_enough = policy.min_warmup_done(state.warmup, min_seconds, min_calls)
+                state.settled = is_long_enough and policy.is_steady(state.warmup)
+            waiting = [state for state in waiting if not state.settled]
+            waiting = [state for state in waiting if state.warmup_seconds < max_seconds]
 
     def unfinished(self, profile: Profile, floor: int, *, needs_quiet: bool) -> list[Operation]:
         """Return the operations that need more blocks. Without `needs_quiet`, noisy ones count."""
@@ -175,9 +173,8 @@ class Sampler:
             self._calibration, _ = calibrate_when_idle(client, clock)
         faults_before, calibration_before = client.page_faults(), self._calibration
         cpu_ns, start = client.cpu_ns() + clock.thread_cpu_ns(), clock.now_ns()
-        timed = client.ask(
-            Timed, "time", operation=state.operation, samples=count, batch=shape.batch
-        )
+        operation = state.operation
+        timed = client.ask(Timed, "time", operation=operation, samples=count, batch=shape.batch)
         elapsed = clock.now_ns() - start
         cpu_ns = client.cpu_ns() + clock.thread_cpu_ns() - cpu_ns
         self._calibration, background_ns = calibrate_when_idle(client, clock)

@@ -4,15 +4,16 @@ Because nothing else decides what to measure, a run can resume from any point, a
 a cluster measure the same. Benchmarks are identified by their index in the plan.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from serdemark import noise
+from serdemark.iterables import group_by, of_type
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.events import ColdCall, Event, Problem, Process
-from serdemark.records.manifest import Manifest, PlannedBenchmark, Profile
+from serdemark.records.manifest import Manifest, PlannedBenchmark
 from serdemark.runner import policy
 from serdemark.spec import BenchmarkId
 
@@ -58,9 +59,7 @@ def dropped_benchmarks(events: Sequence[Event]) -> set[int]:
 
 def cold_call_counts(events: Sequence[Event]) -> Counter[tuple[int, Operation]]:
     """Count the cold calls by benchmark and operation."""
-    return Counter(
-        (event.benchmark, event.operation) for event in events if isinstance(event, ColdCall)
-    )
+    return Counter((call.benchmark, call.operation) for call in of_type(events, ColdCall))
 
 
 def cold_operations(benchmark: PlannedBenchmark) -> list[Operation]:
@@ -111,30 +110,18 @@ def _quiet_times(
     manifest: Manifest, events: Sequence[Event], rounds: int
 ) -> dict[int, list[list[float]]]:
     """Return, by benchmark and operation, the times of the quiet processes of the first rounds."""
-    processes = [event for event in events if isinstance(event, Process) and event.round < rounds]
+    processes = [process for process in of_type(events, Process) if process.round < rounds]
     floors = noise.floors_by_origin(processes)
-    by_benchmark: defaultdict[int, list[Process]] = defaultdict(list)
-    for process in processes:
-        by_benchmark[process.benchmark].append(process)
+    by_benchmark = group_by(processes, lambda process: process.benchmark)
+
+    def times(index: int, operation: Operation) -> Iterator[float]:
+        gc = manifest.plan[index].id.gc
+        for process in by_benchmark.get(index, []):
+            series, floor = process.series[operation], floors[process.origin]
+            if blocks := noise.counted_blocks(series, gc, floor, manifest.profile):
+                yield noise.call_ns(blocks, gc)
+
     return {
-        index: [
-            _operation_times(by_benchmark[index], planned, operation, floors, manifest.profile)
-            for operation in planned.operations
-        ]
+        index: [list(times(index, operation)) for operation in planned.operations]
         for index, planned in enumerate(manifest.plan)
     }
-
-
-def _operation_times(
-    processes: Sequence[Process],
-    planned: PlannedBenchmark,
-    operation: Operation,
-    floors: dict[str, int],
-    profile: Profile,
-) -> list[float]:
-    gc = planned.id.gc
-    blocks_by_process = (
-        noise.counted_blocks(process.series[operation], gc, floors[process.origin], profile)
-        for process in processes
-    )
-    return [noise.call_ns(blocks, gc) for blocks in blocks_by_process if blocks]

@@ -9,12 +9,13 @@ from functools import partial
 
 from serdemark import noise
 from serdemark.builder.build import NotBuilt
+from serdemark.iterables import of_type
 from serdemark.progress import OnProgress, Progress
 from serdemark.records.base import Operation
 from serdemark.records.events import Change, ColdCall, Event, OverBudget, Problem, Process
 from serdemark.records.manifest import Manifest
 from serdemark.runner import policy, schedule
-from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.benchmark import Benchmark, programs_of
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_for
 from serdemark.runner.client import (
     MAX_KILLS,
@@ -63,7 +64,7 @@ class TaskRunner:
         self._abandoned_stages: set[Stage] = set()
         self._memory = MemoryEstimate()
         self._floor = NoiseFloor()
-        processes = [event for event in self._record(saved_events) if isinstance(event, Process)]
+        processes = of_type(self._record(saved_events), Process)
         self._floor.add(noise.calibrations_of(processes))
         self._floor.add(calibrate_for(policy.FIRST_FLOOR_SECONDS, 50, clock))
         self._time = TimeEstimate(self._profile, core.cpu_count, self._floor.ns)
@@ -141,9 +142,7 @@ class TaskRunner:
         return group
 
     def _skip(self, waiting: Sequence[int]) -> list[Problem]:
-        built = sum(
-            not isinstance(benchmark.launcher, NotBuilt) for benchmark in self._benchmarks.values()
-        )
+        built = len(programs_of(self._benchmarks.values()))
         self._omitted_work.append(f"{len(waiting)} of the {built} benchmarks")
         reason = "--budget left no time for it"
         return [Problem(benchmark=index, status="skipped", reason=reason) for index in waiting]
@@ -155,15 +154,8 @@ class TaskRunner:
         start = self._clock.seconds()
         slowest_first = sorted(indices, key=lambda index: -self._round_seconds([index]))
         benchmarks = {index: self._benchmarks[index] for index in slowest_first}
-        group = Group(
-            self._group_count,
-            benchmarks,
-            round_,
-            self._profile,
-            self._core,
-            self._floor,
-            self._clock,
-        )
+        conditions = self._profile, self._core, self._floor, self._clock
+        group = Group(self._group_count, benchmarks, round_, *conditions)
         end = start + seconds_left
         outcomes = group.measure(
             rng, lambda index: self._report(label, index, end - self._clock.seconds())
@@ -264,7 +256,7 @@ class TaskRunner:
     def _record(self, events: Sequence[Event]) -> Sequence[Event]:
         """Add events to those that the scheduler sees, and return them."""
         self._events += events
-        for process in (event for event in events if isinstance(event, Process)):
+        for process in of_type(events, Process):
             self._group_count = max(self._group_count, (process.group or 0) + 1)
             self._memory.learn(self._benchmarks[process.benchmark], process)
         return events

@@ -63,10 +63,8 @@ def check_last(client: WorkerClient, payload: Payload, operations: Sequence[Oper
     for operation in sorted(operations, key=lambda name: name == "serialize"):
         if operation == "serialize":
             last_data = client.ask(LastData, "last", operation=operation)
-            index, values = (
-                last_data.index,
-                client.ask(Decoded, "decode", data=last_data.data).values,
-            )
+            index = last_data.index
+            values = client.ask(Decoded, "decode", data=last_data.data).values
         else:
             last_values = client.ask(LastValues, "last", operation=operation)
             index, values = last_values.index, last_values.values

@@ -33,10 +33,8 @@ class Part:
         """Return the long untimed tasks first, so that none is left to run alone at the end."""
         finished = {event.task for event in self._events if isinstance(event, TaskEnd)}
         timed = schedule.pending_tasks(self.manifest, self._events)
-        return [
-            *(task for task in self._untimed if task.name not in finished),
-            *split_by_scenario(timed, self.manifest),
-        ]
+        untimed = (task for task in self._untimed if task.name not in finished)
+        return [*untimed, *split_by_scenario(timed, self.manifest)]
 
     def save(self, task: ClusterTask, result: TaskResult, *, shared_host: bool) -> None:
         self._add_toolchains(result.manifest)
@@ -55,15 +53,10 @@ class Part:
         """Discard the events of a partly saved task, whose round must be sampled together again."""
         run = reader.open_run(self._writer.folder)
         self.manifest = run.manifest
-        resume.require_same(
-            run.manifest, current.model_copy(update={"machine": run.manifest.machine})
-        )
-        boundaries = (
-            count
-            for count, event in enumerate(run.events, 1)
-            if isinstance(event, TaskEnd | Resume)
-        )
-        self._events = run.events[: max(boundaries, default=0)]
+        resume.require_same(run.manifest, current)
+        self._events = list(run.events)
+        while self._events and not isinstance(self._events[-1], TaskEnd | Resume):
+            self._events.pop()
         self._writer.truncate_events(len(self._events))
         self._writer.append(Resume(time=describe.now()))
 

@@ -28,12 +28,10 @@ def pack(spec: RunSpec, folder: Path) -> tuple[RunSpec, bytes]:
     includes = {*spec.proto_path}
     if spec.schema and spec.schema.suffix == ".proto":
         includes.add(spec.schema.parent)
-    members = {
-        file for path in spec_paths if path not in spec.proto_path for file in checkouts.files(path)
-    }
-    members |= {
-        file for path in includes for file in checkouts.files(path) if file.suffix == ".proto"
-    }
+    inputs = (path for path in spec_paths if path not in spec.proto_path)
+    members = {file for path in inputs for file in checkouts.files(path)}
+    included = (file for path in includes for file in checkouts.files(path))
+    members |= {file for file in included if file.suffix == ".proto"}
     for _, library in catalogue.libraries_by_id(catalogue.discover(spec.workers)).values():
         if library.other and library.other.checkout:
             members |= set(checkouts.files(Path(library.other.checkout)))

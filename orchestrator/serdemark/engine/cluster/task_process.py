@@ -65,9 +65,8 @@ class TaskProcess:
         self._stderr = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._stderr}
         command = [sys.executable, "-m", __name__]
-        self._process = self._resources.enter_context(
-            children.started(command, Path("/"), os.environ, **streams)
-        )
+        started = children.started(command, Path("/"), os.environ, **streams)
+        self._process = self._resources.enter_context(started)
         return self._process
 
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
@@ -131,9 +132,8 @@ def _frame(chart: Chart, width: float, plot_height: float, top: float) -> tuple[
 
 def _axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
     figure_width, figure_height = figure.get_size_inches()
-    return figure.add_axes(
-        (left / figure_width, bottom / figure_height, width / figure_width, height / figure_height)
-    )
+    scale = (figure_width, figure_height, figure_width, figure_height)
+    return figure.add_axes(np.divide((left, bottom, width, height), scale).tolist())
 
 
 def _draw_rows(chart: RowChart) -> Figure:
@@ -142,12 +142,7 @@ def _draw_rows(chart: RowChart) -> Figure:
     panel_width = 1.65 if chart.is_small else {1: 6.6, 2: 3.6}.get(panel_count, 2.7)
     height, is_tall = _ROW_HEIGHT * (len(chart.rows) + 0.4), len(chart.rows) > 25
     has_candles = any(isinstance(mark, Candle) for panel in chart.panels for mark in panel.marks)
-    top = (
-        0.75
-        + (0.4 if has_candles else 0)
-        + (0.2 if is_tall else 0)
-        + (0.2 if panel_count > 1 else 0)
-    )
+    top = 0.75 + 0.4 * has_candles + 0.2 * is_tall + 0.2 * (panel_count > 1)
     width = max(
         8.0,
         0.3 + _TITLE_CHARACTER_WIDTH * len(chart.title),
@@ -222,14 +217,9 @@ def _ratio_axis(axes: Axes, panel: Panel) -> None:
 
 
 def _extent(panels: Sequence[Panel]) -> tuple[float, float]:
-    values = [
-        value
-        for panel in panels
-        for mark in panel.marks
-        if mark is not None
-        for value in (mark.marks if isinstance(mark, Candle) else [mark.value])
-        if value > 0
-    ]
+    marks = (mark for panel in panels for mark in panel.marks if mark)
+    extents = (mark.marks if isinstance(mark, Candle) else [mark.value] for mark in marks)
+    values = [value for extent in extents for value in extent if value > 0]
     return min(values, default=1), max(values, default=1)
 
 
@@ -241,9 +231,8 @@ def _ticks(
     else:
         inches_per_decade = inches / max(decades, 0.1)
         subs = (1, 2, 5) if inches_per_decade > 1.9 else (1, 3) if inches_per_decade > 1.1 else (1,)
-        axis.set_major_locator(
-            LogLocator(subs=subs, numticks=99 if inches_per_decade > 0.5 else int(inches * 2))
-        )
+        max_ticks = 99 if inches_per_decade > 0.5 else int(inches * 2)
+        axis.set_major_locator(LogLocator(subs=subs, numticks=max_ticks))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: format_tick(value)))
     axis.grid(True)
@@ -258,9 +247,8 @@ def _draw_marks(
         figure.add_artist(Label(x, index, text, transform=row_transform, va="center", **style))
 
     stripes = [_box(0, 1, index, 0.5) for index in range(0, len(rows), 2)]
-    axes.add_collection(
-        PolyCollection(stripes, color="#f3f3f3", lw=0, transform=row_transform, zorder=0)
-    )
+    background = PolyCollection(stripes, color="#f3f3f3", lw=0, transform=row_transform, zorder=0)
+    axes.add_collection(background)
     boxes, colours, candles, dots = [], [], [], []
     for index, (row, mark) in enumerate(zip(rows, panel.marks, strict=True)):
         if labelled:
@@ -298,24 +286,18 @@ def _draw_marks(
 
 
 def _box(left: float, right: float, index: float, half: float) -> list[tuple[float, float]]:
-    return [
-        (left, index - half),
-        (right, index - half),
-        (right, index + half),
-        (left, index + half),
-    ]
+    top, bottom = index - half, index + half
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
 def _draw_curves(chart: CurveChart) -> Figure:
     labels = list(dict.fromkeys(curve.label for curve in chart.curves))
     panels = list(dict.fromkeys(curve.panel for curve in chart.curves))
     palette, markers = mpl.colormaps["tab10"], "osD^v<>PX*"
-    styles = {
-        label: Line2D(
-            [], [], color=palette(index % 10), marker=markers[index // 10 % 10], label=label
-        )
-        for index, label in enumerate(labels)
-    }
+    styles = {}
+    for index, label in enumerate(labels):
+        marker = markers[index // 10 % 10]
+        styles[label] = Line2D([], [], color=palette(index % 10), marker=marker, label=label)
     height = max(4.5, 0.19 * len(labels))
     step = 5 if len(panels) <= 2 else 3.2
     width = 0.8 + step * len(panels) + _CHARACTER_WIDTH * max(map(len, labels))

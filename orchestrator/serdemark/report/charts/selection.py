@@ -1,6 +1,5 @@
 """Select the charts of a run, and the content of each. `drawing` renders them."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, product
@@ -9,6 +8,7 @@ from statistics import median_low
 from typing import get_args
 
 from serdemark.advice.recommendation import Candidates, fastest_by_language
+from serdemark.iterables import group_by
 from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.records.events import Codec
 from serdemark.report import formatting
@@ -44,9 +44,8 @@ def charts_for(results: Results) -> list[Chart]:
         charts += builder.metrics(round_trip_rows)
         charts += builder.batches(round_trip_rows)
         for api_rows in _grouped(rows, lambda row: row.id.api):
-            charts += builder.round_trips(
-                [benchmark for benchmark in by_benchmark(api_rows) if benchmark.round_trip()]
-            )
+            benchmarks = list(filter(BenchmarkResults.round_trip, by_benchmark(api_rows)))
+            charts += builder.round_trips(benchmarks)
     round_trip_rows = [row for row in results.measured if row.operation in ROUND_TRIP_OPERATIONS]
     for rows in _grouped(
         round_trip_rows, lambda row: (row.id.scenario._replace(scale=1), row.id.language)
@@ -67,14 +66,15 @@ def _with_unique_names(charts: Iterable[Chart]) -> Iterator[Chart]:
 
 
 def _grouped(rows: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return list(groups.values())
+    return list(group_by(rows, key).values())
 
 
 def _library(row: Result) -> tuple[str, str]:
     return row.id.library, row.id.runtime_name
+
+
+def _first_api_benchmarks(rows: Iterable[Result]) -> list[BenchmarkResults]:
+    return [by_benchmark(library_rows)[0] for library_rows in _grouped(rows, _library)]
 
 
 def _api(row: Result) -> str:
@@ -173,16 +173,11 @@ class _ChartBuilder:
         first = rows[0]
         cells = {(_library(row), row.id.api, row.operation): row for row in rows}
         libraries = [library_rows[0] for library_rows in _grouped(rows, _library)]
-        libraries.sort(
-            key=lambda row: (row.round_trip_ns is None, row.round_trip_ns or row.time_ns)
-        )
-        panels = [
-            Panel(
-                f"{name}, {api}",
-                [_candle(cells.get((_library(row), api, name))) for row in libraries],
-            )
-            for api, name in product(_APIS, ROUND_TRIP_OPERATIONS)
-        ]
+        libraries.sort(key=Result.round_trip_order)
+        panels = []
+        for api, operation in product(_APIS, ROUND_TRIP_OPERATIONS):
+            panel_rows = (cells.get((_library(row), api, operation)) for row in libraries)
+            panels.append(Panel(f"{operation}, {api}", list(map(_candle, panel_rows))))
         return RowChart(
             name=self._name(first.id, first.id.language),
             title=f"{self._manifest.workers[first.id.language].title}: {self._payload(first)}",
@@ -194,7 +189,7 @@ class _ChartBuilder:
 
     def metrics(self, rows: Sequence[Result]) -> Iterator[RowChart]:
         """Yield the charts that the table of metrics names, for each library's first API."""
-        benchmarks = [by_benchmark(library_rows)[0] for library_rows in _grouped(rows, _library)]
+        benchmarks = _first_api_benchmarks(rows)
         for name in dict.fromkeys(metric.chart for metric in METRICS.values() if metric.chart):
             metrics = [metric for metric in METRICS.values() if metric.chart == name]
             yield from self._bars(name, metrics, benchmarks)
@@ -204,18 +199,13 @@ class _ChartBuilder:
     ) -> Iterator[RowChart]:
         """Yield a bar chart with a panel for each metric, or for each operation of one."""
         first_metric = metrics[0]
-        headings = (
-            ROUND_TRIP_OPERATIONS
-            if first_metric.per_operation
-            else [metric.title for metric in metrics]
-        )
+        per_operation = first_metric.per_operation
+        headings = ROUND_TRIP_OPERATIONS if per_operation else [metric.title for metric in metrics]
 
         def bars(benchmark: BenchmarkResults) -> list[Bar | None]:
             if first_metric.per_operation:
-                return [
-                    _bar(benchmark.by_operation.get(operation), first_metric)
-                    for operation in ROUND_TRIP_OPERATIONS
-                ]
+                rows = map(benchmark.by_operation.get, ROUND_TRIP_OPERATIONS)
+                return [_bar(row, first_metric) for row in rows]
             return [_bar(benchmark.first, metric) for metric in metrics]
 
         def order(benchmark: BenchmarkResults) -> tuple[bool, float]:
@@ -225,16 +215,10 @@ class _ChartBuilder:
 
         shown = sorted((benchmark for benchmark in benchmarks if any(bars(benchmark))), key=order)
         if shown:
-            panels = [
-                Panel(heading, [bars(benchmark)[index] for benchmark in shown])
-                for index, heading in enumerate(headings)
-            ]
+            panels = list(map(Panel, headings, zip(*map(bars, shown), strict=True)))
             firsts = [benchmark.first for benchmark in shown]
-            title = (
-                first_metric.title
-                if first_metric.per_operation
-                else f"{name.capitalize()} in {first_metric.unit}"
-            )
+            title = f"{name.capitalize()} in {first_metric.unit}"
+            title = first_metric.title if per_operation else title
             yield RowChart(
                 name=self._name(firsts[0].id, name),
                 title=f"{title}: {self._payload(firsts[0])}",
@@ -248,9 +232,7 @@ class _ChartBuilder:
 
     def batches(self, rows: Sequence[Result]) -> Iterator[CurveChart]:
         """Yield the chart of each format's compressed size against the batch size."""
-        shown = messages.typical(
-            [by_benchmark(library_rows)[0] for library_rows in _grouped(rows, _library)]
-        )
+        shown = messages.typical(_first_api_benchmarks(rows))
         curves = [
             Curve(
                 f"{row.library.format} ({row.id.library}), from {formatting.size(row.size_bytes)}",
@@ -303,9 +285,7 @@ class _ChartBuilder:
     def _payload(self, row: Result) -> str:
         """Name the payload with its size: as JSON, or else as this row's format has it."""
         rows = [other for other in self._results.measured if other.id.scenario == row.id.scenario]
-        name = (
-            "json" if any(other.library.format == "json" for other in rows) else row.library.format
-        )
+        name = "json" if "json" in {other.library.format for other in rows} else row.library.format
         size = median_low(other.size_bytes or 0 for other in rows if other.library.format == name)
         format_name = "JSON" if name == "json" else name
         gc = formatting.gc_suffix(row.id, self._manifest)
@@ -322,9 +302,8 @@ class _ChartBuilder:
     def _unmeasured_notes(
         self, benchmarks: Sequence[BenchmarkResults], shown: Sequence[BenchmarkResults]
     ) -> Iterator[str]:
-        missing = {benchmark.id.language for benchmark in benchmarks} - {
-            benchmark.id.language for benchmark in shown
-        }
+        missing = {benchmark.id.language for benchmark in benchmarks}
+        missing -= {benchmark.id.language for benchmark in shown}
         if titles := sorted(self._manifest.workers[language].title for language in missing):
             yield f"This was not measured in {formatting.joined(titles)}."
 

@@ -69,9 +69,8 @@ def export(
 
 def _json(table: Table) -> Iterator[str]:
     yield "["
-    yield from (
-        f"{',' if index else ''}\n{json.dumps(row)}" for index, row in enumerate(table.rows)
-    )
+    for index, row in enumerate(table.rows):
+        yield f"{',' if index else ''}\n{json.dumps(row)}"
     yield "\n]\n"
 
 
@@ -91,9 +90,8 @@ def _markdown(table: Table) -> Iterator[str]:
     left = [index for index, key in enumerate(table.keys) if not key.endswith(("ns", "bytes"))]
     yield layout.markdown(table.keys, [], left) + "\n"
     for row in table.rows:
-        yield (
-            layout.markdown_row([layout.escape(_text(key, row[key])) for key in table.keys]) + "\n"
-        )
+        cells = [layout.escape(_text(key, row[key])) for key in table.keys]
+        yield layout.markdown_row(cells) + "\n"
 
 
 def _text(key: str, value: object) -> str:

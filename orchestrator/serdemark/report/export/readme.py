@@ -1,8 +1,10 @@
 """A compact table for a README, with units, ratios to a baseline, and the machine."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from serdemark.advice.recommendation import Candidates
+from serdemark.iterables import group_by
 from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.records.manifest import Manifest
 from serdemark.report import findings, formatting, layout
@@ -21,11 +23,8 @@ def lines(results: Results, all_results: Results, baseline: str | None) -> Itera
     for scenario, benchmarks in by_scenario(results.measured).items():
         baselines = Candidates(all_benchmarks[scenario], all_results).baselines
         if baseline:
-            named = [
-                benchmark
-                for benchmark in all_benchmarks[scenario]
-                if benchmark.id.library == baseline
-            ]
+            by_library = group_by(all_benchmarks[scenario], lambda benchmark: benchmark.id.library)
+            named = by_library.get(baseline)
             baselines = dict.fromkeys(manifest.workers, named[0]) if named else {}
         yield _table(benchmarks, baselines, baseline or "its language's standard JSON", manifest)
     yield from (f"- {layout.escape(line)}\n" for line in _notes(results))
@@ -40,17 +39,13 @@ def _table(
     def cells(benchmark: BenchmarkResults) -> Iterator[str]:
         yield formatting.label(benchmark.first, manifest)
         yield benchmark.first.version or ""
-        yield from (
-            formatting.duration(time.value) if (time := benchmark.time(operation)) else ""
-            for operation in ROUND_TRIP_OPERATIONS
-        )
+        for time in map(benchmark.time, ROUND_TRIP_OPERATIONS):
+            yield formatting.duration(time.value) if time else ""
         yield formatting.size(benchmark.first.size_bytes)
         yield _against(benchmark, baselines.get(benchmark.id.language))
 
     first = benchmarks[0].first
-    ordered = sorted(
-        benchmarks, key=lambda benchmark: benchmark.first.round_trip_ns or float("inf")
-    )
+    ordered = sorted(benchmarks, key=lambda benchmark: benchmark.first.round_trip_ns or math.inf)
     header = ["Library", "Version", "Write", "Read", "Size", f"Write and read, against {name}"]
     rows = [list(map(layout.escape, cells(benchmark))) for benchmark in ordered]
     average = "Mean" if first.id.gc == "included" else "Median"

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from serdemark.advice.cost import Cost, cost_of
 from serdemark.advice.recommendation import Choice, Recommendation
+from serdemark.iterables import unique
 from serdemark.report import formatting
-from serdemark.results.comparison import Comparison
-from serdemark.results.interop import AbilityResult
+from serdemark.results.comparison import Change, Comparison
+from serdemark.results.interop import AbilityResult, InteropResult
 from serdemark.results.measurements import Compressed
 from serdemark.results.metrics import METRICS
 from serdemark.results.result import Result, by_benchmark
@@ -29,9 +30,7 @@ cold_calls_ns characters zlib_bytes zlib_compress_ns zlib_decompress_ns zstd_byt
 zstd_decompress_ns
 """
 """These columns keep their order for those who read a CSV by position. New ones follow them."""
-_CASE_KEYS = list(
-    dict.fromkeys([*_POSITIONAL_KEYS.split(), "differs", "unmaintained", *METRICS, "worst_rank"])
-)
+_CASE_KEYS = unique([*_POSITIONAL_KEYS.split(), "differs", "unmaintained", *METRICS, "worst_rank"])
 _CANDLE_KEYS = [f"{mark}_ns" for mark in Ohlc._fields]
 
 OPTIONAL_NUMBERS = [
@@ -86,7 +85,7 @@ def samples(results: Results) -> Table:
                     }
                     yield from (shared | {"ns": ns} for ns in block.ns)
 
-    sample_keys = (
+    sample_keys = [
         "operation",
         "process",
         "block",
@@ -95,31 +94,19 @@ def samples(results: Results) -> Table:
         "collections",
         "batch",
         "ns",
-    )
+    ]
     return Table((*_ID_KEYS, *sample_keys, *(["origin"] if results.run.origins else [])), rows())
 
 
 def interop(results: Results) -> Table:
-    keys = (
-        "dataset scale mode api format writer writer_runtime reader reader_runtime outcome detail"
-    )
-    return _zipped(
-        keys,
-        (
-            (
-                *(
-                    row.writer.dataset,
-                    row.writer.scale,
-                    row.writer.mode,
-                    row.writer.api,
-                    row.format,
-                ),
-                *(row.writer.library, row.writer.runtime, row.reader.library, row.reader.runtime),
-                *(row.outcome, row.detail),
-            )
-            for row in results.interop
-        ),
-    )
+    def values(row: InteropResult) -> tuple[object, ...]:
+        writer, reader = row.writer, row.reader
+        scenario = writer.dataset, writer.scale, writer.mode, writer.api
+        ends = writer.library, writer.runtime, reader.library, reader.runtime
+        return *scenario, row.format, *ends, row.outcome, row.detail
+
+    keys = "dataset scale mode api format writer writer_runtime reader reader_runtime"
+    return _zipped(f"{keys} outcome detail", map(values, results.interop))
 
 
 def abilities(results: Results) -> Table:
@@ -179,27 +166,21 @@ def recommendations(recommendations: Sequence[Recommendation], rate: float | Non
     differs"""
     if rate:
         keys += f" messages_per_second {' '.join(Cost._fields)} cores_saved bytes_per_day_saved"
-    return _zipped(
-        keys, (values(advice, choice) for advice in recommendations for choice in advice.choices)
-    )
+    rows = (values(advice, choice) for advice in recommendations for choice in advice.choices)
+    return _zipped(keys, rows)
 
 
 def changes(comparison: Comparison) -> Table:
     """Return a row for each result that two runs have in common."""
+
+    def values(change: Change) -> tuple[object, ...]:
+        old, new, ratio = change.old, change.new, change.ratio
+        interval = (ratio and ratio.interval) or (None, None)
+        times = old.time_ns, new.time_ns, ratio and ratio.value, *interval
+        return *_identity(new.id).values(), new.operation, *times, change.verdict, change.reason
+
     change_keys = "operation old_ns new_ns ratio ratio_low ratio_high verdict reason"
-    return _zipped(
-        " ".join([*_ID_KEYS, change_keys]),
-        (
-            (
-                *_identity(change.new.id).values(),
-                *(change.new.operation, change.old.time_ns, change.new.time_ns),
-                change.ratio and change.ratio.value,
-                *((change.ratio and change.ratio.interval) or (None, None)),
-                *(change.verdict, change.reason),
-            )
-            for change in comparison.changes
-        ),
-    )
+    return _zipped(" ".join([*_ID_KEYS, change_keys]), map(values, comparison.changes))
 
 
 def _identity(benchmark: BenchmarkId) -> Row:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from serdemark.advice.recommendation import Candidates
+from serdemark.iterables import unique
 from serdemark.records.manifest import Manifest
 from serdemark.report import findings, formatting
 from serdemark.report.page import interop, rankings
@@ -22,26 +23,15 @@ def of(results: Results) -> Json:
     manifest = results.run.manifest
     ids = [row.id for row in results.rows]
     ids += [end for row in results.interop for end in (row.writer, row.reader)]
-    libraries = dict.fromkeys(
-        [
-            *(benchmark_id.library for benchmark_id in ids),
-            *(row.library for row in results.abilities),
-        ]
-    )
-    datasets = list(
-        dict.fromkeys([benchmark_id.dataset for benchmark_id in ids] or manifest.datasets)
-    )
+    libraries = [benchmark_id.library for benchmark_id in ids]
+    libraries = unique([*libraries, *(row.library for row in results.abilities)])
+    datasets = unique([benchmark_id.dataset for benchmark_id in ids] or manifest.datasets)
     subject = ", ".join(datasets) if 0 < len(datasets) <= 3 else f"{len(datasets)} datasets"
     scenarios, quality = by_scenario(results.rows), quality_of(results)
 
     def order(scenario: Scenario) -> tuple[int, int, bool, str, str]:
-        return (
-            datasets.index(scenario.dataset),
-            scenario.scale,
-            scenario.mode != "whole",
-            scenario.gc,
-            scenario.api,
-        )
+        dataset, scale, mode, gc, api = scenario
+        return datasets.index(dataset), scale, mode != "whole", gc, api
 
     return {
         "title": f"{subject} · {manifest.started[:10]}",
@@ -86,14 +76,8 @@ def of(results: Results) -> Json:
 def key_of(row: Result) -> str:
     """Return a short key for a result that is the same in every page, so that links are stable."""
     benchmark_id = row.id
-    identity = repr(
-        (
-            benchmark_id.scenario[:4],
-            (benchmark_id.library, benchmark_id.runtime),
-            benchmark_id.api,
-            row.operation,
-        )
-    )
+    library = benchmark_id.library, benchmark_id.runtime
+    identity = repr((benchmark_id.scenario[:4], library, benchmark_id.api, row.operation))
     return hashlib.sha256(identity.encode()).hexdigest()[:10]
 
 

@@ -23,9 +23,8 @@ def abilities(results: Results) -> Json:
 def matrices(results: Results, scenario: Scenario) -> Json | None:
     if results.run.interop is None:
         return None
-    scenario_matrices = interop.matrices(
-        row for row in results.interop if row.writer.scenario == scenario
-    )
+    rows = (row for row in results.interop if row.writer.scenario == scenario)
+    scenario_matrices = interop.matrices(rows)
     return {matrix[0].format: _matrix(matrix, results.run.manifest) for matrix in scenario_matrices}
 
 
@@ -34,18 +33,17 @@ def untimed_scenarios(results: Results) -> list[Json]:
     scenarios = list(dict.fromkeys(row.writer.scenario for row in results.interop))
     if results.abilities and not scenarios:
         scenarios = [Scenario("", 1, "whole", "included", "bytes")]
+    empty: Json = {"benchmarks": [], "problems": []}
     return [
-        scenario._asdict()
-        | {"benchmarks": [], "problems": [], "matrices": matrices(results, scenario)}
+        scenario._asdict() | empty | {"matrices": matrices(results, scenario)}
         for scenario in scenarios
     ]
 
 
 def _matrix(rows: Sequence[InteropResult], manifest: Manifest) -> Json:
     tried = [row for row in rows if row.is_tried]
-    labels = {
-        end: formatting.name(end, manifest) for row in tried for end in (row.writer, row.reader)
-    }
+    ends = (end for row in tried for end in (row.writer, row.reader))
+    labels = {end: formatting.name(end, manifest) for end in ends}
     details: dict[str, int] = {}
     cells: dict[str, Json] = {}
     for row in tried:

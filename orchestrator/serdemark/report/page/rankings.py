@@ -53,9 +53,8 @@ def choices(candidates: Candidates) -> Json:
 def _pairs(candidates: Candidates, *, with_copy: bool) -> Json:
     """Rank the working pairs of each route between two languages among themselves."""
     routes: dict[tuple[str, str], dict[str, Pair]] = {}
-    for (writer_index, writer), (reader_index, reader) in product(
-        enumerate(candidates.benchmarks), repeat=2
-    ):
+    indexed = enumerate(candidates.benchmarks)
+    for (writer_index, writer), (reader_index, reader) in product(indexed, repeat=2):
         if candidates.reads(writer, reader):
             route = routes.setdefault((writer.id.language, reader.id.language), {})
             route[f"{writer_index} {reader_index}"] = candidates.pair(writer, reader, with_copy)
@@ -63,11 +62,8 @@ def _pairs(candidates: Candidates, *, with_copy: bool) -> Json:
     for route in routes.values():
         beaters = beaten_by([pair.time for pair in route.values()])
         for index, (key, pair) in enumerate(route.items()):
-            entries[key] = {
-                "ns": pair.time.value,
-                "index": index,
-                "beatenBy": _mask(beaters[index]),
-            }
+            beaten_by_mask = _mask(beaters[index])
+            entries[key] = {"ns": pair.time.value, "index": index, "beatenBy": beaten_by_mask}
     return entries
 
 
@@ -75,10 +71,8 @@ def _min_ratios(benchmarks: Sequence[BenchmarkResults]) -> list[list[float | Non
     """Return the lower bound of each round trip's ratio to each other one."""
     trips = [benchmark.round_trip() for benchmark in benchmarks]
     pair_ratios = iter(ratios((a, b) for a, b in product(trips, repeat=2) if a and b))
-    return [
-        [float(f"{next(pair_ratios).bounds.low:.4g}") if a and b else None for b in trips]
-        for a in trips
-    ]
+    lows = (float(f"{ratio.bounds.low:.4g}") for ratio in pair_ratios)
+    return [[next(lows) if a and b else None for b in trips] for a in trips]
 
 
 def _mask(indices: Iterable[int]) -> str:

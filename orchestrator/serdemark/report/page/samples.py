@@ -23,7 +23,7 @@ def packed(results: Results) -> dict[str, str]:
         total = sum(len(ns) for _, _, ns in stretches)
         width = 1 if total <= max_points else 2 * total // max_points + 1
         rows = [
-            [process, use, len(ns), [_rounded(sample_ns) for sample_ns in _thinned(ns, width)]]
+            [process, use, len(ns), [*map(_rounded, _thinned(ns, width))]]
             for process, use, ns in stretches
         ]
         text = json.dumps(rows, separators=(",", ":"))
@@ -46,10 +46,8 @@ def _thinned(ns: Sequence[float], width: int) -> Iterator[float]:
         return
     for start in range(0, len(ns), width):
         window = ns[start : start + width]
-        yield from (
-            window[index]
-            for index in sorted({window.index(min(window)), window.index(max(window))})
-        )
+        extremes = {window.index(min(window)), window.index(max(window))}
+        yield from (window[index] for index in sorted(extremes))
 
 
 def _rounded(ns: float) -> float:

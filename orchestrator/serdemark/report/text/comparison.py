@@ -23,11 +23,8 @@ _MAX_FOLDED = 150
 def text(comparison: Comparison, limit: float | None) -> str:
     parts = []
     if comparison.changes:
-        parts.append(
-            layout.plain(
-                _HEADER, [_cells(comparison, change) for change in comparison.changes], _LEFT
-            )
-        )
+        rows = [_cells(comparison, change) for change in comparison.changes]
+        parts.append(layout.plain(_HEADER, rows, _LEFT))
     if differences := comparison.machines + comparison.settings:
         parts.append(layout.plain(_SETUP_HEADER, differences, (0, 1, 2)))
     warnings = (f"Warning: {warning}" for warning in _warnings(comparison))
@@ -41,9 +38,8 @@ def markdown(comparison: Comparison, limit: float | None) -> str:
     def table(header: Sequence[str], rows: layout.Rows, left: Sequence[int]) -> str:
         return layout.markdown(header, [list(map(layout.escape, row)) for row in rows], left)
 
-    changed = [
-        change for change in comparison.changes if change.verdict in ("broke", "slower", "faster")
-    ]
+    significant = ("broke", "slower", "faster")
+    changed = [change for change in comparison.changes if change.verdict in significant]
     unchanged = comparison.changes[len(changed) :]
     parts = [f"**{layout.escape(_headline(comparison, limit))}**"]
     parts += [f"> **Warning:** {layout.escape(warning)}" for warning in _warnings(comparison)]
@@ -53,9 +49,7 @@ def markdown(comparison: Comparison, limit: float | None) -> str:
         parts.append(table(_SETUP_HEADER, differences, (0, 1, 2)))
     if unchanged:
         shown = _largest(unchanged, _MAX_FOLDED)
-        qualifier = (
-            f", of which the {len(shown)} that differ most" if len(shown) < len(unchanged) else ""
-        )
+        qualifier = f", of which the {len(shown)} that differ most" * (len(shown) < len(unchanged))
         parts += [
             f"<details><summary>The other results: {len(unchanged)}{qualifier}</summary>",
             table(_HEADER, [_cells(comparison, change) for change in shown], _LEFT),
@@ -85,10 +79,8 @@ def charts(comparison: Comparison) -> list[Chart]:
     notes = ["Lines: the 95% interval, where known. ▲ slower, ▼ faster, ? no verdict."]
     if len(shown) < len(timed):
         notes.append(f"Of {len(timed)} results, the {len(shown)} that matter most.")
-    notes += [
-        *_warnings(comparison),
-        f"Old: {_origin(comparison.old)}\nNew: {_origin(comparison.new)}",
-    ]
+    notes += _warnings(comparison)
+    notes.append(f"Old: {_origin(comparison.old)}\nNew: {_origin(comparison.new)}")
     title = "New time over old"
     return [RowChart("compare", title, notes, rows, [Panel("", marks)], quantity="ratio")]
 
@@ -127,18 +119,15 @@ def _cells(comparison: Comparison, change: Change) -> list[str]:
 def _headline(comparison: Comparison, limit: float | None) -> str:
     """Summarize the verdicts. Undecided results come first, so that none is taken for a pass."""
     counts = Counter(change.verdict for change in comparison.changes)
-    summary = (
-        ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
-        or "none was measured"
-    )
+    tallies = (f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    summary = ", ".join(tallies) or "none was measured"
     parts = [f"Of the results in both runs: {summary}."]
     percent = f"{100 * (limit or 0):g}%"
     if not comparison.could_judge(limit):
         undecided = f"{len(comparison.undecided(limit))} of {len(comparison.changes)} results"
         against = "" if limit is None else f" against the limit of {percent}"
-        parts.insert(
-            0, f"Could not judge {undecided if comparison.changes else 'anything'}{against}."
-        )
+        undecided = undecided if comparison.changes else "anything"
+        parts.insert(0, f"Could not judge {undecided}{against}.")
     if failures := comparison.failures(limit):
         parts.append(f"The limit of {percent} fails for {len(failures)} of them.")
     elif limit is not None and comparison.could_judge(limit):
@@ -151,9 +140,8 @@ def _warnings(comparison: Comparison) -> Iterator[str]:
         names = ", ".join(difference.name for difference in comparison.machines)
         yield f"the machines differ ({names}), so a change may not come from the code."
     if comparison.floors_disagree:
-        old, new = (
-            formatting.duration(side.noise_floor_ns) for side in (comparison.old, comparison.new)
-        )
+        old = formatting.duration(comparison.old.noise_floor_ns)
+        new = formatting.duration(comparison.new.noise_floor_ns)
         yield (
             f"the noise floors disagree, {old} against {new}, by over {MAX_FLOOR_RATIO - 1:.0%}: "
             "the core ran at different speeds, so only a change well beyond that gap gets a "

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
+from serdemark.iterables import group_by
 from serdemark.records.interop import Ability
 from serdemark.records.manifest import Manifest
 from serdemark.report import formatting, layout
-from serdemark.results.interop import AbilityResult, InteropResult
+from serdemark.results.interop import InteropResult
 from serdemark.results.summary import Results
 from serdemark.text import printable
 
@@ -35,10 +36,7 @@ _MAX_DETAIL_LENGTH = 200
 
 
 def matrices(rows: Iterable[InteropResult]) -> list[list[InteropResult]]:
-    groups: dict[object, list[InteropResult]] = {}
-    for row in rows:
-        groups.setdefault((row.writer.scenario, row.format), []).append(row)
-    return list(groups.values())
+    return list(group_by(rows, lambda row: (row.writer.scenario, row.format)).values())
 
 
 def overview(results: Results) -> Iterator[str]:
@@ -67,9 +65,7 @@ def interop(results: Results) -> str:
 
 
 def abilities(results: Results) -> str:
-    by_library: dict[str, list[AbilityResult]] = {}
-    for row in results.abilities:
-        by_library.setdefault(row.library, []).append(row)
+    by_library = group_by(results.abilities, lambda row: row.library)
     numbers = {ability: str(number) for number, ability in enumerate(get_args(Ability), 1)}
     causes: dict[tuple[str, str], list[str]] = {}
     for library, answers in by_library.items():
@@ -84,9 +80,7 @@ def abilities(results: Results) -> str:
         f"{', '.join(names)} ({ability_numbers}): {reason}"
         for (ability_numbers, reason), names in causes.items()
     ]
-    rows = [
-        [name, *(_ANSWERS[row.answer] for row in answers)] for name, answers in by_library.items()
-    ]
+    rows = [[name, *(_ANSWERS[row.answer] for row in by_library[name])] for name in by_library]
     legend = [f"{numbers[key]:>2}  {title}" for key, title in ABILITIES.items()]
     legend.append("no: with an error. NO!: with none, and other data came back. -: not tried.")
     table = layout.plain(["library", *numbers.values()], rows)
@@ -110,26 +104,19 @@ def _matrix(matrix: Sequence[InteropResult], manifest: Manifest) -> str:
     names = {end: formatting.name(end, manifest) for pair in tried for end in pair}
     ends = sorted(names, key=lambda end: names[end])
     numbers = {end: str(number) for number, end in enumerate(ends, 1)}
-    rows = [
-        [
-            f"{numbers[writer]:>2} {names[writer]}",
-            *(
-                _CELLS[tried[writer, reader].outcome] if (writer, reader) in tried else ""
-                for reader in ends
-            ),
-        ]
-        for writer in ends
-    ]
+    cells = {pair: _CELLS[row.outcome] for pair, row in tried.items()}
+    rows = []
+    for writer in ends:
+        marks = (cells.get((writer, reader), "") for reader in ends)
+        rows.append([f"{numbers[writer]:>2} {names[writer]}", *marks])
     lines = [_title(matrix[0], manifest), layout.plain(["", *numbers.values()], rows)]
     for reader in ends:
         causes: dict[str, list[str]] = {}
         for writer in ends:
             if (row := tried.get((writer, reader))) and row.detail:
                 causes.setdefault(_shortened(row.detail), []).append(numbers[writer])
-        lines += [
-            f"{names[reader]} from {', '.join(writers)}: {cause}"
-            for cause, writers in causes.items()
-        ]
+        for cause, writers in causes.items():
+            lines.append(f"{names[reader]} from {', '.join(writers)}: {cause}")
     return "\n".join(line for line in [*lines, *map(_shortened, not_tried(matrix))] if line)
 
 

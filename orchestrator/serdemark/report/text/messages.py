@@ -39,11 +39,8 @@ def batches(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> Itera
     if not rows:
         return
     largest = rows[0].compressed[-1].messages_per_batch
-    keys = [
-        (codec, size)
-        for codec, size, *_ in rows[0].compressed
-        if codec == "zstd" or size == largest
-    ]
+    all_keys = (entry[:2] for entry in rows[0].compressed)
+    keys = [(codec, size) for codec, size in all_keys if codec == "zstd" or size == largest]
     keys.sort(key=lambda key: key[0] != "zstd")
     header = ["format", "as written", *(f"{codec}, {size:,}" for codec, size in keys), "library"]
     cells = []
@@ -64,19 +61,18 @@ def tails(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> Iterato
             metrics = row.metrics if row else {}
             yield from (formatting.duration(metrics.get(f"{name}_ns")) for name in PERCENTILES)
             yield formatting.count(metrics.get("tail_collections"))
-        yield from (
-            formatting.count(benchmark.first.metrics[f"{name}_bytes"]) for name in PERCENTILES
-        )
+        for name in PERCENTILES:
+            yield formatting.count(benchmark.first.metrics[f"{name}_bytes"])
 
-    if shown := [
+    shown = [
         benchmark for benchmark in benchmarks if benchmark.first.metrics["max_bytes"] is not None
-    ]:
+    ]
+    if shown:
         first, *rest = PERCENTILES
         header = ["library"]
         for verb in ("write", "read"):
             header += [f"{verb} {first}", *rest, "collections"]
-        table = layout.plain(
-            [*header, f"bytes {first}", *rest], [[*cells(benchmark)] for benchmark in shown]
-        )
+        rows = [list(cells(benchmark)) for benchmark in shown]
+        table = layout.plain([*header, f"bytes {first}", *rest], rows)
         is_timed = any(benchmark.first.metrics["tail_calls"] for benchmark in shown)
         yield f"Single messages\n{table}" + (f"\n{_TAIL_NOTE}" if is_timed else "")

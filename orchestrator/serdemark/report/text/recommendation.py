@@ -17,27 +17,18 @@ RUNTIMES_NOTE = (
     "Where a language's writer and reader are on different runtimes, one program cannot use both. "
     "Give `--runtime` to `serdemark recommend` or `serdemark report` to keep to one."
 )
-REGISTRY_NOTE = (
-    "Sizes before compression count a schema registry's header: "
-    + formatting.joined(
-        [
-            f"{traits.registry_header_bytes} bytes in {name}"
-            for name, traits in sorted(WIRE_FORMATS.items())
-            if traits.registry_header_bytes
-        ]
-    )
-    + "."
-)
+_HEADER_SIZES = [
+    f"{traits.registry_header_bytes} bytes in {name}"
+    for name, traits in sorted(WIRE_FORMATS.items())
+    if traits.registry_header_bytes
+]
+REGISTRY_NOTE = "Sizes before compression count a schema registry's header: {}."
 
 
 def text(
     recommendations: Sequence[Recommendation], results: Results, rate: float | None = None
 ) -> str:
-    parts = [
-        part
-        for recommendation in recommendations
-        for part in _sections(recommendation, results, rate)
-    ]
+    parts = [part for advice in recommendations for part in _sections(advice, results, rate)]
     quality = quality_of(results)
     quality_lines = (
         [f"Quality: {quality.grade}. {quality.facts} {quality.advice}"] if quality else []
@@ -45,43 +36,36 @@ def text(
     return "\n\n".join([*parts, *quality_lines])
 
 
-def _sections(
-    recommendation: Recommendation, results: Results, rate: float | None
-) -> Iterator[str]:
+def _sections(advice: Recommendation, results: Results, rate: float | None) -> Iterator[str]:
     manifest = results.run.manifest
-    first = next(row for row in results.measured if row.id.scenario == recommendation.scenario)
-    yield f"{formatting.heading(first, manifest)}. {headline(recommendation, results)}"
-    if recommendation.choices:
-        rows = [
-            row
-            for choice in recommendation.choices
-            for row in _rows(recommendation, choice, manifest)
-        ]
-        yield layout.plain(header(recommendation), rows, left=(0, 4, 5))
-    if recommendation.choices and rate:
-        yield cost.text(recommendation, rate)
-    if notes := list(_notes(recommendation, manifest)):
+    first = next(row for row in results.measured if row.id.scenario == advice.scenario)
+    yield f"{formatting.heading(first, manifest)}. {headline(advice, results)}"
+    if advice.choices:
+        rows = [row for choice in advice.choices for row in _rows(advice, choice, manifest)]
+        yield layout.plain(header(advice), rows, left=(0, 4, 5))
+    if advice.choices and rate:
+        yield cost.text(advice, rate)
+    if notes := list(_notes(advice, manifest)):
         yield "\n".join(map(printable, notes))
 
 
-def headline(recommendation: Recommendation, results: Results) -> str:
-    system, workers = recommendation.system, results.run.manifest.workers
+def headline(advice: Recommendation, results: Results) -> str:
+    system, workers = advice.system, results.run.manifest.workers
     everyone = formatting.joined([workers[language].title for language in system.languages])
     route = f"from {workers[system.writer].title} to {workers[system.reader].title}"
     is_alone = len(system.languages) == 1
     if not is_alone and results.run.interop is None:
         return "This run did not try who reads whom. Add that with `serdemark interop RUN`."
-    if not recommendation.choices:
+    if not advice.choices:
         return f"No library that was measured and meets the filters works {route}."
-    if not recommendation.fastest:
+    if not advice.fastest:
         return f"No format works among all of {everyone}, but these do {route}."
     fastest, smallest = (
-        [choice.format for choice in choices]
-        for choices in (recommendation.fastest, recommendation.smallest)
+        [choice.format for choice in choices] for choices in (advice.fastest, advice.smallest)
     )
-    has_one_way_formats = len(recommendation.choices_for_all) < len(recommendation.choices)
+    has_one_way_formats = len(advice.choices_for_all) < len(advice.choices)
     note = " That leaves out those that work only on this route." * has_one_way_formats
-    if len(recommendation.choices_for_all) == 1:
+    if len(advice.choices_for_all) == 1:
         return f"For {everyone}, {fastest[0]} is the only format here to choose from.{note}"
     is_same = len(fastest) == 1 and fastest == smallest
     subject = "" if is_same else f"{formatting.joined(smallest)} {'are' if smallest[1:] else 'is'} "
@@ -92,29 +76,27 @@ def headline(recommendation: Recommendation, results: Results) -> str:
     )
 
 
-def _rows(
-    recommendation: Recommendation, choice: Choice, manifest: Manifest
-) -> Iterator[list[str]]:
-    first = cells(recommendation, choice)
+def _rows(advice: Recommendation, choice: Choice, manifest: Manifest) -> Iterator[list[str]]:
+    first = cells(advice, choice)
     for line in (line for pick in choice.picks for line in _pick_lines(pick, manifest)):
         yield [*first, line]
         first = [""] * len(first)
 
 
-def header(recommendation: Recommendation) -> list[str]:
-    batched = recommendation.choices[0].pair.writer.first.in_batches
+def header(advice: Recommendation) -> list[str]:
+    batched = advice.choices[0].pair.writer.first.in_batches
     compressed = formatting.batch(*batched[:2]) if batched else ""
-    against = "against " + ("the baseline" if recommendation.system.baseline else "standard JSON")
+    against = "against " + ("the baseline" if advice.system.baseline else "standard JSON")
     return ["format", "write + read", "bytes", compressed, against, "libraries"]
 
 
-def cells(recommendation: Recommendation, choice: Choice) -> list[str]:
+def cells(advice: Recommendation, choice: Choice) -> list[str]:
     """Return a choice's cell under each heading but the last."""
     against = ""
-    if (ratio := recommendation.against_baseline(choice)) and recommendation.baseline:
-        times = choice.pair.time.value, recommendation.baseline.time.value
+    if (ratio := advice.against_baseline(choice)) and advice.baseline:
+        times = choice.pair.time.value, advice.baseline.time.value
         speed = formatting.against(*times) if ratio.verdict in ("faster", "slower") else "tied"
-        share = choice.pair.size_bytes / (recommendation.baseline.size_bytes or 1)
+        share = choice.pair.size_bytes / (advice.baseline.size_bytes or 1)
         against = f"{speed}, {share:.0%} of its size"
     batched = choice.pair.writer.first.in_batches
     return [
@@ -142,35 +124,35 @@ def _pick_lines(pick: LanguagePick, manifest: Manifest) -> Iterator[str]:
         yield from (describe(best, verb) for best, verb in sides if best)
 
 
-def _notes(recommendation: Recommendation, manifest: Manifest) -> Iterator[str]:
-    picks = [pick for choice in recommendation.choices for pick in choice.picks]
+def _notes(advice: Recommendation, manifest: Manifest) -> Iterator[str]:
+    picks = [pick for choice in advice.choices for pick in choice.picks]
     rows = [member.first for pick in picks for member in (*pick.writers, *pick.readers)]
-    if recommendation.baseline and recommendation.choices:
+    if advice.baseline and advice.choices:
         ends = (
             formatting.name(end.id, manifest)
-            for end in (recommendation.baseline.writer, recommendation.baseline.reader)
+            for end in (advice.baseline.writer, advice.baseline.reader)
         )
-        time = formatting.duration(recommendation.baseline.time.value)
-        baseline_name = "The baseline" if recommendation.system.baseline else "Standard JSON"
+        time = formatting.duration(advice.baseline.time.value)
+        baseline_name = "The baseline" if advice.system.baseline else "Standard JSON"
         yield f"{baseline_name} is {' to '.join(dict.fromkeys(ends))}, at {time}."
-    elif recommendation.system.baseline:
-        libraries = formatting.joined(recommendation.system.baseline)
+    elif advice.system.baseline:
+        libraries = formatting.joined(advice.system.baseline)
         yield f"No pair with {libraries} works on this route, so there is no baseline."
-    if recommendation.system.has_schema_registry:
-        yield REGISTRY_NOTE
-    if recommendation.choices:
+    if advice.system.has_schema_registry:
+        yield REGISTRY_NOTE.format(formatting.joined(_HEADER_SIZES))
+    if advice.choices:
         yield copy_note(
-            recommendation.scenario.api,
-            with_copy=recommendation.system.with_copy,
+            advice.scenario.api,
+            with_copy=advice.system.with_copy,
             switch="--without-copy",
         )
     yield from formatting.caveat_notes(rows)
     yield from findings.unmaintained(rows)
     if any(pick.mixes_runtimes for pick in picks):
         yield RUNTIMES_NOTE
-    if any(wire_format(choice.format).needs_writer_schema for choice in recommendation.choices):
+    if any(wire_format(choice.format).needs_writer_schema for choice in advice.choices):
         yield AVRO_NOTE
-    for row in recommendation.unpaired:
+    for row in advice.unpaired:
         pair = f"{row.reader.library}, reading {row.writer.library}"
         yield f"No {row.format} pair works. {pair}: {row.detail[:200]}"
 

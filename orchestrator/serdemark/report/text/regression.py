@@ -10,18 +10,12 @@ _LEFT = (0, 5)
 def render(regression: Regression, *, as_markdown: bool) -> str:
     rows = list(map(_cells, regression.findings))
     processes = max(finding.change.processes or 0 for finding in regression.findings)
-    method = (
-        f"Each side ran in {processes} fresh processes, sampled in turns. " if processes else ""
-    )
+    method = f"Each side ran in {processes} fresh processes, sampled in turns. " * bool(processes)
     footer = method + formatting.provenance(regression.results.run.manifest)
     if not as_markdown:
-        return "\n\n".join(
-            [layout.plain(_HEADER, rows, _LEFT), f"{footer}\n{_headline(regression)}"]
-        )
+        return f"{layout.plain(_HEADER, rows, _LEFT)}\n\n{footer}\n{_headline(regression)}"
     table = layout.markdown(_HEADER, [list(map(layout.escape, row)) for row in rows], _LEFT)
-    return "\n\n".join(
-        [f"**{layout.escape(_headline(regression))}**", table, layout.escape(footer)]
-    )
+    return f"**{layout.escape(_headline(regression))}**\n\n{table}\n\n{layout.escape(footer)}"
 
 
 def _headline(regression: Regression) -> str:

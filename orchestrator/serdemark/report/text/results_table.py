@@ -21,7 +21,9 @@ def render(results: Results) -> str:
     scenarios = by_scenario(results.measured)
     sections = [*_listed("These cannot carry this data:", findings.lossy(results))]
     for key in sorted(scenarios):
-        benchmarks = sorted(scenarios[key], key=_round_trip_order)
+        benchmarks = sorted(
+            scenarios[key], key=lambda benchmark: benchmark.first.round_trip_order()
+        )
         sections.append(_table(benchmarks, results.run.manifest))
         sections += messages.tails(benchmarks, results.run.manifest)
         sections += messages.batches(benchmarks, results.run.manifest)
@@ -36,25 +38,14 @@ def _listed(heading: str, lines: Sequence[str]) -> Iterator[str]:
         yield "\n  ".join([heading, *map(printable, lines)])
 
 
-def _round_trip_order(benchmark: BenchmarkResults) -> tuple[bool, float]:
-    return (
-        benchmark.first.round_trip_ns is None,
-        benchmark.first.round_trip_ns or benchmark.first.time_ns or 0,
-    )
-
-
 def _table(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> str:
     first = benchmarks[0].first
     rows = [list(_cells(benchmark, manifest)) for benchmark in benchmarks]
     header, cells = [title for title, _ in rows[0]], [[text for _, text in row] for row in rows]
     average = "mean" if first.id.gc == "included" else "median"
-    return "\n".join(
-        [
-            printable(f"{formatting.heading(first, manifest)}: {average} times"),
-            layout.plain(header, cells, left=(0, len(header) - 1)),
-            *_overtakings(benchmarks, manifest),
-        ]
-    )
+    title = printable(f"{formatting.heading(first, manifest)}: {average} times")
+    table = layout.plain(header, cells, left=(0, len(header) - 1))
+    return "\n".join([title, table, *_overtakings(benchmarks, manifest)])
 
 
 def _cells(benchmark: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[str, str]]:
@@ -65,16 +56,11 @@ def _cells(benchmark: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[st
         yield operation, formatting.duration(row.time_ns if row else None)
         yield "±", f"{row.margin:.0%}" if row and row.margin is not None else ""
         yield "rank", formatting.rank(row) if row else ""
-    round_trip_ns, items, open_row = (
-        benchmark.first.round_trip_ns,
-        benchmark.first.items,
-        benchmark.by_operation.get("open"),
-    )
+    round_trip_ns, items = benchmark.first.round_trip_ns, benchmark.first.items
+    open_row = benchmark.by_operation.get("open")
     yield "round trip", formatting.duration(round_trip_ns)
-    yield (
-        "per item",
-        formatting.duration(round_trip_ns / items if round_trip_ns and items else None),
-    )
+    per_item_ns = round_trip_ns / items if round_trip_ns and items else None
+    yield "per item", formatting.duration(per_item_ns)
     yield "+ copy", formatting.duration(benchmark.copy_ns)
     yield "open", formatting.duration(open_row.time_ns if open_row else None)
     for metric in (metric for metric in METRICS.values() if "terminal" in metric.tables):
@@ -85,10 +71,8 @@ def _cells(benchmark: BenchmarkResults, manifest: Manifest) -> Iterator[tuple[st
             row = benchmark.by_operation.get(operation)
             value = row.metrics[metric.key] if row else None
             yield f"{metric.label} {_VERBS[operation]}", formatting.amount(value, metric.unit)
-    yield (
-        "flags",
-        ", ".join(sorted({flag for row in benchmark.by_operation.values() for flag in row.flags})),
-    )
+    flags = {flag for row in benchmark.by_operation.values() for flag in row.flags}
+    yield "flags", ", ".join(sorted(flags))
 
 
 def _overtakings(benchmarks: Sequence[BenchmarkResults], manifest: Manifest) -> Iterator[str]:
@@ -111,10 +95,9 @@ def _problems(results: Results) -> Iterator[str]:
             api = "" if row.id.api == "bytes" else f", {row.id.api}"
             gc = formatting.gc_suffix(row.id, results.run.manifest)
             scenarios.setdefault(key, {})[formatting.scenario(row) + api + gc] = None
-        lines = [
-            f"{name} on {'; '.join(labels)}: {reason}"
-            for (name, reason), labels in scenarios.items()
-        ]
+        lines = []
+        for (name, reason), labels in scenarios.items():
+            lines.append(f"{name} on {'; '.join(labels)}: {reason}")
         yield from _listed(f"{status.capitalize()}, so not ranked:", lines)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from serdemark.advice.recommendation import Recommendation, recommend
 from serdemark.data.wire_formats import wire_format
+from serdemark.iterables import group_by
 from serdemark.records.events import Status
 from serdemark.report import findings, formatting, layout
 from serdemark.report.text import recommendation
@@ -45,10 +46,8 @@ def _choices(advice: Recommendation, results: Results) -> Iterator[str]:
     yield printable(recommendation.headline(advice, results))
     best, rows = advice.choices[:_MAX_CHOICES], []
     for choice in best:
-        ends = (
-            formatting.label(end.first, manifest)
-            for end in (choice.pair.writer, choice.pair.reader)
-        )
+        pair = choice.pair
+        ends = (formatting.label(end.first, manifest) for end in (pair.writer, pair.reader))
         rows.append([*recommendation.cells(advice, choice), " to ".join(dict.fromkeys(ends))])
     if rows:
         yield layout.plain(recommendation.header(advice), rows, left=(0, 4, 5))
@@ -61,9 +60,7 @@ def _choices(advice: Recommendation, results: Results) -> Iterator[str]:
 def _missing(results: Results) -> Iterator[str]:
     """Yield a line for each reason that rows have no numbers."""
     for status, title in _STATUS_TITLES.items():
-        by_reason: dict[str, list[Result]] = {}
-        for row in (row for row in results.rows if row.status == status):
-            by_reason.setdefault(_reason(row), []).append(row)
+        by_reason = group_by((row for row in results.rows if row.status == status), _reason)
         groups = sorted(by_reason.items(), key=lambda group: -len(group[1]))
         for reason, rows in groups[:_MAX_REASONS]:
             yield f"{title}: {_names(rows)}: {reason}."
@@ -83,7 +80,6 @@ def _reason(row: Result) -> str:
 
 def _names(rows: Sequence[Result]) -> str:
     names = list(dict.fromkeys(row.id.library for row in rows))
-    remainder = (
-        [f"{len(names) - _MAX_NAMES} more"] if len(names) > _MAX_NAMES + 1 else names[_MAX_NAMES:]
-    )
+    remainder = names[_MAX_NAMES:]
+    remainder = [f"{len(remainder)} more"] if len(remainder) > 1 else remainder
     return formatting.joined([*names[:_MAX_NAMES], *remainder])

@@ -1,5 +1,6 @@
 """Runs that are not ranked together, as columns of one table: in a terminal, and as a page."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib import resources
 from typing import NamedTuple
@@ -38,9 +39,8 @@ def text(runs: Sequence[Results]) -> str:
     blocks = ["\n  ".join(map(printable, [column.name, *column.notes])) for column in columns]
     for section in _sections(runs):
         table = layout.plain(["library", *_names(runs)], section.rows)
-        blocks.append(
-            "\n".join([printable(section.title), table, *map(printable, section.changes)])
-        )
+        lines = [printable(section.title), table, *map(printable, section.changes)]
+        blocks.append("\n".join(lines))
     return "\n\n".join([*blocks, _LEGEND])
 
 
@@ -84,7 +84,7 @@ def _sections(runs: Sequence[Results]) -> Iterator[_Section]:
         if not rows_by_id:
             continue
         labels = {
-            key: formatting.label(*row_and_manifest) for key, row_and_manifest in rows_by_id.items()
+            key: formatting.label(row, manifest) for key, (row, manifest) in rows_by_id.items()
         }
         rows = [
             [labels[key], *(_cell(key, column) for column in columns)]
@@ -96,11 +96,8 @@ def _sections(runs: Sequence[Results]) -> Iterator[_Section]:
 
 
 def _first_time(key: BenchmarkId, columns: Sequence[Standing]) -> float:
-    times = (
-        column.benchmarks[key].round_trip(with_copy=True)
-        for column in columns
-        if key in column.benchmarks
-    )
+    benchmarks = (column.benchmarks[key] for column in columns if key in column.benchmarks)
+    times = (benchmark.round_trip(with_copy=True) for benchmark in benchmarks)
     return next(time.value for time in times if time)
 
 
@@ -116,11 +113,8 @@ def _changes(
     columns: Sequence[Standing], names: Sequence[str], labels: dict[BenchmarkId, str]
 ) -> Iterator[str]:
     languages = sorted({language for column in columns for language in column.winners})
-    shared = [
-        language
-        for language in languages
-        if sum(bool(column.winners.get(language)) for column in columns) > 1
-    ]
+    counts = Counter(name for column in columns for name in languages if column.winners.get(name))
+    shared = [language for language in languages if counts[language] > 1]
     changed = [language for language in shared if standings.changes_winner(language, columns)]
     for language in changed:
         fastest = (

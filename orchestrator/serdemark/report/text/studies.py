@@ -65,11 +65,8 @@ def _current_value(
         return f"{_current_value(fallback, study, selector, metric, None)} †"
     if isinstance(measurement, str):
         return measurement
-    return (
-        formatting.duration(measurement.value)
-        if metric in _TIMES
-        else formatting.count(measurement.value)
-    )
+    format_value = formatting.duration if metric in _TIMES else formatting.count
+    return format_value(measurement.value)
 
 
 def _evidence(claim: Claim, finding: Finding) -> str:
