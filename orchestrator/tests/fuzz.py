@@ -20,7 +20,7 @@ from serdemark.data.schema import (
     Union,
     is_nullable,
 )
-from serdemark.data.values import Chosen
+from serdemark.data.values import UnionValue
 
 # Every schema has all of these as keys.
 HOSTILE = [
@@ -203,7 +203,7 @@ def value(chance, schema, type_, room=3, least=0):
             return (
                 None
                 if branches[at] == NULL
-                else Chosen(at, value(chance, schema, branches[at], room))
+                else UnionValue(at, value(chance, schema, branches[at], room))
             )
         case Fixed(size=size):
             return chance.randbytes(size)

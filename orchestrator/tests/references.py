@@ -1,4 +1,4 @@
-"""Encode a payload with Protobuf's and Avro's own Python libraries, with no worker."""
+"""Encode a payload with the reference Python libraries for JSON, Avro and Protobuf."""
 
 import io
 import json
@@ -17,8 +17,12 @@ from serdemark.data.schema import Ref
 
 def as_json(dataset):
     payload = dataset.payload(1, dataset.usual_mode, "json")
-    documents = (to_json(payload.schema, Ref(payload.schema.root), own) for own in payload.values)
-    return [json.dumps(own, separators=(",", ":"), ensure_ascii=False) for own in documents]
+    documents = (
+        to_json(payload.schema, Ref(payload.schema.root), value) for value in payload.values
+    )
+    return [
+        json.dumps(document, separators=(",", ":"), ensure_ascii=False) for document in documents
+    ]
 
 
 def as_avro(dataset):
@@ -26,52 +30,58 @@ def as_avro(dataset):
     view = SchemaView(payload.schema, [])
     schema, outputs = fastavro.parse_schema(view.avro()), []
     for value in payload.values:
-        fastavro.schemaless_writer(output := io.BytesIO(), schema, _datum(view.root, value))
+        fastavro.schemaless_writer(output := io.BytesIO(), schema, _avro_datum(view.root, value))
         outputs.append(output.getvalue())
     return outputs
 
 
-def _datum(view, value):
+def _avro_datum(view, value):
     if value is None or not (view.inner or view.fields):
         return value
     if view.is_union:
-        [chosen] = (field for field in view.fields if value[field.wire] is not None)
-        return chosen.type.inner.avro_name, _datum(chosen.type, value[chosen.wire])
+        [branch] = (field for field in view.fields if value[field.wire] is not None)
+        return branch.type.inner.avro_name, _avro_datum(branch.type, value[branch.wire])
     if view.fields:
-        return {field.avro: _datum(field.type, value[field.wire]) for field in view.fields}
+        return {field.avro: _avro_datum(field.type, value[field.wire]) for field in view.fields}
     if view.kind == "map":
-        return {key: _datum(view.inner, item) for key, item in value.items()}
+        return {key: _avro_datum(view.inner, item) for key, item in value.items()}
     if view.kind == "array":
-        return [_datum(view.inner, item) for item in value]
-    return _datum(view.inner, value)
+        return [_avro_datum(view.inner, item) for item in value]
+    return _avro_datum(view.inner, value)
 
 
 def as_protobuf(dataset):
-    """It takes no timestamp and no enum, which the wire form of a user's schema never has."""
+    """Encode with Protobuf. Timestamps and enums, which no wire form has, are unsupported."""
     payload = dataset.payload(1, dataset.usual_mode, "protobuf", has_unions=True)
     worker = manifest.load(generate.paths.WORKERS / "python")
     view = generate.view(worker, payload.schema)
     with tempfile.TemporaryDirectory() as folder:
         generate.lay_out(worker, payload.schema, [], {"other": None}, Path(folder))
         root = compile_root(Path(folder, "formats", "dataset.proto"), view.root.name, [])
-    make = message_factory.GetMessageClass(root)
-    return [make(**_arguments(view.root, value)).SerializeToString() for value in payload.values]
+    message_class = message_factory.GetMessageClass(root)
+    return [
+        message_class(**_protobuf_arguments(view.root, value)).SerializeToString()
+        for value in payload.values
+    ]
 
 
-def _arguments(view, value):
-    def inside(item):
-        held = _arguments(view.inner, item)
-        return {"value": held} if view.boxes_inner else held
+def _protobuf_arguments(view, value):
+    def convert_inner(item):
+        converted = _protobuf_arguments(view.inner, item)
+        return {"value": converted} if view.boxes_inner else converted
 
     match view.kind:
         case _ if value is None:
             return None
         case "record":
-            return {field.snake: _arguments(field.type, value[field.wire]) for field in view.fields}
+            return {
+                field.snake: _protobuf_arguments(field.type, value[field.wire])
+                for field in view.fields
+            }
         case "map":
-            return {key: inside(item) for key, item in value.items()}
+            return {key: convert_inner(item) for key, item in value.items()}
         case "array":
-            return list(map(inside, value))
+            return list(map(convert_inner, value))
         case "optional":
-            return inside(value)
+            return convert_inner(value)
     return value

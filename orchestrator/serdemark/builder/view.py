@@ -8,7 +8,7 @@ from typing import Any
 from serdemark.builder.naming import OF_TYPES, Identifier, Scope, xml_name
 from serdemark.data.schema import (
     IDENTIFIER,
-    INHERITED,
+    JS_OBJECT_MEMBERS,
     Alternative,
     Array,
     Branch,
@@ -71,7 +71,7 @@ class FieldView(Identifier):
 
     @property
     def inherited(self) -> bool:
-        return self.wire in INHERITED
+        return self.wire in JS_OBJECT_MEMBERS
 
 
 @dataclass(eq=False)
@@ -158,7 +158,7 @@ class SchemaView:
             self._views[Ref(name)] = self._named("record", name)
         for name, fields in schema.records.items():
             record = self._views[Ref(name)]
-            record.recursive = name in schema.reach(name)
+            record.recursive = name in schema.reachable_from(name)
             record.fields = self._fields(record, fields)
             record.is_union = any(isinstance(member, Branch) for member in fields)
         self.example: Any = None

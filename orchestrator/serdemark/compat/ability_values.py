@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from serdemark.data import avsc
-from serdemark.data.dataset import Dataset, Payload, listed
+from serdemark.data.dataset import Dataset, Payload, list_schema
 from serdemark.data.schema import Field, Optional, Ref, Scalar, Schema, Type
 from serdemark.data.values import Value
 from serdemark.records.interop import Ability
@@ -57,7 +57,7 @@ def _row(serial: int, **changes: Value) -> dict[str, Value]:
 
 
 def _table(fields: tuple[Field, ...], *rows: dict[str, Value]) -> Payload:
-    schema = listed(Schema("Row", {"Row": fields}), "rows")
+    schema = list_schema(Schema("Row", {"Row": fields}), "rows")
     return Payload(schema, ({"rows": [{f.wire: row[f.wire] for f in fields} for row in rows]},))
 
 

@@ -1,1 +1,1 @@
-"""Schemas and values, and the importers that make them from a user's files."""
+"""Schemas, values, and the importers that build them from a user's files."""

@@ -27,7 +27,7 @@ from serdemark.data.schema import (
 )
 from serdemark.errors import UserError, unknown_name
 
-_PLAIN: dict[str, ScalarKind] = {
+_PRIMITIVES: dict[str, ScalarKind] = {
     "boolean": "bool",
     "float": "float32",
     "double": "float64",
@@ -35,27 +35,30 @@ _PLAIN: dict[str, ScalarKind] = {
     "bytes": "bytes",
     "null": "null",
 }
-_LOGICAL: dict[tuple[str, str], ScalarKind] = {
+_LOGICAL_TYPES: dict[tuple[str, str], ScalarKind] = {
     ("int", "date"): "date",
     ("bytes", "hex"): "hex",
     ("string", "any-json"): "any",
 }
-_MAX_DIGITS = 1000
-_UNITS: dict[str, Literal["ms", "us"]] = {"timestamp-millis": "ms", "timestamp-micros": "us"}
+_MAX_PRECISION = 1000
+_TIMESTAMP_UNITS: dict[str, Literal["ms", "us"]] = {
+    "timestamp-millis": "ms",
+    "timestamp-micros": "us",
+}
 _PROTO_NUMBERS = range(1, 2**29)
 _PROTO_RESERVED = range(19_000, 20_000)
 
 WRAPPER = "items"
-"""The only field of the record that is put around a value which is no record."""
+"""The only field of the record that wraps a top-level value of any other type."""
 
 
 @dataclass(frozen=True)
 class Parsed:
-    """A schema, and what reading values for it takes.
+    """A schema, with the Avro metadata that is needed to read values for it.
 
-    `defaults` and `aliases` are by the names of a record and of its field. `names` gives our name
-    of each named type by its full Avro name. If the top level was no record, the schema
-    `is_wrapped` in one.
+    `defaults` and `aliases` are keyed by record name and field name. `names` maps the full Avro
+    name of each named type to its name in `schema`. `is_wrapped` is set if the top-level type was
+    not a record and has been wrapped in one.
     """
 
     schema: Schema
@@ -67,58 +70,64 @@ class Parsed:
 
 def parse(document: object) -> Schema:
     """Return the schema that a dataset's parsed `schema.avsc` describes."""
-    parsed = parse_given(document)
+    parsed = parse_user_schema(document)
     if parsed.is_wrapped:
         raise UserError("the top level must be a record. Wrap it in a record with one field.")
     return parsed.schema
 
 
-def parse_given(document: object, root: str | None = None) -> Parsed:
-    """Of a list of named types the last is the root, unless another record is named."""
+def parse_user_schema(document: object, root: str | None = None) -> Parsed:
+    """Parse any Avro schema. In a list of named types, the default root is the last one."""
     parser = _Parser()
-    *_, top = (parser.type(node, "the top level", "") for node in definitions(document))
+    *_, top_type = (parser.type(node, "the top level", "") for node in definitions(document))
     if root is not None:
-        found = parser.find(root, "")
-        if not isinstance(found, Ref):
+        root_type = parser.find(root, "")
+        if not isinstance(root_type, Ref):
             raise unknown_name("record", root, parser.records)
-        top = found
-    name = top.name if isinstance(top, Ref) else identifier("Root", parser.taken)
-    parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top, 1),))
+        top_type = root_type
+    name = top_type.name if isinstance(top_type, Ref) else identifier("Root", parser.used_names)
+    parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top_type, 1),))
     schema = Schema(name, parser.records).rooted_at(name)
-    return Parsed(schema, parser.defaults, parser.aliases, parser.names, not isinstance(top, Ref))
+    return Parsed(
+        schema, parser.defaults, parser.aliases, parser.names, not isinstance(top_type, Ref)
+    )
 
 
 def definitions(document: Any) -> list[Any]:
-    """Return the types of a file that lists several named ones, or else its only type."""
-    is_listing = isinstance(document, list) and all(
+    """Return the named types that a schema file lists, or else its only type."""
+    is_type_list = isinstance(document, list) and all(
         isinstance(node, dict) and "name" in node for node in document
     )
-    return document if is_listing and document else [document]
+    return document if is_type_list and document else [document]
 
 
 def branch_name(type_: Type) -> str:
-    """Return the key under which Avro's JSON puts a value of this branch of a union."""
+    """Return the key that identifies this union branch in Avro's JSON encoding."""
     match type_:
         case Ref(name) | Enum(name) | Fixed(name) | Decimal(fixed=Fixed(name)):
             return name
         case Decimal():
             return "bytes"
         case Scalar():
-            spelled = _spell_scalar(type_)
-            return str(spelled["type"] if isinstance(spelled, dict) else spelled)
+            rendered = _render_scalar(type_)
+            return str(rendered["type"] if isinstance(rendered, dict) else rendered)
     return type_.kind
 
 
-def identifier(text: str, taken: set[str]) -> str:
-    """Return an Avro name that resembles a text, and add it to those that are taken."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    stem = plain if IDENTIFIER.fullmatch(plain) else re.sub(r"\W+", "_", plain).strip("_")
+def identifier(text: str, used_names: set[str]) -> str:
+    """Return an unused Avro name that resembles `text`, and add it to `used_names`."""
+    ascii_text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    stem = (
+        ascii_text
+        if IDENTIFIER.fullmatch(ascii_text)
+        else re.sub(r"\W+", "_", ascii_text).strip("_")
+    )
     name = stem = f"_{stem}" if stem[:1].isdigit() else stem or "field"
-    number = 1
-    while name in taken:
-        number += 1
-        name = f"{stem}{number}"
-    taken.add(name)
+    suffix = 1
+    while name in used_names:
+        suffix += 1
+        name = f"{stem}{suffix}"
+    used_names.add(name)
     return name
 
 
@@ -126,24 +135,24 @@ def render(schema: Schema) -> Any:
     """Return the document that `parse` reads as this schema."""
     defined: set[str] = set()
 
-    def spell(type_: Type) -> Any:
+    def render_type(type_: Type) -> Any:
         match type_:
             case NullLast(inner):
-                return [spell(inner), "null"]
+                return [render_type(inner), "null"]
             case Optional(inner):
-                return ["null", spell(inner)]
+                return ["null", render_type(inner)]
             case Union(branches):
-                return list(map(spell, branches))
+                return list(map(render_type, branches))
             case Decimal(precision, scale, fixed):
-                stored = spell(fixed) if fixed else {"type": "bytes"}
+                underlying = render_type(fixed) if fixed else {"type": "bytes"}
                 logical = {"logicalType": "decimal", "precision": precision, "scale": scale}
-                return stored | logical if isinstance(stored, dict) else stored
+                return underlying | logical if isinstance(underlying, dict) else underlying
             case Array(inner):
-                return {"type": "array", "items": spell(inner)}
+                return {"type": "array", "items": render_type(inner)}
             case Map(inner):
-                return {"type": "map", "values": spell(inner)}
+                return {"type": "map", "values": render_type(inner)}
             case Scalar():
-                return _spell_scalar(type_)
+                return _render_scalar(type_)
         if type_.name in defined:
             return type_.name
         defined.add(type_.name)
@@ -154,25 +163,25 @@ def render(schema: Schema) -> Any:
         fields = [
             {"name": field.name}
             | ({"wireName": field.wire} if field.wire != field.name else {})
-            | ({"protoNumber": field.number} if field.number != place else {})
+            | ({"protoNumber": field.number} if field.number != position else {})
             | ({"omitNull": True} if field.omit_null else {})
             | ({"oneof": field.oneof} if isinstance(field, Alternative) else {})
-            | {"type": spell(field.type)}
-            for place, field in enumerate(schema.records[type_.name], 1)
+            | {"type": render_type(field.type)}
+            for position, field in enumerate(schema.records[type_.name], 1)
         ]
         return {"type": "record", "name": type_.name, "fields": fields}
 
-    return spell(Ref(schema.root))
+    return render_type(Ref(schema.root))
 
 
-def _spell_scalar(scalar: Scalar) -> Any:
-    if plain := [name for name, kind in _PLAIN.items() if kind == scalar.kind]:
-        return plain[0]
-    for (stored, logical), kind in _LOGICAL.items():
+def _render_scalar(scalar: Scalar) -> Any:
+    if primitives := [name for name, kind in _PRIMITIVES.items() if kind == scalar.kind]:
+        return primitives[0]
+    for (underlying, logical), kind in _LOGICAL_TYPES.items():
         if kind == scalar.kind:
-            return {"type": stored, "logicalType": logical}
+            return {"type": underlying, "logicalType": logical}
     if scalar.kind == "timestamp":
-        [logical] = (name for name, unit in _UNITS.items() if unit == scalar.unit)
+        [logical] = (name for name, unit in _TIMESTAMP_UNITS.items() if unit == scalar.unit)
         return {"type": "long", "logicalType": logical}
     name = "long" if scalar.kind.endswith("64") else "int"
     annotations = {
@@ -180,92 +189,97 @@ def _spell_scalar(scalar: Scalar) -> Any:
         "big": scalar.big and scalar.kind == "int64",
         "protoKind": scalar.proto_kind != "varint" and scalar.proto_kind,
     }
-    used = {key: value for key, value in annotations.items() if value}
-    return {"type": name, **used} if used else name
+    enabled = {key: value for key, value in annotations.items() if value}
+    return {"type": name, **enabled} if enabled else name
 
 
 class _Parser:
-    """`space` is the namespace of the type that a node stands in."""
+    """Converts Avro schema nodes to types. `namespace` is that of the enclosing type."""
 
     def __init__(self) -> None:
         self.records: dict[str, tuple[Field, ...]] = {}
         self.defaults: dict[tuple[str, str], Any] = {}
         self.aliases: dict[tuple[str, str], list[str]] = {}
         self.names: dict[str, str] = {}
-        self.taken: set[str] = set()
-        self._named: dict[str, Type] = {}
+        self.used_names: set[str] = set()
+        self._named_types: dict[str, Type] = {}
 
-    def type(self, node: Any, where: str, space: str) -> Type:
+    def type(self, node: Any, location: str, namespace: str) -> Type:
         match node:
             case [_, *_]:
-                return self._union(node, where, space)
+                return self._union(node, location, namespace)
             case str():
-                return self.type({"type": node}, where, space)
+                return self.type({"type": node}, location, namespace)
             case {"type": list(branches)}:
-                return self.type(branches, where, space)
+                return self.type(branches, location, namespace)
             case {"type": "record" | "error", "fields": list()}:
-                return self._record(node, where, space)
+                return self._record(node, location, namespace)
             case {"type": "enum", "symbols": [_, *_]}:
-                return self._enum(node, where, space)
+                return self._enum(node, location, namespace)
             case {"type": "fixed", "size": int(size)} if size >= 0:
-                fixed = Fixed(self._new_name(node, where, space), size)
-                return self._named.setdefault(fixed.name, _decimal(node, fixed) or fixed)
+                fixed = Fixed(self._new_name(node, location, namespace), size)
+                return self._named_types.setdefault(fixed.name, _decimal(node, fixed) or fixed)
             case {"type": "array", "items": items}:
-                return Array(self.type(items, where, space))
+                return Array(self.type(items, location, namespace))
             case {"type": "map", "values": values}:
-                return Map(self.type(values, where, space))
-            case {"type": str(name), "logicalType": str(logical)} if (name, logical) in _LOGICAL:
-                return Scalar(_LOGICAL[name, logical])
+                return Map(self.type(values, location, namespace))
+            case {"type": str(name), "logicalType": str(logical)} if (
+                name,
+                logical,
+            ) in _LOGICAL_TYPES:
+                return Scalar(_LOGICAL_TYPES[name, logical])
             case {"type": "bytes"} if decimal := _decimal(node, None):
                 return decimal
             case {"type": "int" | "long"}:
-                return _integer(node, where)
-            case {"type": str(name)} if name in _PLAIN:
-                return Scalar(_PLAIN[name])
-            case {"type": str(name)} if found := self.find(name, space):
-                return found
+                return _integer(node, location)
+            case {"type": str(name)} if name in _PRIMITIVES:
+                return Scalar(_PRIMITIVES[name])
+            case {"type": str(name)} if named_type := self.find(name, namespace):
+                return named_type
         raise UserError(
-            f"{where}: {str(node)[:80]} is not a supported type. Use {', '.join(_PLAIN)}, int, "
-            "long, a record with fields, an enum with symbols, an array with items, a map with "
-            "values, a fixed with a size, a union, or the name of an earlier type."
+            f"{location}: {str(node)[:80]} is not a supported type. Use {', '.join(_PRIMITIVES)}, "
+            "int, long, a record with fields, an enum with symbols, an array with items, a map "
+            "with values, a fixed with a size, a union, or the name of an earlier type."
         )
 
-    def find(self, name: str, space: str) -> Type | None:
-        """Look a type up by its full name, or else by the last part of that alone."""
-        own = self.names.get(_full_name(name, space)) or self.names.get(name)
-        return self._named.get(own or name.rpartition(".")[2])
+    def find(self, name: str, namespace: str) -> Type | None:
+        """Look up a type by its full name, or else by its unqualified name."""
+        short_name = self.names.get(_full_name(name, namespace)) or self.names.get(name)
+        return self._named_types.get(short_name or name.rpartition(".")[2])
 
-    def _union(self, nodes: list[Any], where: str, space: str) -> Type:
-        branches = tuple(self.type(node, where, space) for node in nodes)
+    def _union(self, nodes: list[Any], location: str, namespace: str) -> Type:
+        branches = tuple(self.type(node, location, namespace) for node in nodes)
         is_nested = any(isinstance(node, list) for node in nodes)
         if is_nested or len(set(map(branch_name, branches))) < len(branches):
-            raise UserError(f"{where}: give a union each type once, and no union as a branch.")
+            raise UserError(f"{location}: give a union each type once, and no union as a branch.")
         if len(branches) != 2 or NULL not in branches:
             return Union(branches)
         return Optional(branches[1]) if branches[0] == NULL else NullLast(branches[0])
 
-    def _new_name(self, node: dict[str, Any], where: str, space: str) -> str:
-        full = _full_name(str(node.get("name", "")), str(node.get("namespace", space) or ""))
-        short = full.rpartition(".")[2]
-        if not IDENTIFIER.fullmatch(short) or full in self.names:
-            raise UserError(f"{where}: give the {node['type']} an identifier of its own as name.")
-        return self.names.setdefault(full, identifier(short, self.taken))
+    def _new_name(self, node: dict[str, Any], location: str, namespace: str) -> str:
+        full_name = _full_name(
+            str(node.get("name", "")), str(node.get("namespace", namespace) or "")
+        )
+        short_name = full_name.rpartition(".")[2]
+        if not IDENTIFIER.fullmatch(short_name) or full_name in self.names:
+            raise UserError(f"{location}: name the {node['type']} with a unique identifier.")
+        return self.names.setdefault(full_name, identifier(short_name, self.used_names))
 
-    def _enum(self, node: dict[str, Any], where: str, space: str) -> Enum:
-        name = self._new_name(node, where, space)
+    def _enum(self, node: dict[str, Any], location: str, namespace: str) -> Enum:
+        name = self._new_name(node, location, namespace)
         symbols = tuple(map(str, node["symbols"]))
         if len(set(symbols)) < len(symbols) or not all(map(IDENTIFIER.fullmatch, symbols)):
             raise UserError(f"enum {name}: make its symbols distinct identifiers.")
-        enum = self._named[name] = Enum(name, symbols)
+        enum = self._named_types[name] = Enum(name, symbols)
         return enum
 
-    def _record(self, node: dict[str, Any], where: str, space: str) -> Ref:
-        name = self._new_name(node, where, space)
-        ref = self._named[name] = Ref(name)
-        inner_space = next(reversed(self.names)).rpartition(".")[0]
+    def _record(self, node: dict[str, Any], location: str, namespace: str) -> Ref:
+        name = self._new_name(node, location, namespace)
+        ref = self._named_types[name] = Ref(name)
+        inner_namespace = next(reversed(self.names)).rpartition(".")[0]
         fields = tuple(
-            self._field(field, name, place, inner_space)
-            for place, field in enumerate(node["fields"], 1)
+            self._field(field, name, position, inner_namespace)
+            for position, field in enumerate(node["fields"], 1)
         )
         for label, keys in (
             ("name", [field.name for field in fields]),
@@ -273,19 +287,21 @@ class _Parser:
             ("protoNumber", [str(field.number) for field in fields]),
         ):
             if len(set(keys)) < len(keys):
-                twice = next(key for key in keys if keys.count(key) > 1)
-                raise UserError(f"record {name}: two fields have the {label} {twice}. Change one.")
+                duplicate = next(key for key in keys if keys.count(key) > 1)
+                raise UserError(
+                    f"record {name}: two fields have the {label} {duplicate}. Change one."
+                )
         self.records[name] = fields
         return ref
 
-    def _field(self, node: object, record: str, place: int, space: str) -> Field:
+    def _field(self, node: object, record: str, position: int, namespace: str) -> Field:
         if not isinstance(node, dict) or not isinstance(node.get("name"), str):
-            raise UserError(f"record {record}: give field {place} a name and a type.")
-        where = f"{record}.{node['name']}"
-        type_ = self.type(node.get("type"), where, space)
-        number = node.get("protoNumber", place)
+            raise UserError(f"record {record}: give field {position} a name and a type.")
+        location = f"{record}.{node['name']}"
+        type_ = self.type(node.get("type"), location, namespace)
+        number = node.get("protoNumber", position)
         if type(number) is not int or number not in _PROTO_NUMBERS or number in _PROTO_RESERVED:
-            raise UserError(f"{where}: protoNumber must be 1 to 2^29-1, and not 19000 to 19999.")
+            raise UserError(f"{location}: protoNumber must be 1 to 2^29-1, and not 19000 to 19999.")
         if "default" in node:
             self.defaults[record, node["name"]] = node["default"]
         if isinstance(node.get("aliases"), list):
@@ -295,31 +311,31 @@ class _Parser:
             omit_null = bool(node.get("omitNull")) and is_nullable(type_)
             return Field(node["name"], wire, type_, number, omit_null)
         if not isinstance(type_, Optional):
-            raise UserError(f'{where}: a field of a oneof is optional. Write ["null", TYPE].')
+            raise UserError(f'{location}: a field of a oneof is optional. Write ["null", TYPE].')
         return Alternative(node["name"], wire, type_, number, True, oneof=str(node["oneof"]))
 
 
-def _full_name(name: str, space: str) -> str:
-    return name if "." in name or not space else f"{space}.{name}"
+def _full_name(name: str, namespace: str) -> str:
+    return name if "." in name or not namespace else f"{namespace}.{name}"
 
 
 def _decimal(node: dict[str, Any], fixed: Fixed | None) -> Decimal | None:
-    """As Avro's specification says, a decimal that makes no sense is just its bytes."""
+    """Parse a decimal type. An invalid one is ignored, as Avro's specification requires."""
     match node.get("logicalType"), node.get("precision"), node.get("scale", 0):
-        case "decimal", int(precision), int(scale) if 0 <= scale <= precision <= _MAX_DIGITS:
+        case "decimal", int(precision), int(scale) if 0 <= scale <= precision <= _MAX_PRECISION:
             return Decimal(precision, scale, fixed)
     return None
 
 
-def _integer(node: dict[str, Any], where: str) -> Scalar:
+def _integer(node: dict[str, Any], location: str) -> Scalar:
     is_long = node["type"] == "long"
-    if is_long and str(node.get("logicalType")) in _UNITS:
-        return Scalar("timestamp", unit=_UNITS[node["logicalType"]])
+    if is_long and str(node.get("logicalType")) in _TIMESTAMP_UNITS:
+        return Scalar("timestamp", unit=_TIMESTAMP_UNITS[node["logicalType"]])
     proto_kind = node.get("protoKind", "varint")
     unsigned = bool(node.get("unsigned"))
     allowed = ("varint", "fixed") if unsigned else ("varint", "zigzag", "fixed")
     if proto_kind not in allowed:
-        raise UserError(f"{where}: protoKind must be one of {', '.join(allowed)}.")
+        raise UserError(f"{location}: protoKind must be one of {', '.join(allowed)}.")
     if is_long:
         big = unsigned or bool(node.get("big"))
         return Scalar("uint64" if unsigned else "int64", big=big, proto_kind=proto_kind)

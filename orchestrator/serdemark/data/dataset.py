@@ -1,4 +1,4 @@
-"""Dataset folders, and the payloads that a run makes of them."""
+"""Datasets, their folder format, and the payloads that a run derives from them."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ from serdemark.errors import UserError, explain, require_utf8, unknown_name
 from serdemark.spec import Mode
 
 _MAX_SCALED_TOKEN_BYTES = 200_000_000
-"""About 100 MB as JSON, since the protocol spells strings in hex."""
+"""About 100 MB as JSON, since the protocol encodes strings as hex."""
 UNIONS_FORM, PROTOBUF_FORM = "unions", "protobuf"
 
 
@@ -38,8 +38,8 @@ class _Manifest(BaseModel):
 
 
 @dataclass(frozen=True)
-class OwnSchema:
-    """The user's schema of one wire format. `read` decodes a message by it, to its exact form."""
+class UserSchema:
+    """The user's schema for one wire format. `read` decodes a message to its canonical form."""
 
     format: str
     read: Callable[[bytes], Value]
@@ -47,9 +47,9 @@ class OwnSchema:
 
 @dataclass(frozen=True)
 class Payload:
-    """The values that a worker is given, one a call, in turn.
+    """The values that a worker cycles through, one per call.
 
-    If the bytes must suit the user's own schema, `original` is the dataset that has it.
+    If the bytes must conform to the user's schema, `original` is the dataset that has it.
     """
 
     schema: Schema
@@ -63,18 +63,19 @@ class Payload:
 
     @cached_property
     def keys(self) -> list[Counter[str]]:
-        """For each value, count the keys of the fields that no format may leave out."""
+        """For each value, the counts of the field keys that no format may omit."""
         root = Ref(self.schema.root)
         return [Counter(required_keys(self.schema, root, value)) for value in self.values]
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """With `messages`, the values themselves are what `--mode` and `--scale` act on.
+    """A schema and its values.
 
-    `forms` holds the same data as the users of some formats would model it. `lines` are the values
-    as `values.jsonl` spells them, if they are yet to be saved. `gaps` has the index of each message
-    that did not follow the one before it in the user's file.
+    `--mode` and `--scale` act on the values themselves if `messages` is set, and otherwise on
+    `main_list`. `forms` has the same data as the users of particular formats would model it.
+    `lines` are the JSON values for `values.jsonl`, if the dataset is not saved yet. `gaps` has the
+    index of each message that did not directly follow its predecessor in the user's file.
     """
 
     name: str
@@ -85,7 +86,7 @@ class Dataset:
     main_list: Field | None
     messages: bool = False
     forms: Mapping[str, "Dataset"] = field(default_factory=dict)
-    own_schema: OwnSchema | None = None
+    own_schema: UserSchema | None = None
     lines: tuple[Any, ...] = ()
     gaps: tuple[int, ...] = ()
 
@@ -94,33 +95,33 @@ class Dataset:
         return "each" if self.messages else "whole"
 
     @cached_property
-    def _whole(self) -> Payload:
-        """The values as they are, in types that the protocol spells."""
-        own = lowering.lower(self.schema, self.values, "binary", has_unions=False)
-        return Payload(own.schema, own.values)
+    def _base_payload(self) -> Payload:
+        """The unscaled values, lowered to types that the protocol can encode."""
+        lowered = lowering.lower(self.schema, self.values, "binary", has_unions=False)
+        return Payload(lowered.schema, lowered.values)
 
     @cached_property
     def digest(self) -> str:
         """A hash that changes with the schema and with any value."""
-        text = repr(self.schema) + self._whole.tokens
+        text = repr(self.schema) + self._base_payload.tokens
         text += "".join(form.digest for _, form in sorted(self.forms.items()))
         return hashlib.sha256(text.encode()).hexdigest()
 
     def batches(self, size: int) -> list[slice]:
-        """Divide the messages into batches of consecutive ones. What fills no batch is left out."""
+        """Divide the messages into batches of consecutive ones, dropping any remainder."""
         count = len(self.values)
-        ends = sorted({0, count, *(min(gap, count) for gap in self.gaps)})
-        starts = (at for first, end in pairwise(ends) for at in range(first, end - size + 1, size))
+        spans = pairwise(sorted({0, count, *(min(gap, count) for gap in self.gaps)}))
+        starts = (start for first, end in spans for start in range(first, end - size + 1, size))
         return [slice(start, start + size) for start in starts]
 
     def form_for(self, format_name: str) -> "Dataset":
-        """Return the form of this data that the libraries of a wire format are given."""
+        """Return the form of this dataset that the libraries of a wire format receive."""
         if wire_format(format_name).convention in SCHEMALESS_CONVENTIONS:
             return self
         return self.forms.get(format_name) or self.forms.get(UNIONS_FORM, self)
 
     def unsupported_reason(self, scale: int, mode: Mode) -> str | None:
-        """Say why there is no payload of this scale and mode, if so."""
+        """Return why there is no payload of this scale and mode, or None if there is one."""
         if self.main_list is None and not self.messages and (scale > 1 or mode == "each"):
             return f"{self.name} has no main_list to repeat or to take items from"
         match self.main_list:
@@ -131,39 +132,46 @@ class Dataset:
     def payload(
         self, scale: int = 1, mode: Mode = "whole", format_name: str = "", has_unions: bool = False
     ) -> Payload:
-        """Return what a library of a format is given. It may raise `lowering.NotCarriedError`."""
+        """Return the payload for a format's libraries. May raise `UnrepresentableError`."""
         form = self.form_for(format_name)
         key = scale, mode, wire_format(format_name).convention, has_unions
-        if key not in form._payloads:
-            shaped = form._shaped(scale, mode)
-            own = lowering.lower(shaped.schema, shaped.values, *key[2:])
-            is_as_given = scale == 1 and mode == form.usual_mode
-            is_checked = is_as_given and form.own_schema and form.own_schema.format == format_name
-            made = Payload(
-                own.schema, own.values, own.has_unions_as_fields, form if is_checked else None
+        if key not in form._payload_cache:
+            scaled = form._scaled_payload(scale, mode)
+            lowered = lowering.lower(scaled.schema, scaled.values, *key[2:])
+            is_unmodified = scale == 1 and mode == form.usual_mode
+            is_checked = is_unmodified and form.own_schema and form.own_schema.format == format_name
+            payload = Payload(
+                lowered.schema,
+                lowered.values,
+                lowered.has_unions_as_fields,
+                form if is_checked else None,
             )
-            # Most formats are given the same, which is then spelled only once.
-            same = (other for other in form._payloads.values() if _is_same(other, made))
-            form._payloads[key] = next(same, made)
-        return form._payloads[key]
+            # Most formats get identical payloads. Sharing one encodes its tokens only once.
+            duplicates = (
+                cached
+                for cached in form._payload_cache.values()
+                if _is_same_payload(cached, payload)
+            )
+            form._payload_cache[key] = next(duplicates, payload)
+        return form._payload_cache[key]
 
     @cached_property
-    def _payloads(self) -> dict[object, Payload]:
+    def _payload_cache(self) -> dict[object, Payload]:
         return {}
 
-    def _shaped(self, scale: int, mode: Mode) -> Payload:
+    def _scaled_payload(self, scale: int, mode: Mode) -> Payload:
         """Repeat the main list `scale` times; in mode `each`, take its items as the values."""
-        if scale > 1 and scale * len(self._whole.tokens) > _MAX_SCALED_TOKEN_BYTES:
-            most = max(1, _MAX_SCALED_TOKEN_BYTES // len(self._whole.tokens))
+        if scale > 1 and scale * len(self._base_payload.tokens) > _MAX_SCALED_TOKEN_BYTES:
+            max_scale = max(1, _MAX_SCALED_TOKEN_BYTES // len(self._base_payload.tokens))
             raise UserError(
                 f"--scale {scale} would make {self.name} larger than a worker can be given. Give "
-                f"at most {most}."
+                f"at most {max_scale}."
             )
         if self.messages and mode == "each":
             return Payload(self.schema, self.values * scale)
         if self.messages:
-            whole = {"messages": list(self.values * scale)}
-            return Payload(listed(self.schema, "messages"), (whole,))
+            wrapper = {"messages": list(self.values * scale)}
+            return Payload(list_schema(self.schema, "messages"), (wrapper,))
         match self.main_list:
             case Field(wire=key, type=Array(Ref(item))) if mode == "each":
                 return Payload(self.schema.rooted_at(item), tuple(self.values[0][key]) * scale)
@@ -173,54 +181,55 @@ class Dataset:
         return Payload(self.schema, self.values)
 
 
-def _is_same(one: Payload, other: Payload) -> bool:
-    is_alike = (
-        one.has_unions_as_fields == other.has_unions_as_fields and one.original is other.original
+def _is_same_payload(first: Payload, second: Payload) -> bool:
+    has_same_traits = (
+        first.has_unions_as_fields == second.has_unions_as_fields
+        and first.original is second.original
     )
-    return is_alike and one.schema == other.schema and one.values == other.values
+    return has_same_traits and first.schema == second.schema and first.values == second.values
 
 
-def listed(schema: Schema, key: str) -> Schema:
-    """Return the schema of a record that holds a list of this schema's root."""
+def list_schema(schema: Schema, key: str) -> Schema:
+    """Return the schema of a record whose only field is a list of this schema's root."""
     name = avsc.identifier(f"{schema.root}List", {*schema.records})
     return Schema(name, {**schema.records, name: (Field(key, key, Array(Ref(schema.root)), 1),)})
 
 
 def built_in() -> dict[str, Path]:
     """Return the folders of the datasets that ship with serdemark, by name."""
-    found = sorted((paths.SCHEMA / "datasets").glob("*/dataset.toml"))
-    return {path.parent.name: path.parent for path in found}
+    manifests = sorted((paths.SCHEMA / "datasets").glob("*/dataset.toml"))
+    return {path.parent.name: path.parent for path in manifests}
 
 
 def find(name: str) -> Dataset:
     """Load a built-in dataset by its name, or any other by the path of its folder."""
-    known = built_in()
-    if name in known:
-        return load(known[name])
+    folders = built_in()
+    if name in folders:
+        return load(folders[name])
     if Path(name).is_dir():
         return load(Path(name))
     if Path(name).is_file():
         raise UserError(f"{name} is a file, not a dataset folder. Give it with --data.")
-    raise unknown_name("dataset", name, known)
+    raise unknown_name("dataset", name, folders)
 
 
 def load(folder: Path) -> Dataset:
-    """Read and check a dataset folder."""
+    """Read and validate a dataset folder."""
     require_utf8(folder.resolve().name)
-    with _reading(folder / "dataset.toml") as text:
+    with _read_with_context(folder / "dataset.toml") as text:
         manifest = _Manifest.model_validate(tomllib.loads(text))
-    with _reading(folder / "schema.avsc") as source:
-        schema = avsc.parse(json.loads(source))
-    with _reading(folder / "values.jsonl") as text:
-        values = tuple(_values(schema, text))
+    with _read_with_context(folder / "schema.avsc") as schema_text:
+        schema = avsc.parse(json.loads(schema_text))
+    with _read_with_context(folder / "values.jsonl") as text:
+        values = tuple(_parse_values(schema, text))
         if not values:
             raise UserError("it is empty. Write one JSON value a line.")
     main_list = None
     if manifest.main_list is not None:
         lists = {
-            own.wire: own
-            for own in schema.records[schema.root]
-            if isinstance(own.type, Array) and values[0][own.wire]
+            member.wire: member
+            for member in schema.records[schema.root]
+            if isinstance(member.type, Array) and values[0][member.wire]
         }
         if manifest.main_list not in lists:
             raise UserError(
@@ -229,16 +238,18 @@ def load(folder: Path) -> Dataset:
             )
         main_list = lists[manifest.main_list]
     name, messages = folder.resolve().name, manifest.messages
-    present = (
-        own for own in (UNIONS_FORM, PROTOBUF_FORM) if (folder / own / "dataset.toml").exists()
+    form_names = (
+        form for form in (UNIONS_FORM, PROTOBUF_FORM) if (folder / form / "dataset.toml").exists()
     )
-    forms = {own: replace(load(folder / own), name=name) for own in present}
-    whole = Dataset(name, manifest.description, source, schema, values, main_list, messages, forms)
-    return replace(whole, gaps=manifest.gaps)
+    forms = {form: replace(load(folder / form), name=name) for form in form_names}
+    dataset = Dataset(
+        name, manifest.description, schema_text, schema, values, main_list, messages, forms
+    )
+    return replace(dataset, gaps=manifest.gaps)
 
 
 def save(dataset: Dataset, folder: Path) -> None:
-    """Write the folder that `load` reads, for a dataset that was imported."""
+    """Write an imported dataset as a folder that `load` can read."""
     manifest = _Manifest(
         description=dataset.description,
         main_list=dataset.main_list.wire if dataset.main_list else None,
@@ -257,7 +268,7 @@ def save(dataset: Dataset, folder: Path) -> None:
         save(form, folder / name)
 
 
-def _values(schema: Schema, text: str) -> Iterator[Value]:
+def _parse_values(schema: Schema, text: str) -> Iterator[Value]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
@@ -272,8 +283,8 @@ def _values(schema: Schema, text: str) -> Iterator[Value]:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[str]:
-    """Yield a file's text, and put its path before any complaint about it."""
+def _read_with_context(path: Path) -> Iterator[str]:
+    """Yield a file's text, and prefix any error about it with its path."""
     try:
         yield path.read_text(encoding="utf-8-sig")
     except OSError as error:

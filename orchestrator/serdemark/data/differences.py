@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from serdemark.data.avsc import branch_name
 from serdemark.data.schema import ANY, Array, Map, Optional, Ref, Scalar, Schema, Type, Union
-from serdemark.data.tokens import Misfit
-from serdemark.data.values import EPOCH, TICK, Chosen, Value, child
+from serdemark.data.tokens import UnexpectedValue
+from serdemark.data.values import EPOCH, TICK, UnionValue, Value, child
 from serdemark.text import quantity
 
-_QUOTE_LIMIT = 80
+_MAX_QUOTE_LENGTH = 80
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Difference:
         return f"{self.path or 'the value'}: gave {self.expected}, got back {self.got}"
 
 
-def differences(schema: Schema, given: Value, returned: Value) -> Iterator[Difference]:
+def differences(schema: Schema, original: Value, returned: Value) -> Iterator[Difference]:
     """Yield every change between two values of the root record, in schema order."""
 
     def walk(type_: Type, old: Value, new: Value, path: str, field: str) -> Iterator[Difference]:
@@ -43,24 +43,24 @@ def differences(schema: Schema, given: Value, returned: Value) -> Iterator[Diffe
                     yield from walk(
                         member.type, old[key], new[key], child(path, key), f"{name}.{key}"
                     )
-            case Union(branches), Chosen(), Chosen() if old.branch == new.branch:
+            case Union(branches), UnionValue(), UnionValue() if old.branch == new.branch:
                 yield from walk(branches[old.branch], old.value, new.value, path, field)
             case Array(inner), list(), list() if len(old) == len(new):
                 for index, pair in enumerate(zip(old, new, strict=True)):
                     yield from walk(inner, pair[0], pair[1], f"{path}[{index}]", field)
             case Map(inner), dict(), dict():
                 for key in {**old, **new}:
-                    at = f"{path}[{show(Scalar('string'), key)}]"
+                    entry_path = f"{path}[{show(Scalar('string'), key)}]"
                     if key in old and key in new:
-                        yield from walk(inner, old[key], new[key], at, field)
+                        yield from walk(inner, old[key], new[key], entry_path, field)
                     elif key in old:
-                        yield Difference(at, field, show(inner, old[key]), "no such key")
+                        yield Difference(entry_path, field, show(inner, old[key]), "no such key")
                     else:
-                        yield Difference(at, field, "no such key", show(inner, new[key]))
+                        yield Difference(entry_path, field, "no such key", show(inner, new[key]))
             case _ if not is_same(old, new):
                 yield Difference(path, field, show(type_, old), show(type_, new))
 
-    return walk(Ref(schema.root), given, returned, "", schema.root)
+    return walk(Ref(schema.root), original, returned, "", schema.root)
 
 
 def is_same(old: Value, new: Value) -> bool:
@@ -71,10 +71,10 @@ def is_same(old: Value, new: Value) -> bool:
 
 def show(type_: Type, value: Value) -> str:
     match type_, value:
-        case _, Misfit(description):
+        case _, UnexpectedValue(description):
             text = description
-        case Union(branches), Chosen(branch, held):
-            text = f"{branch_name(branches[branch])} {show(branches[branch], held)}"
+        case Union(branches), UnionValue(branch, branch_value):
+            text = f"{branch_name(branches[branch])} {show(branches[branch], branch_value)}"
         case Optional(inner), _:
             return show(inner, value)
         case Array() | Map() | Scalar(kind="any"), list() | dict():
@@ -90,4 +90,4 @@ def show(type_: Type, value: Value) -> str:
                 text = f"{value} {unit} from 1970"
         case _:
             text = json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
-    return text if len(text) <= _QUOTE_LIMIT else text[: _QUOTE_LIMIT - 1] + "…"
+    return text if len(text) <= _MAX_QUOTE_LENGTH else text[: _MAX_QUOTE_LENGTH - 1] + "…"

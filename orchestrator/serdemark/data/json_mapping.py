@@ -1,4 +1,4 @@
-"""Spell a value as a JSON document, and find where another document departs from that."""
+"""Convert a value to a JSON document, and find where another document differs from it."""
 
 import base64
 import decimal
@@ -19,26 +19,26 @@ from serdemark.data.schema import (
     Type,
     Union,
 )
-from serdemark.data.values import EPOCH, TICK, LongNumber, Value, child, to_float32
+from serdemark.data.values import EPOCH, TICK, HighPrecisionFloat, Value, child, to_float32
 
 Cause = Literal["extra key", "missing key", "other value"]
 
 
 class Float32(float):
-    """Any spelling that rounds to this 32-bit float stands for it."""
+    """A 32-bit float, which equals any JSON number that rounds to it."""
 
 
 class Mismatch(NamedTuple):
-    """A place where a document has something else than the value. `path` holds no index."""
+    """A difference between two documents. `path` has no array indices."""
 
     path: str
     cause: Cause
     expected: Any = None
-    found: Any = None
+    actual: Any = None
 
 
 def to_json(schema: Schema, type_: Type, value: Value) -> Any:
-    """Return what a JSON library is expected to write for a value in its exact form."""
+    """Return what a JSON library is expected to write for a value in canonical form."""
     match type_:
         case _ if value is None:
             return None
@@ -69,42 +69,42 @@ def to_json(schema: Schema, type_: Type, value: Value) -> Any:
     return value
 
 
-def mismatches(expected: Any, found: Any, path: str = "") -> Iterator[Mismatch]:
-    """Compare two documents. Key order and the spelling of a number or a UTC time do not count."""
-    match expected, found:
+def mismatches(expected: Any, actual: Any, path: str = "") -> Iterator[Mismatch]:
+    """Compare two documents, ignoring key order and the notation of numbers and UTC times."""
+    match expected, actual:
         case dict(), dict():
-            for key in expected | found:
+            for key in expected | actual:
                 if key not in expected:
-                    yield Mismatch(child(path, key), "extra key", found=found[key])
-                elif key not in found:
+                    yield Mismatch(child(path, key), "extra key", actual=actual[key])
+                elif key not in actual:
                     yield Mismatch(child(path, key), "missing key", expected[key])
                 else:
-                    yield from mismatches(expected[key], found[key], child(path, key))
-        case list(), list() if len(expected) == len(found):
-            for own, other in zip(expected, found, strict=True):
-                yield from mismatches(own, other, f"{path}[]")
-        case _ if not _spells(expected, found):
-            yield Mismatch(path, "other value", expected, found)
+                    yield from mismatches(expected[key], actual[key], child(path, key))
+        case list(), list() if len(expected) == len(actual):
+            for expected_item, actual_item in zip(expected, actual, strict=True):
+                yield from mismatches(expected_item, actual_item, f"{path}[]")
+        case _ if not _is_equivalent(expected, actual):
+            yield Mismatch(path, "other value", expected, actual)
 
 
-def _spells(expected: Any, found: Any) -> bool:
-    match expected, found:
+def _is_equivalent(expected: Any, actual: Any) -> bool:
+    match expected, actual:
         case (bool(), _) | (_, bool()):
-            return expected is found
+            return expected is actual
         case float(), float() if expected != expected:  # NaN
-            return found != found
-        case Float32(), int() | float() if abs(found) < 2**128 - 2**103:
-            return to_float32(found) == expected
-        case float(), LongNumber(text=text):
-            return found == expected and _is_faithful(expected, decimal.Decimal(text))
+            return actual != actual
+        case Float32(), int() | float() if abs(actual) < 2**128 - 2**103:
+            return to_float32(actual) == expected
+        case float(), HighPrecisionFloat(text=text):
+            return actual == expected and _represents(expected, decimal.Decimal(text))
         case float(), int():
-            return _is_faithful(expected, decimal.Decimal(found))
-        case str(), str() if expected != found and times.is_utc(expected) and times.is_utc(found):
-            return times.read(expected) == times.read(found)
-    return bool(expected == found)
+            return _represents(expected, decimal.Decimal(actual))
+        case str(), str() if expected != actual and times.is_utc(expected) and times.is_utc(actual):
+            return times.read(expected) == times.read(actual)
+    return bool(expected == actual)
 
 
-def _is_faithful(double: float, number: decimal.Decimal) -> bool:
-    """Tell whether a number is a double's shortest spelling, or is right to its last digit."""
+def _represents(double: float, number: decimal.Decimal) -> bool:
+    """Whether a number is a double's shortest representation, or correct to its last digit."""
     digits = len(number.as_tuple().digits)
     return number in (decimal.Decimal(repr(double)), decimal.Decimal(f"{double:.{digits - 1}e}"))

@@ -1,7 +1,7 @@
-"""Turn a dataset's types into those that adapters have, in the way of one wire format's users.
+"""Converter a dataset's types to those that adapters support, by a wire format's convention.
 
-So a new type costs no edit to an adapter. What is left for adapters is `any`, unions, and in Avro
-`fixed`. docs/datasets.md has the table.
+A new type therefore needs no change to any adapter. Adapters only handle `any`, unions and, in
+Avro, `fixed`. docs/datasets.md has the table of conversions.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -29,26 +29,26 @@ from serdemark.data.schema import (
     Union,
     leaves,
 )
-from serdemark.data.values import Chosen, Value, exact_any
+from serdemark.data.values import UnionValue, Value, canonical_any
 from serdemark.data.wire_formats import SCHEMALESS_CONVENTIONS, Convention
 
 _BOOL, _INT = Scalar("bool"), Scalar("int32")
 _DOUBLE, _STRING, _BYTES = Scalar("float64"), Scalar("string"), Scalar("bytes")
 _AVRO_BRANCHES = {_BOOL, _INT, Scalar("int64"), Scalar("float32"), _DOUBLE, _STRING, _BYTES}
-"""Any other branch but a record is put in a record of one field, which takes no byte in Avro."""
-_TWINS = {"int": "long", "long": "int", "float": "double", "double": "float"}
-"""A dynamic language could not tell from the value which of these two branches it came from."""
+"""Other non-record branches are boxed in a one-field record, which adds no bytes in Avro."""
+_AMBIGUOUS_BRANCHES = {"int": "long", "long": "int", "float": "double", "double": "float"}
+"""Pairs of branches that a dynamic language cannot tell apart by the value alone."""
 
-Convert = Callable[[Value], Value]
+Converter = Callable[[Value], Value]
 
 
 class UnrepresentableError(Exception):
-    """A format has no way to hold one of the values."""
+    """A wire format cannot represent one of the values."""
 
 
 @dataclass(frozen=True)
 class Lowered:
-    """`has_unions_as_fields` tells that the library was given optional fields for a union."""
+    """A lowered schema and values. With `has_unions_as_fields`, unions are optional fields."""
 
     schema: Schema
     values: tuple[Value, ...]
@@ -58,21 +58,23 @@ class Lowered:
 def lower(
     schema: Schema, values: Sequence[Value], convention: Convention, has_unions: bool
 ) -> Lowered:
-    """Return the schema and the values that a library of a format is given."""
+    """Return the schema and values for a library that follows `convention`."""
     lowering = _Lowering(schema, values, convention)
     _, convert = lowering.type(Ref(schema.root))
     records = lowering.records
     is_unchanged = records == dict(schema.records)
     lowered = Schema(schema.root, dict(schema.records) if is_unchanged else records)
     values = tuple(values if is_unchanged else map(convert, values))
-    if has_unions or convention == "avro":  # There, optional fields would be other bytes.
+    if has_unions or convention == "avro":  # In Avro, optional fields would change the bytes.
         return Lowered(lowered, values, False)
-    plain = {name: tuple(map(_plain, fields)) for name, fields in lowered.records.items()}
-    is_noticed = plain != lowered.records and convention not in SCHEMALESS_CONVENTIONS
-    return Lowered(Schema(schema.root, plain), values, is_noticed)
+    flattened = {
+        name: tuple(map(_without_oneof, fields)) for name, fields in lowered.records.items()
+    }
+    has_unions_as_fields = flattened != lowered.records and convention not in SCHEMALESS_CONVENTIONS
+    return Lowered(Schema(schema.root, flattened), values, has_unions_as_fields)
 
 
-def _plain(field: Field) -> Field:
+def _without_oneof(field: Field) -> Field:
     if isinstance(field, Alternative):
         return Field(field.name, field.wire, field.type, field.number, omit_null=True)
     return field
@@ -82,7 +84,7 @@ def _oneof(field: Field) -> str | None:
     return field.oneof if isinstance(field, Alternative) else None
 
 
-def _same(value: Value) -> Value:
+def _identity(value: Value) -> Value:
     return value
 
 
@@ -91,7 +93,7 @@ def _optional(type_: Type) -> Type:
 
 
 class _Lowering:
-    """Each method returns a lowered type, and the function that lowers a value of it."""
+    """Lowers one schema. Each method returns a lowered type and a converter for its values."""
 
     def __init__(self, schema: Schema, values: Sequence[Value], convention: Convention) -> None:
         self.records: dict[str, tuple[Field, ...]] = {}
@@ -99,17 +101,18 @@ class _Lowering:
         self._schema = schema
         self._convention = convention
         self._is_avro = convention == "avro"
-        self._done: dict[Type, tuple[Type, Convert]] = {}
+        self._cache: dict[Type, tuple[Type, Converter]] = {}
         types = (field.type for fields in schema.records.values() for field in fields)
-        named = (leaf for own in types for leaf in leaves(own) if isinstance(leaf, Enum | Fixed))
-        self._taken = {*schema.records, *(leaf.name for leaf in named)}
+        leaf_types = (leaf for type_ in types for leaf in leaves(type_))
+        names = (leaf.name for leaf in leaf_types if isinstance(leaf, Enum | Fixed))
+        self._used_names = {*schema.records, *names}
 
-    def type(self, type_: Type) -> tuple[Type, Convert]:
-        if type_ not in self._done:
-            self._done[type_] = self._lowered(type_)
-        return self._done[type_]
+    def type(self, type_: Type) -> tuple[Type, Converter]:
+        if type_ not in self._cache:
+            self._cache[type_] = self._lower(type_)
+        return self._cache[type_]
 
-    def _lowered(self, type_: Type) -> tuple[Type, Convert]:
+    def _lower(self, type_: Type) -> tuple[Type, Converter]:
         def as_json(value: Value) -> Value:
             return json_mapping.to_json(self._schema, type_, value)
 
@@ -117,18 +120,18 @@ class _Lowering:
             case Ref(name):
                 return self._record(name)
             case Optional(inner):
-                held, convert = self.type(inner)
+                lowered, convert = self.type(inner)
                 if self._is_avro and isinstance(type_, NullLast):
-                    held = NullLast(held)
-                return _optional(held), lambda own: None if own is None else convert(own)
+                    lowered = NullLast(lowered)
+                return _optional(lowered), lambda value: None if value is None else convert(value)
             case Array(inner):
-                held, convert = self.type(inner)
-                return Array(held), lambda items: list(map(convert, items))
+                lowered, convert = self.type(inner)
+                return Array(lowered), lambda items: list(map(convert, items))
             case Map(inner):
-                held, convert = self.type(inner)
-                return Map(held), lambda entries: {k: convert(own) for k, own in entries.items()}
+                lowered, convert = self.type(inner)
+                return Map(lowered), lambda entries: {key: convert(entries[key]) for key in entries}
             case Union() if self._convention in SCHEMALESS_CONVENTIONS:
-                return ANY, lambda value: exact_any(as_json(value))
+                return ANY, lambda value: canonical_any(as_json(value))
             case Union():
                 return self._union(type_)
             case Scalar(kind="any") if self._is_avro:
@@ -136,13 +139,13 @@ class _Lowering:
             case Scalar(kind="any") if self._convention == "protobuf":
                 return self._protobuf_any()
             case Scalar(kind="null") if self._is_avro:
-                return self._add("Null", ()), lambda _: {}
+                return self._add_record("Null", ()), lambda _: {}
             case Scalar(kind="null"):
-                return Optional(_STRING), _same
+                return Optional(_STRING), _identity
             case Scalar(kind="date" | "hex") if self._convention in ("json", "xml"):
                 return _STRING, as_json
             case Scalar(kind="date"):
-                return _INT, _same
+                return _INT, _identity
             case Scalar(kind="hex"):
                 return _BYTES, bytes.fromhex
             case Decimal(fixed=fixed) if self._is_avro:
@@ -150,91 +153,100 @@ class _Lowering:
             case Decimal():
                 return _STRING, as_json
             case Fixed() if not self._is_avro:
-                return _BYTES, _same
-        return type_, _same
+                return _BYTES, _identity
+        return type_, _identity
 
-    def _add(self, hint: str, fields: tuple[Field, ...]) -> Ref:
-        name = identifier(hint, self._taken)
+    def _add_record(self, hint: str, fields: tuple[Field, ...]) -> Ref:
+        name = identifier(hint, self._used_names)
         self.records[name] = fields
         return Ref(name)
 
-    def _record(self, name: str) -> tuple[Type, Convert]:
-        members: list[tuple[Field, Convert]] = []
+    def _record(self, name: str) -> tuple[Type, Converter]:
+        members: list[tuple[Field, Converter]] = []
 
         def convert(value: Value) -> Value:
-            return None if value is None else {field.wire: own(value) for field, own in members}
+            return None if value is None else {field.wire: get(value) for field, get in members}
 
-        self._done[Ref(name)] = Ref(name), convert  # The record may hold itself.
+        self._cache[Ref(name)] = Ref(name), convert  # The record may be recursive.
         members += self._members(self._schema.records[name])
-        if not members and not self._is_avro:  # Not every language has a record with no fields.
+        if not members and not self._is_avro:  # Some languages forbid empty records.
             members.append((Field("unused", "unused", Optional(_BOOL), 1, True), lambda _: None))
         self.records[name] = tuple(field for field, _ in members)
         return Ref(name), convert
 
-    def _members(self, fields: Sequence[Field]) -> Iterator[tuple[Field, Convert]]:
-        """Yield each lowered field, with the function that makes its value from the record's."""
-        taken = {text for field in fields for text in (field.name, field.wire)}
+    def _members(self, fields: Sequence[Field]) -> Iterator[tuple[Field, Converter]]:
+        """Yield each lowered field, with a function that gets its value from the record's."""
+        used_names = {name for field in fields for name in (field.name, field.wire)}
         for field in fields:
             group = (
-                [own for own in fields if _oneof(own) == _oneof(field)]
+                [member for member in fields if _oneof(member) == _oneof(field)]
                 if _oneof(field) is not None
                 else []
             )
             if not self._is_avro:
                 yield self._member(field)
             elif len(group) < 2 and field.type != NULL:
-                yield self._member(_plain(field))
+                yield self._member(_without_oneof(field))
             elif group[:1] == [field]:
-                yield self._oneof_as_union(identifier(_oneof(field) or "", taken), group)
+                yield self._oneof_as_union(identifier(_oneof(field) or "", used_names), group)
 
-    def _member(self, field: Field) -> tuple[Field, Convert]:
+    def _member(self, field: Field) -> tuple[Field, Converter]:
         type_, convert = self.type(_optional(field.type) if field.omit_null else field.type)
         return replace(field, type=type_), lambda record: convert(record[field.wire])
 
-    def _oneof_as_union(self, name: str, fields: Sequence[Field]) -> tuple[Field, Convert]:
+    def _oneof_as_union(self, name: str, fields: Sequence[Field]) -> tuple[Field, Converter]:
         branches = (field.type.inner for field in fields if isinstance(field.type, Optional))
         type_, convert = self._union(Union((NULL, *branches)))
 
-        def chosen(record: Value) -> Value:
-            held = (Chosen(at, record[field.wire]) for at, field in enumerate(fields, 1))
-            return convert(next((own for own in held if own.value is not None), None))
+        def get_union(record: Value) -> Value:
+            cases = (UnionValue(index, record[field.wire]) for index, field in enumerate(fields, 1))
+            return convert(next((case for case in cases if case.value is not None), None))
 
-        return Field(name, name, type_, fields[0].number), chosen
+        return Field(name, name, type_, fields[0].number), get_union
 
-    def _union(self, union: Union) -> tuple[Type, Convert]:
-        """A union becomes a record of alternatives, whose numbers are the branches' places."""
-        ref = Ref(identifier("Choice", self._taken))
-        members: dict[int, tuple[Field, Convert]] = {}
+    def _union(self, union: Union) -> tuple[Type, Converter]:
+        """Lower a union to a record of alternatives, numbered by the position of each branch."""
+        ref = Ref(identifier("Choice", self._used_names))
+        members: dict[int, tuple[Field, Converter]] = {}
 
-        def convert(chosen: Chosen | None) -> Value:
-            return chosen and {
-                field.wire: own(chosen.value) if at == chosen.branch else None
-                for at, (field, own) in members.items()
+        def convert(union_value: UnionValue | None) -> Value:
+            return union_value and {
+                field.wire: convert_branch(union_value.value)
+                if index == union_value.branch
+                else None
+                for index, (field, convert_branch) in members.items()
             }
 
-        lowered = self._done[union] = Optional(ref) if NULL in union.branches else ref, convert
+        lowered = self._cache[union] = Optional(ref) if NULL in union.branches else ref, convert
         keys: set[str] = set()
-        make = Branch if self._is_avro else Alternative
-        for at, branch in enumerate(union.branches):
+        field_class = Branch if self._is_avro else Alternative
+        for index, branch in enumerate(union.branches):
             if branch != NULL:
-                type_, own = self._branch(branch, keys)
+                type_, convert_branch = self._branch(branch, keys)
                 key = identifier(branch_name(type_), keys)
-                members[at] = make(key, key, _optional(type_), at + 1, True, oneof="kind"), own
+                members[index] = (
+                    field_class(key, key, _optional(type_), index + 1, True, oneof="kind"),
+                    convert_branch,
+                )
         self.records[ref.name] = tuple(field for field, _ in members.values())
         return lowered
 
-    def _branch(self, branch: Type, keys: set[str]) -> tuple[Type, Convert]:
+    def _branch(self, branch: Type, keys: set[str]) -> tuple[Type, Converter]:
         type_, convert = self.type(branch)
         is_bare = isinstance(type_, Ref) or type_ in _AVRO_BRANCHES
         name = branch_name(type_)
-        if not self._is_avro or (is_bare and keys.isdisjoint({name, _TWINS.get(name)})):
+        if not self._is_avro or (
+            is_bare and keys.isdisjoint({name, _AMBIGUOUS_BRANCHES.get(name)})
+        ):
             return type_, convert
-        boxed = self._add(f"{type_.kind.capitalize()}Branch", (Field("value", "value", type_, 1),))
+        boxed = self._add_record(
+            f"{type_.kind.capitalize()}Branch", (Field("value", "value", type_, 1),)
+        )
         return boxed, lambda value: {"value": convert(value)}
 
-    def _avro_any(self) -> tuple[Type, Convert]:
-        """Avro's union can only hold itself through a record."""
-        ref = Ref(identifier("JsonValue", self._taken))
+    def _avro_any(self) -> tuple[Type, Converter]:
+        """Lower `any` to a union in a record, since Avro allows recursion only in records."""
+        ref = Ref(identifier("JsonValue", self._used_names))
         branches: dict[type, Type] = {
             bool: _BOOL,
             int: Scalar("int64", big=_has_big_integer(self._values)),
@@ -243,26 +255,32 @@ class _Lowering:
             list: Array(ANY),
             dict: Map(ANY),
         }
-        places = {kind: at for at, kind in enumerate(branches, 1)}
+        positions = {kind: position for position, kind in enumerate(branches, 1)}
 
         def convert(value: Value) -> Value:
-            return {"value": choose(None if value is None else Chosen(places[type(value)], value))}
+            return {
+                "value": convert_union(
+                    None if value is None else UnionValue(positions[type(value)], value)
+                )
+            }
 
-        self._done[ANY] = ref, convert
-        union, choose = self._union(Union((NULL, *branches.values())))
+        self._cache[ANY] = ref, convert
+        union, convert_union = self._union(Union((NULL, *branches.values())))
         self.records[ref.name] = (Field("value", "value", union, 1),)
         return ref, convert
 
-    def _protobuf_any(self) -> tuple[Type, Convert]:
-        """These are the messages of google/protobuf/struct.proto."""
-        ref = Ref(identifier("Value", self._taken))
+    def _protobuf_any(self) -> tuple[Type, Converter]:
+        """Lower `any` to the messages of google/protobuf/struct.proto."""
+        ref = Ref(identifier("Value", self._used_names))
         kinds: dict[str, Type] = {
             "null_value": _INT,
             "number_value": _DOUBLE,
             "string_value": _STRING,
             "bool_value": _BOOL,
-            "struct_value": self._add("Struct", (Field("fields", "fields", Map(ref), 1),)),
-            "list_value": self._add("ListValue", (Field("values", "values", Array(ref), 1),)),
+            "struct_value": self._add_record("Struct", (Field("fields", "fields", Map(ref), 1),)),
+            "list_value": self._add_record(
+                "ListValue", (Field("values", "values", Array(ref), 1),)
+            ),
         }
         self.records[ref.name] = tuple(
             Alternative(key, key, Optional(type_), number, True, oneof="kind")
@@ -270,27 +288,27 @@ class _Lowering:
         )
 
         def convert(value: Value) -> Value:
-            chosen: dict[str, Value]
+            set_field: dict[str, Value]
             match value:
                 case None:
-                    chosen = {"null_value": 0}
+                    set_field = {"null_value": 0}
                 case bool():
-                    chosen = {"bool_value": value}
+                    set_field = {"bool_value": value}
                 case str():
-                    chosen = {"string_value": value}
+                    set_field = {"string_value": value}
                 case list():
-                    chosen = {"list_value": {"values": list(map(convert, value))}}
+                    set_field = {"list_value": {"values": list(map(convert, value))}}
                 case dict():
                     entries = {key: convert(item) for key, item in value.items()}
-                    chosen = {"struct_value": {"fields": entries}}
+                    set_field = {"struct_value": {"fields": entries}}
                 case int() if float(value) != value:
                     raise UnrepresentableError(
                         "google.protobuf.Value holds every number as a double, which would round "
                         "an integer in a field of mixed kinds. Give --as-text for that field"
                     )
                 case _:
-                    chosen = {"number_value": float(value)}
-            return dict.fromkeys(kinds) | chosen
+                    set_field = {"number_value": float(value)}
+            return dict.fromkeys(kinds) | set_field
 
         return ref, convert
 
@@ -302,5 +320,5 @@ def _has_big_integer(node: Value) -> bool:
 
 
 def _twos_complement(number: int, fixed: Fixed | None) -> bytes:
-    shortest = (number if number >= 0 else ~number).bit_length() // 8 + 1
-    return number.to_bytes(fixed.size if fixed else shortest, signed=True)
+    min_length = (number if number >= 0 else ~number).bit_length() // 8 + 1
+    return number.to_bytes(fixed.size if fixed else min_length, signed=True)

@@ -1,4 +1,4 @@
-"""The types that a dataset is made of. `lowering` turns them into those that a worker is given."""
+"""The type system of datasets. `lowering` converts these types to those that a worker supports."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ ScalarKind = Literal[
     "hex",
     "null",
 ]
-"""`any` is any JSON value, null included. `hex` is bytes that JSON spells in hex."""
+"""`any` is any JSON value, null included. `hex` is bytes that JSON encodes as hex."""
 
 FEATURES = {
     "uint32": "an unsigned 32-bit integer",
@@ -57,10 +57,10 @@ FEATURES = {
     "case-clash": "two fields whose names differ only in case",
     "not-table": "anything but one flat record or one list of them",
 }
-"""What a schema may ask of a library. A manifest names those that a library lacks."""
+"""The features that a schema can require. A manifest lists those that a library lacks."""
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-INHERITED = {
+JS_OBJECT_MEMBERS = {
     *("__proto__", "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"),
     *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString"),
     *("toString", "valueOf"),
@@ -84,7 +84,7 @@ class Enum:
 
 @dataclass(frozen=True)
 class Ref:
-    """A record, by its name, so that it can hold itself."""
+    """A reference to a record by name, which allows recursion."""
 
     kind: ClassVar = "record"
     name: str
@@ -122,7 +122,7 @@ class Fixed:
 
 @dataclass(frozen=True)
 class Decimal:
-    """A number with `scale` digits after its point. Avro holds it in `fixed`, or else in bytes."""
+    """A number with `scale` fractional digits. Avro stores it in `fixed`, or else in bytes."""
 
     kind: ClassVar = "decimal"
     precision: int
@@ -146,9 +146,10 @@ NULL = Scalar("null")
 
 @dataclass(frozen=True)
 class Field:
-    """`retired_before` holds the types of removed fields, whose places must stay unused.
+    """A field of a record. `wire` is its name in the serialized data.
 
-    `avro_options` is a JSON object with the `default` and the `aliases` that resolve a change.
+    `retired_before` has the types of removed fields, whose slots must stay unused. `avro_options`
+    is a JSON object with the `default` and `aliases` for Avro's schema resolution.
     """
 
     name: str
@@ -169,7 +170,7 @@ class Alternative(Field):
 
 @dataclass(frozen=True)
 class Branch(Alternative):
-    """A field of a record that stands for an Avro union. Its number is its place in that union."""
+    """A field of a record that represents an Avro union. Its number is its position there."""
 
 
 def is_nullable(type_: Type) -> bool:
@@ -178,8 +179,9 @@ def is_nullable(type_: Type) -> bool:
 
 
 def has_symbol(key: str) -> bool:
-    """Whether a key holds more than letters, digits, spaces and harmless ASCII punctuation."""
-    return not all(c.isalpha() or c.isdecimal() or c in " !#$%&()*+-./:;<=>?@[]^_{|}~" for c in key)
+    """Whether a key has anything but letters, digits, spaces and safe ASCII punctuation."""
+    safe_punctuation = " !#$%&()*+-./:;<=>?@[]^_{|}~"
+    return not all(char.isalpha() or char.isdecimal() or char in safe_punctuation for char in key)
 
 
 def layers(type_: Type) -> Iterator[Type]:
@@ -190,16 +192,16 @@ def layers(type_: Type) -> Iterator[Type]:
 
 
 def leaves(type_: Type) -> Iterator[Type]:
-    """Yield what a type holds in the end, which for a union is that of each branch."""
-    *_, last = layers(type_)
-    if isinstance(last, Union):
-        for branch in last.branches:
+    """Yield the innermost type, or for a union the innermost type of each branch."""
+    *_, innermost = layers(type_)
+    if isinstance(innermost, Union):
+        for branch in innermost.branches:
             yield from leaves(branch)
     else:
-        yield last
+        yield innermost
 
 
-def _listed(field: Field) -> str | None:
+def _list_item_record(field: Field) -> str | None:
     match field.type:
         case Array(item) | Optional(Array(item)):
             item = item.inner if isinstance(item, Optional) else item
@@ -209,101 +211,106 @@ def _listed(field: Field) -> str | None:
 
 @dataclass(frozen=True)
 class Schema:
-    """A root record, and the fields of every record that it reaches, dependencies first."""
+    """A root record and the fields of every record reachable from it, dependencies first."""
 
     root: str
     records: Mapping[str, tuple[Field, ...]]
 
     def rooted_at(self, root: str) -> "Schema":
-        """Return the part of this schema that one of its records reaches."""
-        kept = self.reach(root) | {root}
-        return Schema(root, {name: fields for name, fields in self.records.items() if name in kept})
+        """Return the part of this schema that is reachable from one of its records."""
+        names = self.reachable_from(root) | {root}
+        return Schema(root, {name: self.records[name] for name in self.records if name in names})
 
-    def reach(self, record: str) -> set[str]:
-        """Return the records that a record's fields lead to: itself too, if it is recursive."""
-        found: set[str] = set()
-        waiting = [record]
-        while waiting:
-            for field in self.records[waiting.pop()]:
-                new = {leaf.name for leaf in leaves(field.type) if isinstance(leaf, Ref)} - found
-                found |= new
-                waiting += new
-        return found
+    def reachable_from(self, record: str) -> set[str]:
+        """Return the records that a record's fields lead to, including itself if recursive."""
+        reachable: set[str] = set()
+        pending = [record]
+        while pending:
+            for field in self.records[pending.pop()]:
+                referenced = {leaf.name for leaf in leaves(field.type) if isinstance(leaf, Ref)}
+                pending += referenced - reachable
+                reachable |= referenced
+        return reachable
 
-    def _lists(self, field: Field, record: str) -> bool:
+    def _reaches_through_lists(self, field: Field, record: str) -> bool:
         """Whether a field leads to a record through lists of records alone."""
-        found: set[str] = set()
-        waiting = [field]
-        while waiting:
-            if (item := _listed(waiting.pop())) is not None and item not in found:
-                found.add(item)
-                waiting += self.records[item]
-        return record in found
+        visited: set[str] = set()
+        pending = [field]
+        while pending:
+            if (item := _list_item_record(pending.pop())) is not None and item not in visited:
+                visited.add(item)
+                pending += self.records[item]
+        return record in visited
 
     def kinds(self) -> dict[str, str]:
         """Map each kind of type that this schema uses to the first field that uses it."""
-        used: dict[str, str] = {}
+        first_use: dict[str, str] = {}
         for record, fields in self.records.items():
             for field in fields:
                 for layer in layers(field.type):
-                    used.setdefault(layer.kind, f"{record}.{field.wire}")
+                    first_use.setdefault(layer.kind, f"{record}.{field.wire}")
                     if isinstance(layer, NullLast):
-                        used.setdefault("union", f"{record}.{field.wire}")
+                        first_use.setdefault("union", f"{record}.{field.wire}")
                 if isinstance(field, Alternative):
-                    used.setdefault("union", f"{record}.{field.wire}")
-        return used
+                    first_use.setdefault("union", f"{record}.{field.wire}")
+        return first_use
 
     def features(self) -> dict[str, str]:
         """Map each of the `FEATURES` that this schema uses to the first field that uses it."""
-        used: dict[str, str] = {}
+        first_use: dict[str, str] = {}
         for record, fields in self.records.items():
             for field in fields:
                 for feature in sorted(self.field_features(record, field)):
-                    used.setdefault(feature, f"{record}.{field.wire}")
-        return used
+                    first_use.setdefault(feature, f"{record}.{field.wire}")
+        return first_use
 
     def field_features(self, record: str, field: Field) -> set[str]:
         """Return the `FEATURES` that one field uses."""
         stack = list(layers(field.type))
         leaf = stack[-1]
-        collections = [at for at, layer in enumerate(stack) if isinstance(layer, Array | Map)]
-        optionals = [at for at, layer in enumerate(stack) if isinstance(layer, Optional)]
-        is_rows = (
+        collection_depths = [
+            depth for depth, layer in enumerate(stack) if isinstance(layer, Array | Map)
+        ]
+        optional_depths = [
+            depth for depth, layer in enumerate(stack) if isinstance(layer, Optional)
+        ]
+        is_table = (
             record == self.root
             and len(self.records[record]) == 1
             and isinstance(field.type, Array)
             and isinstance(field.type.inner, Ref)
             and field.type.inner.name != record
         )
-        siblings = [other.wire.casefold() for other in self.records[record]]
-        found = {
+        folded_keys = [sibling.wire.casefold() for sibling in self.records[record]]
+        usage = {
             "big": isinstance(leaf, Scalar) and leaf.big,
             "micros": isinstance(leaf, Scalar) and leaf.unit == "us",
             "enum": isinstance(leaf, Enum),
             "map": any(isinstance(layer, Map) for layer in stack),
-            "optional": bool(optionals),
-            "optional-collection": any(at + 1 in collections for at in optionals),
-            "optional-item": any(at > 0 for at in optionals),
-            "nested-collection": len(collections) > 1,
-            "nested-map": any(isinstance(stack[at], Map) for at in collections[1:]),
-            "recursion": isinstance(leaf, Ref) and record in self.reach(leaf.name),
-            "list-cycle": _listed(field) not in (None, record) and self._lists(field, record),
+            "optional": bool(optional_depths),
+            "optional-collection": any(depth + 1 in collection_depths for depth in optional_depths),
+            "optional-item": any(depth > 0 for depth in optional_depths),
+            "nested-collection": len(collection_depths) > 1,
+            "nested-map": any(isinstance(stack[depth], Map) for depth in collection_depths[1:]),
+            "recursion": isinstance(leaf, Ref) and record in self.reachable_from(leaf.name),
+            "list-cycle": _list_item_record(field) not in (None, record)
+            and self._reaches_through_lists(field, record),
             "wide-record": len(self.records[record]) >= 250,
             "odd-key": not IDENTIFIER.fullmatch(field.wire),
             "empty-key": not field.wire,
             "nul-key": "\0" in field.wire,
-            "escaped-key": any(c in '"\\' or c < " " for c in field.wire),
+            "escaped-key": any(char in '"\\' or char < " " for char in field.wire),
             "symbol-key": has_symbol(field.wire),
-            "astral-key": any(c > "\uffff" for c in field.wire),
+            "astral-key": any(char > "\uffff" for char in field.wire),
             "padded-key": field.wire != field.wire.strip(),
             "dash-key": field.wire == "-",
             "inline-key": field.wire == "inline",
             "star-key": field.wire == "*",
             "proto-key": field.wire == "__proto__",
-            "inherited-key": field.omit_null and field.wire in INHERITED,
-            "case-clash": siblings.count(field.wire.casefold()) > 1,
-            "not-table": (bool(collections) or isinstance(leaf, Ref)) and not is_rows,
+            "inherited-key": field.omit_null and field.wire in JS_OBJECT_MEMBERS,
+            "case-clash": folded_keys.count(field.wire.casefold()) > 1,
+            "not-table": (bool(collection_depths) or isinstance(leaf, Ref)) and not is_table,
         }
         if isinstance(leaf, Scalar) and leaf.kind in FEATURES:
-            found[leaf.kind] = True
-        return {feature for feature, used in found.items() if used}
+            usage[leaf.kind] = True
+        return {feature for feature, is_used in usage.items() if is_used}

@@ -1,7 +1,8 @@
-"""The published studies that ship with serdemark, each a data file."""
+"""Load the study files, which describe published benchmarks."""
 
 import tomllib
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -16,27 +17,27 @@ def built_in() -> dict[str, Path]:
 
 
 def find(names: Sequence[str]) -> dict[str, Study]:
-    """Load studies by name or by path. `all` stands for every built-in one."""
-    known, found = built_in(), {}
-    for name in (each for word in names for each in (known if word == "all" else [word])):
-        if name not in known and not Path(name).is_file():
-            raise unknown_name("study", name, [*known, "all"])
-        path = known.get(name, Path(name))
+    """Load studies by name or by path. `all` selects every built-in study."""
+    shipped, studies = built_in(), {}
+    for name in chain.from_iterable(shipped if name == "all" else [name] for name in names):
+        if name not in shipped and not Path(name).is_file():
+            raise unknown_name("study", name, [*shipped, "all"])
+        path = shipped.get(name, Path(name))
         try:
-            found[path.stem] = Study.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+            studies[path.stem] = Study.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
         except ValueError as error:
             cause = explain(error) if isinstance(error, ValidationError) else error
             raise UserError(f"{path}: {cause}. See docs/studies.md.") from error
-    return found
+    return studies
 
 
 def ability_claims(names: Sequence[str]) -> dict[str, Study]:
-    """Load studies, and keep only what they claim about abilities."""
-    kept = {
+    """Load studies, keeping only their claims about abilities."""
+    studies = {
         name: study.model_copy(update={"claims": [], "published": []})
         for name, study in find(names).items()
         if study.abilities
     }
-    if names and not kept:
+    if names and not studies:
         raise UserError("that study claims nothing about abilities. The study `java` does.")
-    return kept
+    return studies

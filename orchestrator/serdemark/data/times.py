@@ -1,4 +1,4 @@
-"""Recognize a date or a time in the ways that people and programs spell them."""
+"""Parse dates and times in the common human and machine formats."""
 
 import re
 from datetime import UTC, datetime, timedelta, timezone
@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from serdemark.spec import DateOrder
 
-_NAMES = "january february march april may june july august september october november december"
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
 _MONTHS = {
     name[:length]: number
-    for number, name in enumerate(_NAMES.split(), 1)
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for length in (3, 4, len(name))
 }
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -17,7 +19,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
 _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
-    r"(?:\s?(?P<half>[ap])m)?"
+    r"(?:\s?(?P<meridiem>[ap])m)?"
     r"(?: ?(?P<zone>z|utc|gmt|(?:utc|gmt)?[+-]\d\d(?::?\d\d)?)(?: utc)?)?"
 )
 _DATES = (
@@ -28,7 +30,7 @@ _DATES = (
     rf"{_WEEKDAY}{_DAY}[ -]{_MONTH},?[ -](?P<year>\d\d(?:\d\d)?)",
     rf"{_WEEKDAY}{_MONTH} {_DAY},? (?P<year>\d{{4}})",
 )
-_SPELLINGS = [
+_FORMATS = [
     re.compile(pattern, re.IGNORECASE | re.ASCII)
     for pattern in (
         *(rf"{date}(?:(?:t|,? ){_CLOCK})?" for date in _DATES),
@@ -40,7 +42,7 @@ _CENTURY_PIVOT = 69
 
 
 class Time(NamedTuple):
-    """`orders` holds the orders that can read a date such as 3/4/2025, where the order matters."""
+    """A parsed time. For a date such as 3/4/2025, `orders` has the valid day-month orders."""
 
     instant: datetime
     has_zone: bool
@@ -48,17 +50,17 @@ class Time(NamedTuple):
 
 
 def read(text: str, order: DateOrder | None = None) -> Time | None:
-    """Return the time that a text spells, if any. One with no zone is taken as UTC."""
-    found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
-    if found is None:
+    """Parse a date or time, or return None. A time without a zone is interpreted as UTC."""
+    match = next(filter(None, (pattern.fullmatch(text) for pattern in _FORMATS)), None)
+    if match is None:
         return None
-    parts = found.groupdict()
+    parts = match.groupdict()
     orders: tuple[DateOrder, ...] = ()
     if "first" in parts:
         first, second = int(parts["first"]), int(parts["next"])
         if first != second:
-            fitting: dict[DateOrder, int] = {"month-first": first, "day-first": second}
-            orders = tuple(name for name, month in fitting.items() if month <= 12)
+            month_by_order: dict[DateOrder, int] = {"month-first": first, "day-first": second}
+            orders = tuple(name for name, month in month_by_order.items() if month <= 12)
         is_day_first = orders == ("day-first",) or (order == "day-first" and order in orders)
         day, month = (first, second) if is_day_first else (second, first)
     else:
@@ -71,7 +73,7 @@ def read(text: str, order: DateOrder | None = None) -> Time | None:
 
 
 def is_utc(text: str) -> bool:
-    """Tell whether a text is a time in UTC, as RFC 3339 spells it, that a timestamp can hold."""
+    """Whether a text is an RFC 3339 time in UTC that a timestamp can represent."""
     return bool(_UTC.fullmatch(text) and read(text))
 
 
@@ -79,11 +81,11 @@ def _instant(parts: dict[str, str], month: int, day: int) -> datetime:
     year, hour = int(parts["year"]), int(parts["hour"] or 0)
     if len(parts["year"]) == 2:
         year += 1900 if year >= _CENTURY_PIVOT else 2000
-    if parts["half"]:
-        hour = hour % 12 + (12 if parts["half"].lower() == "p" else 0)
+    if parts["meridiem"]:
+        hour = hour % 12 + (12 if parts["meridiem"].lower() == "p" else 0)
     fraction = (parts["fraction"] or "").rstrip("0")
     if len(fraction) > 6:
-        raise ValueError("no timestamp here is finer than a microsecond")
+        raise ValueError("timestamps have at most microsecond precision")
     clock = hour, int(parts["minute"] or 0), int(parts["second"] or 0), int(fraction.ljust(6, "0"))
     return datetime(year, month, day, *clock, tzinfo=_zone(parts["zone"])).astimezone(UTC)
 

@@ -1,4 +1,4 @@
-"""The plain form in which values cross the protocol: words in schema order."""
+"""The protocol's encoding of values: space-separated tokens in schema order."""
 
 import struct
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from serdemark.data.values import Value
 
 _FLOAT_FORMATS = {"float32": ">f", "float64": ">d"}
 _STRING = Scalar("string")
-_KINDS_OF_ANY: dict[type, tuple[str, Type]] = {
+_ANY_TAGS: dict[type, tuple[str, Type]] = {
     bool: ("b", Scalar("bool")),
     int: ("i", Scalar("int64")),
     float: ("d", Scalar("float64")),
@@ -17,63 +17,63 @@ _KINDS_OF_ANY: dict[type, tuple[str, Type]] = {
     list: ("a", Array(ANY)),
     dict: ("o", Map(ANY)),
 }
-_TYPES_OF_ANY = dict(_KINDS_OF_ANY.values())
+_ANY_TYPES_BY_TAG = dict(_ANY_TAGS.values())
 
 
 class TokenError(Exception):
-    """The words do not spell values of the schema."""
+    """The tokens are not a valid encoding of the schema's values."""
 
 
 @dataclass(frozen=True)
-class Misfit:
-    """What a worker found where the schema has something else."""
+class UnexpectedValue:
+    """A decoded value that does not have the type in the schema, as the worker describes it."""
 
     description: str
 
 
 def write(schema: Schema, values: Sequence[Value]) -> str:
-    """Spell values of the root record."""
+    """Encode values of the root record."""
     root = Optional(Ref(schema.root))
-    return " ".join(word for value in values for word in _words(schema, root, value))
+    return " ".join(token for value in values for token in _encode(schema, root, value))
 
 
 def read(schema: Schema, text: str, count: int) -> list[Value]:
-    """Return the `count` values of the root record that a text spells."""
-    words = iter(text.split())
+    """Decode exactly `count` values of the root record."""
+    tokens = iter(text.split())
     try:
-        values = [_value(schema, Ref(schema.root), words) for _ in range(count)]
+        values = [_decode(schema, Ref(schema.root), tokens) for _ in range(count)]
     except (ValueError, struct.error, RecursionError) as error:
         raise TokenError(str(error)[:200]) from error
-    if next(words, None) is not None:
-        raise TokenError("words are left after the last value")
+    if next(tokens, None) is not None:
+        raise TokenError("tokens are left after the last value")
     return values
 
 
-def _words(schema: Schema, type_: Type, value: Value) -> Iterator[str]:
+def _encode(schema: Schema, type_: Type, value: Value) -> Iterator[str]:
     match type_:
         case Optional(inner):
-            yield from ["null"] if value is None else _words(schema, inner, value)
+            yield from ["null"] if value is None else _encode(schema, inner, value)
         case Ref(name):
             yield "r"
             for field in schema.records[name]:
-                yield from _words(schema, field.type, value[field.wire])
+                yield from _encode(schema, field.type, value[field.wire])
         case Array(inner):
             yield str(len(value))
             for item in value:
-                yield from _words(schema, inner, item)
+                yield from _encode(schema, inner, item)
         case Map(inner):
             yield str(len(value))
             for key, item in value.items():
-                yield from _words(schema, _STRING, key)
-                yield from _words(schema, inner, item)
+                yield from _encode(schema, _STRING, key)
+                yield from _encode(schema, inner, item)
         case Enum(symbols=symbols):
             yield str(symbols.index(value))
         case Scalar(kind="any") if value is None:
             yield "null"
         case Scalar(kind="any"):
-            letter, held = _KINDS_OF_ANY[type(value)]
-            yield letter
-            yield from _words(schema, held, value)
+            tag, actual_type = _ANY_TAGS[type(value)]
+            yield tag
+            yield from _encode(schema, actual_type, value)
         case Fixed() | Scalar(kind="bytes"):
             yield "x" + value.hex()
         case Scalar(kind="string"):
@@ -84,41 +84,45 @@ def _words(schema: Schema, type_: Type, value: Value) -> Iterator[str]:
             yield str(int(value))
 
 
-def _value(schema: Schema, type_: Type, words: Iterator[str]) -> Value:
-    word = next(words, None)
-    if word is None:
-        raise ValueError("the words end in the middle of a value")
-    if word == "null":
+def _decode(schema: Schema, type_: Type, tokens: Iterator[str]) -> Value:
+    token = next(tokens, None)
+    if token is None:
+        raise ValueError("the tokens end in the middle of a value")
+    if token == "null":
         return None
-    if word.startswith("!"):
-        return Misfit(bytes.fromhex(word[1:]).decode(errors="replace"))
+    if token.startswith("!"):
+        return UnexpectedValue(bytes.fromhex(token[1:]).decode(errors="replace"))
     match type_.inner if isinstance(type_, Optional) else type_:
-        case Ref(name) if word == "r":
-            return {field.wire: _value(schema, field.type, words) for field in schema.records[name]}
+        case Ref(name) if token == "r":
+            return {
+                field.wire: _decode(schema, field.type, tokens) for field in schema.records[name]
+            }
         case Array(inner):
-            return [_value(schema, inner, words) for _ in range(int(word))]
+            return [_decode(schema, inner, tokens) for _ in range(int(token))]
         case Map(inner):
             return {
-                _value(schema, _STRING, words): _value(schema, inner, words)
-                for _ in range(int(word))
+                _decode(schema, _STRING, tokens): _decode(schema, inner, tokens)
+                for _ in range(int(token))
             }
         case Enum(symbols=symbols):
-            known = int(word) in range(len(symbols))
-            return symbols[int(word)] if known else Misfit(f"enum number {word}")
-        case Scalar(kind="string") if word.startswith("x"):
-            return bytes.fromhex(word[1:]).decode(errors="surrogateescape")
-        case Scalar(kind="any") if word in _TYPES_OF_ANY:
-            return _value(schema, _TYPES_OF_ANY[word], words)
-        case Fixed() | Scalar(kind="bytes") if word.startswith("x"):
-            return bytes.fromhex(word[1:])
+            is_in_range = int(token) in range(len(symbols))
+            return symbols[int(token)] if is_in_range else UnexpectedValue(f"enum number {token}")
+        case Scalar(kind="string") if token.startswith("x"):
+            return bytes.fromhex(token[1:]).decode(errors="surrogateescape")
+        case Scalar(kind="any") if token in _ANY_TYPES_BY_TAG:
+            return _decode(schema, _ANY_TYPES_BY_TAG[token], tokens)
+        case Fixed() | Scalar(kind="bytes") if token.startswith("x"):
+            return bytes.fromhex(token[1:])
         case Scalar(kind="float32" | "float64" as kind):
-            return struct.unpack(_FLOAT_FORMATS[kind], bytes.fromhex(word.zfill(_digits(kind))))[0]
-        case Scalar(kind="bool") if word in ("0", "1"):
-            return word == "1"
+            return struct.unpack(
+                _FLOAT_FORMATS[kind], bytes.fromhex(token.zfill(_hex_digits(kind)))
+            )[0]
+        case Scalar(kind="bool") if token in ("0", "1"):
+            return token == "1"
         case Scalar(kind="int32" | "uint32" | "int64" | "uint64" | "timestamp"):
-            return int(word)
-    raise ValueError(f"{word[:40]!r} does not spell {type_}")
+            return int(token)
+    raise ValueError(f"{token[:40]!r} is not a valid token for {type_}")
 
 
-def _digits(kind: str) -> int:
+def _hex_digits(kind: str) -> int:
     return 2 * struct.calcsize(_FLOAT_FORMATS[kind])

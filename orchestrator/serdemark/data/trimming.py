@@ -1,4 +1,4 @@
-"""Cut from a payload the fields that use certain features."""
+"""Remove the fields that use certain schema features from a payload."""
 
 from collections.abc import Iterable
 
@@ -8,13 +8,17 @@ from serdemark.data.values import Value
 
 
 def without(payload: Payload, features: Iterable[str]) -> Payload:
-    whole, barred = payload.schema, set(features)
+    original, excluded = payload.schema, set(features)
     records = {
-        record: tuple(f for f in fields if not whole.field_features(record, f) & barred)
-        for record, fields in whole.records.items()
+        record: tuple(
+            field for field in fields if not original.field_features(record, field) & excluded
+        )
+        for record, fields in original.records.items()
     }
-    schema = Schema(whole.root, records).rooted_at(whole.root)
-    return Payload(schema, tuple(_trim(schema, Ref(schema.root), v) for v in payload.values))
+    schema = Schema(original.root, records).rooted_at(original.root)
+    return Payload(
+        schema, tuple(_trim(schema, Ref(schema.root), value) for value in payload.values)
+    )
 
 
 def _trim(schema: Schema, type_: Type, value: Value) -> Value:
@@ -22,7 +26,10 @@ def _trim(schema: Schema, type_: Type, value: Value) -> Value:
         case _ if value is None:
             return None
         case Ref(name):
-            return {f.wire: _trim(schema, f.type, value[f.wire]) for f in schema.records[name]}
+            return {
+                field.wire: _trim(schema, field.type, value[field.wire])
+                for field in schema.records[name]
+            }
         case Optional(inner):
             return _trim(schema, inner, value)
         case Array(inner):

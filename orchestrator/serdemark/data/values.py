@@ -1,8 +1,8 @@
-"""Check JSON values against a schema, and bring them to one exact form.
+"""Validate JSON values against a schema, and convert them to a canonical form.
 
-In that form a record is a dict with every field, by its name on the wire; an enum is its
-symbol; a timestamp counts its unit from 1970, and a date its days; a decimal is an integer without
-its point; a float is rounded to its declared width; and a union's value is `Chosen`, or None.
+In that form a record is a dict of all its fields, keyed by wire name; an enum is its symbol; a
+timestamp counts its unit since 1970, and a date counts days; a decimal is its unscaled integer; a
+float is rounded to its declared width; and a union's value is a `UnionValue` or None.
 """
 
 import base64
@@ -39,36 +39,36 @@ Value = Any
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 TICK = {"ms": timedelta(milliseconds=1), "us": timedelta(microseconds=1)}
-_RANGES = {
+_INTEGER_RANGES = {
     "int32": range(-(2**31), 2**31),
     "uint32": range(2**32),
     "int64": range(-(2**63), 2**63),
     "uint64": range(2**64),
 }
-_DAYS = range((date.min - EPOCH.date()).days, (date.max - EPOCH.date()).days + 1)
+_DATE_RANGE = range((date.min - EPOCH.date()).days, (date.max - EPOCH.date()).days + 1)
 _DECIMAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d{1,3})?", re.ASCII)
 _HEX = re.compile(r"([0-9a-fA-F]{2})*")
 
 
-class Chosen(NamedTuple):
+class UnionValue(NamedTuple):
     """The value of a union, and the index of its branch."""
 
     branch: int
     value: Value
 
 
-class LongNumber(float):
-    """A number of a JSON text that has more digits than a double is sure to keep."""
+class HighPrecisionFloat(float):
+    """A JSON number with more digits than a double always preserves, and its source text."""
 
     text: str
 
 
 def from_json(schema: Schema, document: object) -> Value:
-    """Return the exact form of one value of the root record."""
+    """Return the canonical form of one value of the root record."""
     return _convert(schema, Ref(schema.root), document, "")
 
 
-def fits(schema: Schema, type_: Type, node: object) -> bool:
+def conforms(schema: Schema, type_: Type, node: object) -> bool:
     with suppress(UserError):
         _convert(schema, type_, node, "")
         return True
@@ -76,16 +76,16 @@ def fits(schema: Schema, type_: Type, node: object) -> bool:
 
 
 def parse_double(text: str) -> float:
-    """Read a JSON number, and refuse one such as 1e400, which would become infinity."""
+    """Parse a JSON number, rejecting one that overflows (1e400) or underflows a double."""
     if math.isinf(number := float(text)):
         raise UserError(f"{text[:40]} is too large for a double. Correct it, or put it in quotes.")
     if not number and text.lower().partition("e")[0].strip("-0."):
         raise UserError(f"{text[:40]} is too small for a double. Correct it, or put it in quotes.")
     if len(text) <= sys.float_info.dig:
         return number
-    long_number = LongNumber(number)
-    long_number.text = text
-    return long_number
+    precise = HighPrecisionFloat(number)
+    precise.text = text
+    return precise
 
 
 def to_float32(number: float) -> float:
@@ -98,7 +98,7 @@ def child(path: str, field: str) -> str:
 
 
 def required_keys(schema: Schema, type_: Type, value: Value) -> Iterator[str]:
-    """Yield the key of each field whose value is more than null, zero or empty."""
+    """Yield the key of each field whose value is not null, zero or empty."""
     match type_:
         case _ if not value:
             pass
@@ -115,14 +115,14 @@ def required_keys(schema: Schema, type_: Type, value: Value) -> Iterator[str]:
 
 
 def rounded_by_double(schema: Schema, type_: Type, value: Value, field: str = "") -> Iterator[str]:
-    """Yield the field of each integer in any JSON value that a double would round."""
+    """Yield the field of each integer inside an `any` value that a double would round."""
     match type_, value:
         case Scalar(kind="any"), int() if float(value) != value:
             yield field
         case Ref(name), dict():
-            for own in schema.records[name]:
+            for member in schema.records[name]:
                 yield from rounded_by_double(
-                    schema, own.type, value[own.wire], f"{name}.{own.wire}"
+                    schema, member.type, value[member.wire], f"{name}.{member.wire}"
                 )
         case Optional(inner), _:
             yield from rounded_by_double(schema, inner, value, field)
@@ -136,7 +136,10 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
         case Optional(inner), _:
             return None if node is None else _convert(schema, inner, node, path)
         case Array(inner), list(items):
-            return [_convert(schema, inner, item, f"{path}[{i}]") for i, item in enumerate(items)]
+            return [
+                _convert(schema, inner, item, f"{path}[{index}]")
+                for index, item in enumerate(items)
+            ]
         case Map(inner), dict(entries):
             return {
                 _convert(schema, Scalar("string"), key, path): _convert(
@@ -146,9 +149,10 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
             }
         case Ref(name), dict(entries):
             fields = schema.records[name]
-            if extra := entries.keys() - {field.wire for field in fields}:
+            if unknown_keys := entries.keys() - {field.wire for field in fields}:
                 raise UserError(
-                    f"{child(path, min(extra))} is not in record {name}. Add it to the schema."
+                    f"{child(path, min(unknown_keys))} is not in record {name}. Add it to the "
+                    "schema."
                 )
             oneofs = [
                 field.oneof
@@ -166,9 +170,9 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
         case Union(branches), None if NULL in branches:
             return None
         case Union(branches), _:
-            for index, item in _readings(branches, node):
+            for index, item in _branch_candidates(branches, node):
                 with suppress(UserError):
-                    return Chosen(index, _convert(schema, branches[index], item, path))
+                    return UnionValue(index, _convert(schema, branches[index], item, path))
         case Enum(symbols=symbols), str(symbol) if symbol in symbols:
             return symbol
         case Fixed(size=size), str():
@@ -179,18 +183,18 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
                 return _unscaled(type_, node)
         case Scalar(), _:
             try:
-                return _scalar(type_, node)
+                return _convert_scalar(type_, node)
             except (ValueError, OverflowError):
                 pass
-    found = "null or absent" if node is None else json.dumps(node, default=repr)[:60]
+    actual = "null or absent" if node is None else json.dumps(node, default=repr)[:60]
     raise UserError(
-        f"{path or 'the value'} is {found}, but the schema asks for "
-        f"{_expected(type_)}. Correct the value or the schema."
+        f"{path or 'the value'} is {actual}, but the schema requires "
+        f"{_describe_type(type_)}. Correct the value or the schema."
     )
 
 
-def _readings(branches: tuple[Type, ...], node: object) -> Iterator[tuple[int, object]]:
-    """Yield the branch that a value names, as in `{"long": 5}`, then every branch as a guess."""
+def _branch_candidates(branches: tuple[Type, ...], node: object) -> Iterator[tuple[int, object]]:
+    """Yield the branch that a value names, as in `{"long": 5}`, and then every branch."""
     for index, branch in enumerate(branches):
         if isinstance(node, dict) and node.keys() == {branch_name(branch)}:
             yield index, node[branch_name(branch)]
@@ -199,8 +203,8 @@ def _readings(branches: tuple[Type, ...], node: object) -> Iterator[tuple[int, o
 
 
 def _unscaled(type_: Decimal, node: str | float) -> int:
-    """Take a decimal as a number, as a number in quotes, or as Avro's bytes in Base64."""
-    text = node.text if isinstance(node, LongNumber) else str(node)
+    """Parse a decimal from a number, a quoted number, or Avro's bytes in Base64."""
+    text = node.text if isinstance(node, HighPrecisionFloat) else str(node)
     if isinstance(node, str) and not _DECIMAL.fullmatch(text):
         number = Fraction(int.from_bytes(base64.b64decode(text, validate=True), signed=True))
     else:
@@ -211,58 +215,58 @@ def _unscaled(type_: Decimal, node: str | float) -> int:
     return number.numerator
 
 
-def exact_any(node: object) -> Value:
-    """Return the exact form of any JSON value. An integer past 64 signed bits becomes a double."""
+def canonical_any(node: object) -> Value:
+    """Return the canonical form of any JSON value. An integer beyond int64 becomes a double."""
     match node:
         case list():
-            return list(map(exact_any, node))
+            return list(map(canonical_any, node))
         case dict():
-            return {exact_any(key): exact_any(item) for key, item in node.items()}
+            return {canonical_any(key): canonical_any(item) for key, item in node.items()}
         case str():
-            node.encode()  # Raises on half of a surrogate pair.
-        case float() | int() if isinstance(node, float) or node not in _RANGES["int64"]:
+            node.encode()  # Raises on a lone surrogate.
+        case float() | int() if isinstance(node, float) or node not in _INTEGER_RANGES["int64"]:
             return float(node)
     return node
 
 
-def _scalar(type_: Scalar, node: object) -> Value:
+def _convert_scalar(type_: Scalar, node: object) -> Value:
     match type_.kind, node:
         case "any", _:
-            return exact_any(node)
+            return canonical_any(node)
         case "null", None:
             return None
         case "bool", bool():
             return node
         case _, bool():
             pass
-        case kind, int(number) if number in _RANGES.get(kind, ()):
+        case kind, int(number) if number in _INTEGER_RANGES.get(kind, ()):
             if type_.big or abs(number) <= 2**53:
                 return number
         case "float64", int(real) | float(real):
             return float(real)
         case "float32", int(real) | float(real):
             return to_float32(real)
-        case "date", int(days) if days in _DAYS:
+        case "date", int(days) if days in _DATE_RANGE:
             return days
         case "date", str(text):
             return (date.fromisoformat(text) - EPOCH.date()).days
         case "hex", str(text) if _HEX.fullmatch(text):
             return text
         case "string", str(text):
-            text.encode()  # Raises on half of a surrogate pair.
+            text.encode()  # Raises on a lone surrogate.
             return text
         case "bytes", str(text):
             return base64.b64decode(text, validate=True)
         case "timestamp", str(text):
             instant = datetime.fromisoformat(text)
             if instant.tzinfo is not None:
-                ticks, rest = divmod(instant - EPOCH, TICK[type_.unit])
-                if not rest:
+                ticks, remainder = divmod(instant - EPOCH, TICK[type_.unit])
+                if not remainder:
                     return ticks
     raise ValueError
 
 
-def _expected(type_: Type) -> str:
+def _describe_type(type_: Type) -> str:
     match type_:
         case Enum(symbols=symbols):
             return f"one of {', '.join(symbols)}"

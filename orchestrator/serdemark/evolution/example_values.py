@@ -19,7 +19,7 @@ from serdemark.data.schema import (
     Union,
     leaves,
 )
-from serdemark.data.values import Chosen, Value
+from serdemark.data.values import UnionValue, Value
 from serdemark.errors import UserError
 
 EnumNumbers = Mapping[tuple[str, str], Mapping[int, str]]
@@ -65,7 +65,11 @@ class _Maker:
             case Union(branches):
                 able = [at for at, own in enumerate(branches) if not _recurs(own, above)] or [0]
                 at = able[self._turn % len(able)]
-                return None if branches[at] == NULL else Chosen(at, self.value(branches[at], above))
+                return (
+                    None
+                    if branches[at] == NULL
+                    else UnionValue(at, self.value(branches[at], above))
+                )
             case Ref(name) if len(above) > _DEEPEST:
                 raise UserError(f"{name} must hold itself, so it has no value. Make that optional.")
             case Ref(name):

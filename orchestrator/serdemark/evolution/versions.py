@@ -100,7 +100,7 @@ def _of_proto(path: Path, options: ImportOptions) -> Version:
     with about_file(path):
         root = compiler.compile_root(path, options.root, options.proto_path)
         on_wire, enums = wire_form.schema_of(root)
-        in_json = json_form.typed(root, [Document({}, "", 0)], False, []).schema
+        in_json = json_form.apply_schema(root, [Document({}, "", 0)], False, []).schema
         general = _dataset(_with_fields(in_json, left_out), {})
         forms = {PROTOBUF_FORM: _dataset(on_wire, enums)}
     return Version(replace(general, forms=forms), is_proto=True, enums=enums)

@@ -1,4 +1,4 @@
-"""Schemas, values, their plain form, and what counts as equal."""
+"""Schemas, values, their token encoding, and value equality."""
 
 import json
 import math
@@ -25,28 +25,28 @@ def record_of(type_):
     return avsc.parse({"type": "record", "name": "R", "fields": [{"name": "f", "type": type_}]})
 
 
-def changes(type_, given, returned):
+def changes(type_, original, returned):
     schema = record_of(type_)
-    (back,) = tokens.read(schema, tokens.write(schema, [{"f": returned}]), 1)
-    return [str(change) for change in differences(schema, {"f": given}, back)]
+    (decoded,) = tokens.read(schema, tokens.write(schema, [{"f": returned}]), 1)
+    return [str(change) for change in differences(schema, {"f": original}, decoded)]
 
 
-def test_values_are_spelled_as_the_manual_says():
+def test_tokens_match_the_documented_example():
     payload = dataset.load(commands.NOTE).payload()
     assert payload.tokens == "r 1490452166590 3 r x6f6e65 r x74776f r x7468726565"
 
 
-def test_every_value_and_every_double_crosses_exactly():
+def test_all_types_and_random_doubles_round_trip_exactly():
     payload = harness.ALLTYPES.payload()
     assert tokens.read(payload.schema, payload.tokens, len(payload.values)) == list(payload.values)
-    chance = random.Random(1)
-    for (number,) in struct.iter_unpack("d", chance.randbytes(8 * 300)):
+    rng = random.Random(1)
+    for (number,) in struct.iter_unpack("d", rng.randbytes(8 * 300)):
         assert changes("double", number, number) == []
         assert math.isnan(number) or changes("double", number, math.nextafter(number, 0))
 
 
 @pytest.mark.parametrize(
-    ("type_", "given", "returned", "expected"),
+    ("type_", "original", "returned", "expected"),
     [
         (INT_MAP, {"a": 1, "b": 2}, {"b": 2, "a": 1}, []),
         ("double", math.nan, -math.nan, []),
@@ -59,12 +59,12 @@ def test_every_value_and_every_double_crosses_exactly():
         (MILLIS, 0, 1, ["f: gave 1970-01-01T00:00:00Z, got back 1970-01-01T00:00:00.001000Z"]),
     ],
 )
-def test_what_counts_as_a_change(type_, given, returned, expected):
-    assert changes(type_, given, returned) == expected
+def test_differences_between_values(type_, original, returned, expected):
+    assert changes(type_, original, returned) == expected
 
 
 @pytest.mark.parametrize("text", ["", "r", "r 1 2", "x00", "r one", "r 1.5"])
-def test_misspelled_values_are_refused(text):
+def test_malformed_tokens_are_rejected(text):
     with pytest.raises(tokens.TokenError):
         tokens.read(record_of("int"), text, 1)
 
@@ -73,7 +73,7 @@ def test_misspelled_values_are_refused(text):
     ("file", "old", "new", "message"),
     [
         ("values.jsonl", ".590Z", ".590", "line 1: written is .* with a zone"),
-        ("values.jsonl", '"two"', "2", r"lines\[1\].text is 2, but the schema asks for a string"),
+        ("values.jsonl", '"two"', "2", r"lines\[1\].text is 2, but the schema requires a string"),
         ("values.jsonl", '"text":"one"', '"txet":"one"', r"lines\[0\].txet is not in record Line"),
         ("values.jsonl", "]}", "]", "line 1, column 95"),
         ("schema.avsc", '"string"', '["int", "int"]', "Line.text: give a union each type once"),
@@ -83,7 +83,7 @@ def test_misspelled_values_are_refused(text):
         ("dataset.toml", "description", "descriptoin", "description: Field required"),
     ],
 )
-def test_a_bad_dataset_is_refused_with_the_place(tmp_path, file, old, new, message):
+def test_an_invalid_dataset_is_rejected_with_the_error_location(tmp_path, file, old, new, message):
     path = shutil.copytree(commands.NOTE, tmp_path / "note") / file
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(UserError, match=f"{file}: .*{message}"):
@@ -91,10 +91,10 @@ def test_a_bad_dataset_is_refused_with_the_place(tmp_path, file, old, new, messa
 
 
 @pytest.mark.parametrize("name", ["sales", "wide"])
-def test_seeded_values_are_what_their_script_makes(name):
+def test_generated_datasets_match_their_scripts(name):
     folder = dataset.built_in()[name]
-    made = subprocess.check_output([sys.executable, folder / "generate.py"], text=True)
-    assert made == (folder / "values.jsonl").read_text()
+    generated = subprocess.check_output([sys.executable, folder / "generate.py"], text=True)
+    assert generated == (folder / "values.jsonl").read_text()
 
 
 @pytest.mark.parametrize(("name", "size"), [("media", 488), ("wide", 1_740), ("northwind", 24_988)])

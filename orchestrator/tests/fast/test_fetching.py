@@ -1,4 +1,4 @@
-"""The time limit on downloads, and the mirror of conda-forge."""
+"""The download timeout, and conda-forge mirrors."""
 
 import http.server
 import os
@@ -14,11 +14,11 @@ from serdemark.errors import UserError
 
 
 def sleep(folder, seconds, download):
-    words = [sys.executable, "-I", "-S", "-c", f"import time; time.sleep({seconds})"]
-    command.run(words, folder, os.environ, download=download)
+    arguments = [sys.executable, "-I", "-S", "-c", f"import time; time.sleep({seconds})"]
+    command.run(arguments, folder, os.environ, download=download)
 
 
-def test_the_limit_ends_a_fetch_but_not_a_build(tmp_path, monkeypatch):
+def test_the_timeout_applies_to_fetches_but_not_builds(tmp_path, monkeypatch):
     monkeypatch.setenv("SERDEMARK_FETCH_TIMEOUT", "0.01")
     sleep(tmp_path, 0.5, download=False)
     with pytest.raises(FetchTimeoutError, match="raise SERDEMARK_FETCH_TIMEOUT"):
@@ -26,23 +26,23 @@ def test_the_limit_ends_a_fetch_but_not_a_build(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("text", ["soon", "0", "-1", "nan"])
-def test_a_limit_that_is_no_time_is_refused(tmp_path, monkeypatch, text):
+def test_an_invalid_timeout_is_rejected(tmp_path, monkeypatch, text):
     monkeypatch.setenv("SERDEMARK_FETCH_TIMEOUT", text)
     with pytest.raises(UserError, match="number of seconds"):
         sleep(tmp_path, 0, download=True)
 
 
-def test_conda_forge_is_asked_at_its_mirror_and_only_until_the_limit(tmp_path, monkeypatch):
-    asked, ended = [], threading.Event()
+def test_conda_installs_use_the_mirror_and_time_out(tmp_path, monkeypatch):
+    requested_paths, finished = [], threading.Event()
 
-    class Silent(http.server.BaseHTTPRequestHandler):
+    class HangingHandler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            asked.append(self.path)
-            ended.wait()
+            requested_paths.append(self.path)
+            finished.wait()
 
         do_HEAD = do_GET
 
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Silent) as server:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), HangingHandler) as server:
         channel = rattler.Channel("conda-forge").base_url
         (tmp_path / "config.toml").write_text(
             f'[mirrors]\n"{channel}" = ["http://127.0.0.1:{server.server_port}/mirror"]\n'
@@ -55,6 +55,6 @@ def test_conda_forge_is_asked_at_its_mirror_and_only_until_the_limit(tmp_path, m
             with pytest.raises(toolchain.ToolchainError, match="within 3 seconds"):
                 toolchain.install(["ninja==1.13.2"])
         finally:
-            ended.set()
+            finished.set()
             server.shutdown()
-    assert asked and all(path.startswith("/mirror/") for path in asked)
+    assert requested_paths and all(path.startswith("/mirror/") for path in requested_paths)

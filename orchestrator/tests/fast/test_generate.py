@@ -1,4 +1,4 @@
-"""Names and manifests."""
+"""Identifier generation and worker manifests."""
 
 import json
 import random
@@ -14,7 +14,7 @@ from serdemark.builder.naming import OF_TYPES, Scope, xml_name
 from serdemark.errors import UserError
 
 
-def test_names_are_words_and_dodge_reserved_ones():
+def test_names_are_split_into_words_and_avoid_reserved_words():
     scope = Scope(["class", "to_string"], "field")
     texts = [
         "ExpirationDate",
@@ -60,8 +60,8 @@ def test_an_xml_name_escapes_only_what_it_must(key, name):
 
 
 def test_any_text_gives_distinct_identifiers():
-    chance, scope = random.Random(2), Scope([], "field")
-    texts = ["".join(chance.choices('aAbB01_ ."*/{é漢', k=chance.randrange(5))) for _ in range(500)]
+    rng, scope = random.Random(2), Scope([], "field")
+    texts = ["".join(rng.choices('aAbB01_ ."*/{é漢', k=rng.randrange(5))) for _ in range(500)]
     names = [scope.claim(text) for text in texts]
     assert all(re.fullmatch(r"[a-z]+\d*(_[a-z]+\d*)*", name.snake) for name in names)
     assert len({name.pascal.lower() for name in names}) == len(texts)
@@ -96,6 +96,6 @@ def test_the_versions_in_manifests_are_the_locked_ones():
             assert library.packages.items() <= versions.items(), library.name
 
 
-def test_a_reason_names_no_folder_and_no_address():
+def test_an_error_excerpt_hides_paths_and_urls():
     output = "ok\n/home/ann/my/a.cs(3): error X: no feed at https://feed.example/v3 for go/json\n"
     assert command.excerpt(output) == "…/a.cs(3): error X: no feed at <address> for go/json"

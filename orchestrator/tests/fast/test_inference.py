@@ -1,4 +1,4 @@
-"""What is inferred from JSON."""
+"""Schema inference from JSON."""
 
 import gzip
 import json
@@ -18,16 +18,18 @@ STRING, INT, DOUBLE = Scalar("string"), Scalar("int32"), Scalar("float64")
 
 @pytest.fixture
 def imported(tmp_path):
-    def read(*messages, name="in.jsonl", **settings):
+    def read(*messages, name="in.jsonl", **options):
         path = tmp_path / name
-        lines = (m if isinstance(m, str) else json.dumps(m) for m in messages)
+        lines = (
+            message if isinstance(message, str) else json.dumps(message) for message in messages
+        )
         path.write_text("\n".join(lines), encoding="utf-8")
-        return import_file(path, ImportOptions(**settings))
+        return import_file(path, ImportOptions(**options))
 
     return read
 
 
-def types(result, record=None):
+def field_types(result, record=None):
     schema = result.dataset.schema
     return {field.wire: field.type for field in schema.records[record or schema.root]}
 
@@ -62,12 +64,12 @@ def types(result, record=None):
     ],
 )
 def test_a_field_gets_the_narrowest_type_for_all_its_values(imported, values, expected):
-    assert types(imported(*({"a": value} for value in values))) == {"a": expected}
+    assert field_types(imported(*({"a": value} for value in values))) == {"a": expected}
 
 
-def test_the_last_of_many_messages_counts_though_it_is_not_measured(imported):
+def test_messages_outside_the_sample_still_affect_the_schema(imported):
     result = imported(*[{"a": 1}] * 3000, {"a": 0.5, "b": "late"}, sample=5)
-    assert types(result) == {"a": DOUBLE, "b": Optional(STRING)}
+    assert field_types(result) == {"a": DOUBLE, "b": Optional(STRING)}
     assert len(result.dataset.values) == 5 and "5 of 3,001 messages" in result.notes[0]
 
 
@@ -80,13 +82,13 @@ def test_an_absent_field_is_left_out_and_a_null_one_is_written(imported):
     ]
 
 
-def test_many_rare_keys_are_a_map_and_many_steady_ones_a_record(imported):
-    words = [a + b for a in "abcdefgh" for b in "stuvwxyz"]
-    result = imported(*({"rare": {w: 1}, "steady": dict.fromkeys(words, 1)} for w in words))
-    assert types(result) == {"rare": Map(INT), "steady": Ref("Steady")}
+def test_many_rare_keys_are_a_map_and_many_constant_keys_are_a_record(imported):
+    keys = [first + second for first in "abcdefgh" for second in "stuvwxyz"]
+    result = imported(*({"rare": {key: 1}, "steady": dict.fromkeys(keys, 1)} for key in keys))
+    assert field_types(result) == {"rare": Map(INT), "steady": Ref("Steady")}
 
 
-def test_trees_are_recursive_and_a_mere_likeness_is_not(imported):
+def test_trees_are_recursive_but_merely_similar_records_are_not(imported):
     def tree(depth):
         return {"n": depth, "kids": [tree(depth - 1)] * 2 if depth else []}
 
@@ -94,22 +96,22 @@ def test_trees_are_recursive_and_a_mere_likeness_is_not(imported):
         return {"v": 1.5, "left": pair(depth - 1), "right": pair(depth - 1)} if depth else {"v": 1}
 
     result = imported({"id": 1, "tree": tree(5), "pair": pair(5), "owner": {"id": 2}})
-    assert types(result, "Tree") == {"n": INT, "kids": Array(Ref("Tree"))}
+    assert field_types(result, "Tree") == {"n": INT, "kids": Array(Ref("Tree"))}
     branch = Optional(Ref("Pair"))
-    assert types(result, "Pair") == {"v": DOUBLE, "left": branch, "right": branch}
-    assert types(result, "Owner") == {"id": INT}
+    assert field_types(result, "Pair") == {"v": DOUBLE, "left": branch, "right": branch}
+    assert field_types(result, "Owner") == {"id": INT}
 
 
-def test_any_key_stays_as_it_is(imported):
+def test_unusual_keys_are_preserved(imported):
     keys = ["", "a b", "a.b", "1st", "名前", "class", "id", "ID", 'q"*/{{', "a_b"]
     result = imported(dict.fromkeys(keys, 1))
     assert list(result.dataset.values[0]) == keys
 
 
-def test_dates_become_timestamps_when_asked_and_all_doubts_come_in_one_go(imported):
+def test_dates_become_timestamps_on_request_and_all_errors_are_reported_together(imported):
     message = {"born": "1990-04-17", "due": "3/4/2025", "paid": "5/6/2025"}
     assert "--as-time PATH makes one a timestamp: born, due, paid." in imported(message).notes[1]
-    assert types(imported(message, as_time=["born"])) == {
+    assert field_types(imported(message, as_time=["born"])) == {
         "born": Scalar("timestamp"),
         "due": STRING,
         "paid": STRING,
@@ -125,10 +127,10 @@ def test_an_object_is_a_map_or_a_record_when_asked(imported):
     message = {
         "names": {"a": 1, "b": 2},
         "ids": {"17": 1},
-        "wide": {f"k{n}x": [n, "s"][n % 2] for n in range(501)},
+        "wide": {f"k{index}x": [index, "s"][index % 2] for index in range(501)},
     }
     result = imported(message, as_map=["names"], as_record=["ids"])
-    assert types(result) == {"names": Map(INT), "ids": Ref("Ids"), "wide": Map(ANY)}
+    assert field_types(result) == {"names": Map(INT), "ids": Ref("Ids"), "wide": Map(ANY)}
 
 
 @pytest.mark.parametrize(
@@ -140,10 +142,10 @@ def test_an_object_is_a_map_or_a_record_when_asked(imported):
         ("1" + "0" * 22, False),
     ],
 )
-def test_no_digit_is_lost_in_silence(imported, text, is_rounded):
+def test_lost_digits_are_reported(imported, text, is_rounded):
     for document in ('{"a": %s}', '{"a": [%s, "mixed"]}'):
-        said = "\n".join(imported(document % text).notes)
-        assert (f"so {text} is rounded to" in said) == is_rounded
+        notes = "\n".join(imported(document % text).notes)
+        assert (f"so {text} is rounded to" in notes) == is_rounded
     assert imported(f'{{"a": {text}}}', as_text=["a"]).dataset.values == ({"a": text},)
 
 
@@ -170,7 +172,7 @@ def test_a_field_of_mixed_kinds_can_be_kept_as_text(imported):
         ([" "], "it is empty"),
     ],
 )
-def test_bad_input_is_named(imported, lines, message):
+def test_invalid_input_is_reported(imported, lines, message):
     with pytest.raises(UserError, match=r"in\.jsonl: ") as raised:
         imported(*lines)
     assert message in str(raised.value)
@@ -184,7 +186,7 @@ def test_an_empty_path_to_keep_as_text_is_refused(imported):
 def test_the_deepest_tree_allowed_is_read(imported):
     result = imported('{"n":1,"k":' * 99 + '{"n":1}' + "}" * 99)
     assert len(result.dataset.digest) == 64
-    assert types(result) == {"n": INT, "k": Optional(Ref("Root"))}
+    assert field_types(result) == {"n": INT, "k": Optional(Ref("Root"))}
 
 
 def test_sizes_past_the_limits_are_refused(imported, tmp_path, monkeypatch):
@@ -226,25 +228,27 @@ def test_one_document_is_a_payload_and_lines_or_a_folder_are_messages(imported, 
         "Sun Aug 31 15:29:15 +0000 2014",
     ],
 )
-def test_every_spelling_gives_one_instant(text):
+def test_all_time_formats_parse_to_the_same_instant(text):
     assert times.read(text).instant.isoformat() == "2014-08-31T15:29:15+00:00"
 
 
-def _random_maker(lots, depth):
-    """Return a function that makes values of one random shape."""
-    kind = lots.choice(["int", "real", "text", "bool", *(["list", "record", "map"] * depth)])
-    inner = _random_maker(lots, depth - 1) if kind in ("list", "map") else None
-    fields = {key: _random_maker(lots, depth - 1) for key in "abc"} if kind == "record" else {}
+def _random_generator(rng, depth):
+    """Return a function that generates values of one random shape."""
+    kind = rng.choice(["int", "real", "text", "bool", *(["list", "record", "map"] * depth)])
+    make_item = _random_generator(rng, depth - 1) if kind in ("list", "map") else None
+    fields = {key: _random_generator(rng, depth - 1) for key in "abc"} if kind == "record" else {}
     make = {
-        "int": lambda: lots.randrange(-(2**62), 2**62) >> lots.randrange(63),
-        "real": lambda: lots.choice([lots.random(), 3]),
-        "text": lambda: lots.choice(["", "é", "007"]),
-        "bool": lambda: lots.random() < 0.5,
-        "list": lambda: [inner() for _ in range(lots.randrange(3))],
-        "map": lambda: {str(lots.randrange(99)): inner() for _ in range(lots.randrange(3))},
-        "record": lambda: {key: own() for key, own in fields.items() if lots.random() < 0.8},
+        "int": lambda: rng.randrange(-(2**62), 2**62) >> rng.randrange(63),
+        "real": lambda: rng.choice([rng.random(), 3]),
+        "text": lambda: rng.choice(["", "é", "007"]),
+        "bool": lambda: rng.random() < 0.5,
+        "list": lambda: [make_item() for _ in range(rng.randrange(3))],
+        "map": lambda: {str(rng.randrange(99)): make_item() for _ in range(rng.randrange(3))},
+        "record": lambda: {
+            key: make_field() for key, make_field in fields.items() if rng.random() < 0.8
+        },
     }[kind]
-    return lambda: None if lots.random() < 0.1 else make()
+    return lambda: None if rng.random() < 0.1 else make()
 
 
 def _without_nulls(node):
@@ -254,8 +258,8 @@ def _without_nulls(node):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_random_values_come_through_inference_and_its_folder_whole(imported, tmp_path, seed):
-    make = _random_maker(random.Random(seed), 4)
+def test_random_values_survive_inference_saving_and_loading(imported, tmp_path, seed):
+    make = _random_generator(random.Random(seed), 4)
     messages = [{"top": make()} for _ in range(12)]
     result = imported(*messages)
     assert _without_nulls(list(result.dataset.values)) == _without_nulls(messages)
@@ -264,6 +268,6 @@ def test_random_values_come_through_inference_and_its_folder_whole(imported, tmp
 
 
 @pytest.mark.parametrize("name", dataset.built_in())
-def test_a_schema_is_written_as_it_is_read(name):
+def test_a_schema_survives_rendering_and_parsing(name):
     schema = dataset.find(name).schema
     assert avsc.parse(avsc.render(schema)) == schema

@@ -1,4 +1,4 @@
-"""How the manifest of an outside library is read."""
+"""Loading the manifest of an outside library."""
 
 import pytest
 
@@ -20,37 +20,46 @@ vars.features.mine = ["fast"]
 """
 
 
-def folder_with(tmp_path, old="", new=""):
+def write_library(tmp_path, old="", new=""):
     (tmp_path / "src/adapters").mkdir(parents=True, exist_ok=True)
     (tmp_path / "src/adapters/json.rs").write_text("// mine")
     (tmp_path / "worker.toml").write_text(MANIFEST.replace(old, new))
     return tmp_path
 
 
-def key_of(library_id, *folders):
+def build_key(library_id, *folders):
     worker, _ = catalogue.find(catalogue.discover(folders), library_id)
     return Builder(worker, "rustc").key(dataset.find("colorgroup").schema)
 
 
-def test_it_takes_its_models_types_and_packages_but_not_its_claims(tmp_path):
-    _, mine = catalogue.find(catalogue.discover([folder_with(tmp_path)]), "rust/mine")
-    assert (mine.version, mine.packages["serde"], mine.timestamps) == ("1.2.3", "1.0.1", "text")
-    assert "time" in mine.packages and "src/model/json.rs.j2" in mine.sources
-    assert mine.vars["features"]["mine"] == ["fast"] and "serde" in mine.vars["features"]
-    assert (mine.differs, mine.refuses, mine.note, mine.apis) == (None, [], "", ["bytes"])
+def test_a_library_inherits_its_models_types_and_packages_but_not_its_claims(tmp_path):
+    _, library = catalogue.find(catalogue.discover([write_library(tmp_path)]), "rust/mine")
+    assert (library.version, library.packages["serde"], library.timestamps) == (
+        "1.2.3",
+        "1.0.1",
+        "text",
+    )
+    assert "time" in library.packages and "src/model/json.rs.j2" in library.sources
+    assert library.vars["features"]["mine"] == ["fast"] and "serde" in library.vars["features"]
+    assert (library.differs, library.refuses, library.note, library.apis) == (
+        None,
+        [],
+        "",
+        ["bytes"],
+    )
 
 
-def test_its_files_change_its_own_build_and_no_other(tmp_path):
-    folder = folder_with(tmp_path)
-    before = key_of("rust/mine", folder)
+def test_editing_a_library_invalidates_only_its_build(tmp_path):
+    folder = write_library(tmp_path)
+    before = build_key("rust/mine", folder)
     (folder / "src/adapters/json.rs").write_text("// changed")
-    assert key_of("rust/mine", folder) != before
-    assert key_of("rust/serde-json", folder) == key_of("rust/serde-json")
+    assert build_key("rust/mine", folder) != before
+    assert build_key("rust/serde-json", folder) == build_key("rust/serde-json")
 
 
-def test_it_takes_the_place_of_a_library_that_ships_under_its_name(tmp_path):
-    listed = serdemark("list", "--worker", folder_with(tmp_path, ".mine]", ".prost]")).stdout
-    [line] = (line for line in listed.splitlines() if line.startswith("rust/prost "))
+def test_a_library_replaces_the_shipped_one_with_the_same_id(tmp_path):
+    listing = serdemark("list", "--worker", write_library(tmp_path, ".mine]", ".prost]")).stdout
+    [line] = (line for line in listing.splitlines() if line.startswith("rust/prost "))
     assert line.split()[1:3] == ["mine", "1.2.3"]
 
 
@@ -67,9 +76,9 @@ def test_it_takes_the_place_of_a_library_that_ships_under_its_name(tmp_path):
         ("[libraries.mine]", "flags = []\n[libraries.mine]", "flags"),
     ],
 )
-def test_a_mistake_is_named(tmp_path, old, new, message):
+def test_manifest_errors_are_reported(tmp_path, old, new, message):
     with pytest.raises(UserError, match=message):
-        catalogue.discover([folder_with(tmp_path, old, new)])
+        catalogue.discover([write_library(tmp_path, old, new)])
 
 
 @pytest.mark.parametrize(
@@ -77,6 +86,6 @@ def test_a_mistake_is_named(tmp_path, old, new, message):
     [("go", "is not an id"), ("og/x", "unknown language"), ("go/json", "already has go/json")],
 )
 def test_new_refuses_a_name_and_writes_nothing(tmp_path, name, message):
-    done = serdemark("new", name, cwd=tmp_path)
-    assert done.returncode == 2 and message in done.stderr
+    result = serdemark("new", name, cwd=tmp_path)
+    assert result.returncode == 2 and message in result.stderr
     assert not any(tmp_path.iterdir())

@@ -38,11 +38,11 @@ message Order {
 """
 
 
-def with_schema(tmp_path, name, schema, value, **settings):
+def import_with_schema(tmp_path, name, schema, value, **options):
     (tmp_path / name).write_text(schema)
     (tmp_path / "in.json").write_text(json.dumps(value))
     return import_file(
-        tmp_path / "in.json", ImportOptions(schema=tmp_path / name, **settings)
+        tmp_path / "in.json", ImportOptions(schema=tmp_path / name, **options)
     ).dataset
 
 
@@ -51,22 +51,22 @@ def test_an_avro_file_is_a_set_of_messages(tmp_path, codec):
     path = tmp_path / "orders.avro"
     with path.open("wb") as file:
         fastavro.writer(file, AVSC, [ORDER, {**ORDER, "note": None}], codec=codec)
-    data = import_file(path, ImportOptions()).dataset
-    assert data.messages and data.values == (ORDER, {**ORDER, "note": None})
+    dataset = import_file(path, ImportOptions()).dataset
+    assert dataset.messages and dataset.values == (ORDER, {**ORDER, "note": None})
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(UserError, match="cannot be read"):
         import_file(path, ImportOptions())
 
 
 @pytest.mark.parametrize("note", ["é", {"string": "é"}])
-def test_an_avsc_types_json_values(tmp_path, note):
+def test_an_avsc_gives_json_values_their_types(tmp_path, note):
     value = {"id": ORDER["id"], "at": 1500, "note": note, "tag": "AP8="}
-    assert with_schema(tmp_path, "s.avsc", json.dumps(AVSC), value).values == (ORDER,)
-    with pytest.raises(UserError, match=r'id is "7", but the schema asks for a long'):
-        with_schema(tmp_path, "s.avsc", json.dumps(AVSC), {**value, "id": "7"})
+    assert import_with_schema(tmp_path, "s.avsc", json.dumps(AVSC), value).values == (ORDER,)
+    with pytest.raises(UserError, match=r'id is "7", but the schema requires a long'):
+        import_with_schema(tmp_path, "s.avsc", json.dumps(AVSC), {**value, "id": "7"})
 
 
-def test_a_proto_keeps_its_numbers_and_the_values_their_keys(tmp_path):
+def test_a_proto_keeps_its_field_numbers_and_the_documents_keys(tmp_path):
     value = {
         "orderId": str(2**60 + 1),
         "state": "PAID",
@@ -75,8 +75,8 @@ def test_a_proto_keeps_its_numbers_and_the_values_their_keys(tmp_path):
         "at": "1970-01-01T00:00:01.000001Z",
         "card": "x",
     }
-    data = with_schema(tmp_path, "s.proto", PROTO, value)
-    assert data.values[0] == {
+    dataset = import_with_schema(tmp_path, "s.proto", PROTO, value)
+    assert dataset.values[0] == {
         **value,
         "orderId": 2**60 + 1,
         "lines": [{"unit_count": -2}, {"unit_count": None}],
@@ -84,11 +84,11 @@ def test_a_proto_keeps_its_numbers_and_the_values_their_keys(tmp_path):
         "at": 1_000_001,
         "bank": None,
     }
-    fields = {field.number: field.type for field in data.schema.records["Order"]}
+    fields = {field.number: field.type for field in dataset.schema.records["Order"]}
     assert fields[7] == Scalar("int64", big=True) and fields[2] == Enum("State", ("NEW", "PAID"))
     assert fields[5] == Map(Scalar("bytes")) and isinstance(fields[4], Array)
     assert fields[9] == Optional(Scalar("string"))
-    on_wire = data.form_for("protobuf")
+    on_wire = dataset.form_for("protobuf")
     assert on_wire.schema.records["Line"][0].type == Scalar("int32", proto_kind="zigzag")
     assert on_wire.values[0]["state"] == 5
     assert on_wire.values[0]["blobs"] == [{"key": 4, "value": b"\x00\xff"}]
@@ -102,6 +102,6 @@ def test_a_proto_keeps_its_numbers_and_the_values_their_keys(tmp_path):
         (PROTO, {"nothing": 1}, 'no field named "nothing"'),
     ],
 )
-def test_trouble_with_a_proto_is_named(tmp_path, schema, value, message):
+def test_proto_errors_are_reported(tmp_path, schema, value, message):
     with pytest.raises(UserError, match=message):
-        with_schema(tmp_path, "s.proto", schema, value)
+        import_with_schema(tmp_path, "s.proto", schema, value)

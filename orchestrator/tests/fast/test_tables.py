@@ -1,4 +1,4 @@
-"""Tables, as people and spreadsheets save them."""
+"""Importing CSV and TSV files as people and spreadsheets write them."""
 
 import gzip
 import tracemalloc
@@ -45,10 +45,10 @@ VARIANTS = {
 
 @pytest.fixture
 def table(tmp_path):
-    def read(content, name="in.csv", **settings):
+    def read(content, name="in.csv", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_file(path, ImportOptions(**settings))
+        return import_file(path, ImportOptions(**options))
 
     return read
 
@@ -58,14 +58,14 @@ def rows(result):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_a_variant_gives_the_clean_file_s_result(table, variant):
+def test_each_variant_imports_like_the_clean_file(table, variant):
     result = table(VARIANTS[variant])
     assert rows(result) == [{**ROWS[0], "paid": True}, {**ROWS[1], "paid": False}]
     assert result.dataset.digest == table(CLEAN).dataset.digest
 
 
 @pytest.mark.parametrize(
-    ("text", "flag", "settings", "expected"),
+    ("text", "flag", "options", "expected"),
     [
         ("a;b\nx;1,234\n", "--decimal", {"decimal": "comma"}, 1.234),
         ("a;b\nx;1,234\n", "--decimal", {"decimal": "point"}, 1234),
@@ -79,10 +79,10 @@ def test_a_variant_gives_the_clean_file_s_result(table, variant):
         ("# one, two\na,b\nx,y\n", "--header-row 2", {"header_row": 2}, "y"),
     ],
 )
-def test_an_ambiguous_file_names_the_flag_that_settles_it(table, text, flag, settings, expected):
+def test_an_ambiguous_file_names_the_flag_that_resolves_it(table, text, flag, options, expected):
     with pytest.raises(UserError, match=flag):
         table(text)
-    assert list(rows(table(text, **settings))[0].values())[1] == expected
+    assert list(rows(table(text, **options))[0].values())[1] == expected
 
 
 @pytest.mark.parametrize(
@@ -97,18 +97,18 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(table, text, flag, set
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "gzip"),
     ],
 )
-def test_a_broken_table_is_named(table, text, message):
+def test_a_malformed_table_is_reported(table, text, message):
     with pytest.raises(UserError, match=message):
         table(text)
 
 
-def test_a_stray_cell_and_a_total_are_pointed_out(table):
+def test_an_outlier_cell_and_a_total_row_get_warnings(table):
     notes = " ".join(table("k,n\na,1\nb,2\nc,#DIV/0!\nd,4\nTotal,7\n").notes)
     assert "'n' is text, since line 4 holds '#DIV/0!'" in notes and "line 6 looks like" in notes
 
 
-def column(table, cells, **settings):
-    result = table("k\tv\n" + "".join(f"x\t{cell}\n" for cell in cells), **settings)
+def column(table, cells, **options):
+    result = table("k\tv\n" + "".join(f"x\t{cell}\n" for cell in cells), **options)
     return [row["v"] for row in rows(result)], "\n".join(result.notes)
 
 
@@ -127,7 +127,7 @@ def test_a_column_that_may_not_be_numbers_stays_text(table, cells):
 
 
 @pytest.mark.parametrize(
-    ("cells", "settings", "expected", "shown"),
+    ("cells", "options", "expected", "note"),
     [
         (["1 250", "701 222 333"], {}, [1250, 701222333], "'1 250' is read as 1250"),
         (["1.300.100.100", "1.000"], {}, [1300100100, 1000], "'1.300.100.100' is read as 13"),
@@ -138,9 +138,9 @@ def test_a_column_that_may_not_be_numbers_stays_text(table, cells):
         (["31/01/70"], {}, [30 * 86_400_000], "'31/01/70' is read as 1970-01-31"),
     ],
 )
-def test_a_changed_spelling_is_shown_beside_its_value(table, cells, settings, expected, shown):
-    values, notes = column(table, cells, **settings)
-    assert values == expected and f"In column 'v', {shown}" in notes
+def test_a_converted_cell_is_shown_with_its_value(table, cells, options, expected, note):
+    values, notes = column(table, cells, **options)
+    assert values == expected and f"In column 'v', {note}" in notes
 
 
 def test_a_plain_table_gets_only_its_header_shown(table):
@@ -150,7 +150,7 @@ def test_a_plain_table_gets_only_its_header_shown(table):
     ]
 
 
-def test_a_cell_with_both_marks_settles_a_file_with_semicolons(table):
+def test_a_cell_with_both_marks_disambiguates_a_semicolon_file(table):
     assert rows(table("a;b\n2,750;1,000.5\n")) == [{"a": 2750, "b": 1000.5}]
 
 
@@ -166,7 +166,7 @@ def test_a_cell_with_both_marks_settles_a_file_with_semicolons(table):
         ("Title: sales\nYear: 2024\nk,n\na,1\n", {"k": "a", "n": 1}),
     ],
 )
-def test_the_header_is_told_from_what_stands_above_it(table, text, first):
+def test_the_header_is_found_below_titles_and_comments(table, text, first):
     assert rows(table(text))[0] == first
 
 
@@ -201,42 +201,44 @@ def test_one_column_may_hold_commas(table):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-be", "utf-32"])
-def test_a_late_first_accent_is_read_and_any_encoding_but_utf_8_is_named(table, encoding):
+def test_a_late_first_accent_is_decoded_and_non_utf_8_encodings_are_reported(table, encoding):
     result = table(("k,v\n" + f"a,{'b' * 997}\n" * 300 + "z,Zoë\n").encode(encoding))
     assert rows(result)[-1]["v"] == "Zoë"
     assert any("is not UTF-8" in note for note in result.notes) == (encoding != "utf-8")
 
 
-def test_a_damaged_byte_in_utf_8_is_never_read_in_silence(table):
+def test_an_invalid_byte_in_utf_8_is_reported(table):
     assert "read as Windows-1252" in " ".join(table("k,v\nZoë,".encode() + b"\xff\n").notes)
 
 
-def numbered(count):
-    return "n,word\n" + "".join(f"{n},w{n}\n" for n in range(count))
+def numbered_table(count):
+    return "n,word\n" + "".join(f"{index},w{index}\n" for index in range(count))
 
 
 def test_a_sample_is_seeded_spread_over_the_table_and_in_its_order(table):
-    result = table(numbered(2000), sample=50)
-    taken = [row["n"] for row in rows(result)]
-    assert len(taken) == 50 and taken == sorted(taken) and taken[0] < 200 < 1800 < taken[-1]
+    result = table(numbered_table(2000), sample=50)
+    sampled = [row["n"] for row in rows(result)]
+    assert (
+        len(sampled) == 50 and sampled == sorted(sampled) and sampled[0] < 200 < 1800 < sampled[-1]
+    )
     assert "50 of the 2,000 rows" in result.notes[0]
-    assert table(numbered(2000), sample=50).dataset.digest == result.dataset.digest
+    assert table(numbered_table(2000), sample=50).dataset.digest == result.dataset.digest
 
 
-def test_only_a_table_past_the_size_limit_is_sampled_unasked(table, monkeypatch):
-    assert len(rows(table(numbered(2000)))) == 2000
+def test_only_a_table_over_the_size_limit_is_sampled_by_default(table, monkeypatch):
+    assert len(rows(table(numbered_table(2000)))) == 2000
     monkeypatch.setattr(tables, "MAX_PAYLOAD_BYTES", 10_000)
-    assert len(rows(table(numbered(2000)))) == 1000
+    assert len(rows(table(numbered_table(2000)))) == 1000
 
 
-def test_a_broken_row_outside_the_sample_is_named(table):
+def test_a_malformed_row_outside_the_sample_is_reported(table):
     with pytest.raises(UserError, match="line 2002, column 3"):
-        table(numbered(2000) + "1,2,3\n", sample=1)
+        table(numbered_table(2000) + "1,2,3\n", sample=1)
 
 
 def test_sampling_holds_neither_all_rows_nor_a_large_buffer(table):
     table(CLEAN)
-    content = numbered(50_000).encode()
+    content = numbered_table(50_000).encode()
     tracemalloc.start()
     try:
         table(content, sample=10)

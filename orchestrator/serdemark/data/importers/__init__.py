@@ -1,1 +1,1 @@
-"""From the files that a user has to a dataset."""
+"""Import a user's files as datasets."""

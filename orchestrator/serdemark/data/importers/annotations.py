@@ -1,9 +1,10 @@
-"""Mark in a user's own schema what its values turn out to need."""
+"""Add the annotations that a user's values require to the user's schema."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from serdemark.data.avsc import branch_name
@@ -22,40 +23,49 @@ from serdemark.data.schema import (
 
 
 def widen(schema: Schema, values: Iterable[Any]) -> Schema:
-    """A long that passes 2^53 becomes `big`, and a timestamp gets microseconds if it has any.
+    """Return the schema with the annotations that the values require.
 
-    A field that is absent more often than it is null is left out when it has no value.
+    A long beyond 2^53 becomes `big`, and a timestamp gets microseconds if any value has them. A
+    field that is more often absent than null is omitted when it has no value.
     """
-    lead_of_absent: Counter[tuple[str, str]] = Counter()
+    absent_minus_null: Counter[tuple[str, str]] = Counter()
 
-    def needs(type_: Type, node: Any, place: tuple[str, str]) -> Iterator[tuple[str, str]]:
+    def narrow_fields(
+        type_: Type, node: Any, field_id: tuple[str, str]
+    ) -> Iterator[tuple[str, str]]:
         match type_, node:
             case Optional(inner), _:
-                yield from needs(inner, node, place)
+                yield from narrow_fields(inner, node, field_id)
             case (Array(inner), list()) | (Map(inner), dict()):
                 for item in node.values() if isinstance(node, dict) else node:
-                    yield from needs(inner, item, place)
+                    yield from narrow_fields(inner, item, field_id)
             case Ref(name), dict():
                 for field in schema.records[name]:
                     if node.get(field.wire) is None:
-                        lead_of_absent[name, field.wire] += -1 if field.wire in node else 1
-                    yield from needs(field.type, node.get(field.wire), (name, field.wire))
+                        absent_minus_null[name, field.wire] += -1 if field.wire in node else 1
+                    yield from narrow_fields(field.type, node.get(field.wire), (name, field.wire))
             case Union(branches), dict():
                 for branch in branches:
-                    yield from needs(branch, node.get(branch_name(branch)), place)
+                    yield from narrow_fields(branch, node.get(branch_name(branch)), field_id)
             case Scalar(kind="int64"), int() if abs(node) > 2**53:
-                yield place
+                yield field_id
             case Scalar(kind="timestamp"), str() if _has_micros(node):
-                yield place
+                yield field_id
 
-    wanted = {place for value in values for place in needs(Ref(schema.root), value, ("", ""))}
+    too_narrow = {
+        field_id
+        for value in values
+        for field_id in narrow_fields(Ref(schema.root), value, ("", ""))
+    }
 
     def widened(record: str, field: Field) -> Field:
-        is_left_out = lead_of_absent[record, field.wire] > 0 and is_nullable(field.type)
-        type_ = _wider(field.type) if (record, field.wire) in wanted else field.type
-        return replace(field, type=type_, omit_null=field.omit_null or is_left_out)
+        is_omitted = absent_minus_null[record, field.wire] > 0 and is_nullable(field.type)
+        type_ = _wider(field.type) if (record, field.wire) in too_narrow else field.type
+        return replace(field, type=type_, omit_null=field.omit_null or is_omitted)
 
-    records = {name: tuple(widened(name, f) for f in own) for name, own in schema.records.items()}
+    records = {
+        name: tuple(map(partial(widened, name), fields)) for name, fields in schema.records.items()
+    }
     return Schema(schema.root, records)
 
 

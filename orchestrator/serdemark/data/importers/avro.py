@@ -1,4 +1,4 @@
-"""Give values the user's own Avro schema."""
+"""Apply the user's Avro schema to imported values."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,35 +7,37 @@ from serdemark.data import avsc
 from serdemark.data.importers import container
 from serdemark.data.importers.annotations import widen
 from serdemark.data.importers.documents import Document
-from serdemark.data.importers.normalizer import Conformer
-from serdemark.data.importers.typed import Typed, wrapped
+from serdemark.data.importers.normalizer import Normalizer
+from serdemark.data.importers.typed import Typed
 from serdemark.data.schema import Alternative, Schema, leaves
 from serdemark.spec import DateOrder
 
 
-def typed(
-    document: Any, parsed: avsc.Parsed, kept: Sequence[Document], order: DateOrder | None
+def apply_schema(
+    schema_json: Any, parsed: avsc.Parsed, documents: Sequence[Document], order: DateOrder | None
 ) -> Typed:
-    """`document` is the schema as the user wrote it."""
-    conformer = Conformer(parsed.schema, parsed, order)
+    """Normalize the documents for `parsed`. `schema_json` is the schema as the user wrote it."""
+    normalizer = Normalizer(parsed.schema, parsed, order)
     wrapper = avsc.WRAPPER if parsed.is_wrapped else None
-    spelled = [one._replace(value=conformer.root(wrapped(one.value, wrapper))) for one in kept]
-    schema = widen(parsed.schema, (one.value for one in spelled))
+    normalized = normalizer.normalize_all(documents, wrapper)
+    schema = widen(parsed.schema, (document.value for document in normalized))
     if _has_annotations(schema):
-        return Typed(schema, spelled, wrapper)
-    root = next((full for full, own in parsed.names.items() if own == schema.root), None)
-    read = container.message_reader(document, root)
+        return Typed(schema, normalized, wrapper)
+    root = next(
+        (full_name for full_name, name in parsed.names.items() if name == schema.root), None
+    )
+    read = container.message_reader(schema_json, root)
     return Typed(
         schema,
-        spelled,
+        normalized,
         wrapper,
         format="avro",
-        read=lambda data: conformer.root(wrapped(read(data), wrapper)),
+        read=lambda data: normalizer.normalize(read(data), wrapper),
     )
 
 
 def _has_annotations(schema: Schema) -> bool:
-    """Those of a dataset's schema mean nothing to Avro, whose own reading would be another."""
+    """Whether the schema uses serdemark's annotations, which an Avro reader would ignore."""
     return any(
         field.wire != field.name
         or isinstance(field, Alternative)

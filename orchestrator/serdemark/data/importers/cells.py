@@ -1,4 +1,4 @@
-"""Give a table's cells their types, column by column."""
+"""Infer the type of each table column, and parse its cells."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,117 +8,134 @@ from serdemark.data import times
 from serdemark.errors import UserError
 from serdemark.spec import Decimal, ImportOptions
 
-_SPACES = " \u00a0\u202f\u2009'’"
-_MISSING = {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "\\n"}
+_GROUP_SEPARATORS = " \u00a0\u202f\u2009'’"
+_NULL_MARKERS = {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "\\n"}
 _BOOLEANS = {"true": True, "false": False}
-_INTEGERS = range(-(2**63), 2**64)
-_CODE = re.compile(r"0\d+$")
+_INTEGER_RANGE = range(-(2**63), 2**64)
+_ZERO_PADDED = re.compile(r"0\d+$")
 _OCTET = r"(25[0-5]|2[0-4]\d|1?\d?\d)"
-_ADDRESS = re.compile(rf"{_OCTET}(\.{_OCTET}){{3}}")
+_IP_ADDRESS = re.compile(rf"{_OCTET}(\.{_OCTET}){{3}}")
 _PHONE = re.compile(r"\d{3}( \d{3}){2,3}")
-_LETTERED_CODE = re.compile(r"\d\d+[eE]\d+")
+_EXPONENT_LIKE_CODE = re.compile(r"\d\d+[eE]\d+")
 _VERSION = re.compile(r"\d+\.\d*[1-9]0+")
-_LONGEST_NUMBER = 60
+_MAX_NUMBER_LENGTH = 60
 _SNIFFED_CELLS = 100
-_MOSTLY = 0.6
+_MAJORITY = 0.6
 
 
-def _number(mark: str, group: str) -> re.Pattern[str]:
-    """A leading zero or a plus marks a code or a phone number, which stays a string."""
-    whole = rf"0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}})+"
+def _number_pattern(mark: str, group: str) -> re.Pattern[str]:
+    """Match a number. A leading zero or plus sign indicates a code or phone number instead."""
+    integer = rf"0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}{_GROUP_SEPARATORS}]\d{{3}})+"
     return re.compile(
-        rf"[-−]?(?:(?:{whole})(?:[{mark}]\d+)?|[{mark}]\d+)(?:[eE][-+]?\d\d?)?", re.ASCII
+        rf"[-−]?(?:(?:{integer})(?:[{mark}]\d+)?|[{mark}]\d+)(?:[eE][-+]?\d\d?)?", re.ASCII
     )
 
 
-_NUMBERS: dict[Decimal, re.Pattern[str]] = {"point": _number(".", ","), "comma": _number(",", ".")}
+_NUMBER_PATTERNS: dict[Decimal, re.Pattern[str]] = {
+    "point": _number_pattern(".", ","),
+    "comma": _number_pattern(",", "."),
+}
 
 
-def is_data(cell: str) -> bool:
-    """Tell whether a cell is a number or a date."""
+def is_number_or_date(cell: str) -> bool:
     text = cell.strip()
-    return any(number.fullmatch(text) for number in _NUMBERS.values()) or bool(times.read(text))
+    is_number = any(pattern.fullmatch(text) for pattern in _NUMBER_PATTERNS.values())
+    return is_number or bool(times.read(text))
 
 
-def typed(
+def parse_columns(
     columns: Mapping[str, Sequence[str]],
     lines: Sequence[int],
     delimiter: str,
     options: ImportOptions,
-    said: list[str],
+    notes: list[str],
 ) -> dict[str, list[Any]]:
     """Return numbers, booleans or strings for each column. An empty cell is null."""
-    present = {
-        name: {text for cell in cells if (text := cell.strip()).lower() not in _MISSING}
+    distinct = {
+        name: {text for cell in cells if (text := cell.strip()).lower() not in _NULL_MARKERS}
         for name, cells in columns.items()
         if name not in options.as_text
     }
-    marks = {name: _marks(texts, options.decimal) for name, texts in present.items() if texts}
-    for name, fitting in marks.items():
-        if fitting and not options.decimal and (doubt := _doubt(present[name])):
+    marks = {
+        name: _valid_marks(texts, options.decimal) for name, texts in distinct.items() if texts
+    }
+    for name, candidates in marks.items():
+        if candidates and not options.decimal and (reason := _non_numeric_reason(distinct[name])):
             marks[name] = []
-            said.append(f"Column {name!r} stays text, since {doubt}. --decimal makes it numbers.")
-    sure = {own[0] for own in marks.values() if len(own) == 1}
+            notes.append(f"Column {name!r} stays text, since {reason}. --decimal makes it numbers.")
+    certain_marks = {candidates[0] for candidates in marks.values() if len(candidates) == 1}
     if delimiter == ";" and not options.decimal:
-        _check_commas({n: columns[n] for n, own in marks.items() if "point" in own}, lines, sure)
-    result: dict[str, list[Any]] = {}
+        with_point = {name: columns[name] for name in marks if "point" in marks[name]}
+        _check_commas(with_point, lines, certain_marks)
+    values: dict[str, list[Any]] = {}
     for name, cells in columns.items():
-        texts, meanings = present.get(name, set()), None
+        texts, parsed = distinct.get(name, set()), None
         if texts and all(text.lower() in _BOOLEANS for text in texts):
-            meanings = {text: _BOOLEANS[text.lower()] for text in texts}
-        elif own := marks.get(name):
-            mark = own[0] if len(own) == 1 else _settle(name, cells, lines, sure, delimiter)
-            meanings = _numbers(texts, mark)
-        if meanings:
-            result[name] = [meanings.get(cell.strip()) for cell in cells]
-        else:
-            result[name] = [cell or None for cell in cells]
-    return result
+            parsed = {text: _BOOLEANS[text.lower()] for text in texts}
+        elif marks.get(name):
+            mark = marks[name][0]
+            if len(marks[name]) > 1:
+                mark = _resolve_mark(name, cells, lines, certain_marks, delimiter)
+            parsed = _parse_numbers(texts, mark)
+        values[name] = [parsed.get(cell.strip()) if parsed else cell or None for cell in cells]
+    return values
 
 
-def strays(columns: Mapping[str, Sequence[Any]], lines: Sequence[int]) -> list[str]:
-    """Warn of each column of strings that a few cells keep from being numbers or dates."""
+def outlier_warnings(columns: Mapping[str, Sequence[Any]], lines: Sequence[int]) -> list[str]:
+    """Warn of each text column that would be numbers or dates but for a few cells."""
     warnings = []
     for name, cells in columns.items():
-        texts = [(at, cell) for at, cell in zip(lines, cells, strict=True) if isinstance(cell, str)]
-        first = [is_data(cell) for _, cell in texts[:_SNIFFED_CELLS]]
-        if sum(first) > _MOSTLY * len(first) and not any(_CODE.match(cell) for _, cell in texts):
-            odd = next(((at, cell) for at, cell in texts if not is_data(cell)), None)
-            if odd:
+        texts = [
+            (line, cell) for line, cell in zip(lines, cells, strict=True) if isinstance(cell, str)
+        ]
+        is_parsable = [is_number_or_date(cell) for _, cell in texts[:_SNIFFED_CELLS]]
+        if sum(is_parsable) > _MAJORITY * len(is_parsable) and not any(
+            _ZERO_PADDED.match(cell) for _, cell in texts
+        ):
+            outlier = next(
+                ((line, cell) for line, cell in texts if not is_number_or_date(cell)), None
+            )
+            if outlier:
                 warnings.append(
-                    f"Warning: column {name!r} is text, since line {odd[0]} holds {odd[1][:40]!r}."
+                    f"Warning: column {name!r} is text, since line {outlier[0]} holds "
+                    f"{outlier[1][:40]!r}."
                 )
     return warnings
 
 
-def _marks(texts: set[str], told: Decimal | None) -> list[Decimal]:
-    """Return the decimal marks under which all of these are numbers."""
+def _valid_marks(texts: set[str], explicit_mark: Decimal | None) -> list[Decimal]:
+    """Return the decimal marks with which every text is a number."""
     return [
         mark
-        for mark, pattern in _NUMBERS.items()
-        if told in (None, mark)
-        and all(len(text) <= _LONGEST_NUMBER and pattern.fullmatch(text) for text in texts)
+        for mark, pattern in _NUMBER_PATTERNS.items()
+        if explicit_mark in (None, mark)
+        and all(len(text) <= _MAX_NUMBER_LENGTH and pattern.fullmatch(text) for text in texts)
     ]
 
 
-def _settle(
-    name: str, cells: Sequence[str], lines: Sequence[int], sure: set[Decimal], delimiter: str
+def _resolve_mark(
+    name: str,
+    cells: Sequence[str],
+    lines: Sequence[int],
+    certain_marks: set[Decimal],
+    delimiter: str,
 ) -> Decimal:
-    """Read a column such as 1,234 or 1.234 by the mark of the other columns."""
-    place = next((at for at, cell in enumerate(cells) if "," in cell or "." in cell), None)
-    if len(sure) == 1:
-        return next(iter(sure))
-    if place is None or (delimiter == "," and not sure and not any("," in c for c in cells)):
+    """Resolve an ambiguous column, such as 1,234 or 1.234, by the other columns' mark."""
+    row = next((row for row, cell in enumerate(cells) if "," in cell or "." in cell), None)
+    if len(certain_marks) == 1:
+        return next(iter(certain_marks))
+    if row is None or (delimiter == "," and not certain_marks and "," not in "".join(cells)):
         return "point"
-    raise _two_readings(name, cells[place], lines[place])
+    raise _ambiguous_mark_error(name, cells[row], lines[row])
 
 
 def _check_commas(
-    columns: Mapping[str, Sequence[str]], lines: Sequence[int], sure: set[Decimal]
+    columns: Mapping[str, Sequence[str]], lines: Sequence[int], certain_marks: set[Decimal]
 ) -> None:
-    """Semicolons go with decimal commas, so 1.5 does not show that 1,250 is a whole number.
+    """Reject commas that could be decimal marks in a semicolon-delimited table.
 
-    A cell such as 1,250.5 or 1,250,000 does.
+    Such tables usually have decimal commas, so 1.5 does not prove that 1,250 is an integer. A cell
+    such as 1,250.5 or 1,250,000 does.
     """
     commas = [
         (name, cell, line)
@@ -126,35 +143,41 @@ def _check_commas(
         for cell, line in zip(cells, lines, strict=True)
         if "," in cell
     ]
-    if commas and "point" in sure and all(_marks({c.strip()}, "comma") for _, c, _ in commas):
-        raise _two_readings(*commas[0])
+    could_be_decimal = _valid_marks({cell.strip() for _, cell, _ in commas}, "comma")
+    if commas and "point" in certain_marks and could_be_decimal:
+        raise _ambiguous_mark_error(*commas[0])
 
 
-def _two_readings(name: str, cell: str, line: int) -> UserError:
+def _ambiguous_mark_error(name: str, cell: str, line: int) -> UserError:
     return UserError(
         f"line {line}, column {name!r}: the mark in {cell.strip()} could be a decimal one or a "
         "thousands one. Give --decimal point or --decimal comma."
     )
 
 
-def _doubt(texts: set[str]) -> str | None:
-    """Say why a column that could be read as numbers may well hold something else."""
-    if all(map(_ADDRESS.fullmatch, texts)):
+def _non_numeric_reason(texts: set[str]) -> str | None:
+    """Return why a column that parses as numbers is probably something else, if it is."""
+    if all(map(_IP_ADDRESS.fullmatch, texts)):
         return f"{min(texts)} may be an IP address"
     if all(map(_PHONE.fullmatch, texts)) and len(set(map(len, texts))) == 1:
         return f"{min(texts)} may be a phone number"
-    if code := min(filter(_LETTERED_CODE.fullmatch, texts), default=None):
+    if code := min(filter(_EXPONENT_LIKE_CODE.fullmatch, texts), default=None):
         return f"{code} may be a code"
-    if twins := [text for text in filter(_VERSION.fullmatch, texts) if text.rstrip("0") in texts]:
-        return f"{min(twins)} and {min(twins).rstrip('0')} would become one number"
+    if versions := [
+        text for text in filter(_VERSION.fullmatch, texts) if text.rstrip("0") in texts
+    ]:
+        return f"{min(versions)} and {min(versions).rstrip('0')} would become one number"
     return None
 
 
-def _numbers(texts: set[str], mark: Decimal) -> dict[str, Any] | None:
-    """Return each text's number, or None where an integer is too long to be anything but a code."""
+def _parse_numbers(texts: set[str], mark: Decimal) -> dict[str, Any] | None:
+    """Map each text to its number. Return None if an integer is so long that it is a code."""
     group, decimal = ",." if mark == "point" else ".,"
-    plain = str.maketrans(f"{decimal}−", ".-", group + _SPACES)
-    spelled = {text: text.translate(plain) for text in texts}
-    numbers = {t: int(s) if s.lstrip("-").isdigit() else float(s) for t, s in spelled.items()}
-    fits = all(isinstance(number, float) or number in _INTEGERS for number in numbers.values())
-    return numbers if fits else None
+    translation = str.maketrans(f"{decimal}−", ".-", group + _GROUP_SEPARATORS)
+    numbers = {}
+    for text in texts:
+        literal = text.translate(translation)
+        number = numbers[text] = int(literal) if literal.lstrip("-").isdigit() else float(literal)
+        if isinstance(number, int) and number not in _INTEGER_RANGE:
+            return None
+    return numbers

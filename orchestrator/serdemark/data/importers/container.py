@@ -1,4 +1,4 @@
-"""Read Avro's binary form: a container file, or one message."""
+"""Read Avro's binary encoding: a container file, or a single message."""
 
 import io
 import itertools
@@ -19,42 +19,44 @@ MAGIC = b"Obj\x01"
 
 
 def read(data: bytes) -> tuple[Any, Iterator[Document]]:
-    """Return its schema, and its records as they are stored."""
-    with _damage():
+    """Return a container file's schema, and its records without logical types applied."""
+    with _reporting_corruption():
         blocks: Any = fastavro.block_reader(io.BytesIO(data))
-        document = json.loads(blocks.metadata["avro.schema"])
-        stored = fastavro.parse_schema(_as_stored(document, itertools.count()))
+        schema_json = json.loads(blocks.metadata["avro.schema"])
+        raw_schema = fastavro.parse_schema(_raw_schema(schema_json, itertools.count()))
 
     def records() -> Iterator[Document]:
-        number = total = 0
-        with _damage():
+        number = total_size = 0
+        with _reporting_corruption():
             for block in blocks:
                 for _ in range(block.num_records):
                     start = block.bytes_.tell()
-                    value = fastavro.schemaless_reader(block.bytes_, stored)
+                    value = fastavro.schemaless_reader(block.bytes_, raw_schema)
                     size = block.bytes_.tell() - start
-                    number, total = number + 1, total + size
-                    files.check_total(total)
+                    number, total_size = number + 1, total_size + size
+                    files.check_total_size(total_size)
                     yield Document(value, f"record {number}", size)
 
-    return document, records()
+    return schema_json, records()
 
 
-def message_reader(document: Any, root: str | None) -> Callable[[bytes], Any]:
-    """Return a function that reads one message, of the named type or else of the whole schema."""
-    # An empty array, which is one byte, can hold the definitions of the named types.
-    named = [{"type": "array", "items": node} for node in definitions(document)] if root else []
-    types = enumerate([*named, root or document])
-    fields = [{"name": f"field{place}", "type": type_} for place, type_ in types]
-    holder = {"type": "record", "name": "SerdemarkHolder", "fields": fields}
+def message_reader(schema_json: Any, root: str | None) -> Callable[[bytes], Any]:
+    """Return a function that decodes one message of type `root`, or of the whole schema."""
+    # Named types are defined as the items of empty arrays, which take one byte each.
+    preamble = (
+        [{"type": "array", "items": node} for node in definitions(schema_json)] if root else []
+    )
+    types = enumerate([*preamble, root or schema_json])
+    fields = [{"name": f"field{index}", "type": type_} for index, type_ in types]
+    wrapper = {"type": "record", "name": "SerdemarkHolder", "fields": fields}
     try:
-        stored = fastavro.parse_schema(_as_stored(holder, itertools.count()))
+        raw_schema = fastavro.parse_schema(_raw_schema(wrapper, itertools.count()))
     except Exception as error:  # fastavro raises errors of many unrelated types
-        raise UserError(f"this is no valid Avro schema ({error}). Mend it there.") from error
+        raise UserError(f"this is not a valid Avro schema ({error}). Fix it.") from error
 
     def read_message(data: bytes) -> Any:
-        stream = io.BytesIO(bytes(len(named)) + data)
-        record: Any = fastavro.schemaless_reader(stream, stored)
+        stream = io.BytesIO(bytes(len(preamble)) + data)
+        record: Any = fastavro.schemaless_reader(stream, raw_schema)
         if stream.read(1):
             raise ValueError("bytes are left after the message")
         return record[fields[-1]["name"]]
@@ -62,35 +64,35 @@ def message_reader(document: Any, root: str | None) -> Callable[[bytes], Any]:
     return read_message
 
 
-def _as_stored(node: Any, numbers: Iterator[int]) -> Any:
-    """Return a schema of the same bytes, which applies no logical type and tells each branch.
+def _raw_schema(node: Any, counter: Iterator[int]) -> Any:
+    """Return a schema for the same bytes that drops logical types and reveals union branches.
 
-    A branch of a union is put in a record whose only field is named for its place.
+    Each branch is wrapped in a record whose only field is named after the branch's index.
     """
     if isinstance(node, list):
-        branches = [_as_stored(branch, numbers) for branch in node]
-        if len(branches) == 2 and any(own in ("null", {"type": "null"}) for own in branches):
+        branches = [_raw_schema(branch, counter) for branch in node]
+        if len(branches) == 2 and any(branch in ("null", {"type": "null"}) for branch in branches):
             return branches
         return [
             {
                 "type": "record",
-                "name": f"SerdemarkBranch{next(numbers)}",
-                "fields": [{"name": numbered_branch(place), "type": branch}],
+                "name": f"SerdemarkBranch{next(counter)}",
+                "fields": [{"name": numbered_branch(index), "type": branch}],
             }
-            for place, branch in enumerate(branches)
+            for index, branch in enumerate(branches)
         ]
     if not isinstance(node, dict):
         return node
-    kept = {key: own for key, own in node.items() if key not in ("logicalType", "default")}
-    for key in kept.keys() & {"type", "items", "values"}:
-        kept[key] = _as_stored(kept[key], numbers)
-    if "fields" in kept:
-        kept["fields"] = [_as_stored(field, numbers) for field in kept["fields"]]
-    return kept
+    raw = {key: value for key, value in node.items() if key not in ("logicalType", "default")}
+    for key in raw.keys() & {"type", "items", "values"}:
+        raw[key] = _raw_schema(raw[key], counter)
+    if "fields" in raw:
+        raw["fields"] = [_raw_schema(field, counter) for field in raw["fields"]]
+    return raw
 
 
 @contextmanager
-def _damage() -> Iterator[None]:
+def _reporting_corruption() -> Iterator[None]:
     try:
         yield
     except UserError:

@@ -1,9 +1,9 @@
-"""Read JSON: one document, or several in a row."""
+"""Parse JSON text: one document, or a sequence of them."""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, NoReturn
 
 from serdemark.data.importers import files
@@ -11,22 +11,25 @@ from serdemark.data.importers.limits import MAX_DEPTH, MAX_PAYLOAD_BYTES, MEGABY
 from serdemark.data.values import parse_double
 from serdemark.errors import UserError
 
-_SPACE = re.compile(r"[ \t\r\n\ufeff]*")
+_WHITESPACE = re.compile(r"[ \t\r\n\ufeff]*")
 
 
 class Document(NamedTuple):
-    """A parsed value, where to find it, and about how many bytes it took."""
+    """A parsed value, its location in the file, and its approximate size in bytes."""
 
     value: Any
-    where: str
+    location: str
     size: int
 
+    def map(self, convert: Callable[..., Any], *args: Any) -> "Document":
+        return self._replace(value=convert(self.value, *args))
 
-def too_deep() -> UserError:
+
+def too_deep_error() -> UserError:
     return UserError(f"it is nested over {MAX_DEPTH} deep, which is the limit. Flatten it.")
 
 
-def too_large() -> UserError:
+def too_large_error() -> UserError:
     return UserError(
         f"one payload holds over {MAX_PAYLOAD_BYTES // MEGABYTE} MB, which is the limit. "
         "Give a part of it, or its records as JSON Lines."
@@ -34,47 +37,49 @@ def too_large() -> UserError:
 
 
 def read(text: str) -> Iterator[Document]:
-    """Yield each value of a text, which may be one document or JSON Lines."""
+    """Yield each value in a text, which may be one document or JSON Lines."""
     decoder = json.JSONDecoder(
-        object_pairs_hook=_unique, parse_float=parse_double, parse_constant=_not_json
+        object_pairs_hook=_reject_duplicate_keys,
+        parse_float=parse_double,
+        parse_constant=_reject_constant,
     )
-    start, line, counted = _skip(text, 0), 1, 0
+    start, line, previous_start = _skip_whitespace(text, 0), 1, 0
     while start < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        value, end = _value(decoder, text, start, line)
+        line, previous_start = line + text.count("\n", previous_start, start), start
+        value, end = _parse_value(decoder, text, start, line)
         yield Document(value, f"line {line}", end - start)
-        start = _skip(text, end)
+        start = _skip_whitespace(text, end)
 
 
-def _skip(text: str, index: int) -> int:
-    space = _SPACE.match(text, index)
+def _skip_whitespace(text: str, index: int) -> int:
+    space = _WHITESPACE.match(text, index)
     return space.end() if space else index
 
 
-def _value(decoder: json.JSONDecoder, text: str, start: int, line: int) -> tuple[Any, int]:
-    is_cut = start == _skip(text, 0) and len(text) > MAX_PAYLOAD_BYTES
+def _parse_value(decoder: json.JSONDecoder, text: str, start: int, line: int) -> tuple[Any, int]:
+    is_truncated = start == _skip_whitespace(text, 0) and len(text) > MAX_PAYLOAD_BYTES
     try:
-        # The first value is parsed only up to the limit, so that a huge one is refused at once.
-        value, end = decoder.raw_decode(text[:MAX_PAYLOAD_BYTES] if is_cut else text, start)
+        # Parse the first value only up to the limit, so that a huge one is rejected quickly.
+        value, end = decoder.raw_decode(text[:MAX_PAYLOAD_BYTES] if is_truncated else text, start)
     except json.JSONDecodeError as error:
         is_at_end = error.pos > len(error.doc) - 20 or error.msg.startswith("Unterminated")
-        if is_cut and is_at_end:
-            raise too_large() from error
-        began = f", in the value that starts on line {line}" if 1 < line < error.lineno else ""
+        if is_truncated and is_at_end:
+            raise too_large_error() from error
+        context = f", in the value that starts on line {line}" if 1 < line < error.lineno else ""
         raise UserError(
-            f"{files.position(text, error.pos)}: {error.msg.removesuffix(' at')}{began}. "
-            "Mend the JSON there."
+            f"{files.position(text, error.pos)}: {error.msg.removesuffix(' at')}{context}. "
+            "Fix the JSON there."
         ) from error
     except RecursionError as error:
-        raise too_deep() from error
+        raise too_deep_error() from error
     except (UserError, ValueError) as error:
         raise UserError(f"in the value that starts on line {line}, {error}") from error
     if end - start > MAX_PAYLOAD_BYTES:
-        raise too_large()
+        raise too_large_error()
     return value, end
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     entries = dict(pairs)
     if len(entries) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -82,5 +87,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
-def _not_json(word: str) -> NoReturn:
-    raise UserError(f"{word} is not JSON, and most libraries refuse it. Write null in its place.")
+def _reject_constant(constant: str) -> NoReturn:
+    raise UserError(
+        f"{constant} is not JSON, and most libraries refuse it. Write null in its place."
+    )

@@ -1,4 +1,4 @@
-"""Read a file's bytes, and its text."""
+"""Read a file, decompress it, and detect its text encoding."""
 
 import gzip
 import io
@@ -16,9 +16,9 @@ from serdemark.errors import UserError
 FORMATS = "JSON, JSON Lines, CSV, TSV or Avro"
 
 _UTF8 = ["ascii", "utf-8", "utf-8-sig"]
-_WIDE = [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
-_GZIP = b"\x1f\x8b"
-_FOREIGN = {
+_UTF16_AND_32 = [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+_GZIP_MAGIC = b"\x1f\x8b"
+_UNSUPPORTED_MAGIC = {
     b"PK\x03\x04": "a zip archive or a workbook",
     b"\xd0\xcf\x11\xe0": "a workbook",
     b"PAR1": "a Parquet file",
@@ -29,7 +29,7 @@ _FOREIGN = {
 
 @dataclass(frozen=True)
 class Text:
-    """Bytes that are known to decode, and how many characters they hold."""
+    """Bytes that are known to decode, with their length in characters."""
 
     data: bytes
     encoding: str
@@ -39,54 +39,56 @@ class Text:
         return _open(self.data, self.encoding)
 
 
-def content(path: Path) -> bytes:
-    """Return what a file holds, unpacked if it is gzipped."""
-    unpacked = io.BytesIO()
+def read_bytes(path: Path) -> bytes:
+    """Return a file's bytes, decompressed if it is gzipped."""
+    buffer = io.BytesIO()
     try:
         with path.open("rb") as file:
-            is_packed = file.peek(len(_GZIP)).startswith(_GZIP)
-            stream = gzip.GzipFile(fileobj=file) if is_packed else file
-            while unpacked.write(stream.read(MEGABYTE)):
-                check_total(unpacked.tell())
+            is_gzipped = file.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
+            stream = gzip.GzipFile(fileobj=file) if is_gzipped else file
+            while buffer.write(stream.read(MEGABYTE)):
+                check_total_size(buffer.tell())
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise UserError(f"its gzip data is damaged ({error}). Copy it again.") from error
     except OSError as error:
         raise UserError(f"{error.strerror}. Give the path of a file that you can read.") from error
-    data = unpacked.getvalue()
-    for magic, what in _FOREIGN.items():
+    data = buffer.getvalue()
+    for magic, description in _UNSUPPORTED_MAGIC.items():
         if data.startswith(magic):
-            raise UserError(f"it is {what}. Save it as {FORMATS}.")
+            raise UserError(f"it is {description}. Save it as {FORMATS}.")
     return data
 
 
-def check_total(size: int) -> None:
+def check_total_size(size: int) -> None:
     if size > MAX_BYTES:
         raise UserError(
             f"it holds over {MAX_BYTES // MEGABYTE} MB, which is the limit. Give a part of it."
         )
 
 
-def text(data: bytes, encoding: str | None, notes: list[str]) -> Text:
-    """Take the bytes as any form of Unicode or as Windows-1252, unless `encoding` says what."""
-    chosen = encoding or chardet.detect(
-        data, include_encodings=[*_UTF8, *_WIDE, "cp1252"], max_bytes=len(data) + 1
+def decode(data: bytes, encoding: str | None, notes: list[str]) -> Text:
+    """Decode bytes as `encoding`, or else detect a Unicode encoding or Windows-1252."""
+    codec = encoding or chardet.detect(
+        data, include_encodings=[*_UTF8, *_UTF16_AND_32, "cp1252"], max_bytes=len(data) + 1
     ).get("encoding")
-    if not chosen:
-        raise _not_text()
-    if not encoding and chosen.lower() not in _UTF8:
+    if not codec:
+        raise _not_text_error()
+    if not encoding and codec.lower() not in _UTF8:
         notes.append(
-            f"The text is not UTF-8, and was read as {chosen}. If that garbles it, mend the file "
+            f"The text is not UTF-8, and was read as {codec}. If that garbles it, fix the file "
             "or give --encoding."
         )
     try:
-        return Text(data, chosen, _length(data, chosen))
+        return Text(data, codec, _length(data, codec))
     except UnicodeError as error:
         raise UserError(
-            f"{_first_undecodable(data, chosen)}this is not {chosen} text. Mend the file, or name "
+            f"{_first_undecodable(data, codec)}this is not {codec} text. Fix the file, or name "
             "its encoding with --encoding."
         ) from error
     except (LookupError, ValueError) as error:
-        raise UserError(f"{chosen} is no encoding. Give --encoding one such as cp1251.") from error
+        raise UserError(
+            f"{codec} is not an encoding. Give --encoding one such as cp1251."
+        ) from error
 
 
 def _open(data: bytes, encoding: str) -> TextIO:
@@ -97,18 +99,18 @@ def _open(data: bytes, encoding: str) -> TextIO:
 
 
 def _length(data: bytes, encoding: str) -> int:
-    """Decode piece by piece, since a large file as one string can take four times its size."""
+    """Count characters in chunks, since a large file as one string can quadruple in size."""
     stream, length, is_blank = _open(data, encoding), 0, True
-    while piece := stream.read(MEGABYTE):
-        if "\0" in piece:
-            raise _not_text()
-        length, is_blank = length + len(piece), is_blank and piece.isspace()
+    while chunk := stream.read(MEGABYTE):
+        if "\0" in chunk:
+            raise _not_text_error()
+        length, is_blank = length + len(chunk), is_blank and chunk.isspace()
     if is_blank:
         raise UserError("it is empty. Give a file that holds data.")
     return length
 
 
-def _not_text() -> UserError:
+def _not_text_error() -> UserError:
     return UserError(
         f"it holds control characters, so it does not look like text. Give {FORMATS}, or name "
         "the file's encoding with --encoding."
@@ -117,12 +119,12 @@ def _not_text() -> UserError:
 
 def _first_undecodable(data: bytes, encoding: str) -> str:
     with suppress(UnicodeError):
-        marked = data.decode(encoding, errors="replace")
-        if (index := marked.find("\ufffd")) >= 0:
-            return f"{position(marked, index)}: "
+        decoded = data.decode(encoding, errors="replace")
+        if (index := decoded.find("\ufffd")) >= 0:
+            return f"{position(decoded, index)}: "
     return ""
 
 
-def position(whole: str, index: int) -> str:
-    line, column = whole.count("\n", 0, index) + 1, index - whole.rfind("\n", 0, index)
+def position(text: str, index: int) -> str:
+    line, column = text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)
     return f"line {line}, column {column}"

@@ -1,4 +1,4 @@
-"""Make a dataset of a user's file: by inference, or by the schema that comes with it."""
+"""Import a user's file as a dataset, by inference or with the schema that accompanies it."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from serdemark.data import avsc
-from serdemark.data.dataset import Dataset, OwnSchema
-from serdemark.data.importers import avro, documents, fidelity, files, notes, sampling, untyped
+from serdemark.data.dataset import Dataset, UserSchema
+from serdemark.data.importers import avro, documents, fidelity, files, sampling, untyped
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.limits import MAX_FIELDS, MAX_RECORD_FIELDS
+from serdemark.data.importers.notes import schema_summary
 from serdemark.data.importers.sampling import Sample
-from serdemark.data.importers.source import Source, open_source, unpacked_name
+from serdemark.data.importers.source import Source, open_source, uncompressed_name
 from serdemark.data.importers.typed import Typed
 from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json
@@ -24,14 +25,14 @@ from serdemark.text import quantity
 
 @dataclass(frozen=True)
 class Imported:
-    """A dataset, and what to tell the user of it."""
+    """An imported dataset, and the notes to show the user."""
 
     dataset: Dataset
     notes: list[str]
 
 
-class _Taken(NamedTuple):
-    """What a run takes of a file. `json` holds those documents as a JSON file has them."""
+class _Contents(NamedTuple):
+    """The sampled contents of a file. `json` has the documents before normalization."""
 
     typed: Typed
     description: str
@@ -41,39 +42,43 @@ class _Taken(NamedTuple):
 
 
 def import_files(paths: Sequence[Path], options: ImportOptions, log: Log) -> list[Imported]:
-    """Import each file, and say what was made of it."""
-    if not paths and (given := options.explicit_import_options().keys() - {"compress_batches"}):
-        raise UserError(f"{_flag(min(given))} goes with a file. Give one with --data.")
+    """Import each file and log its notes."""
+    if not paths and (unused := options.explicit_import_options().keys() - {"compress_batches"}):
+        raise UserError(f"{_flag(min(unused))} goes with a file. Give one with --data.")
     if options.root and not options.schema:
         raise UserError("--root names a record of a schema. Give that with --schema.")
     if (options.proto_path or options.hex_bytes) and not _has_proto(options):
         raise UserError("--proto-path and --hex-bytes go with a .proto. Give that with --schema.")
-    every = [import_file(path, options) for path in paths]
-    for imported in every:
+    imports = [import_file(path, options) for path in paths]
+    for imported in imports:
         log("\n  ".join(imported.notes))
-    return every
+    return imports
 
 
 def import_file(path: Path, options: ImportOptions) -> Imported:
-    require_utf8(unpacked_name(path))
-    said: list[str] = []
+    require_utf8(uncompressed_name(path))
+    notes: list[str] = []
     with about_file(path):
-        taken = (
-            _with_proto(path, options, said) if _has_proto(options) else _read(path, options, said)
+        contents = (
+            _read_with_proto(path, options, notes)
+            if _has_proto(options)
+            else _read(path, options, notes)
         )
-        dataset = _dataset(path, taken)
-    if taken.json:
-        said += fidelity.changes(dataset, [one.value for one in taken.json], taken.typed.wrapper)
-    outline = f"{dataset.description}: {notes.outline(dataset.schema)}"
-    return Imported(dataset, [outline, *dict.fromkeys(said)])
+        dataset = _build_dataset(path, contents)
+    if contents.json:
+        notes += fidelity.changes(
+            dataset, [document.value for document in contents.json], contents.typed.wrapper
+        )
+    summary = f"{dataset.description}: {schema_summary(dataset.schema)}"
+    return Imported(dataset, [summary, *dict.fromkeys(notes)])
 
 
-def read_avro_schema(path: Path, root: str | None, said: list[str]) -> tuple[Any, avsc.Parsed]:
+def read_avro_schema(path: Path, root: str | None, notes: list[str]) -> tuple[Any, avsc.Parsed]:
     """Return the JSON of an `.avsc` file, and the schema that it describes."""
     with about_file(path):
-        text = files.text(files.content(path), None, said).open().read()
-        document = next(documents.read(text)).value
-        return document, avsc.parse_given(document, root)
+        text = files.decode(files.read_bytes(path), None, notes).open().read()
+        schema_json = next(documents.read(text)).value
+        return schema_json, avsc.parse_user_schema(schema_json, root)
 
 
 def _flag(option: str) -> str:
@@ -84,152 +89,163 @@ def _has_proto(options: ImportOptions) -> bool:
     return options.schema is not None and options.schema.suffix.lower() == ".proto"
 
 
-def _read(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
-    opened = open_source(path, options, said)
-    if options.schema or opened.avro_schema is not None:
-        return _with_avro_schema(opened, options, said)
-    if table := opened.table:
-        typed, rows = untyped.of_table(opened, options, said), quantity(table.total, "row")
+def _read(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
+    source = open_source(path, options, notes)
+    if options.schema or source.avro_schema is not None:
+        return _read_with_avro_schema(source, options, notes)
+    if table := source.table:
+        typed, rows = untyped.infer_table(source, options, notes), quantity(table.total, "row")
         if len(table.rows) < table.total:
             rows = f"{len(table.rows):,} of the {rows}"
-            said.append(
-                "The rows are a seeded random sample, and the types rest on them alone; --sample "
-                "sets how many."
+            notes.append(
+                "The rows are a seeded random sample, and the types are inferred from them alone; "
+                "--sample sets how many."
             )
-        return _Taken(typed, f"A table of {rows}", is_messages=False)
-    typed, sample = untyped.of_json(opened, options, said)
-    return _taken(typed, sample, opened.kind == "messages", said)
+        return _Contents(typed, f"A table of {rows}", is_messages=False)
+    typed, sample = untyped.infer_json(source, options, notes)
+    return _sampled_contents(typed, sample, source.kind == "messages", notes)
 
 
-def _with_avro_schema(opened: Source, options: ImportOptions, said: list[str]) -> _Taken:
-    document = opened.avro_schema
+def _read_with_avro_schema(source: Source, options: ImportOptions, notes: list[str]) -> _Contents:
+    schema_json = source.avro_schema
     if options.schema:
-        _require_json(opened)
-        document, parsed = read_avro_schema(options.schema, options.root, said)
+        _require_json(source)
+        schema_json, parsed = read_avro_schema(options.schema, options.root, notes)
     else:  # In a container file, a list of records at the top is a union.
-        parsed = avsc.parse_given({"type": document} if isinstance(document, list) else document)
-    opened = opened if parsed.is_wrapped else _with_items_as_messages(opened)
-    sample = _sample(opened.documents, options)
-    typed = avro.typed(document, parsed, sample.kept, options.date_order)
+        parsed = avsc.parse_user_schema(
+            {"type": schema_json} if isinstance(schema_json, list) else schema_json
+        )
+    source = source if parsed.is_wrapped else _split_top_level_array(source)
+    sample = _sample(source.documents, options)
+    typed = avro.apply_schema(schema_json, parsed, sample.items, options.date_order)
     if parsed.is_wrapped:
-        said.append(f"Formats other than Avro get a record around it: {avsc.WRAPPER}.")
-    taken = _taken(typed, sample, opened.kind == "messages", said)
-    return taken if options.schema else taken._replace(json=None)
+        notes.append(f"Formats other than Avro get a record around it: {avsc.WRAPPER}.")
+    contents = _sampled_contents(typed, sample, source.kind == "messages", notes)
+    return contents if options.schema else contents._replace(json=None)
 
 
-def _with_proto(path: Path, options: ImportOptions, said: list[str]) -> _Taken:
+def _read_with_proto(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
     from serdemark.data.importers import protobuf  # Slow to import.
     from serdemark.data.importers.protobuf import compiler, messages
 
     assert options.schema
     with about_file(options.schema):
         root = compiler.compile_root(options.schema, options.root, options.proto_path)
-    is_hex = bool(options.hex_bytes)
+    has_hex_bytes = bool(options.hex_bytes)
     if messages.is_binary(path):
-        binary = _sample(messages.of_binary(root, path, said), options)
-        parsed = binary.kept
-        sample = binary._replace(kept=[messages.as_json(root, one, is_hex) for one in parsed])
+        binary = _sample(messages.read_binary(root, path, notes), options)
+        parsed = binary.items
+        sample = binary._replace(
+            items=[messages.to_json(root, message, has_hex_bytes) for message in parsed]
+        )
         is_messages = sample.total > 1 or path.is_dir()
     else:
-        opened = _with_items_as_messages(_require_json(open_source(path, options, said)))
-        sample = _sample(opened.documents, options)
-        parsed = [messages.of_json(root, one, is_hex) for one in sample.kept]
-        is_messages = opened.kind == "messages"
-    typed = protobuf.typed(root, parsed, sample.kept, is_hex, said)
-    return _taken(typed, sample, is_messages, said)
+        source = _split_top_level_array(_require_json(open_source(path, options, notes)))
+        sample = _sample(source.documents, options)
+        parsed = [messages.from_json(root, document, has_hex_bytes) for document in sample.items]
+        is_messages = source.kind == "messages"
+    typed = protobuf.apply_schema(root, parsed, sample.items, has_hex_bytes, notes)
+    return _sampled_contents(typed, sample, is_messages, notes)
 
 
-def _require_json(opened: Source) -> Source:
-    if opened.kind == "table" or opened.avro_schema is not None:
+def _require_json(source: Source) -> Source:
+    if source.kind == "table" or source.avro_schema is not None:
         raise UserError("--schema goes with JSON values. Leave it out for a table or an Avro file.")
-    return opened
+    return source
 
 
-def _with_items_as_messages(opened: Source) -> Source:
-    """A JSON array at the top is a set of messages, where the schema's root is a record."""
-    if opened.kind == "document" and isinstance(items := next(iter(opened.documents)).value, list):
-        every = [Document(one, f"item {at}", len(str(one))) for at, one in enumerate(items, 1)]
-        return Source("messages", every)
-    return opened
+def _split_top_level_array(source: Source) -> Source:
+    """Treat a top-level JSON array as messages, for a schema whose root is a record."""
+    if source.kind == "document" and isinstance(items := next(iter(source.documents)).value, list):
+        messages = [
+            Document(item, f"item {number}", len(str(item))) for number, item in enumerate(items, 1)
+        ]
+        return Source("messages", messages)
+    return source
 
 
-def _sample(every: Iterable[Document], options: ImportOptions) -> Sample[Document]:
-    """Take the messages of a file that comes with a schema."""
+def _sample(messages: Iterable[Document], options: ImportOptions) -> Sample[Document]:
+    """Sample the messages of a file that has a schema."""
     if flags := options.explicit_import_options().keys() & {"as_time", "as_map", "as_record"}:
         raise UserError(
             f"{_flag(min(flags))} guides inference, and this has a schema. Leave it out."
         )
-    sample = sampling.of_messages(every, options)
-    if not sample.kept:
+    sample = sampling.sample_messages(messages, options)
+    if not sample.items:
         raise UserError("it holds no records. Give a file that has some.")
     return sample
 
 
-def _taken(typed: Typed, sample: Sample[Document], is_messages: bool, said: list[str]) -> _Taken:
+def _sampled_contents(
+    typed: Typed, sample: Sample[Document], is_messages: bool, notes: list[str]
+) -> _Contents:
     description = quantity(sample.total, "message") if is_messages else "One document"
-    if len(sample.kept) < sample.total:
-        description = f"{len(sample.kept):,} of {description}"
-        said.append(
+    if len(sample.items) < sample.total:
+        description = f"{len(sample.items):,} of {description}"
+        notes.append(
             "The messages are a seeded random sample, with those of a batch kept together; "
             "--sample sets how many."
         )
-    return _Taken(typed, description, is_messages, sample.kept, sample.gaps)
+    return _Contents(typed, description, is_messages, sample.items, sample.gaps)
 
 
-def _dataset(path: Path, taken: _Taken, list_name: str | None = None) -> Dataset:
-    """`list_name` names the main list, for a form of a dataset that has chosen its own."""
-    typed, name = taken.typed, unpacked_name(path)
-    _check_width(typed.schema)
-    # The schema takes the way that one in a dataset folder does, so both give one digest.
+def _build_dataset(path: Path, contents: _Contents, list_name: str | None = None) -> Dataset:
+    """Validate the contents. `list_name` makes a form use its dataset's main list."""
+    typed, name = contents.typed, uncompressed_name(path)
+    _check_field_counts(typed.schema)
+    # Round-trip the schema through its text, so that a saved dataset has the same digest.
     text = json.dumps(avsc.render(typed.schema), indent=2) + "\n"
     schema = avsc.parse(json.loads(text))
-    values = tuple(_checked(schema, document) for document in typed.documents)
-    main_list = None if taken.is_messages else _main_list(schema, values[0], list_name)
-    chosen = main_list.name if main_list else ""
+    values = tuple(_validate(schema, document) for document in typed.documents)
+    main_list = None if contents.is_messages else _main_list(schema, values[0], list_name)
+    main_list_name = main_list.name if main_list else ""
     read = typed.read
     return Dataset(
         name=name.name if path.is_dir() else name.stem,
-        description=f"{taken.description} from {name}",
+        description=f"{contents.description} from {name}",
         avsc=text,
         schema=schema,
         values=values,
         main_list=main_list,
-        messages=taken.is_messages,
-        gaps=taken.gaps,
+        messages=contents.is_messages,
+        gaps=contents.gaps,
         forms={
-            key: _dataset(path, taken._replace(typed=own), chosen)
-            for key, own in typed.forms.items()
+            key: _build_dataset(path, contents._replace(typed=form), main_list_name)
+            for key, form in typed.forms.items()
         },
-        own_schema=OwnSchema(typed.format, lambda data: from_json(schema, read(data)))
+        own_schema=UserSchema(typed.format, lambda data: from_json(schema, read(data)))
         if read
         else None,
         lines=tuple(document.value for document in typed.documents),
     )
 
 
-def _check_width(schema: Schema) -> None:
-    widths = [len(fields) for fields in schema.records.values()]
-    if max(widths) > MAX_RECORD_FIELDS or sum(widths) > MAX_FIELDS:
+def _check_field_counts(schema: Schema) -> None:
+    counts = [len(fields) for fields in schema.records.values()]
+    if max(counts) > MAX_RECORD_FIELDS or sum(counts) > MAX_FIELDS:
         raise UserError(
-            f"its schema has {sum(widths):,} fields, {max(widths):,} of them in one record. The "
+            f"its schema has {sum(counts):,} fields, {max(counts):,} of them in one record. The "
             f"limits are {MAX_FIELDS:,} and {MAX_RECORD_FIELDS:,}. Remove some, or carry a "
             "part as a string with --as-text."
         )
 
 
-def _checked(schema: Schema, document: Document) -> Value:
+def _validate(schema: Schema, document: Document) -> Value:
     try:
         return from_json(schema, document.value)
     except UserError as error:
-        raise UserError(f"{document.where}: {error}" if document.where else str(error)) from error
+        raise UserError(
+            f"{document.location}: {error}" if document.location else str(error)
+        ) from error
 
 
 def _main_list(schema: Schema, value: Value, name: str | None) -> Field | None:
-    """The list that is named; or else the longest list of records in the root, or its longest."""
-    lists = [f for f in schema.records[schema.root] if isinstance(f.type, Array) and value[f.wire]]
+    """Return the named list, or else the root's longest list, preferring lists of records."""
+    fields = (field for field in schema.records[schema.root] if name in (None, field.name))
+    lists = [field for field in fields if isinstance(field.type, Array) and value[field.wire]]
 
-    def merit(field: Field) -> tuple[bool, int]:
+    def rank(field: Field) -> tuple[bool, int]:
         is_records = isinstance(field.type, Array) and isinstance(field.type.inner, Ref)
         return is_records, len(value[field.wire])
 
-    return max((own for own in lists if name in (None, own.name)), key=merit, default=None)
+    return max(lists, key=rank, default=None)

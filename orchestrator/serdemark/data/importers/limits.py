@@ -1,4 +1,4 @@
-"""The limits on what a user's file may hold."""
+"""The size limits for imported files."""
 
 MEGABYTE = 1_000_000
 MAX_BYTES = 500 * MEGABYTE

@@ -1,4 +1,4 @@
-"""Say in a few lines what was made of a user's data."""
+"""Format the notes that tell the user how their data was imported."""
 
 import json
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import Any
 from serdemark.data.schema import Optional, Schema, layers
 from serdemark.text import quantity
 
-_FINDINGS = {
+_FINDING_LABELS = {
     "timestamp": "Timestamps",
     "utc": "Timestamps with no zone, taken as UTC",
     "date": "Dates that stay strings, as JSON has them; --as-time PATH makes one a timestamp",
@@ -20,46 +20,52 @@ _FINDINGS = {
     "unknown": "Always null or empty, so typed as strings",
     "text": "Kept as text",
 }
-_WORDS = {"int32": "int", "int64": "long", "float64": "double", "float32": "float"}
+_AVRO_NAMES = {"int32": "int", "int64": "long", "float64": "double", "float32": "float"}
 _MAX_LISTED = 4
 _MAX_NAMES = 20
-_LONGEST_NAME = 40
+_MAX_NAME_LENGTH = 40
 
 
-def outline(schema: Schema) -> str:
-    fields = [field for own in schema.records.values() for field in own]
+def schema_summary(schema: Schema) -> str:
+    fields = [field for members in schema.records.values() for field in members]
     leaves = [list(layers(field.type))[-1] for field in fields]
-    kinds = Counter(_WORDS.get(leaf.kind, leaf.kind) for leaf in leaves if leaf.kind != "record")
-    listed = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
-    optional = sum(isinstance(field.type, Optional) for field in fields)
+    kinds = Counter(
+        _AVRO_NAMES.get(leaf.kind, leaf.kind) for leaf in leaves if leaf.kind != "record"
+    )
+    breakdown = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
+    optional_count = sum(isinstance(field.type, Optional) for field in fields)
     records = quantity(len(schema.records), "record type")
-    return f"{records}, {quantity(len(fields), 'field')} ({listed}); {optional} optional."
+    return f"{records}, {quantity(len(fields), 'field')} ({breakdown}); {optional_count} optional."
 
 
-def findings(paths: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"{label}: {listing(paths[key])}." for key, label in _FINDINGS.items() if key in paths]
+def finding_notes(paths: Mapping[str, Sequence[str]]) -> list[str]:
+    return [
+        f"{label}: {format_paths(paths[key])}."
+        for key, label in _FINDING_LABELS.items()
+        if key in paths
+    ]
 
 
-def header(line: int, cells: Sequence[str], names: Mapping[int, str]) -> str:
-    """Show the names that a table's columns got. `line` is 0 for a table with no header."""
+def header_note(line: int, cells: Sequence[str], names: Mapping[int, str]) -> str:
+    """Describe a table's column names. `line` is 0 for a table with no header."""
     if not line:
-        return f"There is no header, so the columns are {listing(list(names.values()))}."
-    shown = [
-        name[:_LONGEST_NAME] if cells[place].strip() else f"no name (called {name})"
-        for place, name in names.items()
+        return f"There is no header, so the columns are {format_paths(list(names.values()))}."
+    labels = [
+        name[:_MAX_NAME_LENGTH] if cells[index].strip() else f"no name (called {name})"
+        for index, name in names.items()
     ]
     return (
-        f"The header is line {line}: {listing(shown, _MAX_NAMES)}. If it is not, give "
+        f"The header is line {line}: {format_paths(labels, _MAX_NAMES)}. If it is not, give "
         "--header-row N, or --header-row 0 for none."
     )
 
 
-def respelled(
+def conversion_notes(
     columns: Mapping[str, Sequence[str]], rows: Sequence[Mapping[str, Any]]
 ) -> Iterator[str]:
-    """Show one cell beside its value for each column whose spelling changed.
+    """Yield an example for each column whose cells differ from their parsed values.
 
-    A cell that became null says little of the others, so it is the last choice.
+    A cell that became null says little about the others, so it is used only as a last resort.
     """
     for name, cells in columns.items():
         example = None
@@ -67,16 +73,16 @@ def respelled(
             value = row[name]
             if value == cell or not cell.strip() or (value is None and example):
                 continue
-            spelled = value if isinstance(value, str) else json.dumps(value)
-            if spelled != cell.strip():
-                example = f"In column {name!r}, {cell.strip()!r} is read as {spelled}."
+            formatted = value if isinstance(value, str) else json.dumps(value)
+            if formatted != cell.strip():
+                example = f"In column {name!r}, {cell.strip()!r} is read as {formatted}."
                 if value is not None:
                     break
         if example:
             yield example
 
 
-def listing(paths: Sequence[str], most: int = _MAX_LISTED) -> str:
-    shown = [path if path.isprintable() else ascii(path) for path in paths[:most]]
-    more = f" and {len(paths) - most} more" if paths[most:] else ""
-    return ", ".join(path or "the top level" for path in shown) + more
+def format_paths(paths: Sequence[str], limit: int = _MAX_LISTED) -> str:
+    printable = [path if path.isprintable() else ascii(path) for path in paths[:limit]]
+    suffix = f" and {len(paths) - limit} more" if paths[limit:] else ""
+    return ", ".join(path or "the top level" for path in printable) + suffix

@@ -1,8 +1,15 @@
-"""Decide which objects are maps or free-form, and which are the same record as one above them."""
+"""Classify objects as maps, free-form objects, or recursive instances of an ancestor."""
 
 import re
 
-from serdemark.data.importers.shapes import Objects, Slot, Variant, agree, objects_agree, path_below
+from serdemark.data.importers.shapes import (
+    ObjectStats,
+    ValueStats,
+    Variant,
+    are_compatible,
+    are_objects_compatible,
+    member_path,
+)
 from serdemark.spec import ImportOptions
 
 _DATA_KEY = re.compile(
@@ -10,85 +17,95 @@ _DATA_KEY = re.compile(
     r"\w+://\S+",
     re.IGNORECASE | re.VERBOSE,
 )
-_MANY_KEYS = 20
-_SPARSE = 0.2
-_ALIKE = 0.5
+_MIN_MAP_KEYS = 20
+_MAX_MAP_KEY_PRESENCE = 0.2
+_MIN_SHARED_KEYS = 0.5
 
 
-def fold(root: Slot, options: ImportOptions) -> None:
-    """Merging shows more of each object, so this goes on until nothing changes."""
-    while _Folder(options).fold(root, "", []):
+def classify_objects(root: ValueStats, options: ImportOptions) -> None:
+    """Classify until nothing changes, since each merge reveals more about an object."""
+    while _Classifier(options).visit(root, "", []):
         pass
 
 
-class _Folder:
+class _Classifier:
     def __init__(self, options: ImportOptions) -> None:
         self._options = options
-        self._done: set[Objects] = set()
+        self._visited: set[ObjectStats] = set()
 
-    def fold(self, slot: Slot, path: str, above: list[tuple[Objects, str]]) -> bool:
-        """`above` holds each record on the way here, and the key that the way took from it."""
-        if slot.is_mixed:
+    def visit(self, stats: ValueStats, path: str, ancestors: list[tuple[ObjectStats, str]]) -> bool:
+        """Classify the objects at and below `path`, and return whether anything changed.
+
+        `ancestors` has each enclosing record, with the key that leads from it toward `path`.
+        """
+        if stats.is_mixed:
             return False
-        has_changed = slot.items is not None and self.fold(slot.items, f"{path}[]", above)
-        objects = slot.objects
-        if objects is None or objects in self._done:
+        has_changed = stats.items is not None and self.visit(stats.items, f"{path}[]", ancestors)
+        objects = stats.objects
+        if objects is None or objects in self._visited:
             return has_changed
-        self._done.add(objects)
-        has_changed |= self._make_map(objects, path)
+        self._visited.add(objects)
+        has_changed |= self._convert_if_map(objects, path)
         if objects.entries:
-            return self.fold(objects.entries, f"{path}{{}}", above) or has_changed
-        for ancestor, link in above:
-            if not ancestor.merged_into and _repeats(objects, ancestor, link):
-                ancestor.absorb(objects)
+            return self.visit(objects.entries, f"{path}{{}}", ancestors) or has_changed
+        for ancestor, link_key in ancestors:
+            if not ancestor.merged_into and _is_recursive(objects, ancestor, link_key):
+                ancestor.merge(objects)
                 return True
         for key, inner in list(objects.fields.items()):
-            has_changed |= self.fold(inner, path_below(path, key), [*above, (objects, key)])
+            has_changed |= self.visit(inner, member_path(path, key), [*ancestors, (objects, key)])
         return has_changed
 
-    def _make_map(self, objects: Objects, path: str) -> bool:
+    def _convert_if_map(self, objects: ObjectStats, path: str) -> bool:
         has_variants = any(isinstance(key, Variant) for key in objects.fields)
         if not objects.fields or has_variants or path in self._options.as_record:
             return False
         if path in self._options.as_map or _is_map(objects):
-            objects.become_map()
+            objects.convert_to_map()
         elif _is_free_form(objects):
-            objects.become_map().is_free_form = True
+            objects.convert_to_map().is_free_form = True
         return objects.entries is not None
 
 
-def _is_free_form(objects: Objects) -> bool:
-    """No key is in over half of them, and some key holds values of several kinds."""
-    slots = objects.fields.values()
-    return all(2 * slot.seen <= objects.seen for slot in slots) and any(s.is_mixed for s in slots)
+def _is_free_form(objects: ObjectStats) -> bool:
+    """Whether no key is in over half of the objects, and some key has mixed types."""
+    is_sparse = all(2 * stats.count <= objects.count for stats in objects.fields.values())
+    return is_sparse and any(stats.is_mixed for stats in objects.fields.values())
 
 
-def _is_map(objects: Objects) -> bool:
-    """Its values are alike; and its keys are ids, or many and rare, or many and all records."""
-    keys, slots = objects.fields.keys(), objects.fields.values()
+def _is_map(objects: ObjectStats) -> bool:
+    """Whether the values are compatible and the keys look like data.
+
+    That is so if the keys are ids, or are many and either rare or all of one record type.
+    """
+    keys, field_stats = objects.fields.keys(), objects.fields.values()
     if not all(map(_DATA_KEY.fullmatch, keys)):
-        if len(keys) < _MANY_KEYS:
+        if len(keys) < _MIN_MAP_KEYS:
             return False
-        presence = sum(slot.seen for slot in slots) / len(keys) / objects.seen
-        if presence > _SPARSE and not _are_one_record([slot.objects for slot in slots]):
+        presence = sum(stats.count for stats in field_stats) / len(keys) / objects.count
+        if presence > _MAX_MAP_KEY_PRESENCE and not _are_same_record(
+            [stats.objects for stats in field_stats]
+        ):
             return False
-    return agree(slots)
+    return are_compatible(field_stats)
 
 
-def _are_one_record(values: list[Objects | None]) -> bool:
+def _are_same_record(values: list[ObjectStats | None]) -> bool:
     first = values[0]
-    return first is not None and all(each and _are_alike(first, each) for each in values)
-
-
-def _repeats(objects: Objects, ancestor: Objects, link: str) -> bool:
-    """A node of a tree has the key that led to it, and most of its ancestor's others."""
-    return (
-        link in objects.fields
-        and _are_alike(objects, ancestor)
-        and objects_agree([objects, ancestor])
+    return first is not None and all(
+        objects and _have_similar_keys(first, objects) for objects in values
     )
 
 
-def _are_alike(one: Objects, other: Objects) -> bool:
-    shared = one.fields.keys() & other.fields.keys()
-    return len(shared) >= _ALIKE * len(one.fields.keys() | other.fields.keys())
+def _is_recursive(objects: ObjectStats, ancestor: ObjectStats, link_key: str) -> bool:
+    """Whether objects have the key that led to them, and most of the ancestor's other keys."""
+    return (
+        link_key in objects.fields
+        and _have_similar_keys(objects, ancestor)
+        and are_objects_compatible([objects, ancestor])
+    )
+
+
+def _have_similar_keys(first: ObjectStats, second: ObjectStats) -> bool:
+    shared = first.fields.keys() & second.fields.keys()
+    return len(shared) >= _MIN_SHARED_KEYS * len(first.fields.keys() | second.fields.keys())

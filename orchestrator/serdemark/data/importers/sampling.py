@@ -1,4 +1,4 @@
-"""Choose some of many messages or rows, without holding them all."""
+"""Sample messages or rows from a stream, in bounded memory."""
 
 import heapq
 import random
@@ -18,56 +18,56 @@ _Item = TypeVar("_Item", bound=_Sized)
 
 
 class Sample(NamedTuple, Generic[_Item]):
-    """`gaps` has the index of each kept item that did not follow the one before it in the file."""
+    """Sampled items. `gaps` has the index of each that did not follow its predecessor."""
 
-    kept: list[_Item]
+    items: list[_Item]
     total: int
     gaps: tuple[int, ...] = ()
 
 
-def of_messages(messages: Iterable[_Item], options: ImportOptions) -> Sample[_Item]:
-    """Keep together as many consecutive messages as the largest batch to compress holds."""
+def sample_messages(messages: Iterable[_Item], options: ImportOptions) -> Sample[_Item]:
+    """Sample in chunks of consecutive messages, as long as the largest compression batch."""
     return sample(messages, options.sample, max(options.batch_sizes, default=1))
 
 
-def sample(items: Iterable[_Item], most: int | None, together: int = 1) -> Sample[_Item]:
-    """Return a seeded random choice of stretches of `together` consecutive items, in their order.
+def sample(items: Iterable[_Item], max_count: int | None, chunk_length: int = 1) -> Sample[_Item]:
+    """Return a seeded random sample of chunks of consecutive items, in their original order.
 
-    A sample is a pass over the items, and the noise filter cannot vouch for a long one.
+    It is small by default: one timing covers all items, and the noise filter needs short timings.
     """
-    room = MAX_PAYLOAD_BYTES if most else SAMPLE_BYTES
-    most = most or max(SAMPLE_MESSAGES, together)
-    lots, bar = random.Random(0), 0.0
-    kept: list[tuple[float, int, list[_Item]]] = []
+    max_bytes = MAX_PAYLOAD_BYTES if max_count else SAMPLE_BYTES
+    max_count = max_count or max(SAMPLE_MESSAGES, chunk_length)
+    rng, min_priority = random.Random(0), 0.0
+    heap: list[tuple[float, int, list[_Item]]] = []
     size = count = total = 0
-    for stretch in _stretches(items, min(together, most), room):
-        if (lot := lots.random()) >= bar:
-            heapq.heappush(kept, (lot, total, stretch))
-            size, count = size + _size(stretch), count + len(stretch)
-        total += len(stretch)
-        while len(kept) > 1 and (count > most or size > room):
-            bar, _, dropped = heapq.heappop(kept)
+    for chunk in _chunks(items, min(chunk_length, max_count), max_bytes):
+        if (priority := rng.random()) >= min_priority:
+            heapq.heappush(heap, (priority, total, chunk))
+            size, count = size + _size(chunk), count + len(chunk)
+        total += len(chunk)
+        while len(heap) > 1 and (count > max_count or size > max_bytes):
+            min_priority, _, dropped = heapq.heappop(heap)
             size, count = size - _size(dropped), count - len(dropped)
-    chosen: list[_Item] = []
+    sampled: list[_Item] = []
     gaps, end = [], 0
-    for _, start, stretch in sorted(kept, key=lambda entry: entry[1]):
-        gaps += [len(chosen)] if chosen and start != end else []
-        chosen += stretch
-        end = start + len(stretch)
-    return Sample(chosen, total, tuple(gaps))
+    for _, start, chunk in sorted(heap, key=lambda entry: entry[1]):
+        gaps += [len(sampled)] if sampled and start != end else []
+        sampled += chunk
+        end = start + len(chunk)
+    return Sample(sampled, total, tuple(gaps))
 
 
-def _stretches(items: Iterable[_Item], length: int, room: int) -> Iterator[list[_Item]]:
-    stretch: list[_Item] = []
+def _chunks(items: Iterable[_Item], length: int, max_bytes: int) -> Iterator[list[_Item]]:
+    chunk: list[_Item] = []
     size = 0
     for item in items:
-        if len(stretch) == length or (stretch and size + item.size > room):
-            yield stretch
-            stretch, size = [], 0
-        stretch.append(item)
+        if len(chunk) == length or (chunk and size + item.size > max_bytes):
+            yield chunk
+            chunk, size = [], 0
+        chunk.append(item)
         size += item.size
-    if stretch:
-        yield stretch
+    if chunk:
+        yield chunk
 
 
 def _size(items: Iterable[_Sized]) -> int:

@@ -1,4 +1,4 @@
-"""Gather what JSON values have in common, one value at a time."""
+"""Collect statistics about the structure of JSON values, one value at a time."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Any, Literal
 from serdemark.data import times
 from serdemark.data.importers import documents
 from serdemark.data.importers.limits import MAX_DEPTH, MAX_RECORD_FIELDS
-from serdemark.data.values import LongNumber, child
+from serdemark.data.values import HighPrecisionFloat, child
 from serdemark.spec import DateOrder
 
 Kind = Literal["boolean", "integer", "float", "string", "array", "object"]
@@ -15,93 +15,93 @@ _KINDS: dict[type, Kind] = {
     bool: "boolean",
     int: "integer",
     float: "float",
-    LongNumber: "float",
+    HighPrecisionFloat: "float",
     str: "string",
     list: "array",
     dict: "object",
 }
 Example = tuple[Any, str]
-"""A value, and where it was found."""
+"""A value and its location in the file."""
 
 
 class Variant(str):
-    """The key under which one shape of an object stands, in the union form of the values.
+    """The key of one variant of a tagged object, in the union form of the values.
 
-    `tag` is the key that told the shape. `step` is the key that held it, if just one did.
+    `tag` is the discriminator's key. `payload_key` is set if a single key holds all that varies.
     """
 
     tag: str
-    step: str | None
+    payload_key: str | None
 
 
-def path_below(path: str, key: str) -> str:
+def member_path(path: str, key: str) -> str:
     """Return the path of an object's member, as it is in the user's file."""
     if isinstance(key, Variant):
-        return path if key.step is None else child(path, key.step)
+        return path if key.payload_key is None else child(path, key.payload_key)
     return child(path, key)
 
 
 @dataclass(slots=True, eq=False)
-class Slot:
-    """All that was seen in one place: a field, or the items of an array."""
+class ValueStats:
+    """Statistics of the values at one path: a field, or the items of an array."""
 
-    seen: int = 0
-    nulls: int = 0
+    count: int = 0
+    null_count: int = 0
     examples: dict[Kind, Example] = field(default_factory=dict)
-    low: int = 0
-    high: int = 0
+    min_integer: int = 0
+    max_integer: int = 0
     all_times: bool = True
     has_micros: bool = False
     lacks_zone: bool = False
     all_utc: bool = True
     is_free_form: bool = False
-    orders: dict[tuple[DateOrder, ...], Example] = field(default_factory=dict)
-    items: "Slot | None" = None
-    _objects: "Objects | None" = None
+    date_orders: dict[tuple[DateOrder, ...], Example] = field(default_factory=dict)
+    items: "ValueStats | None" = None
+    _objects: "ObjectStats | None" = None
 
     @property
-    def objects(self) -> "Objects | None":
+    def objects(self) -> "ObjectStats | None":
         while self._objects and self._objects.merged_into:
             self._objects = self._objects.merged_into
         return self._objects
 
     @property
-    def families(self) -> set[Kind]:
-        """Its kinds, with all numbers as one."""
+    def json_types(self) -> set[Kind]:
+        """The observed kinds, with integers counted as floats."""
         return {"float" if kind == "integer" else kind for kind in self.examples}
 
     @property
     def is_mixed(self) -> bool:
-        """Whether only the type for any JSON value can hold it."""
-        return self.is_free_form or len(self.families) > 1
+        """Whether only the `any` type can represent the values."""
+        return self.is_free_form or len(self.json_types) > 1
 
-    def observe(self, value: Any, where: str, depth: int = 0) -> None:
-        self.seen += 1
+    def observe(self, value: Any, location: str, depth: int = 0) -> None:
+        self.count += 1
         if value is None:
-            self.nulls += 1
+            self.null_count += 1
             return
         kind = _KINDS[type(value)]
         if kind not in self.examples:
-            self.examples[kind] = value, where
+            self.examples[kind] = value, location
         if kind == "string":
             if self.all_times:
-                self._observe_time(value, where)
+                self._observe_time(value, location)
         elif kind == "integer":
-            if value > self.high:
-                self.high = value
-            elif value < self.low:
-                self.low = value
+            if value > self.max_integer:
+                self.max_integer = value
+            elif value < self.min_integer:
+                self.min_integer = value
         elif kind in ("array", "object") and depth >= MAX_DEPTH:
-            raise documents.too_deep()
+            raise documents.too_deep_error()
         elif kind == "array":
-            items = self.items = self.items or Slot()
+            items = self.items = self.items or ValueStats()
             for item in value:
-                items.observe(item, where, depth + 1)
+                items.observe(item, location, depth + 1)
         elif kind == "object":
-            self._objects = self.objects or Objects()
-            self._objects.observe(value, where, depth + 1)
+            self._objects = self.objects or ObjectStats()
+            self._objects.observe(value, location, depth + 1)
 
-    def _observe_time(self, text: str, where: str) -> None:
+    def _observe_time(self, text: str, location: str) -> None:
         time = times.read(text)
         if time is None:
             self.all_times = False
@@ -109,89 +109,96 @@ class Slot:
         self.has_micros |= time.instant.microsecond % 1000 != 0
         self.lacks_zone |= not time.has_zone
         self.all_utc = self.all_utc and times.is_utc(text)
-        self.orders.setdefault(time.orders, (text, where))
+        self.date_orders.setdefault(time.orders, (text, location))
 
-    def absorb(self, other: "Slot") -> None:
-        """Become the slot of both places."""
+    def merge(self, other: "ValueStats") -> None:
+        """Add the statistics of another path to these."""
         if other is self:
             return
-        self.seen += other.seen
-        self.nulls += other.nulls
+        self.count += other.count
+        self.null_count += other.null_count
         self.examples = other.examples | self.examples
-        self.orders = other.orders | self.orders
-        self.low, self.high = min(self.low, other.low), max(self.high, other.high)
+        self.date_orders = other.date_orders | self.date_orders
+        self.min_integer, self.max_integer = (
+            min(self.min_integer, other.min_integer),
+            max(self.max_integer, other.max_integer),
+        )
         self.all_times &= other.all_times
         self.has_micros |= other.has_micros
         self.lacks_zone |= other.lacks_zone
         self.all_utc &= other.all_utc
         self.is_free_form |= other.is_free_form
         if self.items and other.items:
-            self.items.absorb(other.items)
+            self.items.merge(other.items)
         self.items = self.items or other.items
         if self.objects and other.objects:
-            self.objects.absorb(other.objects)
+            self.objects.merge(other.objects)
         self._objects = self.objects or other.objects
 
 
 @dataclass(slots=True, eq=False)
-class Objects:
-    """The objects seen in one place: by their `fields`, or once they are a map, its `entries`."""
+class ObjectStats:
+    """Statistics of the objects at one path: per key in `fields`, or for a map in `entries`."""
 
-    seen: int = 0
-    fields: dict[str, Slot] = field(default_factory=dict)
-    entries: Slot | None = None
-    merged_into: "Objects | None" = None
+    count: int = 0
+    fields: dict[str, ValueStats] = field(default_factory=dict)
+    entries: ValueStats | None = None
+    merged_into: "ObjectStats | None" = None
 
-    def observe(self, value: dict[str, Any], where: str, depth: int) -> None:
-        self.seen += 1
+    def observe(self, value: dict[str, Any], location: str, depth: int) -> None:
+        self.count += 1
         fields = self.fields
         for key, item in value.items():
-            slot = self.entries or fields.get(key)
-            if slot is None:
-                slot = fields[key] = Slot()
-            slot.observe(item, where, depth)
+            stats = self.entries or fields.get(key)
+            if stats is None:
+                stats = fields[key] = ValueStats()
+            stats.observe(item, location, depth)
             if len(fields) > MAX_RECORD_FIELDS:
-                self.become_map()
+                self.convert_to_map()
 
-    def become_map(self) -> Slot:
-        entries = self.entries = self.entries or Slot()
-        slots = list(self.fields.values())
+    def convert_to_map(self) -> ValueStats:
+        entries = self.entries = self.entries or ValueStats()
+        field_stats = list(self.fields.values())
         self.fields.clear()
-        for slot in slots:
-            entries.absorb(slot)
+        for stats in field_stats:
+            entries.merge(stats)
         return entries
 
-    def absorb(self, other: "Objects") -> None:
-        """Stand for both. `other` may lie below this one, which makes this recursive."""
+    def merge(self, other: "ObjectStats") -> None:
+        """Merge `other` into this. If it is a descendant, the result is recursive."""
         if other is self:
             return
         other.merged_into = self
-        self.seen += other.seen
+        self.count += other.count
         if self.entries or other.entries:
-            self.become_map().absorb(other.become_map())
+            self.convert_to_map().merge(other.convert_to_map())
             return
-        pairs = [(self.fields.setdefault(key, slot), slot) for key, slot in other.fields.items()]
-        for own, slot in pairs:
-            own.absorb(slot)
+        pairs = [(self.fields.setdefault(key, stats), stats) for key, stats in other.fields.items()]
+        for target, stats in pairs:
+            target.merge(stats)
 
 
-def agree(slots: Iterable[Slot], depth: int = 0) -> bool:
-    """Tell whether one type could hold what all of these places hold."""
-    distinct = list(dict.fromkeys(slots))
+def are_compatible(all_stats: Iterable[ValueStats], depth: int = 0) -> bool:
+    """Whether one type could represent the values at all of these paths."""
+    distinct = list(dict.fromkeys(all_stats))
     if len(distinct) < 2 or depth > MAX_DEPTH:
         return True
-    if len(set().union(*(slot.families for slot in distinct))) > 1:
+    if len(set().union(*(stats.json_types for stats in distinct))) > 1:
         return False
-    items = [slot.items for slot in distinct if slot.items]
-    objects = [slot.objects for slot in distinct if slot.objects]
-    return agree(items, depth + 1) and objects_agree(objects, depth + 1)
+    items = [stats.items for stats in distinct if stats.items]
+    objects = [stats.objects for stats in distinct if stats.objects]
+    return are_compatible(items, depth + 1) and are_objects_compatible(objects, depth + 1)
 
 
-def objects_agree(objects: Iterable[Objects], depth: int = 0) -> bool:
-    by_key: dict[str | None, list[Slot]] = {}
-    for each in dict.fromkeys(objects):
-        for key, slot in [(None, each.entries)] if each.entries else each.fields.items():
-            by_key.setdefault(key, []).append(slot)
+def are_objects_compatible(objects: Iterable[ObjectStats], depth: int = 0) -> bool:
+    by_key: dict[str | None, list[ValueStats]] = {}
+    for object_stats in dict.fromkeys(objects):
+        for key, stats in (
+            [(None, object_stats.entries)] if object_stats.entries else object_stats.fields.items()
+        ):
+            by_key.setdefault(key, []).append(stats)
     if None in by_key:
-        return agree((slot for slots in by_key.values() for slot in slots), depth)
-    return all(agree(slots, depth) for slots in by_key.values())
+        return are_compatible(
+            (stats for key_stats in by_key.values() for stats in key_stats), depth
+        )
+    return all(are_compatible(key_stats, depth) for key_stats in by_key.values())

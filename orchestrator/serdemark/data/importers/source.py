@@ -1,4 +1,4 @@
-"""Open what `--data` names, whatever its format."""
+"""Open the file or folder that `--data` names, and detect its format."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -11,15 +11,15 @@ from serdemark.data.importers.documents import Document
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
-_LINES = {".jsonl", ".ndjson"}
-JSON_SUFFIXES = {".json", *_LINES}
-_TABLES = {".csv", ".tsv", ".tab"}
-_FOREIGN = {".xml", ".html", ".htm", ".yaml", ".yml", ".toml", ".ini"}
+_JSON_LINES_SUFFIXES = {".jsonl", ".ndjson"}
+JSON_SUFFIXES = {".json", *_JSON_LINES_SUFFIXES}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
+_UNSUPPORTED_SUFFIXES = {".xml", ".html", ".htm", ".yaml", ".yml", ".toml", ".ini"}
 
 
 @dataclass(frozen=True)
 class Source:
-    """One document, the rows of a table, or messages; and the schema of an Avro file."""
+    """An opened input: one document, table rows or messages, and an Avro file's schema."""
 
     kind: Literal["document", "table", "messages"]
     documents: Iterable[Document]
@@ -27,50 +27,50 @@ class Source:
     table: tables.Table | None = None
 
 
-def unpacked_name(path: Path) -> Path:
+def uncompressed_name(path: Path) -> Path:
     name = Path(path.absolute().name if path.name not in ("", "..") else path.resolve().name)
     return name.with_suffix("") if name.suffix.lower() == ".gz" else name
 
 
 def open_source(path: Path, options: ImportOptions, notes: list[str]) -> Source:
     if path.is_dir():
-        return Source("messages", _folder(path, options, notes))
-    data, suffix = files.content(path), unpacked_name(path).suffix.lower()
+        return Source("messages", _read_folder(path, options, notes))
+    data, suffix = files.read_bytes(path), uncompressed_name(path).suffix.lower()
     if data.startswith(container.MAGIC):
         schema, records = container.read(data)
         return Source("messages", records, schema)
-    text = files.text(data, options.encoding, notes)
+    text = files.decode(data, options.encoding, notes)
     looks_like_json = text.open().read(1000).lstrip().startswith(("{", "["))
-    if suffix in _FOREIGN and not looks_like_json:
+    if suffix in _UNSUPPORTED_SUFFIXES and not looks_like_json:
         raise UserError(f"{suffix} files are not read. Save it as {files.FORMATS}.")
-    if suffix in _TABLES or not (suffix in JSON_SUFFIXES or looks_like_json):
+    if suffix in _TABLE_SUFFIXES or not (suffix in JSON_SUFFIXES or looks_like_json):
         table = tables.read(text, options, notes)
         return Source("table", table.rows, table=table)
     values = documents.read(text.open().read())
-    first = list(itertools.islice(values, 2))
-    if len(first) == 1 and suffix not in _LINES:
-        return Source("document", [first[0]._replace(where="")])
-    return Source("messages", itertools.chain(first, values))
+    head = list(itertools.islice(values, 2))
+    if len(head) == 1 and suffix not in _JSON_LINES_SUFFIXES:
+        return Source("document", [head[0]._replace(location="")])
+    return Source("messages", itertools.chain(head, values))
 
 
-def _folder(folder: Path, options: ImportOptions, notes: list[str]) -> Iterator[Document]:
+def _read_folder(folder: Path, options: ImportOptions, notes: list[str]) -> Iterator[Document]:
     if (folder / "dataset.toml").exists():
         raise UserError("it is a dataset folder. Give it to `serdemark run` with -d.")
     paths = [
         path
         for path in sorted(folder.iterdir())
-        if unpacked_name(path).suffix.lower() in JSON_SUFFIXES and path.name[0] != "."
+        if uncompressed_name(path).suffix.lower() in JSON_SUFFIXES and path.name[0] != "."
     ]
     if not paths:
         raise UserError("it holds no .json or .jsonl file. Give a file, or a folder of those.")
-    total = 0
+    total_size = 0
     for path in paths:
         try:
-            data = files.content(path)
-            text = files.text(data, options.encoding, notes).open().read()
+            data = files.read_bytes(path)
+            text = files.decode(data, options.encoding, notes).open().read()
             for document in documents.read(text):
-                yield document._replace(where=f"{path.name}, {document.where}")
+                yield document._replace(location=f"{path.name}, {document.location}")
         except UserError as error:
             raise UserError(f"{path.name}: {error}") from error
-        total += len(data)
-        files.check_total(total)
+        total_size += len(data)
+        files.check_total_size(total_size)

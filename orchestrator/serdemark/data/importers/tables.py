@@ -5,100 +5,115 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
-from serdemark.data.importers import cells, dialect, files, header, notes, sampling
+from serdemark.data.importers import cells, dialect, files, header, sampling
 from serdemark.data.importers.dialect import Row
-from serdemark.data.importers.documents import Document, too_large
+from serdemark.data.importers.documents import Document, too_large_error
 from serdemark.data.importers.limits import MAX_PAYLOAD_BYTES
+from serdemark.data.importers.notes import header_note
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
 _SNIFFED_ROWS = 200
-_TOTAL = re.compile(r"\W*(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
+_TOTAL_LABEL = re.compile(r"\W*(grand |sub)?(totals?|sum)\W*", re.IGNORECASE)
 
 
 class Table(NamedTuple):
-    """The rows that were taken, their cells as the file spells them, and the count of all rows."""
+    """The sampled rows, their cells as written in the file, and the total number of rows."""
 
     rows: list[Document]
     columns: dict[str, list[str]]
     total: int
 
 
-def read(text: files.Text, options: ImportOptions, said: list[str]) -> Table:
-    """Return an object for each row that a run takes, with its cells typed by column."""
+def read(text: files.Text, options: ImportOptions, notes: list[str]) -> Table:
+    """Return an object for each sampled row, with its cells parsed by column."""
     delimiter, rows = dialect.split(text, options)
-    top, rest = _split(rows, options.header_row)
-    checked = _checked(rest, top, delimiter, said) if top.cells else rest
+    heading, data_rows = _split_header(rows, options.header_row)
+    valid_rows = (
+        _validate_rows(data_rows, heading, delimiter, notes) if heading.cells else data_rows
+    )
     if options.sample or text.length > MAX_PAYLOAD_BYTES:
-        body, total, _ = sampling.sample(checked, options.sample)
+        body, total, _ = sampling.sample(valid_rows, options.sample)
     else:
-        total = len(body := list(checked))
+        total = len(body := list(valid_rows))
     if not body:
-        raise _no_rows()
+        raise _no_rows_error()
     if max(row.size for row in body) > MAX_PAYLOAD_BYTES:
-        raise too_large()
-    names = header.names(top, body)
-    if not top.cells:
-        body = list(_checked(body, Row(0, list(names.values())), delimiter, said))
-    said.insert(0, notes.header(top.line, top.cells, names))
+        raise too_large_error()
+    names = header.column_names(heading, body)
+    if not heading.cells:
+        body = list(_validate_rows(body, Row(0, list(names.values())), delimiter, notes))
+    notes.insert(0, header_note(heading.line, heading.cells, names))
     columns = {
-        name: [row.cells[place] if place < len(row.cells) else "" for row in body]
-        for place, name in names.items()
+        name: [row.cells[index] if index < len(row.cells) else "" for row in body]
+        for index, name in names.items()
     }
     lines = [row.line for row in body]
-    typed = cells.typed(columns, lines, delimiter, options, said)
-    said += cells.strays({n: own for n, own in typed.items() if n not in options.as_text}, lines)
-    if _TOTAL.fullmatch(next(cell for cell in body[-1].cells if cell.strip())):
-        said.append(f"Warning: line {lines[-1]} looks like a total, and is measured as a row.")
+    parsed = cells.parse_columns(columns, lines, delimiter, options, notes)
+    notes += cells.outlier_warnings(
+        {name: values for name, values in parsed.items() if name not in options.as_text}, lines
+    )
+    if _TOTAL_LABEL.fullmatch(next(cell for cell in body[-1].cells if cell.strip())):
+        notes.append(f"Warning: line {lines[-1]} looks like a total, and is measured as a row.")
     if comment := next(filter(header.is_comment, body), None):
-        said.append(f"Warning: line {comment.line} looks like a comment, and is measured as a row.")
+        notes.append(
+            f"Warning: line {comment.line} looks like a comment, and is measured as a row."
+        )
     documents = [
-        Document(dict(zip(typed, values, strict=True)), f"line {row.line}", row.size)
-        for row, *values in zip(body, *typed.values(), strict=True)
+        Document(dict(zip(parsed, values, strict=True)), f"line {row.line}", row.size)
+        for row, *values in zip(body, *parsed.values(), strict=True)
     ]
     return Table(documents, columns, total)
 
 
-def _split(rows: Iterator[Row], header_row: int | None) -> tuple[Row, Iterator[Row]]:
-    """Return the header, which has no cells in a table without one, and the rows under it."""
+def _split_header(rows: Iterator[Row], header_row: int | None) -> tuple[Row, Iterator[Row]]:
+    """Return the header, which has no cells if the table lacks one, and the rows below it."""
     if header_row == 0:
         return Row(0, []), rows
     head = list(islice(dropwhile(lambda row: row.line < (header_row or 0), rows), _SNIFFED_ROWS))
     if not head or header_row not in (None, head[0].line):
-        raise _no_rows()
-    top = head[0] if header_row else header.find(head)
-    return top, chain(head[head.index(top) + 1 :], rows)
+        raise _no_rows_error()
+    heading = head[0] if header_row else header.find(head)
+    return heading, chain(head[head.index(heading) + 1 :], rows)
 
 
-def _no_rows() -> UserError:
+def _no_rows_error() -> UserError:
     return UserError("it has no rows under a header. Give a table, or check --header-row.")
 
 
-def _checked(rows: Iterable[Row], top: Row, delimiter: str, said: list[str]) -> Iterator[Row]:
-    """Some programs leave out a row's empty last cells. A last row that ends early was cut off."""
-    width = max(place for place, name in enumerate(top.cells, 1) if name.strip())
-    row, first_short = top, None
+def _validate_rows(
+    rows: Iterable[Row], heading: Row, delimiter: str, notes: list[str]
+) -> Iterator[Row]:
+    """Yield the rows, rejecting malformed ones.
+
+    Short rows are allowed, since some programs omit trailing empty cells. If only the last row is
+    short, the file was truncated.
+    """
+    width = max(index for index, name in enumerate(heading.cells, 1) if name.strip())
+    row, first_short = heading, None
     for row in rows:
         if len(row.cells) > width and "".join(row.cells[width:]).strip():
             raise UserError(
-                f"line {row.line}, column {width + 1}: the header on line {top.line} names only "
-                f"{width}. Quote any cell that holds {delimiter!r}, or give --delimiter or "
+                f"line {row.line}, column {width + 1}: the header on line {heading.line} names "
+                f"only {width}. Quote any cell that holds {delimiter!r}, or give --delimiter or "
                 "--header-row."
             )
-        if row.cells == top.cells:
+        if row.cells == heading.cells:
             raise UserError(f"line {row.line} repeats the header. Remove it.")
         if len(row.cells) == 1 and width > 2:
-            raise _ends_early(row, width)
+            raise _short_row_error(row, width)
         if len(row.cells) < width:
             first_short = first_short or row
         yield row
     if first_short is row:
-        raise _ends_early(row, width)
+        raise _short_row_error(row, width)
     if first_short:
-        said.append(f"Rows that end early, as line {first_short.line} does, are filled with nulls.")
+        notes.append(
+            f"Rows that end early, as line {first_short.line} does, are filled with nulls."
+        )
 
 
-def _ends_early(row: Row, width: int) -> UserError:
+def _short_row_error(row: Row, width: int) -> UserError:
     return UserError(
         f"line {row.line}, column {len(row.cells) + 1}: the row ends, but the table has "
         f"{width} columns. Complete the row, or remove it."

@@ -1,4 +1,4 @@
-"""Find objects whose shape follows a tag, such as an event's `type`, and regroup them as unions."""
+"""Find objects whose shape depends on a tag, such as `type`, and regroup them as unions."""
 
 import re
 from collections import defaultdict
@@ -10,112 +10,118 @@ from serdemark.data.importers.shapes import Variant
 from serdemark.data.schema import Array, Map, Optional, Ref, Scalar, Schema, Type
 from serdemark.data.values import child
 
-_TAG_WORDS = "type|kind|event|op|operation|action|command|tag"
+_TAG_NAMES = "type|kind|event|op|operation|action|command|tag"
 _TAG_KEY = re.compile(
-    rf"(?i:(?:^|[^a-z])(?:{_TAG_WORDS}|event_?name))$|[a-z](?:{_TAG_WORDS.title()})$"
+    rf"(?i:(?:^|[^a-z])(?:{_TAG_NAMES}|event_?name))$|[a-z](?:{_TAG_NAMES.title()})$"
 )
-_MAX_SHAPES = 32
+_MAX_VARIANTS = 32
 
 _Object = dict[str, Any]
 _Trait = tuple[str, str | None, str]
-"""A key of an object, perhaps a key of the object under that, and the kind of value there."""
+"""An object's key, optionally a key nested under it, and the kind of the value there."""
 
 
 @dataclass(frozen=True)
 class Tag:
-    """In the objects at `path`, the members in `following` depend on the string under `key`."""
+    """A discriminator: in the objects at `path`, `dependent_keys` depend on the value of `key`."""
 
     path: str
     key: str
-    following: set[str]
+    dependent_keys: set[str]
     variants: dict[str, Variant]
 
 
 def find(
-    schema: Schema, top: Type, documents: Sequence[Any], as_record: Sequence[str]
+    schema: Schema, document_type: Type, documents: Sequence[Any], as_record: Sequence[str]
 ) -> dict[str, Tag]:
-    """Return the tag of each record that has one, by its name. Each document is of type `top`."""
+    """Return the tag of each record that has one, by record name."""
     objects: defaultdict[str, list[_Object]] = defaultdict(list)
     paths: dict[str, str] = {}
 
-    def gather(type_: Type, node: Any, path: str) -> None:
+    def collect(type_: Type, node: Any, path: str) -> None:
         match type_, node:
             case Optional(inner), _:
-                gather(inner, node, path)
+                collect(inner, node, path)
             case Array(inner), list():
                 for item in node:
-                    gather(inner, item, f"{path}[]")
+                    collect(inner, item, f"{path}[]")
             case Map(inner), dict():
                 for item in node.values():
-                    gather(inner, item, f"{path}{{}}")
+                    collect(inner, item, f"{path}{{}}")
             case Ref(name), dict():
                 objects[name].append(node)
                 paths.setdefault(name, path)
                 for field in schema.records[name]:
-                    gather(field.type, node.get(field.wire), child(path, field.wire))
+                    collect(field.type, node.get(field.wire), child(path, field.wire))
 
     candidates = {
-        name: [f.wire for f in fields if f.type == Scalar("string") and _TAG_KEY.search(f.wire)]
+        name: [
+            field.wire
+            for field in fields
+            if field.type == Scalar("string") and _TAG_KEY.search(field.wire)
+        ]
         for name, fields in schema.records.items()
     }
     for document in documents if any(candidates.values()) else ():
-        gather(top, document, "")
+        collect(document_type, document, "")
     tags = (
-        (name, _tag(own, key, paths[name]))
-        for name, own in objects.items()
+        (name, _detect_tag(instances, key, paths[name]))
+        for name, instances in objects.items()
         if paths[name] not in as_record
         for key in reversed(candidates[name])
     )
     return {name: tag for name, tag in tags if tag}
 
 
-def regrouped(schema: Schema, type_: Type, node: Any, tags: dict[str, Tag]) -> Any:
-    """Return a document in which the tag and what follows it stand under a `Variant` key."""
+def regroup(schema: Schema, type_: Type, node: Any, tags: dict[str, Tag]) -> Any:
+    """Return a document with the tag and its dependent members moved under a `Variant` key."""
     match type_, node:
         case Optional(inner), _:
-            return regrouped(schema, inner, node, tags)
+            return regroup(schema, inner, node, tags)
         case Array(inner), list():
-            return [regrouped(schema, inner, item, tags) for item in node]
+            return [regroup(schema, inner, item, tags) for item in node]
         case Map(inner), dict():
-            return {key: regrouped(schema, inner, item, tags) for key, item in node.items()}
+            return {key: regroup(schema, inner, item, tags) for key, item in node.items()}
         case Ref(name), dict():
             types = {field.wire: field.type for field in schema.records[name]}
-            members = {key: regrouped(schema, types[key], own, tags) for key, own in node.items()}
+            members = {key: regroup(schema, types[key], node[key], tags) for key in node}
             if tag := tags.get(name):
                 variant = tag.variants[members.pop(tag.key)]
-                shape = {key: members.pop(key) for key in node if key in tag.following}
-                members[variant] = shape if variant.step is None else shape[variant.step]
+                shape = {key: members.pop(key) for key in node if key in tag.dependent_keys}
+                members[variant] = (
+                    shape if variant.payload_key is None else shape[variant.payload_key]
+                )
             return members
     return node
 
 
-def _tag(objects: Sequence[_Object], key: str, path: str) -> Tag | None:
-    """A member follows the tag if the tag always tells whether an object has one of its traits."""
+def _detect_tag(objects: Sequence[_Object], key: str, path: str) -> Tag | None:
+    """Return a tag if the value of `key` fully determines some trait of the objects."""
     by_value: defaultdict[Any, list[set[_Trait]]] = defaultdict(list)
-    for own in objects:
-        if not isinstance(own[key], str):
+    for node in objects:
+        if not isinstance(node[key], str):
             return None
-        by_value[own[key]].append(set(_traits(own)))
-    if len(by_value) > _MAX_SHAPES:
+        by_value[node[key]].append(set(_traits(node)))
+    if len(by_value) > _MAX_VARIANTS:
         return None
-    always = [set.intersection(*own) for own in by_value.values()]
-    ever = [set.union(*own) for own in by_value.values()]
-    sometimes = set().union(*(seen - sure for seen, sure in zip(ever, always, strict=True)))
-    following = {trait[0] for trait in set.union(*always) - set.intersection(*always) - sometimes}
-    if not following:
+    required = [set.intersection(*traits) for traits in by_value.values()]
+    optional = (set.union(*traits) - set.intersection(*traits) for traits in by_value.values())
+    determined = set.union(*required).difference(set.intersection(*required), *optional)
+    dependent_keys = {trait[0] for trait in determined}
+    if not dependent_keys:
         return None
-    [first, *others] = following
-    is_holder = not others and all(isinstance(own.get(first), dict) for own in objects)
-    taken = {name for own in objects for name in own} - following - {key}
+    [first, *others] = dependent_keys
+    has_one_payload = not others and all(isinstance(node.get(first), dict) for node in objects)
+    used_names = {name for node in objects for name in node} - dependent_keys - {key}
     variants = {}
     for value in by_value:
         name = value
-        while name in taken:
+        while name in used_names:
             name += "_"
-        taken.add(name)
+        used_names.add(name)
         variant = variants[value] = Variant(name)
-        variant.tag, variant.step = key, first if is_holder else None
-    return Tag(path, key, following, variants)
+        variant.tag, variant.payload_key = key, first if has_one_payload else None
+    return Tag(path, key, dependent_keys, variants)
 
 
 def _traits(members: _Object) -> Iterator[_Trait]:
@@ -123,7 +129,9 @@ def _traits(members: _Object) -> Iterator[_Trait]:
         if value is not None:
             yield key, None, _kind(value)
         if isinstance(value, dict):
-            yield from ((key, inner, _kind(own)) for inner, own in value.items() if own is not None)
+            yield from (
+                (key, name, _kind(value[name])) for name in value if value[name] is not None
+            )
 
 
 def _kind(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Values with their schema, before they are checked and made a dataset."""
+"""Values paired with their schema, before they are validated and become a dataset."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,9 +10,10 @@ from serdemark.data.schema import Schema
 
 @dataclass(frozen=True)
 class Typed:
-    """`documents` are spelled as in `values.jsonl`, inside the field `wrapper` if there is one.
+    """A schema, and documents in the form of `values.jsonl`.
 
-    If the schema is the user's own for `format`, then `read` decodes a message to such a document.
+    Each document is nested in the field `wrapper`, if there is one. If the schema is the user's for
+    the wire format `format`, then `read` decodes a message to such a document.
     """
 
     schema: Schema
@@ -21,7 +22,3 @@ class Typed:
     forms: dict[str, "Typed"] = field(default_factory=dict)
     format: str = ""
     read: Callable[[bytes], Any] | None = None
-
-
-def wrapped(value: Any, wrapper: str | None) -> Any:
-    return {wrapper: value} if wrapper else value

@@ -1,7 +1,7 @@
-"""Give values the user's own `.proto`.
+"""Apply the user's `.proto` schema to imported values.
 
-Protobuf libraries get the messages as they are on the wire. All others get them as Protobuf's JSON
-mapping has them, where a `Duration` is a string and a `Struct` any JSON object.
+Protobuf libraries get the messages in their wire form. All others get Protobuf's JSON mapping, in
+which a `Duration` is a string and a `Struct` is any JSON object.
 """
 
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ from serdemark.data.importers.protobuf import json_form, wire_form
 from serdemark.data.importers.typed import Typed
 
 
-def typed(
+def apply_schema(
     root: Any,
     messages: Sequence[Document],
     documents: Sequence[Document],
     has_hex_bytes: bool,
-    said: list[str],
+    notes: list[str],
 ) -> Typed:
-    """`root` is the descriptor of the `messages`, and `documents` are the same ones in JSON."""
-    on_wire = wire_form.typed(root, messages, said)
-    general = json_form.typed(root, documents, has_hex_bytes, said)
-    return replace(general, forms={PROTOBUF_FORM: on_wire})
+    """Type both forms of the `messages`. `root` describes them, and `documents` is their JSON."""
+    on_wire = wire_form.apply_schema(root, messages, notes)
+    in_json = json_form.apply_schema(root, documents, has_hex_bytes, notes)
+    return replace(in_json, forms={PROTOBUF_FORM: on_wire})

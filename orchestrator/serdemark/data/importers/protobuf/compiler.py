@@ -1,4 +1,4 @@
-"""Compile a `.proto` file, and find the message that the values are."""
+"""Compile a `.proto` file, and find the root message type."""
 
 import subprocess
 import sys
@@ -17,18 +17,20 @@ _COMMON_FOLDERS = ("api", "rpc", "type", "longrunning")
 
 
 def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> Any:
-    """Return the descriptor of the named message, or of the only one that no other holds."""
+    """Return the descriptor of the named message, or of the only one that no other uses."""
     pool = descriptor_pool.DescriptorPool()
-    files = [pool.AddSerializedFile(own.SerializeToString()) for own in _compile(path, proto_paths)]
+    compiled = _compile(path, proto_paths)
+    files = [pool.AddSerializedFile(file.SerializeToString()) for file in compiled]
     if root is not None:
-        every = [inner for own in reversed(files) for inner in _messages(own)]
-        named = [own for own in every if f".{own.full_name}".endswith(f".{root.lstrip('.')}")]
-        if not named:
-            raise unknown_name("message", root, files[-1].message_types_by_name)
-        return named[0]
+        for message in (message for file in reversed(files) for message in _all_messages(file)):
+            if f".{message.full_name}".endswith(f".{root.lstrip('.')}"):
+                return message
+        raise unknown_name("message", root, files[-1].message_types_by_name)
     messages = files[-1].message_types_by_name
-    held = {inner for own in messages.values() for inner in _held(own) if inner is not own}
-    outermost = [message for message in messages.values() if message not in held]
+    used = {
+        inner for outer in messages.values() for inner in set(_referenced_messages(outer)) - {outer}
+    }
+    outermost = [message for message in messages.values() if message not in used]
     if len(outermost) != 1:
         raise UserError(f"say which message the values are with --root: {', '.join(messages)}.")
     return outermost[0]
@@ -36,40 +38,41 @@ def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> A
 
 def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
     source = path.resolve()
-    # An import is relative to the top of a project, which may be any folder above the file.
-    tops = [*(top.resolve() for top in proto_paths), *(source.parents[:-1] or source.parents)]
-    for own in (source, *tops):
-        require_utf8(own)
+    # An import is relative to the root of a project, which may be any folder above the file.
+    import_roots = [
+        *(import_root.resolve() for import_root in proto_paths),
+        *(source.parents[:-1] or source.parents),
+    ]
+    for checked_path in (source, *import_roots):
+        require_utf8(checked_path)
     common = [f"google/{name}={_GOOGLE / name}" for name in _COMMON_FOLDERS]
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "descriptors")
-        arguments = [f"--proto_path={top}" for top in (*tops, *common)]
+        arguments = [f"--proto_path={import_root}" for import_root in (*import_roots, *common)]
         arguments += ["--include_imports", f"--descriptor_set_out={output}", str(source)]
-        done = subprocess.run(
+        process = subprocess.run(
             [sys.executable, "-m", "grpc_tools.protoc", *arguments],
             capture_output=True,
             encoding="utf-8",
             errors="replace",
             check=False,
         )
-        if done.returncode:
-            cause = done.stderr.strip().splitlines()[0]
+        if process.returncode:
+            cause = process.stderr.strip().splitlines()[0]
             is_missing = "File not found" in cause
-            remedy = (
-                "Give its folder with --proto-path." if is_missing else "Mend the schema there."
-            )
+            remedy = "Give its folder with --proto-path." if is_missing else "Fix the schema."
             raise UserError(f"{cause} {remedy}")
         return descriptor_pb2.FileDescriptorSet.FromString(output.read_bytes()).file
 
 
-def _messages(file: Any) -> Iterator[Any]:
-    waiting = list(file.message_types_by_name.values())
-    while waiting:
-        yield (message := waiting.pop(0))
-        waiting += message.nested_types
+def _all_messages(file: Any) -> Iterator[Any]:
+    pending = list(file.message_types_by_name.values())
+    while pending:
+        yield (message := pending.pop(0))
+        pending += message.nested_types
 
 
-def _held(message: Any) -> Iterator[Any]:
+def _referenced_messages(message: Any) -> Iterator[Any]:
     yield from (field.message_type for field in message.fields if field.message_type)
     for nested in message.nested_types:
-        yield from _held(nested)
+        yield from _referenced_messages(nested)

@@ -1,4 +1,4 @@
-"""What both forms of a message read from Protobuf's descriptors."""
+"""Helpers for Protobuf descriptors that the wire form and the JSON form share."""
 
 from typing import Any
 
@@ -28,19 +28,19 @@ SCALARS = {
 
 
 class Names:
-    """Gives each message and enum a name of its own, though two packages may share one."""
+    """Assigns each message and enum a unique name, even if two packages share one."""
 
     def __init__(self) -> None:
         self._by_full_name: dict[str, str] = {}
-        self._taken: set[str] = set()
+        self._used_names: set[str] = set()
 
-    def __contains__(self, named: Any) -> bool:
-        return named.full_name in self._by_full_name
+    def __contains__(self, descriptor: Any) -> bool:
+        return descriptor.full_name in self._by_full_name
 
-    def of(self, named: Any) -> str:
-        if named not in self:
-            self._by_full_name[named.full_name] = identifier(named.name, self._taken)
-        return self._by_full_name[named.full_name]
+    def of(self, descriptor: Any) -> str:
+        if descriptor not in self:
+            self._by_full_name[descriptor.full_name] = identifier(descriptor.name, self._used_names)
+        return self._by_full_name[descriptor.full_name]
 
 
 def is_map(field: Any) -> bool:
@@ -51,8 +51,8 @@ def map_value(field: Any) -> Any:
     return field.message_type.fields_by_name["value"]
 
 
-def member(field: Any, wire: str, type_: Type) -> Field:
-    """Return a field with its number and its oneof. An optional one is left out when null."""
+def schema_field(field: Any, wire: str, type_: Type) -> Field:
+    """Return a field with its number and oneof. An optional field is omitted when null."""
     oneof = field.containing_oneof
     if oneof and len(oneof.fields) > 1:
         return Alternative(field.name, wire, type_, field.number, True, oneof=oneof.name)

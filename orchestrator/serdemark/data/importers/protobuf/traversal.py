@@ -1,4 +1,4 @@
-"""Go through a document in Protobuf's JSON form, beside its descriptor."""
+"""Traverse a document in Protobuf's JSON mapping together with its descriptor."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,19 +10,19 @@ WRAPPERS = {
     f"{WELL_KNOWN}{name}Value"
     for name in ("Double", "Float", "Int64", "UInt64", "Int32", "UInt32", "Bool", "String", "Bytes")
 }
-_SPELLED_APART = WRAPPERS | {
+_SPECIAL_JSON_TYPES = WRAPPERS | {
     WELL_KNOWN + name
     for name in ("Timestamp", "Duration", "FieldMask", "Any", "Struct", "Value", "ListValue")
 }
 
 
 def is_record(message: Any) -> bool:
-    """Tell whether a type is a message that JSON spells as an object of its fields."""
-    return message is not None and message.full_name not in _SPELLED_APART
+    """Whether a type is a message that JSON encodes as an object of its fields."""
+    return message is not None and message.full_name not in _SPECIAL_JSON_TYPES
 
 
 def item_field(field: Any) -> Any:
-    """Return the field that types each single value: a map's `value`, or else itself."""
+    """Return the field that describes each item: a map's `value`, or else the field itself."""
     return map_value(field) if is_map(field) else field
 
 
@@ -33,47 +33,47 @@ def scalar_field(field: Any) -> Any:
 
 
 def members(message: Any, node: dict[str, Any]) -> Iterator[tuple[Any, str]]:
-    """Yield each field that an object has, with its key there."""
-    fields = {key: own for own in message.fields for key in (own.name, own.json_name)}
+    """Yield each field that is present in an object, with its key."""
+    fields = {key: field for field in message.fields for key in (field.name, field.json_name)}
     return ((fields[key], key) for key in node if key in fields)
 
 
-def items(field: Any, held: Any) -> list[Any]:
-    """Return the single values of a field, without nulls."""
-    every = held.values() if is_map(field) and held else held or [] if field.is_repeated else [held]
-    return [item for item in every if item is not None]
+def items(field: Any, value: Any) -> list[Any]:
+    """Return the non-null items of a field's value."""
+    values = (value or []) if field.is_repeated else [value]
+    values = value.values() if is_map(field) and value else values
+    return [item for item in values if item is not None]
 
 
-def mapped(
+def map_leaves(
     message: Any,
     node: Any,
-    leaf: Callable[[Any, Any], Any],
+    convert: Callable[[Any, Any], Any],
     key_of: Callable[[Any], str] | None = None,
 ) -> Any:
-    """Return a document with `leaf(field, value)` for each value that is no record.
+    """Return the document with `convert(field, value)` applied to each non-record value.
 
-    What does not fit the descriptor is left as it is, for Protobuf's parser to name.
+    Values that do not match the descriptor are left for Protobuf's parser to report.
     """
     if not isinstance(node, dict):
         return node
 
-    def single(field: Any, item: Any) -> Any:
-        own = item_field(field)
-        if is_record(own.message_type):
-            return mapped(own.message_type, item, leaf, key_of)
-        return None if item is None else leaf(field, item)
+    def map_item(field: Any, item: Any) -> Any:
+        if is_record(item_type := item_field(field).message_type):
+            return map_leaves(item_type, item, convert, key_of)
+        return None if item is None else convert(field, item)
 
-    def whole(field: Any, held: Any) -> Any:
-        if is_map(field) and isinstance(held, dict):
-            return {key: single(field, item) for key, item in held.items()}
-        if field.is_repeated and isinstance(held, list):
-            return [single(field, item) for item in held]
-        return held if field.is_repeated else single(field, held)
+    def map_field(field: Any, value: Any) -> Any:
+        if is_map(field) and isinstance(value, dict):
+            return {key: map_item(field, item) for key, item in value.items()}
+        if field.is_repeated and isinstance(value, list):
+            return [map_item(field, item) for item in value]
+        return value if field.is_repeated else map_item(field, value)
 
-    known = {key: field for field, key in members(message, node)}
+    fields_by_key = {key: field for field, key in members(message, node)}
     return {
-        key_of(known[key]) if key_of and key in known else key: (
-            whole(known[key], held) if key in known else held
+        key_of(fields_by_key[key]) if key_of and key in fields_by_key else key: (
+            map_field(fields_by_key[key], value) if key in fields_by_key else value
         )
-        for key, held in node.items()
+        for key, value in node.items()
     }

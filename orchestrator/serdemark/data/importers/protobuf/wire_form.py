@@ -1,7 +1,7 @@
-"""A message's types and values as they are on the wire, so that libraries write the same bytes.
+"""The types and values of a message on the wire, so that libraries write the same bytes.
 
-An enum is its number, a map whose keys are no strings is its list of entries, and a well-known
-type is the message that defines it.
+An enum is its number, a map with non-string keys is a list of entries, and a well-known type is the
+message that defines it.
 """
 
 import base64
@@ -13,47 +13,53 @@ from google.protobuf.descriptor import FieldDescriptor as Proto
 
 from serdemark.data.importers.annotations import widen
 from serdemark.data.importers.documents import Document
-from serdemark.data.importers.notes import listing
-from serdemark.data.importers.protobuf.descriptors import SCALARS, Names, is_map, map_value, member
+from serdemark.data.importers.notes import format_paths
+from serdemark.data.importers.protobuf.descriptors import (
+    SCALARS,
+    Names,
+    is_map,
+    map_value,
+    schema_field,
+)
 from serdemark.data.importers.typed import Typed
 from serdemark.data.schema import Array, Field, Map, Optional, Ref, Schema, Type
 from serdemark.errors import UserError
 
 
-def typed(root: Any, messages: Sequence[Document], said: list[str]) -> Typed:
-    types = _Types()
-    schema = Schema(types.record(root).name, types.records)
-    spelled = [one._replace(value=_spelled(one.value)) for one in messages]
-    if types.entry_lists:
-        said.append(
+def apply_schema(root: Any, messages: Sequence[Document], notes: list[str]) -> Typed:
+    builder = _TypeBuilder()
+    schema = Schema(builder.record(root).name, builder.records)
+    documents = [message.map(_message_to_json) for message in messages]
+    if builder.entry_lists:
+        notes.append(
             "Maps whose keys are not strings, which Protobuf libraries hold here as lists of "
-            f"entries with the same bytes: {listing(types.entry_lists)}."
+            f"entries with the same bytes: {format_paths(builder.entry_lists)}."
         )
-    if types.unpacked:
-        said.append(
+    if builder.unpacked:
+        notes.append(
             "Warning: Protobuf libraries pack these lists here, and your schema does not. Your "
-            f"code reads that, but writes more bytes: {listing(types.unpacked)}."
+            f"code reads that, but writes more bytes: {format_paths(builder.unpacked)}."
         )
     parse = message_factory.GetMessageClass(root).FromString
     return Typed(
-        widen(schema, (one.value for one in spelled)),
-        spelled,
+        widen(schema, (document.value for document in documents)),
+        documents,
         format="protobuf",
-        read=lambda data: _spelled(parse(data)),
+        read=lambda data: _message_to_json(parse(data)),
     )
 
 
 def schema_of(root: Any) -> tuple[Schema, dict[tuple[str, str], dict[int, str]]]:
-    """Also return the symbols of each field that is an enum, by its record and its name."""
-    types = _Types()
-    return Schema(types.record(root).name, types.records), types.enums
+    """Return the schema, and the symbols of each enum field by record and field name."""
+    builder = _TypeBuilder()
+    return Schema(builder.record(root).name, builder.records), builder.enums
 
 
 def _has_string_keys(field: Any) -> bool:
     return bool(field.message_type.fields_by_name["key"].type == Proto.TYPE_STRING)
 
 
-class _Types:
+class _TypeBuilder:
     def __init__(self) -> None:
         self.records: dict[str, tuple[Field, ...]] = {}
         self.entry_lists: list[str] = []
@@ -65,52 +71,59 @@ class _Types:
         is_new = message not in self._names
         name = self._names.of(message)
         if is_new:
-            self.records[name] = tuple(member(f, f.name, self._type(f)) for f in message.fields)
+            self.records[name] = tuple(
+                schema_field(field, field.name, self._type(field)) for field in message.fields
+            )
             for field in message.fields:
                 if enum := (map_value(field) if is_map(field) else field).enum_type:
-                    self.enums[name, field.name] = {own.number: own.name for own in enum.values}
+                    self.enums[name, field.name] = {
+                        symbol.number: symbol.name for symbol in enum.values
+                    }
         return Ref(name)
 
     def _type(self, field: Any) -> Type:
-        place = f"{field.containing_type.name}.{field.name}"
+        field_name = f"{field.containing_type.name}.{field.name}"
         if field.type == Proto.TYPE_GROUP:
-            raise UserError(f"{place} is a group, which few libraries read. Make it a message.")
+            raise UserError(
+                f"{field_name} is a group, which few libraries read. Make it a message."
+            )
         if is_map(field) and _has_string_keys(field):
-            return Map(self._single(map_value(field)))
-        one = self._single(field)
+            return Map(self._item_type(map_value(field)))
+        item_type = self._item_type(field)
         if not field.is_repeated:
-            is_entry = field.containing_type.GetOptions().map_entry  # Both halves are written.
-            return Optional(one) if field.has_presence or is_entry else one
+            # Key and value are both written.
+            is_entry = field.containing_type.GetOptions().map_entry
+            return Optional(item_type) if field.has_presence or is_entry else item_type
         if is_map(field):
-            self.entry_lists.append(place)
-        elif one.kind not in ("string", "bytes", "record") and not field.is_packed:
-            self.unpacked.append(place)
-        return Array(one)
+            self.entry_lists.append(field_name)
+        elif item_type.kind not in ("string", "bytes", "record") and not field.is_packed:
+            self.unpacked.append(field_name)
+        return Array(item_type)
 
-    def _single(self, field: Any) -> Type:
+    def _item_type(self, field: Any) -> Type:
         return self.record(field.message_type) if field.message_type else SCALARS[field.type]
 
 
-def _spelled(message: Any) -> dict[str, Any]:
-    if extension := next((f for f, _ in message.ListFields() if f.is_extension), None):
+def _message_to_json(message: Any) -> dict[str, Any]:
+    if extension := next((field for field, _ in message.ListFields() if field.is_extension), None):
         raise UserError(f"{extension.full_name} is an extension. Make it a field of its message.")
-    return {field.name: _field(message, field) for field in message.DESCRIPTOR.fields}
+    return {field.name: _field_to_json(message, field) for field in message.DESCRIPTOR.fields}
 
 
-def _field(message: Any, field: Any) -> Any:
-    held = getattr(message, field.name)
+def _field_to_json(message: Any, field: Any) -> Any:
+    value = getattr(message, field.name)
     if is_map(field):
-        entries = {key: _single(map_value(field), held[key]) for key in sorted(held)}
+        entries = {key: _item_to_json(map_value(field), value[key]) for key in sorted(value)}
         if _has_string_keys(field):
             return entries
-        return [{"key": key, "value": value} for key, value in entries.items()]
+        return [{"key": key, "value": item} for key, item in entries.items()]
     if field.is_repeated:
-        return [_single(field, item) for item in held]
+        return [_item_to_json(field, item) for item in value]
     is_unset = field.has_presence and not message.HasField(field.name)
-    return None if is_unset else _single(field, held)
+    return None if is_unset else _item_to_json(field, value)
 
 
-def _single(field: Any, held: Any) -> Any:
+def _item_to_json(field: Any, value: Any) -> Any:
     if field.message_type:
-        return _spelled(held)
-    return base64.b64encode(held).decode() if isinstance(held, bytes) else held
+        return _message_to_json(value)
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else value
