@@ -56,7 +56,7 @@ def as_protobuf(dataset):
     worker = manifest.load(generate.paths.WORKERS / "python")
     view = generate.view(worker, payload.schema)
     with tempfile.TemporaryDirectory() as folder:
-        generate.lay_out(worker, payload.schema, [], {"other": None}, Path(folder))
+        generate.write_sources(worker, payload.schema, [], {"other": None}, Path(folder))
         root = compile_root(Path(folder, "formats", "dataset.proto"), view.root.name, [])
     message_class = message_factory.GetMessageClass(root)
     return [

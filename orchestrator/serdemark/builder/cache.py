@@ -1,4 +1,4 @@
-"""The cache as a whole: its size, the room that is left for it, and cleaning it."""
+"""Cache management: locking, size, free space and cleaning."""
 
 import ctypes
 import errno
@@ -21,25 +21,25 @@ PARTS = {
     "packages": "libraries, and compilers' own caches",
     "builds": "workers, one for each language and schema",
 }
-_FULL_BYTES = 5_000_000
+_MIN_FREE_BYTES = 5_000_000
 _TRASH = "trash"
 
 
 @contextmanager
-def in_use(*, alone: bool = False) -> Iterator[None]:
-    """Runs share the cache, and wait for a cleaning. A cleaning must have it alone."""
+def in_use(*, exclusive: bool = False) -> Iterator[None]:
+    """Lock the cache: shared for a run, which waits, or exclusive for cleaning, which does not."""
     paths.cache().mkdir(parents=True, exist_ok=True)
     with (paths.cache() / "in-use.lock").open("a") as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB if exclusive else fcntl.LOCK_SH)
         except BlockingIOError:
-            raise UserError("a run is using the cache. Clean it when that has ended.") from None
+            raise UserError("a run is using the cache. Clean it after the run ends.") from None
         yield
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Hold a lock that other threads and other runs respect. The wait for it can be cancelled."""
+    """Hold a file lock across threads and processes. Waiting for it can be cancelled."""
     lock = FileLock(path)
     while not lock.is_locked:
         parallel.raise_if_cancelled()
@@ -52,20 +52,20 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def sizes() -> dict[str, int]:
-    """Return each part's bytes on disk. A file that two parts share counts for the first."""
-    seen: set[int] = set()
-    found = dict.fromkeys(PARTS, 0)
+    """Return each part's size on disk. A hard-linked file counts toward the first part only."""
+    seen_inodes: set[int] = set()
+    totals = dict.fromkeys(PARTS, 0)
     for part in PARTS:
-        for _, facts in _entries(paths.cache() / part):
-            if facts.st_ino not in seen:
-                seen.add(facts.st_ino)
-                found[part] += 512 * facts.st_blocks
-    return found
+        for _, info in _walk(paths.cache() / part):
+            if info.st_ino not in seen_inodes:
+                seen_inodes.add(info.st_ino)
+                totals[part] += 512 * info.st_blocks
+    return totals
 
 
 def clean(parts: Sequence[str]) -> None:
-    """A part is moved away first, so that an interrupt cannot leave half of it in use."""
-    with in_use(alone=True):
+    """Delete parts of the cache. Each is moved first, so an interrupt leaves no partial one."""
+    with in_use(exclusive=True):
         trash = paths.cache() / _TRASH
         _remove(trash)
         trash.mkdir()
@@ -75,8 +75,8 @@ def clean(parts: Sequence[str]) -> None:
 
 
 def free_bytes() -> int:
-    folder = paths.cache()
-    return shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
+    folders = (paths.cache(), *paths.cache().parents)
+    return shutil.disk_usage(next(filter(Path.exists, folders))).free
 
 
 def require_room(needed: int) -> None:
@@ -89,37 +89,37 @@ def require_room(needed: int) -> None:
 
 
 def raise_if_full(output: str) -> None:
-    """A full disk stops the run. It must not pass for a fault of the library in hand."""
-    if os.strerror(errno.ENOSPC).lower() in output.lower() or free_bytes() < _FULL_BYTES:
+    """Stop the run if the disk is full, so that the current library is not blamed for it."""
+    if os.strerror(errno.ENOSPC).lower() in output.lower() or free_bytes() < _MIN_FREE_BYTES:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(paths.cache()))
 
 
 def write_receipt(path: Path, text: str) -> None:
-    """Mark work as finished, once all of it is on the disk and would survive a power cut."""
-    draft = path.with_suffix(".draft")
-    with draft.open("w") as file:
+    """Mark work as finished, after syncing it to disk so that it survives a power failure."""
+    temporary = path.with_suffix(".draft")
+    with temporary.open("w") as file:
         file.write(text)
         file.flush()
         ctypes.CDLL(None).syncfs(file.fileno())
-    draft.replace(path)
+    temporary.replace(path)
 
 
-def _entries(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+def _walk(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
     try:
         with os.scandir(folder) as listing:
             entries = [(entry.path, entry.stat(follow_symlinks=False)) for entry in listing]
     except FileNotFoundError:
         return
-    for path, facts in entries:
-        yield path, facts
-        if stat.S_ISDIR(facts.st_mode):
-            yield from _entries(Path(path))
+    for path, info in entries:
+        yield path, info
+        if stat.S_ISDIR(info.st_mode):
+            yield from _walk(Path(path))
 
 
 def _remove(folder: Path) -> None:
-    """Go makes its folders read-only."""
-    for path, facts in _entries(folder):
-        if stat.S_ISDIR(facts.st_mode) and not facts.st_mode & stat.S_IWUSR:
+    """Delete a folder, including the read-only folders that Go creates."""
+    for path, info in _walk(folder):
+        if stat.S_ISDIR(info.st_mode) and not info.st_mode & stat.S_IWUSR:
             Path(path).chmod(stat.S_IRWXU)
     if folder.exists():
         shutil.rmtree(folder)

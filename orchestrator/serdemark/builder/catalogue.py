@@ -1,4 +1,4 @@
-"""Find the workers and libraries that a command can use: those that ship, and the user's."""
+"""Find the workers and libraries that a command can use, both shipped and user-supplied."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,39 +11,41 @@ from serdemark.spec import Filter
 
 
 def discover(extra: Iterable[Path] = ()) -> list[Worker]:
-    """Return the shipped workers and those in the extra folders, which replace their namesakes.
+    """Return the shipped workers and those in `extra`, followed by one per outside library.
 
-    After them comes a worker for each outside library.
+    A worker in `extra` replaces the shipped worker of the same language.
     """
     shipped = [path.parent for path in sorted(paths.WORKERS.glob("*/worker.toml"))]
     extending = [folder for folder in extra if outside.is_outside(folder)]
-    whole = [manifest.load(folder) for folder in (*shipped, *extra) if folder not in extending]
-    workers = {worker.language: worker for worker in whole}
-    return [*workers.values(), *(w for own in extending for w in outside.load(own, workers))]
+    loaded = [manifest.load(folder) for folder in (*shipped, *extra) if folder not in extending]
+    workers = {worker.language: worker for worker in loaded}
+    extended = (worker for folder in extending for worker in outside.load(folder, workers))
+    return [*workers.values(), *extended]
 
 
 def load(folder: Path) -> list[Worker]:
-    """Return what one folder holds: a worker, or one for each of its outside libraries."""
+    """Return the worker in a folder, or one worker for each of its outside libraries."""
     if outside.is_outside(folder):
         return [worker for worker in discover([folder]) if worker.outside]
     return [manifest.load(folder)]
 
 
 def libraries_by_id(workers: Iterable[Worker]) -> dict[str, tuple[Worker, Library]]:
-    """An outside library takes the place of a shipped one with its id."""
-    return {w.id_of(library): (w, library) for w in workers for library in w.libraries.values()}
+    """Index libraries by id. An outside library replaces a shipped one with the same id."""
+    pairs = ((worker, library) for worker in workers for library in worker.libraries.values())
+    return {worker.id_of(library): (worker, library) for worker, library in pairs}
 
 
-def select(workers: Sequence[Worker], wanted: Filter) -> dict[str, tuple[Worker, Library]]:
+def select(workers: Sequence[Worker], filter_: Filter) -> dict[str, tuple[Worker, Library]]:
     """Return the libraries that a filter keeps, by id. A name that matches nothing is an error."""
-    every = libraries_by_id(workers)
-    traits = {name: library for name, (_, library) in every.items()}
-    wanted.require_known(traits, (name for worker in workers for name in worker.runtimes))
-    return {name: every[name] for name in every if wanted.keeps_library(name, traits[name])}
+    by_id = libraries_by_id(workers)
+    libraries = {name: library for name, (_, library) in by_id.items()}
+    filter_.require_known(libraries, (name for worker in workers for name in worker.runtimes))
+    return {name: by_id[name] for name in by_id if filter_.keeps_library(name, libraries[name])}
 
 
 def find(workers: Iterable[Worker], library_id: str) -> tuple[Worker, Library]:
-    known = libraries_by_id(workers)
-    if library_id not in known:
-        raise unknown_name("library", library_id, known)
-    return known[library_id]
+    by_id = libraries_by_id(workers)
+    if library_id not in by_id:
+        raise unknown_name("library", library_id, by_id)
+    return by_id[library_id]

@@ -1,4 +1,4 @@
-"""Put a local checkout in the place of a library's package."""
+"""Replace a library's package with a local checkout."""
 
 import hashlib
 import os
@@ -8,23 +8,25 @@ from serdemark.builder.manifest import Override, Worker
 from serdemark.errors import UserError
 
 
-def in_place_of(worker: Worker, package: str, path: Path, label: str) -> Override:
+def make_override(worker: Worker, package: str, path: Path, label: str) -> Override:
     if worker.checkout is None:
         raise UserError(f"the {worker.title} worker takes no checkout. Give a version.")
-    return Override(label=label, package=package, checkout=str(path.resolve()), stamp=_stamp(path))
+    return Override(
+        label=label, package=package, checkout=str(path.resolve()), stamp=_fingerprint(path)
+    )
 
 
 def files(path: Path) -> list[Path]:
-    """Return a file, or those in a folder. Hidden folders, such as a repository's, are left out."""
-    found = [path]
+    """Return the file at `path`, or the files below it, skipping hidden folders such as `.git`."""
+    candidates = [path]
     for folder, folders, names in os.walk(path):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [Path(folder, name) for name in sorted(names)]
-    return [file for file in found if file.is_file()]
+        candidates += [Path(folder, name) for name in sorted(names)]
+    return [file for file in candidates if file.is_file()]
 
 
-def _stamp(path: Path) -> str:
-    """Changes when a file in the checkout does, so that an edit gets a new build."""
+def _fingerprint(path: Path) -> str:
+    """Hash the names, sizes and modification times of a checkout, so that an edit rebuilds it."""
     stats = [(str(file), file.stat()) for file in files(path)]
-    facts = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
+    metadata = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats]
+    return hashlib.sha256(repr(metadata).encode()).hexdigest()

@@ -1,4 +1,8 @@
-"""Start a process that cannot outlive its use, or the driver; and neither can its children."""
+"""Start child processes that are always killed, with their descendants, when the driver exits.
+
+Process trees are read from /proc directly, since `psutil.Process.children` scans every process on
+the machine and these functions run between timed blocks.
+"""
 
 import contextlib
 import itertools
@@ -14,22 +18,25 @@ from typing import Any
 
 from serdemark.builder import reaper
 
-_MARK = f"SERDEMARK_CHILD_OF_{secrets.token_hex(6)}"
-_numbers = itertools.count()
+_MARKER = f"SERDEMARK_CHILD_OF_{secrets.token_hex(6)}"
+_child_ids = itertools.count()
 _reapers: list[subprocess.Popen[bytes]] = []
-_starting = threading.Lock()
+_reaper_lock = threading.Lock()
 
 
 @contextlib.contextmanager
 def started(
     command: Sequence[str], folder: Path, env: Mapping[str, str], **streams: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Children inherit the mark, so it also finds those that leave the process group."""
+    """Run a process for the duration of the block, and then kill it and its descendants.
+
+    They inherit a marker in their environment, which finds even those that leave the process group.
+    """
     _start_reaper()
-    number = f"{next(_numbers):09}"
+    child_id = f"{next(_child_ids):09}"
     try:
         with subprocess.Popen(
-            command, cwd=folder, env={**env, _MARK: number}, process_group=0, **streams
+            command, cwd=folder, env={**env, _MARKER: child_id}, process_group=0, **streams
         ) as process:
             try:
                 yield process
@@ -39,44 +46,44 @@ def started(
                 process.kill()
                 process.wait()
     finally:
-        reaper.kill(f"{_MARK}={number}")
+        reaper.kill(f"{_MARKER}={child_id}")
 
 
 def threads(pid: int) -> list[int]:
-    """Return the ids of the threads of a process and of its descendants."""
-    found: list[int] = []
-    for folder in _family(pid):
+    """Return the thread ids of a process and its descendants."""
+    thread_ids: list[int] = []
+    for folder in _process_tree(pid):
         with contextlib.suppress(OSError):
-            found += (int(task.name) for task in (folder / "task").iterdir())
-    return found
+            thread_ids += (int(task.name) for task in (folder / "task").iterdir())
+    return thread_ids
 
 
 def resident_bytes(pid: int) -> int:
-    """Return the memory that a process and its descendants hold."""
+    """Return the resident memory of a process and its descendants."""
     total = 0
-    for folder in _family(pid):
+    for folder in _process_tree(pid):
         with contextlib.suppress(OSError):
             total += int((folder / "statm").read_bytes().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     return total
 
 
-def _family(pid: int) -> Iterator[Path]:
-    """Yield the /proc folders of a process and its descendants, without reading all of /proc."""
-    waiting = [str(pid)]
-    while waiting:
-        yield (folder := Path("/proc", waiting.pop()))
+def _process_tree(pid: int) -> Iterator[Path]:
+    """Yield the /proc folders of a process and its descendants."""
+    pending = [str(pid)]
+    while pending:
+        yield (folder := Path("/proc", pending.pop()))
         with contextlib.suppress(OSError):
             for thread in (folder / "task").iterdir():
-                waiting += (thread / "children").read_text().split()
+                pending += (thread / "children").read_text().split()
 
 
 def _start_reaper() -> None:
-    """It sleeps in a session of its own, on a pipe that only the driver's end closes."""
-    with _starting:
+    """Start the reaper once, in its own session. It waits for the driver's pipe to close."""
+    with _reaper_lock:
         if not _reapers:
             _reapers.append(
                 subprocess.Popen(
-                    [sys.executable, "-I", "-S", reaper.__file__, _MARK],
+                    [sys.executable, "-I", "-S", reaper.__file__, _MARKER],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,

@@ -22,32 +22,32 @@ class NotFoundError(CommandError):
 def run(
     command: Sequence[str], folder: Path, env: Mapping[str, str], *, download: bool = False
 ) -> None:
-    """Run a command to its end, and leave none of its processes behind."""
+    """Run a command to completion, and kill any processes that it leaves behind."""
     deadline = Deadline() if download else None
     log = folder / "serdemark.log"
-    with log.open("ab") as output, contextlib.ExitStack() as running:
+    with log.open("ab") as output, contextlib.ExitStack() as stack:
         start = output.tell()
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         try:
-            process = running.enter_context(children.started(command, folder, env, **streams))
+            process = stack.enter_context(children.started(command, folder, env, **streams))
         except OSError as error:
             raise NotFoundError(f"could not start {command[0]}: {error.strerror}") from error
-        code = _wait(process, deadline)
-    if code != 0:
+        status = _wait_cancellably(process, deadline)
+    if status != 0:
         text = log.read_bytes()[start:].decode(errors="replace")
         cache.raise_if_full(text)
-        raise CommandError(text or f"{command[0]} ended with status {code}")
+        raise CommandError(text or f"{command[0]} ended with status {status}")
 
 
 def excerpt(output: str, lines: int = 4) -> str:
-    """Cut a program's output to its first errors or its end, with no address or folder."""
-    every = list(dict.fromkeys(line.strip() for line in output.splitlines() if line.strip()))
-    errors = [line for line in every if re.search(r"\berror\b", line, re.IGNORECASE)]
-    return anonymous(" | ".join(line[:400] for line in errors[:lines] or every[-lines:]))
+    """Return the first errors or the last lines of a program's output, anonymized."""
+    distinct = list(dict.fromkeys(line.strip() for line in output.splitlines() if line.strip()))
+    errors = [line for line in distinct if re.search(r"\berror\b", line, re.IGNORECASE)]
+    return anonymous(" | ".join(line[:400] for line in errors[:lines] or distinct[-lines:]))
 
 
 def anonymous(text: str) -> str:
-    """Remove what would tell a reader of a published run whose machine made it."""
+    """Remove the paths and URLs that could identify the machine in a published run."""
     for folder in (paths.cache(), Path.home()):
         text = text.replace(f"{folder}/", "/home/")
     text = re.sub(r"file://", "", text)
@@ -55,7 +55,7 @@ def anonymous(text: str) -> str:
     return re.sub(r"(?<![\w.…])(?!/Date\()(?:/[^\s/:'\"]+)+/", "…/", text)
 
 
-def _wait(process: subprocess.Popen[bytes], deadline: Deadline | None) -> int:
+def _wait_cancellably(process: subprocess.Popen[bytes], deadline: Deadline | None) -> int:
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
             return process.wait(parallel.CANCEL_SECONDS)

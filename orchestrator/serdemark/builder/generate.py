@@ -1,4 +1,4 @@
-"""Lay out a worker's sources for one schema and one set of libraries."""
+"""Generate a worker's sources for one schema and one set of libraries."""
 
 import functools
 import json
@@ -18,20 +18,22 @@ from serdemark.data.schema import Schema
 from serdemark.data.values import Value
 
 FORMATS = paths.SCHEMA / "formats"
-_LITTER = {"node_modules", "__pycache__", "bin", "obj", "target"}
+_IGNORED_FOLDERS = {"node_modules", "__pycache__", "bin", "obj", "target"}
 
 
 def files(folder: Path) -> Iterator[Path]:
     """Yield the source files below a folder, relative to it, in a fixed order."""
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
-        hidden = any(part.startswith(".") or part in _LITTER for part in relative.parts[:-1])
+        hidden = any(
+            part.startswith(".") or part in _IGNORED_FOLDERS for part in relative.parts[:-1]
+        )
         if path.is_file() and not hidden:
             yield relative
 
 
 def inputs(worker: Worker) -> Iterator[tuple[Path, list[Path]]]:
-    """Yield each folder that a build is made from, with its files. A later file wins."""
+    """Yield each input folder of a build with its files. Later files override earlier ones."""
     for folder in (worker.folder, FORMATS):
         yield folder, list(files(folder))
     if worker.outside:
@@ -49,12 +51,12 @@ def _compiled(text: str) -> jinja2.Template:
 
 
 def view(worker: Worker, schema: Schema) -> SchemaView:
-    """Name a schema's types and fields safely for a worker and for the schema compilers."""
+    """Return the schema's template view, with names that are safe in the worker's language."""
     reserved = (FORMATS / "reserved.txt").read_text(encoding="utf-8") + " " + worker.reserved
     return SchemaView(schema, reserved.split())
 
 
-def lay_out(
+def write_sources(
     worker: Worker,
     schema: Schema,
     libraries: Sequence[Library],
@@ -64,18 +66,20 @@ def lay_out(
 ) -> None:
     """Copy the sources that these libraries need, render the templates, and add `formats/`.
 
-    With an `example` value, the result is the project that writes and reads it, and no worker.
+    With an `example` value, the output is a standalone project for that value instead of a worker.
     """
-    model = view(worker, schema)
-    model.example = example
-    wanted = {source for library in libraries for source in library.sources}
-    claimed = {source for library in worker.libraries.values() for source in library.sources}
-    claimed |= set(worker.outside.shipped_sources if worker.outside else ())
+    schema_view = view(worker, schema)
+    schema_view.example = example
+    needed = {source for library in libraries for source in library.sources}
+    library_sources = {
+        source for library in worker.libraries.values() for source in library.sources
+    }
+    library_sources |= set(worker.outside.shipped_sources if worker.outside else ())
     context = {
         **context,
-        "schema": model,
+        "schema": schema_view,
         "libraries": libraries,
-        "sources": wanted,
+        "sources": needed,
         "no_default_constructor": worker.no_default_constructor,
     }
     for folder, sources in inputs(worker):
@@ -83,35 +87,35 @@ def lay_out(
         templates = _environment(folder, worker.folder)
         for source in sources:
             is_macros = source.name.startswith("_") and source.suffix == ".j2"
-            place = _place(source, worker, is_project=example is not None)
-            if is_macros or source.as_posix() in claimed - wanted or place is None:
+            output_path = _output_path(source, worker, is_project=example is not None)
+            if is_macros or source.as_posix() in library_sources - needed or output_path is None:
                 continue
             if source.suffix == ".j2":
                 template = templates.get_template(source.as_posix())
-                for path, own_context in _renderings(place.with_suffix(""), context):
-                    text = template.render(own_context)
-                    _with_folder(destination / path).write_text(text, encoding="utf-8")
+                for path, file_context in _renderings(output_path.with_suffix(""), context):
+                    text = template.render(file_context)
+                    _ensure_parent(destination / path).write_text(text, encoding="utf-8")
             else:
-                shutil.copyfile(folder / source, _with_folder(destination / place))
-    (target / "formats" / "dataset.avsc").write_text(json.dumps(model.avro(), indent=2))
+                shutil.copyfile(folder / source, _ensure_parent(destination / output_path))
+    (target / "formats" / "dataset.avsc").write_text(json.dumps(schema_view.avro(), indent=2))
 
 
-def _place(source: Path, worker: Worker, *, is_project: bool) -> Path | None:
-    """Return where a worker's file goes, if anywhere."""
+def _output_path(source: Path, worker: Worker, *, is_project: bool) -> Path | None:
+    """Return the output path of a worker's file, or None if it is excluded."""
     if worker.project is None:
         return source
     if source.parts[0] == "project":
         return source.relative_to("project") if is_project else None
     globs = ["worker.toml", "reserved.txt", *worker.project.leave_out]
-    is_left_out = any(fnmatchcase(source.as_posix(), glob) for glob in globs)
-    return None if is_project and is_left_out else source
+    is_excluded = any(fnmatchcase(source.as_posix(), glob) for glob in globs)
+    return None if is_project and is_excluded else source
 
 
 def _renderings(path: Path, context: Mapping[str, Any]) -> Iterator[tuple[Path, Mapping[str, Any]]]:
-    """Yield each file that a template makes, with its context.
+    """Yield the path and context of each file that a template generates.
 
-    A path that holds `@libraries@` makes one for each library, and one that holds `@records@` or
-    another list of the schema's makes one for each type in that list.
+    A path with `@libraries@` generates one file per library. One with `@records@`, or the name of
+    another list in the schema view, generates one file per type in that list.
     """
     marker = re.search(r"@(\w+)@", str(path))
     if marker is None:
@@ -125,15 +129,15 @@ def _renderings(path: Path, context: Mapping[str, Any]) -> Iterator[tuple[Path, 
         yield Path(str(path).replace(marker[0], item.name)), {**context, variable: item}
 
 
-def _with_folder(path: Path) -> Path:
+def _ensure_parent(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
 
 
 def _quote_utf8(text: str | bytes) -> str:
     data = text.encode() if isinstance(text, str) else text
-    plain = frozenset(range(0x20, 0x7F)) - frozenset(b'"\\?')
-    return '"' + "".join(chr(b) if b in plain else f"\\{b:03o}" for b in data) + '"'
+    safe = frozenset(range(0x20, 0x7F)) - frozenset(b'"\\?')
+    return '"' + "".join(chr(byte) if byte in safe else f"\\{byte:03o}" for byte in data) + '"'
 
 
 def _json_escape(text: str) -> str:

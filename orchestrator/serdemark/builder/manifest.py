@@ -22,13 +22,13 @@ Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
 Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
 
 LOCAL = "local"
-"""The version of a package that a manifest gives as a path, and that no registry need have."""
+"""The version of a package that a manifest specifies by path instead of from a registry."""
 
-_UNDECLARED_TYPES = [
+_DEFAULT_TYPES = [
     *("bool", "int32", "uint32", "int64", "uint64", "float32", "float64", "string", "bytes"),
     *("timestamp", "enum", "record", "array", "map", "optional"),
 ]
-"""What a library carries if its manifest has no `types`. A new kind of type never joins these."""
+"""The types that a library supports if its manifest has no `types`. Never add to this list."""
 
 
 class _Table(BaseModel):
@@ -42,14 +42,14 @@ class Step(_Table):
     only: list[str] = ["*"]
     when: Literal["version", "checkout", "outside"] | None = None
 
-    def is_for(self, library: "Library") -> bool:
+    def applies_to(self, library: "Library") -> bool:
         return any(fnmatchcase(library.model or library.name, glob) for glob in self.only)
 
 
 class Project(_Table):
-    """What `source --project` changes, beside adding the files of the worker's `project/`.
+    """The files that `source --project` omits, as globs. It also adds those in `project/`.
 
-    Both are globs of paths. One of the second kind stays only if another file names it.
+    A file that matches `only_if_named` is kept only if another file refers to it.
     """
 
     leave_out: list[str] = []
@@ -57,7 +57,7 @@ class Project(_Table):
 
 
 class Starter(_Table):
-    """What `serdemark new` writes, beside the adapter in the worker's `_starter.j2`."""
+    """What `serdemark new` writes, in addition to the adapter in the worker's `_starter.j2`."""
 
     model: Name
     adapter: str
@@ -66,7 +66,7 @@ class Starter(_Table):
 
 
 class Outside(_Table):
-    """Where an outside library's own files are, and the files of the libraries that it leaves."""
+    """An outside library's folder and sources, and the shipped libraries' sources to omit."""
 
     folder: Path
     sources: list[str]
@@ -91,7 +91,7 @@ class Runtime(_Table):
     env: dict[str, str] = {}
     toolchain_env: dict[str, str] = {}
     launch: dict[Purpose, Launch] = {}
-    """Takes the place of the worker's `args` and `env` for these purposes."""
+    """Replaces the worker's `args` and `env` for these purposes."""
     vars: dict[str, Any] = {}
 
     @property
@@ -100,16 +100,16 @@ class Runtime(_Table):
 
 
 class Refusal(_Table):
-    """An error by which a library says that it cannot carry a value."""
+    """An error with which a library reports that it does not support a value."""
 
     error: re.Pattern[str]
     reason: str
 
 
 class Override(_Table):
-    """What takes the place of a library's first package: a version or a checkout.
+    """A version or checkout that replaces a library's first package.
 
-    The label follows the library's id. It is empty where the manifest itself names a checkout.
+    The label is appended to the library's id. It is empty if the manifest itself names a checkout.
     """
 
     label: str
@@ -135,7 +135,7 @@ class Library(_Table):
     conda: list[str] = []
     runtimes: list[str] | None = None
     platforms: list[str] | None = None
-    types: list[str] = _UNDECLARED_TYPES
+    types: list[str] = _DEFAULT_TYPES
     extra_types: list[Literal["any", "union", "fixed"]] = []
     cannot: dict[str, str] = {}
     refuses: list[Refusal] = []
@@ -148,8 +148,8 @@ class Library(_Table):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if strange := self.cannot.keys() - FEATURES.keys():
-            raise ValueError(f"cannot.{min(strange)} is not one of {', '.join(FEATURES)}")
+        if unknown := self.cannot.keys() - FEATURES.keys():
+            raise ValueError(f"cannot.{min(unknown)} is not one of {', '.join(FEATURES)}")
         if set(ROUND_TRIP_OPERATIONS) - set(self.operations) and self.partner is None:
             raise ValueError("a library that only reads or only writes must name its partner")
         return self
@@ -168,7 +168,7 @@ class Library(_Table):
 
     @property
     def version(self) -> str | None:
-        """The version of its first package; None for a part of the runtime."""
+        """The version of its first package, or None if it is part of the runtime."""
         if self.other and self.other.label:
             return (self.other.version or self.other.label).removeprefix("v")
         versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
@@ -178,15 +178,17 @@ class Library(_Table):
         return kind in (*self.types, *self.extra_types)
 
     def operations_through(self, api: Api) -> list[Operation]:
-        """Opening and converting do not depend on the API, so only `bytes` has them."""
+        """Return the operations for an API. Only `bytes` has the API-independent ones."""
         return [name for name in self.operations if api == "bytes" or name in ROUND_TRIP_OPERATIONS]
 
     def refusal(self, error: str) -> str | None:
         """Return the reason that this library's manifest gives for an error, if any."""
-        return next((known.reason for known in self.refuses if known.error.search(error)), None)
+        return next(
+            (refusal.reason for refusal in self.refuses if refusal.error.search(error)), None
+        )
 
     def unsupported_reason(self, schema: Schema) -> str | None:
-        """Say why this library cannot run here or cannot express a schema, if so."""
+        """Return why this library cannot run on this machine or represent a schema, if so."""
         if self.platforms is not None and platform.machine() not in self.platforms:
             return f"it runs only on {', '.join(self.platforms)}"
         for kind, field in schema.kinds().items():
@@ -239,28 +241,28 @@ class Worker(_Table):
             for source in library.sources:
                 if not self.path_of(source).is_file():
                     raise ValueError(f"{library.name}: there is no file {source}")
-            if strange := set(library.runtimes or ()) - self.runtimes.keys():
-                raise ValueError(f"{library.name}: there is no runtime {min(strange)}")
+            if unknown := set(library.runtimes or ()) - self.runtimes.keys():
+                raise ValueError(f"{library.name}: there is no runtime {min(unknown)}")
         return self
 
     @property
     def recipe(self) -> str:
-        """The keys that a build depends on. A change to any other needs no new build."""
-        idle = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
-        idle += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
-        idle += ["any_holds_doubles"]
-        words = {"__all__": {"title", "guide", "note", "refuses", "differs", "unmaintained"}}
-        exclude: dict[str, Any] = {**dict.fromkeys(idle, True), "libraries": words}
+        """The manifest keys that a build depends on, as JSON."""
+        ignored = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
+        ignored += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
+        ignored += ["any_holds_doubles"]
+        descriptive = {"__all__": {"title", "guide", "note", "refuses", "differs", "unmaintained"}}
+        exclude: dict[str, Any] = {**dict.fromkeys(ignored, True), "libraries": descriptive}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
 
     def path_of(self, source: str) -> Path:
-        """Return where one of a library's `sources` is."""
+        """Return the path of one of a library's `sources`."""
         if self.outside and source in self.outside.sources:
             return self.outside.folder / source
         return self.folder / source
 
     def min_warmup_seconds(self, gc: Gc) -> float:
-        """A collector that sizes its own heap may need longer than the compiler."""
+        """Return the minimum warm-up. A self-sizing heap may need longer than the JIT."""
         return max(self.warmup_seconds, self.launch.get(gc, Launch()).warmup_seconds)
 
     def id_of(self, library: Library) -> str:
@@ -287,7 +289,7 @@ def load(folder: Path) -> Worker:
 
 @contextmanager
 def reading(folder: Path) -> Iterator[dict[str, Any]]:
-    """Parse a folder's manifest. An error in it, then or within the block, is the user's."""
+    """Parse a folder's manifest, and report errors in it or in the block as `UserError`."""
     path = folder / "worker.toml"
     try:
         yield tomllib.loads(path.read_text(encoding="utf-8-sig"))
@@ -296,18 +298,18 @@ def reading(folder: Path) -> Iterator[dict[str, Any]]:
     except ValidationError as error:
         raise UserError(f"{path}: {explain(error)}. See docs/workers.md.") from error
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{path}: {error}. Mend it; see docs/workers.md.") from error
+        raise UserError(f"{path}: {error}. Fix it; see docs/workers.md.") from error
 
 
 def inherit(libraries: object, shared: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """Fill in each library's name, and the keys of the one that it extends or the shared ones."""
-    if not isinstance(libraries, dict) or not all(isinstance(t, dict) for t in libraries.values()):
+    """Complete each library's table with its name, and with its parent's or the shared keys."""
+    if not isinstance(libraries, dict) or set(map(type, libraries.values())) - {dict}:
         raise ValueError("write each library as a table, [libraries.NAME]")
     resolved: dict[str, dict[str, Any]] = {}
     for name, table in libraries.items():
-        own = dict(table)
-        parent = str(own.pop("extends", ""))
+        keys = dict(table)
+        parent = str(keys.pop("extends", ""))
         if parent and parent not in resolved:
-            raise ValueError(f"{name} extends {parent}, which must stand above it")
-        resolved[name] = {**resolved.get(parent, shared), **own, "name": name}
+            raise ValueError(f"{name} extends {parent}, which must be defined before it")
+        resolved[name] = {**resolved.get(parent, shared), **keys, "name": name}
     return resolved

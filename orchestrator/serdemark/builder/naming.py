@@ -1,4 +1,4 @@
-"""Turn any text into identifiers that every language and schema compiler leaves as they are."""
+"""Convert any text to identifiers that every language and schema compiler leaves unchanged."""
 
 import re
 import unicodedata
@@ -8,28 +8,28 @@ from xml.parsers import expat
 
 # Each word is letters, then digits: compilers disagree on how to case anything else.
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*")
-_LONGEST = 60
+_MAX_LENGTH = 60
 _XML_ESCAPE = re.compile(r"_[xX](?:[0-9A-Fa-f]{4}){1,2}_")
 
 
 @dataclass(frozen=True)
 class Affixes:
-    """What generated code puts before and after a name, to make other names beside it."""
+    """The prefixes and suffixes with which code generators derive other names from a name."""
 
-    before: str
-    after: str
+    prefixes: str
+    suffixes: str
 
-    def around(self, name: str) -> set[str]:
-        before, after = ["", *self.before.split()], ["", *self.after.split()]
-        return {start + name + end for start in before for end in after}
+    def derived_names(self, name: str) -> set[str]:
+        prefixes, suffixes = ["", *self.prefixes.split()], ["", *self.suffixes.split()]
+        return {prefix + name + suffix for prefix in prefixes for suffix in suffixes}
 
 
-OF_FIELDS = Affixes(
+FIELD_AFFIXES = Affixes(
     "get set has clear add all mutable mutate isset release allocated oneof create start",
     "count list map size length bytes value valuelist valuemap builder builderlist orbuilder "
     "orbuilderlist case fieldnumber array vector vectorblock",
 )
-OF_TYPES = Affixes(
+TYPE_AFFIXES = Affixes(
     "new create get getrootas finish verify list nullable dictionarystring",
     "box entry builder orbuilder verify start end buffer formatter",
 )
@@ -57,53 +57,59 @@ class Identifier:
 
 
 class Scope:
-    """Hands out identifiers that differ from each other and from reserved words in any casing."""
+    """Allocates identifiers that differ from each other and from reserved words in any casing."""
 
-    def __init__(self, reserved: Iterable[str], suffix: str, affixes: Affixes = OF_FIELDS) -> None:
-        self._taken = {word.replace("_", "").lower() for word in reserved}
+    def __init__(
+        self, reserved: Iterable[str], suffix: str, affixes: Affixes = FIELD_AFFIXES
+    ) -> None:
+        self._unavailable = {word.replace("_", "").lower() for word in reserved}
         self._claimed: set[str] = set()
         self._suffix = suffix
         self._affixes = affixes
 
     def claim(self, text: str) -> Identifier:
-        words = _words(text) or (self._suffix,)
+        words = _split_words(text) or (self._suffix,)
         candidate, attempt = words, 0
         while not self._is_free("".join(candidate)):
             attempt += 1
             candidate = (*words, f"{self._suffix}{attempt if attempt > 1 else ''}")
         name = "".join(candidate)
         self._claimed.add(name)
-        self._taken.update(self._affixes.around(name))
+        self._unavailable.update(self._affixes.derived_names(name))
         return Identifier(candidate)
 
     def _is_free(self, name: str) -> bool:
-        return name not in self._taken and self._claimed.isdisjoint(self._affixes.around(name))
+        return name not in self._unavailable and self._claimed.isdisjoint(
+            self._affixes.derived_names(name)
+        )
 
 
 def xml_name(key: str) -> str:
-    """Return a key as an XML name, with `_xHHHH_` for what that cannot hold, as in SQL/XML."""
+    """Return a key as an XML name, escaping invalid characters as `_xHHHH_`, as in SQL/XML."""
 
-    def spell(at: int, character: str) -> str:
-        if _fits_xml(character, first=at == 0) and not _XML_ESCAPE.match(key, at):
-            return character
-        return f"_x{ord(character):0{4 if ord(character) <= 0xFFFF else 8}X}_"
+    def escape(index: int, char: str) -> str:
+        if _is_xml_name_char(char, first=index == 0) and not _XML_ESCAPE.match(key, index):
+            return char
+        return f"_x{ord(char):0{4 if ord(char) <= 0xFFFF else 8}X}_"
 
-    return "".join(spell(at, character) for at, character in enumerate(key))
+    return "".join(escape(index, char) for index, char in enumerate(key))
 
 
-def _fits_xml(character: str, *, first: bool) -> bool:
-    if not (character.isalnum() or character in "_-."):
+def _is_xml_name_char(char: str, *, first: bool) -> bool:
+    if not (char.isalnum() or char in "_-."):
         return False
     try:
-        expat.ParserCreate().Parse(f"<{'' if first else 'a'}{character}/>", True)
+        expat.ParserCreate().Parse(f"<{'' if first else 'a'}{char}/>", True)
     except expat.ExpatError:
         return False
     return True
 
 
-def _words(text: str) -> tuple[str, ...]:
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()[:_LONGEST]
-    joined = re.sub(r"[^A-Za-z0-9]+(?=[0-9])", "", plain)
+def _split_words(text: str) -> tuple[str, ...]:
+    ascii_text = (
+        unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()[:_MAX_LENGTH]
+    )
+    joined = re.sub(r"[^A-Za-z0-9]+(?=[0-9])", "", ascii_text)
     if joined[:1].isdigit():
         joined = "n" + joined
     return tuple(word.lower() for word in _WORD.findall(joined))

@@ -14,8 +14,11 @@ def resolve_all(workers: Sequence[Worker], texts: Sequence[str]) -> list[tuple[W
     """Resolve each `ID=VERSION` or `ID=PATH`. Checkouts are labelled local, local2 and so on."""
     resolved: list[tuple[Worker, Library]] = []
     for name, _, target in (text.partition("=") for text in dict.fromkeys(texts)):
-        earlier = sum(w.pinned_id_of(own) == name and own.is_local for w, own in resolved)
-        label = f"local{earlier + 1 if earlier else ''}"
+        checkout_count = sum(
+            worker.pinned_id_of(library) == name and library.is_local
+            for worker, library in resolved
+        )
+        label = f"local{checkout_count + 1 if checkout_count else ''}"
         label = target.removeprefix("v") if VERSION.fullmatch(target) else label
         resolved.append(resolve(workers, name, target, label))
     return resolved
@@ -40,17 +43,17 @@ def resolve(
 
 
 def _at_version(pinned: Library, version: str, label: str) -> Library:
-    """Its other packages move too where they had the first one's version."""
+    """Change the first package's version, and that of others that had the same version."""
     if not pinned.packages:
         package = pinned.conda[0].partition("==")[0]
-        other = Override(label=label, package=package, version=version)
+        override = Override(label=label, package=package, version=version)
         conda = [f"{package}=={version}", *pinned.conda[1:]]
-        return pinned.model_copy(update={"conda": conda, "other": other})
+        return pinned.model_copy(update={"conda": conda, "other": override})
     package, old = next(iter(pinned.packages.items()))
     new = f"v{version}" if old.startswith("v") else version
-    packages = {name: new if own == old else own for name, own in pinned.packages.items()}
-    other = Override(label=label, package=package, version=new)
-    return pinned.model_copy(update={"packages": packages, "other": other})
+    packages = {name: new if pin == old else pin for name, pin in pinned.packages.items()}
+    override = Override(label=label, package=package, version=new)
+    return pinned.model_copy(update={"packages": packages, "other": override})
 
 
 def _at_checkout(worker: Worker, pinned: Library, target: str, label: str) -> Library:
@@ -61,4 +64,6 @@ def _at_checkout(worker: Worker, pinned: Library, target: str, label: str) -> Li
             f"of a checkout, which for {worker.title} is {worker.checkout}."
         )
     package = next(iter(pinned.packages), None) or pinned.conda[0].partition("==")[0]
-    return pinned.model_copy(update={"other": checkouts.in_place_of(worker, package, path, label)})
+    return pinned.model_copy(
+        update={"other": checkouts.make_override(worker, package, path, label)}
+    )

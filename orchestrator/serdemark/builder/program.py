@@ -11,12 +11,12 @@ from typing import Any
 from serdemark import paths
 from serdemark.builder import toolchain
 from serdemark.builder.generate import expand
-from serdemark.builder.manifest import Launch, Library, Override, Purpose, Worker
+from serdemark.builder.manifest import Library, Override, Purpose, Worker
 
 
 @dataclass(frozen=True)
 class Program:
-    """Some libraries of one worker, on one runtime, in one folder of the cache."""
+    """A build of some of a worker's libraries for one runtime, in one folder of the cache."""
 
     worker: Worker
     runtime: str
@@ -26,29 +26,33 @@ class Program:
 
     @cached_property
     def prefixes(self) -> dict[tuple[str, ...], toolchain.Prefix]:
-        """Return the conda-forge installations that it uses, the most specific first."""
-        wanted = [library.conda for library in self.libraries]
+        """The conda-forge installations that it uses, the most specific first."""
+        spec_lists = [library.conda for library in self.libraries]
         if not self.system_toolchains:
-            wanted = [self.worker.toolchain, self.worker.runtimes[self.runtime].conda, *wanted]
-        return {tuple(specs): toolchain.install(specs) for specs in wanted if specs}
+            spec_lists = [
+                self.worker.toolchain,
+                self.worker.runtimes[self.runtime].conda,
+                *spec_lists,
+            ]
+        return {tuple(specs): toolchain.install(specs) for specs in spec_lists if specs}
 
     @property
     def other(self) -> Override | None:
-        """A library that `--with` points elsewhere is built by itself."""
+        """The override from `--with`, if any. An overridden library is always built alone."""
         return self.libraries[0].other
 
     def context(self) -> dict[str, Any]:
-        """Return what a template or a placeholder can name."""
+        """Return the variables that templates and placeholders can use."""
         runtime = self.worker.runtimes[self.runtime]
-        found = {specs: str(prefix.path) for specs, prefix in self.prefixes.items()}
-        prefix = found.get(tuple(self.worker.toolchain), "")
+        prefix_paths = {specs: str(prefix.path) for specs, prefix in self.prefixes.items()}
+        prefix = prefix_paths.get(tuple(self.worker.toolchain), "")
         return {
             "build": str(self.folder),
             "cache": str(paths.cache() / "packages" / self.worker.language),
             "prefix": prefix,
-            "runtime_prefix": found.get(tuple(runtime.conda), prefix),
+            "runtime_prefix": prefix_paths.get(tuple(runtime.conda), prefix),
             "prefixes": {
-                name: found[tuple(library.conda)]
+                name: prefix_paths[tuple(library.conda)]
                 for library in self.libraries
                 for name in (library.name, library.model)
                 if name and library.conda
@@ -62,7 +66,7 @@ class Program:
         }
 
     def environment(self, launch: Mapping[str, str] | None = None) -> dict[str, str]:
-        """Return the user's environment, less what would change a result, plus the manifest's."""
+        """Return the user's environment without `unset_env`, plus the manifest's variables."""
         worker, runtime, context = self.worker, self.worker.runtimes[self.runtime], self.context()
         env = {
             name: value
@@ -77,17 +81,16 @@ class Program:
         expanded = {name: expand(value, context) for name, value in declared.items()}
         return env | {name: value for name, value in expanded.items() if value}
 
-    def arguments(self, words: Sequence[str], library: Library | None = None) -> list[str]:
-        """Fill in a command from the manifest. A word that comes out empty is left out."""
+    def arguments(self, command: Sequence[str], library: Library | None = None) -> list[str]:
+        """Expand a command from the manifest, dropping arguments that become empty."""
         context = {**self.context(), "library": library}
-        return [text for word in words if (text := expand(word, context))]
+        return [text for argument in command if (text := expand(argument, context))]
 
     def launch(self, library: Library, *purposes: Purpose) -> tuple[list[str], dict[str, str]]:
-        """Return the command and the environment that start it for one library."""
+        """Return the command and environment that start the worker for one library."""
         launches = self.worker.launch | self.worker.runtimes[self.runtime].launch
-        every = [launches.get(purpose, Launch()) for purpose in purposes]
-        first, *rest = self.worker.run
-        command = self.arguments(
-            [first, *(word for own in every for word in own.args), *rest], library
-        )
-        return command, self.environment({k: v for own in every for k, v in own.env.items()})
+        active = [launches[purpose] for purpose in purposes if purpose in launches]
+        options = [argument for launch in active for argument in launch.args]
+        env = {name: value for launch in active for name, value in launch.env.items()}
+        executable, *arguments = self.worker.run
+        return self.arguments([executable, *options, *arguments], library), self.environment(env)

@@ -1,4 +1,4 @@
-"""Write a small project that stands alone, and writes and reads one message with one library."""
+"""Write a standalone project that serializes and deserializes one message with one library."""
 
 import math
 import re
@@ -16,9 +16,9 @@ from serdemark.errors import UserError
 from serdemark.progress import Log
 
 RUN_SCRIPT = "run.sh"
-_MAX_PARTS = 2_000
-"""Compilers are slow with a longer literal, and Java's refuses it."""
-_KEPT_ITEMS = 3
+_MAX_NODES = 2_000
+"""Compilers are slow with a longer literal, and Java's rejects it."""
+_MAX_LIST_ITEMS = 3
 
 
 def write(worker: Worker, library: Library, payload: Payload, target: Path, log: Log) -> list[Path]:
@@ -35,64 +35,67 @@ def write(worker: Worker, library: Library, payload: Payload, target: Path, log:
         "other": None,
         "outside": worker.outside is not None,
     }
-    compilers = (own for own in worker.build if own.only != ["*"] and own.is_for(library))
-    commands = ([generate.expand(word, context) for word in step.run] for step in compilers)
-    context["schema_commands"] = [" ".join(map(_quoted, words)) for words in commands]
+    compilers = (step for step in worker.build if step.only != ["*"] and step.applies_to(library))
+    commands = ([generate.expand(argument, context) for argument in step.run] for step in compilers)
+    context["schema_commands"] = [" ".join(map(_shell_quote, command)) for command in commands]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        example = _example(payload.values, log)
-        generate.lay_out(worker, payload.schema, [library], context, folder, example)
-        kept = _used(folder, ["formats/*", *worker.project.only_if_named])
-        for path in kept:
+        example = _example_value(payload.values, log)
+        generate.write_sources(worker, payload.schema, [library], context, folder, example)
+        needed = _needed_files(folder, ["formats/*", *worker.project.only_if_named])
+        for path in needed:
             (target / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(folder / path, target / path)
-    return sorted(kept)
+    return sorted(needed)
 
 
-def _quoted(word: str) -> str:
-    """A word of the manifest may hold one of the script's variables, which must stay alive."""
-    return word if re.fullmatch(r"[\w./=:,+-]+", word) else f'"{word}"'
+def _shell_quote(argument: str) -> str:
+    """Quote with double quotes, so that the script's variables in an argument still expand."""
+    return argument if re.fullmatch(r"[\w./=:,+-]+", argument) else f'"{argument}"'
 
 
-def _used(folder: Path, globs: Sequence[str]) -> list[Path]:
-    """Return the files, but of those that the globs match only the ones that the rest lead to."""
+def _needed_files(folder: Path, globs: Sequence[str]) -> list[Path]:
+    """Return a folder's files, omitting those that match `globs` unless referenced."""
     optional = {path.relative_to(folder) for glob in globs for path in folder.glob(glob)}
-    every = list(generate.files(folder))
+    all_files = list(generate.files(folder))
     while True:
-        kept = [path for path in every if optional.isdisjoint([path, *path.parents])]
-        text = "".join((folder / path).read_text(encoding="utf-8") for path in kept)
-        named = {path for path in optional if re.search(_mention(path), text)}
-        if not named:
-            return kept
-        optional -= named
+        needed = [path for path in all_files if optional.isdisjoint([path, *path.parents])]
+        text = "".join((folder / path).read_text(encoding="utf-8") for path in needed)
+        referenced = {path for path in optional if re.search(_reference_pattern(path), text)}
+        if not referenced:
+            return needed
+        optional -= referenced
 
 
-def _mention(path: Path) -> str:
-    """Return the pattern by which code names a package, a schema file, or a module or class."""
+def _reference_pattern(path: Path) -> str:
+    """Return a pattern for references to a package, schema file, module or class."""
     if not path.suffix:
         return "[./]".join(map(re.escape, path.parts[-2:])) + r"\b"
     return rf"\b{re.escape(path.name if path.parts[0] == 'formats' else path.stem)}\b"
 
 
-def _example(values: Sequence[Value], log: Log) -> Value:
-    """Return the first value that source code can spell, with its lists cut if it is long."""
+def _example_value(values: Sequence[Value], log: Log) -> Value:
+    """Return the first value that can be a literal, with its lists truncated if it is large."""
     for value in values:
-        if all(math.isfinite(part) for part in _parts(value) if isinstance(part, float)):
-            if sum(1 for _ in _parts(value)) <= _MAX_PARTS:
+        if all(math.isfinite(node) for node in _nodes(value) if isinstance(node, float)):
+            if sum(1 for _ in _nodes(value)) <= _MAX_NODES:
                 return value
-            log(f"The message is long, so the project has only {_KEPT_ITEMS} items of each list.")
-            return _shortened(value)
+            log(
+                f"The message is long, so the project has only {_MAX_LIST_ITEMS} items of each "
+                "list."
+            )
+            return _truncate_lists(value)
     raise UserError("every message holds a NaN or an infinity. Give one that has none.")
 
 
-def _parts(value: Value) -> Iterator[Value]:
+def _nodes(value: Value) -> Iterator[Value]:
     yield value
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _parts(item)
+            yield from _nodes(item)
 
 
-def _shortened(value: Value) -> Value:
+def _truncate_lists(value: Value) -> Value:
     if isinstance(value, dict):
-        return {key: _shortened(item) for key, item in value.items()}
-    return list(map(_shortened, value[:_KEPT_ITEMS])) if isinstance(value, list) else value
+        return {key: _truncate_lists(item) for key, item in value.items()}
+    return list(map(_truncate_lists, value[:_MAX_LIST_ITEMS])) if isinstance(value, list) else value

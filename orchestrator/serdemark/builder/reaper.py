@@ -1,6 +1,7 @@
-"""Kill the processes that carry a mark in their environment, and the groups that they are in.
+"""Kill the processes that have a marker in their environment, and their process groups.
 
-Run as a script, it does so when its stdin closes: that is, when the driver ends in any way.
+As a script, it does so when stdin closes, which happens however the driver exits. It runs with
+`python -I -S`, so it can import only the standard library.
 """
 
 import contextlib
@@ -11,18 +12,18 @@ import time
 from pathlib import Path
 
 
-def marked(mark: str) -> list[int]:
-    """A zombie has no environment, so it is not among them."""
-    found, wanted = [], mark.encode()
+def marked_pids(marker: str) -> list[int]:
+    """Return the processes with the marker. Zombies have no environment, so none is listed."""
+    pids = []
     for entry in Path("/proc").iterdir():
         with contextlib.suppress(OSError):
-            if entry.name.isdigit() and wanted in (entry / "environ").read_bytes():
-                found.append(int(entry.name))
-    return found
+            if entry.name.isdigit() and marker.encode() in (entry / "environ").read_bytes():
+                pids.append(int(entry.name))
+    return pids
 
 
-def kill(mark: str) -> None:
-    while pids := marked(mark):
+def kill(marker: str) -> None:
+    while pids := marked_pids(marker):
         for pid in pids:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(os.getpgid(pid), signal.SIGKILL)
@@ -32,5 +33,5 @@ def kill(mark: str) -> None:
 if __name__ == "__main__":
     sys.stdin.read()
     kill(sys.argv[1])
-    time.sleep(0.05)  # A process shows no environment while it is being started.
+    time.sleep(0.05)  # A process's environment is unreadable while it is starting.
     kill(sys.argv[1])

@@ -1,4 +1,4 @@
-"""Write out one library's adapter and all that a schema generates, for `serdemark source`."""
+"""Export a library's adapter and the code generated for a schema, for `serdemark source`."""
 
 import shutil
 import tempfile
@@ -24,15 +24,13 @@ def write(worker: Worker, library: Library, schema: Schema, target: Path) -> lis
         "outside": worker.outside is not None,
         "environ": {},
     }
-    own = [Path(source.removesuffix(".j2")) for source in library.sources]
-    fixed = {
-        *generate.files(worker.folder),
-        *("formats" / f for f in generate.files(generate.FORMATS)),
-    }
+    sources = [Path(source.removesuffix(".j2")) for source in library.sources]
+    static = {"formats" / path for path in generate.files(generate.FORMATS)}
+    static = {*static, *generate.files(worker.folder)} - {*sources}
     with tempfile.TemporaryDirectory() as scratch:
-        generate.lay_out(worker, schema, [library], context, Path(scratch))
-        kept = [path for path in generate.files(Path(scratch)) if path in own or path not in fixed]
-        for path in kept:
+        generate.write_sources(worker, schema, [library], context, Path(scratch))
+        exported = [path for path in generate.files(Path(scratch)) if path not in static]
+        for path in exported:
             (target / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(scratch / path, target / path)
-    return sorted(kept, key=lambda path: path != own[0])
+    return sorted(exported, key=lambda path: path != sources[0])

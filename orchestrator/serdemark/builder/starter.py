@@ -1,4 +1,4 @@
-"""Write the folder of a new outside library, around a worker's usual serializer."""
+"""Generate the files of a new outside library, based on a worker's standard serializer."""
 
 import re
 from collections.abc import Sequence
@@ -33,24 +33,28 @@ def files(workers: Sequence[Worker], library_id: str) -> dict[Path, str]:
     if not re.fullmatch(r"[a-z][a-z0-9]*([_-][a-z0-9]+)*", library):
         raise UserError(
             f"{library_id!r} is not an id such as go/my-codec. Give a language, a slash, and a "
-            "name of small letters, digits and hyphens that starts with a letter."
+            "name of lowercase letters, digits and hyphens that starts with a letter."
         )
-    worker = next((own for own in workers if own.language == language), None)
+    worker = next((worker for worker in workers if worker.language == language), None)
     if worker is None or worker.starter is None:
-        raise unknown_name("language", language, (own.language for own in workers if own.starter))
+        raise unknown_name(
+            "language", language, (worker.language for worker in workers if worker.starter)
+        )
     if library in worker.libraries:
         raise UserError(f"serdemark already has {library_id}. Choose another name.")
-    names = {"library": library, "name": Identifier(tuple(re.split("[_-]", library)))}
-    adapter = generate.expand(worker.starter.adapter, names)
+    variables = {"library": library, "name": Identifier(tuple(re.split("[_-]", library)))}
+    adapter = generate.expand(worker.starter.adapter, variables)
     context = {
-        **names,
+        **variables,
         "worker": worker,
         "model": worker.libraries[worker.starter.model],
         "adapter": adapter,
-        "vars": {key: generate.expand(text, names) for key, text in worker.starter.vars.items()},
+        "vars": {
+            key: generate.expand(text, variables) for key, text in worker.starter.vars.items()
+        },
     }
     source = (worker.folder / "_starter.j2").read_text(encoding="utf-8")
     return {
         Path("worker.toml"): generate.expand(_MANIFEST, context),
-        Path(adapter): generate.expand(source, names),
+        Path(adapter): generate.expand(source, variables),
     }

@@ -14,7 +14,7 @@ from serdemark.builder.fetching import Deadline
 
 
 class ToolchainError(Exception):
-    """The packages could not be had."""
+    """The packages could not be installed."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Prefix:
 
 
 def is_installed(specs: Sequence[str]) -> bool:
-    """Tell whether `install` would find its work done."""
+    """Whether these packages are already installed."""
     return _receipt(specs).exists()
 
 
@@ -54,10 +54,10 @@ def install(specs: Sequence[str]) -> Prefix:
 
 
 def _run_cancellably(
-    work: Coroutine[None, None, dict[str, str]], deadline: Deadline
+    installation: Coroutine[None, None, dict[str, str]], deadline: Deadline
 ) -> dict[str, str]:
     async def watch() -> dict[str, str]:
-        task = asyncio.create_task(work)
+        task = asyncio.create_task(installation)
         while not task.done():
             parallel.raise_if_cancelled()
             deadline.raise_if_passed()
@@ -68,7 +68,7 @@ def _run_cancellably(
 
 
 def _quote_in_gcc_specs(prefix: Path) -> None:
-    """The installer writes the prefix into these as it is, and GCC would split it at a space."""
+    """Escape the prefix in GCC's spec files, where a space would otherwise split it."""
     quoted = str(prefix).replace("%", "%%").replace(" ", "\\ ")
     for specs in prefix.glob("lib/gcc/*/*/*specs"):
         text = specs.read_text(encoding="utf-8").replace(str(prefix), quoted)

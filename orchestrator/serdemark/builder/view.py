@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from serdemark.builder.naming import OF_TYPES, Identifier, Scope, xml_name
+from serdemark.builder.naming import TYPE_AFFIXES, Identifier, Scope, xml_name
 from serdemark.data.schema import (
     IDENTIFIER,
     JS_OBJECT_MEMBERS,
@@ -61,7 +61,7 @@ class FieldView(Identifier):
 
     @property
     def avro_options(self) -> dict[str, Any]:
-        """The `default` and `aliases` of its Avro field. A default is of a union's first branch."""
+        """The `default` and `aliases` of its Avro field. A union's default is of its first type."""
         defaults_to_null = self.omit_null and self.type.branches[:1] == [None]
         return ({"default": None} if defaults_to_null else {}) | self.given_avro_options
 
@@ -93,24 +93,26 @@ class TypeView:
     @property
     def oneofs(self) -> list[tuple[Identifier, list[FieldView]]]:
         """Each oneof of a record, with its fields."""
-        names = dict.fromkeys(own.oneof for own in self.fields if own.oneof)
-        return [(name, [own for own in self.fields if own.oneof == name]) for name in names]
+        names = dict.fromkeys(member.oneof for member in self.fields if member.oneof)
+        return [
+            (name, [member for member in self.fields if member.oneof == name]) for name in names
+        ]
 
     @property
     def branches(self) -> "list[TypeView | None]":
-        """The types of the Avro union that this is, if any, in order. None stands for null."""
+        """The branches of the Avro union that this type is, if any. None represents null."""
         if self.is_union:
-            return [own.type.inner for own in self.fields]
+            return [member.type.inner for member in self.fields]
         if self.kind != "optional" or self.inner is None:
             return []
         if not self.inner.is_union:
             return [self.inner, None] if self.is_null_last else [None, self.inner]
-        by_place = {own.number: own.type.inner for own in self.inner.fields}
-        return [by_place.get(place) for place in range(1, len(by_place) + 2)]
+        by_position = {member.number: member.type.inner for member in self.inner.fields}
+        return [by_position.get(position) for position in range(1, len(by_position) + 2)]
 
     @property
     def avro_name(self) -> str:
-        """The name that Avro has for a scalar or a named type."""
+        """Avro's name for a scalar or a named type."""
         is_named = self.kind in ("record", "enum") or self.size is not None
         return self.name if is_named else _AVRO.get(self.kind, self.kind)
 
@@ -134,28 +136,28 @@ class TypeView:
         return self if self.inner is None else self.inner.leaf
 
     def holds(self, traits: Iterable[str]) -> bool:
-        """Whether a value can hold, at any depth, one of these kinds or traits."""
-        wanted, seen, waiting = set(traits), {self.leaf}, [self.leaf]
-        while waiting:
-            view = waiting.pop()
+        """Whether a value can contain one of these kinds or traits, at any depth."""
+        trait_set, seen, pending = set(traits), {self.leaf}, [self.leaf]
+        while pending:
+            view = pending.pop()
             unit = view.unit if view.kind == "timestamp" else ""
             flags = {"big" if view.big else "", "recursive" if view.recursive else ""}
-            if wanted & {view.kind, unit, *flags}:
+            if trait_set & {view.kind, unit, *flags}:
                 return True
-            waiting += {member.type.leaf for member in view.fields} - seen
-            seen.update(waiting)
+            pending += {member.type.leaf for member in view.fields} - seen
+            seen.update(pending)
         return False
 
 
 class SchemaView:
-    """A schema's distinct types, named so that they are safe beside the reserved words."""
+    """A schema's distinct types, with names that avoid the reserved words."""
 
     def __init__(self, schema: Schema, reserved: Iterable[str]) -> None:
         self._reserved = list(reserved)
-        self._type_names = Scope(self._reserved, "type", OF_TYPES)
+        self._type_names = Scope(self._reserved, "type", TYPE_AFFIXES)
         self._views: dict[Type, TypeView] = {}
         for name in schema.records:
-            self._views[Ref(name)] = self._named("record", name)
+            self._views[Ref(name)] = self._named_view("record", name)
         for name, fields in schema.records.items():
             record = self._views[Ref(name)]
             record.recursive = name in schema.reachable_from(name)
@@ -194,13 +196,14 @@ class SchemaView:
             if view.kind == "enum":
                 return {**head, "symbols": [symbol.wire for symbol in view.symbols]}
             fields = [
-                {"name": f.avro, "type": render(f.type), **f.avro_options} for f in view.fields
+                {"name": member.avro, "type": render(member.type), **member.avro_options}
+                for member in view.fields
             ]
             return {**head, "fields": fields}
 
         return render(self.root)
 
-    def _named(self, kind: str, text: str) -> TypeView:
+    def _named_view(self, kind: str, text: str) -> TypeView:
         name = self._type_names.claim(text)
         return TypeView(kind, name.pascal, name.upper)
 
@@ -249,18 +252,18 @@ class SchemaView:
                 name = "".join(trait.capitalize() for trait in traits)
                 view = TypeView(kind, name, big=big, unit=unit, proto_kind=proto_kind)
             case Fixed(name, size):
-                view = self._named("bytes", name)
+                view = self._named_view("bytes", name)
                 view.size = size
             case Enum(name, symbols):
-                view = self._named("enum", name)
+                view = self._named_view("enum", name)
                 scope = Scope([*self._reserved, view.name], "value")
                 view.symbols = [
                     SymbolView(scope.claim(symbol).words, symbol, index)
                     for index, symbol in enumerate(symbols)
                 ]
             case Array(inner) | Map(inner) | Optional(inner):
-                inside = self._view(inner)
-                view = self._named(type_.kind, _COMPOSITES[type_.kind] + inside.name)
-                view.inner, view.is_null_last = inside, isinstance(type_, NullLast)
+                inner_view = self._view(inner)
+                view = self._named_view(type_.kind, _COMPOSITES[type_.kind] + inner_view.name)
+                view.inner, view.is_null_last = inner_view, isinstance(type_, NullLast)
         self._views[type_] = view
         return view

@@ -10,7 +10,7 @@ import pytest
 import harness
 from serdemark import paths
 from serdemark.builder import command, manifest
-from serdemark.builder.naming import OF_TYPES, Scope, xml_name
+from serdemark.builder.naming import TYPE_AFFIXES, Scope, xml_name
 from serdemark.errors import UserError
 
 
@@ -40,7 +40,7 @@ def test_no_name_is_the_accessor_of_another():
 
 
 def test_no_name_is_one_that_a_compiler_derives_from_another():
-    fields, types = Scope([], "field"), Scope([], "type", OF_TYPES)
+    fields, types = Scope([], "field"), Scope([], "type", TYPE_AFFIXES)
     names = [fields.claim(text).camel for text in ("tag", "tag_count", "ids_list", "ids")]
     assert names == ["tag", "tagCountField", "idsList", "idsField"]
     assert [types.claim(text).pascal for text in ("Log", "LogEntry")] == ["Log", "LogEntryType"]
@@ -73,7 +73,7 @@ def test_any_text_gives_distinct_identifiers():
         ("cannot.map", "cannot.maps", "cannot.maps is not one of"),
         ('partner = "JSON.parse"', "", "must name its partner"),
         ("adapters/v8.js", "adapters/v9.js", "there is no file adapters/v9.js"),
-        ('extends = "cbor-x"', 'extends = "v8"', "extends v8, which must stand above it"),
+        ('extends = "cbor-x"', 'extends = "v8"', "extends v8, which must be defined before it"),
         ("warmup_calls", "warm_calls", "warm_calls: Extra inputs"),
     ],
 )
