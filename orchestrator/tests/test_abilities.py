@@ -29,7 +29,7 @@ KNOWN = {
         **dict.fromkeys(ADDED, "yes"),
         "null-root": "no",
         "large-object": "yes",
-        "truncation": "silent: cut to 1 of",
+        "truncation": "silent: truncated to 1 of",
     },
     "java/avro": dict.fromkeys(ADDED + REMOVED, "yes: only when it is given the writer's schema"),
     "node/avsc": dict.fromkeys(ADDED + REMOVED, "yes: only when it is given the writer's schema"),

@@ -1,1 +1,1 @@
-"""Finds out by experiment what libraries can read and carry, and whether workers conform."""
+"""Tests of what libraries can read and represent, and of whether workers conform."""

@@ -1,10 +1,11 @@
-"""Try what each library can do. docs/interop.md defines the abilities."""
+"""Test each library's abilities, which docs/interop.md defines."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self, get_args
 
 from serdemark import parallel
@@ -13,7 +14,7 @@ from serdemark.builder.build import NotBuilt
 from serdemark.builder.manifest import Library, Worker
 from serdemark.builder.targets import Built, Target, build_targets
 from serdemark.compat import ability_values as values
-from serdemark.compat.restarting_worker import NotTriedError, Reading, RestartingWorker
+from serdemark.compat.restarting_worker import NotTriedError, ReadResult, RestartingWorker
 from serdemark.data.dataset import Payload
 from serdemark.data.trimming import without
 from serdemark.data.wire_formats import wire_format
@@ -32,87 +33,91 @@ _ANSWERS: dict[Outcome, Answer] = {
 }
 
 
-class _Finding(NamedTuple):
+class _Result(NamedTuple):
     answer: Answer
     detail: str = ""
 
     @classmethod
-    def of(cls, reading: Reading) -> Self:
-        return cls(_ANSWERS[reading.outcome], reading.detail)
+    def of(cls, read_result: ReadResult) -> Self:
+        return cls(_ANSWERS[read_result.outcome], read_result.detail)
 
 
 def try_abilities(
     benchmarks: Sequence[Benchmark], system_toolchains: bool, limits: Limits, log: Log
 ) -> tuple[Abilities, list[Built]]:
-    """Build each library for the test values, and try it on one runtime. Returns the builds too."""
-    firsts: dict[str, Benchmark] = {}
+    """Test each library's abilities on one runtime. Return the answers and the builds."""
+    by_library: dict[str, Benchmark] = {}
+    targets: dict[str, list[Target]] = {}
+    variants: dict[int, Worker] = {}
     for benchmark in benchmarks:
-        firsts.setdefault(benchmark.id.library, benchmark)
-    workers = {id(own.worker): own.worker for own in firsts.values()}
-    change = {"no_default_constructor": True}
-    variants = {key: worker.model_copy(update=change) for key, worker in workers.items()}
-    targets = {name: list(_targets(own, variants[id(own.worker)])) for name, own in firsts.items()}
-    every = [target for own in targets.values() for target in own]
-    built = dict(zip(every, build_targets(every, system_toolchains, log), strict=True))
+        if by_library.setdefault(benchmark.id.library, benchmark) is benchmark:
+            variant = benchmark.worker.model_copy(update={"no_default_constructor": True})
+            variant = variants.setdefault(id(benchmark.worker), variant)
+            targets[benchmark.id.library] = list(_targets(benchmark, variant))
+    all_targets = list(chain.from_iterable(targets.values()))
+    built = dict(zip(all_targets, build_targets(all_targets, system_toolchains, log), strict=True))
 
     def answers(name: str) -> list[AbilityAnswer]:
         log(f"trying the abilities of {name}")
         builds = {repr(target.schema): built[target] for target in targets[name]}
-        with ExitStack() as running:
-            tester = _Tester(firsts[name].worker, firsts[name].library, builds, limits, running)
-            found = {ability: tester.find(ability) for ability in get_args(Ability)}
-        return [AbilityAnswer(library=name, ability=k, **own._asdict()) for k, own in found.items()]
+        with ExitStack() as stack:
+            tester = _AbilityTester(by_library[name], builds, limits, stack)
+            return [
+                AbilityAnswer(library=name, ability=ability, **tester.test(ability)._asdict())
+                for ability in get_args(Ability)
+            ]
 
-    found = parallel.map_in_threads(answers, firsts)
-    return Abilities(answers=[answer for own in found for answer in own]), [*built.values()]
+    all_answers = chain.from_iterable(parallel.map_in_threads(answers, by_library))
+    return Abilities(answers=list(all_answers)), [*built.values()]
 
 
-def _fitted(payload: Payload, library: Library, kept: str = "") -> Payload:
-    """Leave out what a library declares it cannot express, unless that is what is being tried."""
-    return without(payload, library.cannot.keys() - {kept}) if library.cannot else payload
+def _trim(payload: Payload, library: Library, under_test: str = "") -> Payload:
+    """Remove the features that a library declares unsupported, except the one under test."""
+    return without(payload, library.cannot.keys() - {under_test}) if library.cannot else payload
 
 
 def _targets(benchmark: Benchmark, without_constructors: Worker) -> Iterator[Target]:
     worker, library = benchmark.worker, benchmark.library
     runtimes = worker.runtimes_of(library)
     runtime = benchmark.id.runtime_name if benchmark.id.runtime_name in runtimes else runtimes[0]
-    payloads = [_fitted(own, library) for own in (values.PLAIN, values.ADDED, values.REMOVED)]
-    payloads += [_fitted(values.PLAIN, library, own.feature) for own in values.CARRIED.values()]
+    payloads = [_trim(variant, library) for variant in (values.PLAIN, values.ADDED, values.REMOVED)]
+    payloads += [
+        _trim(values.PLAIN, library, plain.feature) for plain in values.VALUE_TESTS.values()
+    ]
     reason = library.unsupported_reason(payloads[0].schema)
     for schema in {repr(payload.schema): payload.schema for payload in payloads}.values():
         yield Target(worker, library, runtime, schema, reason)
     if set(worker.fixtures) - {"null-root"}:
         linked, constructed = values.LINKED.schema, values.CONSTRUCTED.schema
-        for own, schema in ((worker, linked), (without_constructors, constructed)):
-            yield Target(own, library, runtime, schema, library.unsupported_reason(schema))
+        for test, schema in ((worker, linked), (without_constructors, constructed)):
+            yield Target(test, library, runtime, schema, library.unsupported_reason(schema))
 
 
-class _Tester:
-    """Tries one library. `builds` is by the `repr` of a schema, and `running` ends its workers."""
+class _AbilityTester:
+    """Tests one library. `builds` is keyed by schema `repr`, and `stack` stops the workers."""
 
     def __init__(
-        self,
-        worker: Worker,
-        library: Library,
-        builds: Mapping[str, Built],
-        limits: Limits,
-        running: ExitStack,
+        self, benchmark: Benchmark, builds: Mapping[str, Built], limits: Limits, stack: ExitStack
     ) -> None:
-        self._worker, self._library = worker, library
-        self._builds, self._limits, self._running = builds, limits, running
-        self._plain = _fitted(values.PLAIN, library)
+        self._worker, self._library = benchmark.worker, benchmark.library
+        self._builds, self._limits, self._stack = builds, limits, stack
+        self._plain = _trim(values.PLAIN, self._library)
         self._verified: dict[str, tuple[RestartingWorker, str]] = {}
 
-    def find(self, ability: Ability) -> _Finding:
+    def test(self, ability: Ability) -> _Result:
         try:
-            if ability in values.EVOLUTIONS:
-                payloads = values.EVOLUTIONS[ability]
-                return self._evolve(*(_fitted(own, self._library) for own in payloads))
-            if ability in values.CARRIED:
-                return self._carry(ability)
-            return self._truncate() if ability == "truncation" else self._fixture(ability)
+            if ability in values.EVOLUTION_TESTS:
+                payloads = values.EVOLUTION_TESTS[ability]
+                return self._test_evolution(
+                    *(_trim(payload, self._library) for payload in payloads)
+                )
+            if ability in values.VALUE_TESTS:
+                return self._test_value(ability)
+            return (
+                self._test_truncation() if ability == "truncation" else self._test_fixture(ability)
+            )
         except NotTriedError as error:
-            return _Finding("not tried", str(error))
+            return _Result("not tried", str(error))
 
     def _start(self, payload: Payload, **env: str) -> RestartingWorker:
         program = self._builds[repr(payload.schema)]
@@ -121,108 +126,112 @@ class _Tester:
         launcher = Launcher(program, self._library, self._library.apis[0], self._limits, env)
         return RestartingWorker(launcher, payload)
 
-    def _round_trip(self, payload: Payload) -> _Finding:
+    def _round_trip(self, payload: Payload) -> _Result:
         with self._start(payload) as worker:
-            return _Finding.of(worker.round_trip()[1])
+            return _Result.of(worker.round_trip()[1])
 
     def _verify(self, plain: Payload) -> tuple[RestartingWorker, str]:
-        """Return a worker that has carried plain values, and what it wrote.
+        """Return a worker that has round-tripped the plain values, and its output.
 
-        Without that, a failure could not be put down to the one thing that a test value changes.
+        This control shows that a failure is due to the one thing that a test changes.
         """
         key = repr(plain)
         if key not in self._verified:
-            worker = self._running.enter_context(self._start(plain))
-            data, reading = worker.round_trip()
-            if reading.outcome == "not tried":
-                raise NotTriedError(reading.detail)
-            if reading.outcome != "same":
-                raise NotTriedError(f"it cannot carry the plain values: {reading.detail}")
+            worker = self._stack.enter_context(self._start(plain))
+            data, read_result = worker.round_trip()
+            if read_result.outcome == "not tried":
+                raise NotTriedError(read_result.detail)
+            if read_result.outcome != "same":
+                raise NotTriedError(f"it cannot carry the plain values: {read_result.detail}")
             self._verified[key] = worker, data
         return self._verified[key]
 
     @cached_property
-    def _carried_together(self) -> set[Ability]:
-        """Most libraries carry most values, so those share a process. Many throw on a NaN."""
-        usual = {
-            ability: _fitted(own.payload, self._library)
-            for ability, own in values.CARRIED.items()
-            if ability != "nan-infinity" and own.feature not in self._library.cannot
+    def _passed_in_one_process(self) -> set[Ability]:
+        """The value tests that pass in a shared process. NaN is excluded, as it often throws."""
+        payloads = {
+            ability: _trim(test.payload, self._library)
+            for ability, test in values.VALUE_TESTS.items()
+            if ability != "nan-infinity" and test.feature not in self._library.cannot
         }
-        together = replace(self._plain, values=tuple(own.values[0] for own in usual.values()))
-        with self._start(together) as worker:
+        combined = replace(
+            self._plain, values=tuple(payload.values[0] for payload in payloads.values())
+        )
+        with self._start(combined) as worker:
             outputs = worker.write()
-            if isinstance(outputs, Reading):
+            if isinstance(outputs, ReadResult):
                 return set()
-            pairs = zip(usual, outputs.split(), strict=True)
+            pairs = zip(payloads, outputs.split(), strict=True)
             return {
-                name for name, data in pairs if worker.read(data, usual[name]).outcome == "same"
+                name for name, data in pairs if worker.read(data, payloads[name]).outcome == "same"
             }
 
-    def _carry(self, ability: Ability) -> _Finding:
+    def _test_value(self, ability: Ability) -> _Result:
         self._verify(self._plain)
-        if ability in self._carried_together:
-            return _Finding("yes")
-        payload, feature = values.CARRIED[ability]
-        return self._round_trip(_fitted(payload, self._library, feature))
+        if ability in self._passed_in_one_process:
+            return _Result("yes")
+        payload, feature = values.VALUE_TESTS[ability]
+        return self._round_trip(_trim(payload, self._library, feature))
 
-    def _evolve(self, written: Payload, own: Payload, expected: Payload) -> _Finding:
-        """Avro's readers are meant to be given the writer's schema, so that is tried too."""
-        _, data = self._verify(written)
-        reader, _ = self._verify(own)
-        found = _Finding.of(reader.read(data, expected))
-        if found.answer != "yes" and wire_format(self._library.format).needs_writer_schema:
-            schema = json.dumps(generate.view(self._worker, written.schema).avro())
-            with self._start(expected, SERDEMARK_WRITER_SCHEMA=schema) as told:
-                found = _Finding.of(told.read(data, expected))
-            if found.answer == "yes":
-                return _Finding("yes", "only when it is given the writer's schema")
-        return found
+    def _test_evolution(
+        self, writer_payload: Payload, reader_payload: Payload, expected: Payload
+    ) -> _Result:
+        """Read another version's data, retrying with the writer's schema if the format uses it."""
+        _, data = self._verify(writer_payload)
+        reader, _ = self._verify(reader_payload)
+        result = _Result.of(reader.read(data, expected))
+        if result.answer != "yes" and wire_format(self._library.format).needs_writer_schema:
+            schema = json.dumps(generate.view(self._worker, writer_payload.schema).avro())
+            with self._start(expected, SERDEMARK_WRITER_SCHEMA=schema) as informed_reader:
+                result = _Result.of(informed_reader.read(data, expected))
+            if result.answer == "yes":
+                return _Result("yes", "only when it is given the writer's schema")
+        return result
 
-    def _truncate(self) -> _Finding:
-        """Cut the data after every byte. Only the loss of padding may go unnoticed."""
+    def _test_truncation(self) -> _Result:
+        """Truncate the data at every length. Only the loss of padding may go undetected."""
         worker, data = self._verify(self._plain)
         size, example = len(data) // 2, ""
-        for kept in range(1, size):
-            reading = worker.read(data[: 1 + 2 * kept], self._plain)
-            where = f"cut to {kept} of {size} bytes"
-            if reading.threw:
-                example = f"{where}, it {reading.detail}" if kept <= size / 2 else example
-            elif reading.outcome == "not tried":
-                return _Finding.of(reading)
-            elif reading.outcome == "refused":
-                return _Finding("no", f"{where}, it {reading.detail}")
-            elif reading.outcome == "changed":
-                return _Finding("silent", f"{where}, {reading.detail}")
-            elif kept < size - _PADDING_BYTES:
-                return _Finding("silent", f"{where}, it read past the end of its input")
-        return _Finding("yes", example)
+        for length in range(1, size):
+            read_result = worker.read(data[: 1 + 2 * length], self._plain)
+            prefix = f"truncated to {length} of {size} bytes"
+            if read_result.threw:
+                example = f"{prefix}, it {read_result.detail}" if length <= size / 2 else example
+            elif read_result.outcome == "not tried":
+                return _Result.of(read_result)
+            elif read_result.outcome == "refused":
+                return _Result("no", f"{prefix}, it {read_result.detail}")
+            elif read_result.outcome == "changed":
+                return _Result("silent", f"{prefix}, {read_result.detail}")
+            elif length < size - _PADDING_BYTES:
+                return _Result("silent", f"{prefix}, it read past the end of its input")
+        return _Result("yes", example)
 
-    def _fixture(self, ability: Ability) -> _Finding:
-        """Try what no dataset can express. A worker's manifest names the fixtures that it has."""
+    def _test_fixture(self, ability: Ability) -> _Result:
+        """Test what no dataset can express, with a fixture that the worker's manifest lists."""
         if ability not in self._worker.fixtures:
             raise NotTriedError(f"the {self._worker.title} worker has no fixture for it")
         if ability == "null-root":
             self._verify(self._plain)
-            return self._round_trip(_fitted(values.NULL_ROOT, self._library))
+            return self._round_trip(_trim(values.NULL_ROOT, self._library))
         worker, data = self._verify(values.LINKED)
         if ability == "no-default-constructor":
-            found = self._round_trip(values.CONSTRUCTED)
-            if found.answer == "yes" and "from_plain" in self._library.operations:
-                return _Finding("yes", "the copy from its own classes calls the constructor")
-            return found
-        seen = worker.attempt(lambda client: client.ask(Fixture, "fixture", name=ability))
-        if isinstance(seen, Reading):
-            return _Finding.of(seen)
-        if seen.before is None:
-            return self._without_untyped_call(data)
-        if seen.before == seen.after:
-            return _Finding("yes")
-        return _Finding("silent", f"gave {seen.before}, got back {seen.after}")
+            result = self._round_trip(values.CONSTRUCTED)
+            if result.answer == "yes" and "from_plain" in self._library.operations:
+                return _Result("yes", "the copy from its own classes calls the constructor")
+            return result
+        reply = worker.attempt(lambda client: client.ask(Fixture, "fixture", name=ability))
+        if isinstance(reply, ReadResult):
+            return _Result.of(reply)
+        if reply.before is None:
+            return self._test_polymorphism_by_bytes(data)
+        if reply.before == reply.after:
+            return _Result("yes")
+        return _Result("silent", f"gave {reply.before}, got back {reply.after}")
 
-    def _without_untyped_call(self, linked: str) -> _Finding:
-        """No reader can tell two classes apart where their bytes are the same."""
+    def _test_polymorphism_by_bytes(self, linked: str) -> _Result:
+        """Answer no if two classes give the same bytes, since no reader could tell them apart."""
         with self._start(values.CONSTRUCTED) as worker:
             if worker.write() == linked:
-                return _Finding("no", "two classes with the same fields give the same bytes")
+                return _Result("no", "two classes with the same fields give the same bytes")
         raise NotTriedError("its adapter has no call that reads without a type")

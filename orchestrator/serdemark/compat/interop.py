@@ -1,10 +1,10 @@
-"""Within each format, give every writer's bytes to every reader."""
+"""The interop test: within each format, every reader decodes every writer's bytes."""
 
 from collections.abc import Sequence
 
 from serdemark import parallel
 from serdemark.builder.build import NotBuilt
-from serdemark.compat.restarting_worker import Reading, RestartingWorker
+from serdemark.compat.restarting_worker import ReadResult, RestartingWorker
 from serdemark.progress import Log
 from serdemark.records.interop import Cell, Interop, Matrix
 from serdemark.runner.benchmark import Benchmark, Launcher
@@ -18,8 +18,8 @@ def try_interop(benchmarks: Sequence[Benchmark], log: Log) -> Interop:
     matrices = []
     for members in (members for members in groups.values() if len(members) > 1):
         first = members[0]
-        where = f"{first.id.dataset}, {first.id.api} API"
-        log(f"trying {len(members)} {first.library.format} libraries together, {where}")
+        scenario = f"{first.id.dataset}, {first.id.api} API"
+        log(f"trying {len(members)} {first.library.format} libraries together, {scenario}")
         matrices.append(_matrix(members))
     return Interop(matrices=matrices)
 
@@ -28,37 +28,37 @@ def _matrix(members: Sequence[Benchmark]) -> Matrix:
     payload = members[0].payload
     absent: dict[int, str] = {}
     launchers: dict[int, Launcher] = {}
-    for at, member in enumerate(members):
+    for index, member in enumerate(members):
         if isinstance(member.launcher, Launcher):
-            launchers[at] = member.launcher
+            launchers[index] = member.launcher
         elif isinstance(member.launcher, NotBuilt):
-            absent[at] = f"{member.launcher.status}: {member.launcher.reason}"
+            absent[index] = f"{member.launcher.status}: {member.launcher.reason}"
 
-    def write(writer: int) -> str | Reading:
+    def write(writer: int) -> str | ReadResult:
         with RestartingWorker(launchers[writer], payload) as worker:
             return worker.write()
 
     outputs: dict[int, str] = {}
-    for at, output in zip(launchers, parallel.map_in_threads(write, launchers), strict=True):
-        if isinstance(output, Reading):
-            absent[at] = f"it wrote nothing: {output.detail}"
+    for index, output in zip(launchers, parallel.map_in_threads(write, launchers), strict=True):
+        if isinstance(output, ReadResult):
+            absent[index] = f"it wrote nothing: {output.detail}"
         else:
-            outputs[at] = output
+            outputs[index] = output
 
-    # The other half of a library that only reads or only writes is its partner's work.
-    writers = [at for at in outputs if "serialize" in members[at].operations]
-    readers = [at for at in launchers if "deserialize" in members[at].operations]
+    # A read-only or write-only library uses its partner for the other operation.
+    writers = [index for index in outputs if "serialize" in members[index].operations]
+    readers = [index for index in launchers if "deserialize" in members[index].operations]
 
     def column(reader: int) -> list[Cell]:
         with RestartingWorker(launchers[reader], payload) as worker:
-            own = outputs.get(reader)
-            found = {own: worker.read(own, payload, is_own=True)} if own else {}
-            for data in (outputs[at] for at in writers):
-                found[data] = found.get(data) or worker.read(data, payload)
-        readings = ((writer, found[outputs[writer]]) for writer in writers)
+            control = outputs.get(reader)
+            results = {control: worker.read(control, payload, is_control=True)} if control else {}
+            for data in (outputs[index] for index in writers):
+                results[data] = results.get(data) or worker.read(data, payload)
+        by_writer = ((writer, results[outputs[writer]]) for writer in writers)
         return [
-            Cell(writer=writer, reader=reader, outcome=reading.outcome, detail=reading.detail)
-            for writer, reading in readings
+            Cell(writer=writer, reader=reader, outcome=result.outcome, detail=result.detail)
+            for writer, result in by_writer
         ]
 
     return Matrix(

@@ -1,4 +1,4 @@
-"""Make up values for a schema that comes with none, such that any mix-up of fields shows."""
+"""Generate values for a schema that has none, such that any confusion of fields is visible."""
 
 from collections.abc import Mapping
 from itertools import count
@@ -26,69 +26,75 @@ EnumNumbers = Mapping[tuple[str, str], Mapping[int, str]]
 """The symbols of each integer field that is a Protobuf enum, by its record and its key."""
 
 _MAX_VALUES = 256
-_DEEPEST = 100
+_MAX_DEPTH = 100
 
 
 def examples(schema: Schema, enums: EnumNumbers) -> tuple[Value, ...]:
-    """Every field, symbol and branch has a value in some; in the last, all that may be is empty."""
+    """Return values that together set every field, symbol and branch, and one minimal value."""
     types = [field.type for fields in schema.records.values() for field in fields]
-    choices = [
-        len(own.symbols) for type_ in types for own in leaves(type_) if isinstance(own, Enum)
-    ]
+    leaf_types = (leaf for type_ in types for leaf in leaves(type_))
+    choices = [len(leaf.symbols) for leaf in leaf_types if isinstance(leaf, Enum)]
     choices += [sum(1 for _ in leaves(type_)) + 1 for type_ in types]
-    choices += [sum(isinstance(f, Alternative) for f in own) for own in schema.records.values()]
-    turns = range(min(_MAX_VALUES, max([*choices, *map(len, enums.values()), 1])))
+    for fields in schema.records.values():
+        choices.append(sum(isinstance(field, Alternative) for field in fields))
+    variants = range(min(_MAX_VALUES, max([*choices, *map(len, enums.values()), 1])))
     root = Ref(schema.root)
-    full = (_Maker(schema, enums, turn).value(root, ()) for turn in turns)
-    return (*full, _Maker(schema, enums, 0, is_sparse=True).value(root, ()))
+    full = (_Generator(schema, enums, variant).value(root, ()) for variant in variants)
+    return (*full, _Generator(schema, enums, 0, is_sparse=True).value(root, ()))
 
 
-class _Maker:
-    """`above` names the records on the way to a value. `turn` picks among symbols and branches."""
+class _Generator:
+    """Generates one value. `variant` selects among enum symbols and union branches."""
 
     def __init__(
-        self, schema: Schema, enums: EnumNumbers, turn: int, *, is_sparse: bool = False
+        self, schema: Schema, enums: EnumNumbers, variant: int, *, is_sparse: bool = False
     ) -> None:
-        self._schema, self._enums, self._turn, self._is_sparse = schema, enums, turn, is_sparse
+        self._schema, self._enums, self._variant, self._is_sparse = (
+            schema,
+            enums,
+            variant,
+            is_sparse,
+        )
         self._numbers = count(1)
 
-    def value(self, type_: Type, above: tuple[str, ...], symbols: tuple[int, ...] = ()) -> Value:
+    def value(
+        self, type_: Type, ancestors: tuple[str, ...], symbols: tuple[int, ...] = ()
+    ) -> Value:
         match type_:
-            case Optional() | Array() | Map() if self._is_sparse or _recurs(type_, above):
+            case Optional() | Array() | Map() if self._is_sparse or _is_recursive(type_, ancestors):
                 return {"array": [], "map": {}}.get(type_.kind)
             case Optional(inner):
-                return self.value(inner, above, symbols)
+                return self.value(inner, ancestors, symbols)
             case Array(inner):
-                return [self.value(inner, above, symbols)]
+                return [self.value(inner, ancestors, symbols)]
             case Map(inner):
-                return {"1": self.value(inner, above, symbols)}
+                return {"1": self.value(inner, ancestors, symbols)}
             case Union(branches):
-                able = [at for at, own in enumerate(branches) if not _recurs(own, above)] or [0]
-                at = able[self._turn % len(able)]
-                return (
-                    None
-                    if branches[at] == NULL
-                    else UnionValue(at, self.value(branches[at], above))
-                )
-            case Ref(name) if len(above) > _DEEPEST:
+                finite = [branch for branch in branches if not _is_recursive(branch, ancestors)]
+                branch = finite[self._variant % len(finite)] if finite else branches[0]
+                index = branches.index(branch)
+                return None if branch == NULL else UnionValue(index, self.value(branch, ancestors))
+            case Ref(name) if len(ancestors) > _MAX_DEPTH:
                 raise UserError(f"{name} must hold itself, so it has no value. Make that optional.")
             case Ref(name):
                 fields = self._schema.records[name]
-                return {field.wire: self._member(name, field, (*above, name)) for field in fields}
+                return {
+                    field.wire: self._member(name, field, (*ancestors, name)) for field in fields
+                }
             case Enum():
-                return type_.symbols[self._turn % len(type_.symbols)]
-        return symbols[self._turn % len(symbols)] if symbols else self._scalar(type_)
+                return type_.symbols[self._variant % len(type_.symbols)]
+        return symbols[self._variant % len(symbols)] if symbols else self._scalar(type_)
 
-    def _member(self, record: str, field: Field, above: tuple[str, ...]) -> Value:
+    def _member(self, record: str, field: Field, ancestors: tuple[str, ...]) -> Value:
         if isinstance(field, Alternative):
-            fields = (own for own in self._schema.records[record] if isinstance(own, Alternative))
-            group = [own for own in fields if own.oneof == field.oneof]
-            if group[self._turn % len(group)] != field:
+            fields = self._schema.records[record]
+            group = [member for member in fields if getattr(member, "oneof", None) == field.oneof]
+            if group[self._variant % len(group)] != field:
                 return None
-        return self.value(field.type, above, tuple(self._enums.get((record, field.wire), ())))
+        return self.value(field.type, ancestors, tuple(self._enums.get((record, field.wire), ())))
 
     def _scalar(self, type_: Type) -> Value:
-        """A number is too wide for the next narrower type."""
+        """Return a distinct scalar. A number is too wide for the next narrower type."""
         number = next(self._numbers)
         if isinstance(type_, Fixed):
             return bytes([number % 255 + 1]) * type_.size
@@ -111,5 +117,5 @@ class _Maker:
         return by_kind.get(type_.kind, f"text {number}")
 
 
-def _recurs(type_: Type, above: tuple[str, ...]) -> bool:
-    return any(isinstance(leaf, Ref) and leaf.name in above for leaf in leaves(type_))
+def _is_recursive(type_: Type, ancestors: tuple[str, ...]) -> bool:
+    return any(isinstance(leaf, Ref) and leaf.name in ancestors for leaf in leaves(type_))

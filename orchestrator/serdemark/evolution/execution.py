@@ -1,4 +1,4 @@
-"""Carry out `evolve`, which times nothing and saves no run."""
+"""Execute `evolve`, which times nothing and saves no run."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +18,7 @@ from serdemark.spec import ImportOptions, RunSpec
 def evolve(
     old: Path, new: Path, spec: RunSpec, log: Log, *, has_schema_registry: bool
 ) -> tuple[list[Change], list[Rollout]]:
-    """Return what changed, and what each reader made of each writer of the other version."""
+    """Return the changes, and a verdict for each reader and each writer of the other version."""
     before, after = versions.read(old, new, spec, log)
     spec = replace(spec, **vars(ImportOptions()), gc="included")  # The files have been read.
     planned = make_plan(spec, log, [before.dataset, after.dataset])
@@ -27,11 +27,11 @@ def evolve(
         with cores.working(log):
             rollouts = list(try_rollouts(before, after, benchmarks, log))
     changes = versions.changes(before, after, "protobuf" if before.is_proto else "json")
-    return changes, list(map(_with_header, rollouts)) if has_schema_registry else rollouts
+    return changes, list(map(_with_registry_header, rollouts)) if has_schema_registry else rollouts
 
 
-def _with_header(own: Rollout) -> Rollout:
-    if own.size_bytes is None:
-        return own
-    size = own.size_bytes + wire_format(own.format).registry_header_bytes
-    return own.model_copy(update={"size_bytes": size})
+def _with_registry_header(rollout: Rollout) -> Rollout:
+    if rollout.size_bytes is None:
+        return rollout
+    size = rollout.size_bytes + wire_format(rollout.format).registry_header_bytes
+    return rollout.model_copy(update={"size_bytes": size})

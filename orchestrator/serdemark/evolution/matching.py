@@ -1,4 +1,4 @@
-"""Tell which field of one version of a schema is which field of the other."""
+"""Match the fields of two versions of a schema."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -12,92 +12,103 @@ _STRING = Scalar("string")
 
 
 class Change(NamedTuple):
-    """`what` says in a few words what happened to the field at `path`."""
+    """A change to the field at `path`, which `what` describes in a few words."""
 
     path: str
     what: str
 
 
-class _Place(NamedTuple):
+class _RecordPair(NamedTuple):
     path: str
     old: str
     new: str
 
 
 def counterparts(
-    ones: Sequence[Field], others: Sequence[Field], *, by_number: bool
+    sources: Sequence[Field], targets: Sequence[Field], *, by_number: bool
 ) -> dict[Field, Field]:
-    """Match fields by their key. One that has gone was renamed if a new one has its type.
+    """Match fields by key, and treat a removed and an added field of one type as a rename.
 
-    Where numbers are the user's own, that one must have its number too.
+    With `by_number`, a renamed field must also keep its number.
     """
-    by_key = {field.wire: field for field in others}
-    found = {field: by_key[field.wire] for field in ones if field.wire in by_key}
+    by_key = {field.wire: field for field in targets}
+    matches = {field: by_key[field.wire] for field in sources if field.wire in by_key}
 
-    def is_alike(one: Field, other: Field) -> bool:
-        return _kinds(one.type) == _kinds(other.type) and (
-            one.number == other.number or not by_number
+    def has_same_type(source: Field, target: Field) -> bool:
+        return _kinds(source.type) == _kinds(target.type) and (
+            source.number == target.number or not by_number
         )
 
-    for is_same in (_is_alias, is_alike):
-        for one in (one for one in ones if one not in found):
-            free = (other for other in others if other not in found.values())
-            if other := next((other for other in free if is_same(one, other)), None):
-                found[one] = other
-    return found
+    for matcher in (_is_alias, has_same_type):
+        for source in (source for source in sources if source not in matches):
+            unmatched = (target for target in targets if target not in matches.values())
+            if target := next((target for target in unmatched if matcher(source, target)), None):
+                matches[source] = target
+    return matches
 
 
 def changes(old: Schema, new: Schema, *, by_number: bool) -> Iterator[Change]:
     """Yield what changed, from the top level down."""
-    for place in _places(old, new, by_number):
-        olds, news = old.records[place.old], new.records[place.new]
-        matched = counterparts(olds, news, by_number=by_number)
-        for field in olds:
-            words = (
+    for pair in _record_pairs(old, new, by_number):
+        old_fields, new_fields = old.records[pair.old], new.records[pair.new]
+        matched = counterparts(old_fields, new_fields, by_number=by_number)
+        for field in old_fields:
+            descriptions = (
                 _differences(field, matched[field], by_number) if field in matched else ["removed"]
             )
-            yield from (Change(child(place.path, field.wire), what) for what in words)
-        for field in (field for field in news if field not in matched.values()):
-            what = "added, optional" if isinstance(field.type, Optional) else "added"
-            yield Change(child(place.path, field.wire), what)
+            yield from (
+                Change(child(pair.path, field.wire), description) for description in descriptions
+            )
+        for field in (field for field in new_fields if field not in matched.values()):
+            description = "added, optional" if isinstance(field.type, Optional) else "added"
+            yield Change(child(pair.path, field.wire), description)
 
 
 def aligned(old: Schema, new: Schema, *, by_number: bool) -> Schema:
-    """Return the new schema as a careful team would write it for a format that it does not fix.
+    """Return the new schema, renumbered compatibly for formats that it does not define.
 
-    A field keeps its place and number, an added one comes last, and a removed one leaves a gap.
+    A field keeps its position and number, an added field comes last, and a removed one leaves a
+    gap.
     """
     records = dict(new.records)
-    for place in _places(old, new, by_number):
-        olds, news = old.records[place.old], new.records[place.new]
-        matched = counterparts(olds, news, by_number=by_number)
-        added = (field for field in news if field not in matched.values())
-        first_free = max((field.number for field in olds), default=0) + 1
-        slots: list[tuple[Field | None, Field]] = [(matched.get(field), field) for field in olds]
-        slots += [(own, replace(own, number=at)) for at, own in enumerate(added, first_free)]
+    for pair in _record_pairs(old, new, by_number):
+        old_fields, new_fields = old.records[pair.old], new.records[pair.new]
+        matched = counterparts(old_fields, new_fields, by_number=by_number)
+        added = (field for field in new_fields if field not in matched.values())
+        first_free = max((field.number for field in old_fields), default=0) + 1
+        slots: list[tuple[Field | None, Field]] = [
+            (matched.get(field), field) for field in old_fields
+        ]
+        slots += [
+            (field, replace(field, number=number)) for number, field in enumerate(added, first_free)
+        ]
         fields, retired = [], []
-        for field, before in slots:
+        for field, previous in slots:
             if field is None:
-                retired.append(_placeholder(before.type))
+                retired.append(_placeholder(previous.type))
             else:
-                fields.append(replace(field, number=before.number, retired_before=tuple(retired)))
+                fields.append(replace(field, number=previous.number, retired_before=tuple(retired)))
                 retired = []
-        records[place.new] = tuple(fields)
+        records[pair.new] = tuple(fields)
     return Schema(new.root, records)
 
 
-def _places(old: Schema, new: Schema, by_number: bool) -> Iterator[_Place]:
-    """Yield each record of the new schema that takes the place of an old one, once."""
-    waiting, seen = [_Place("", old.root, new.root)], {new.root}
-    for place in waiting:
-        yield place
-        matched = counterparts(old.records[place.old], new.records[place.new], by_number=by_number)
-        for one, other in matched.items():
-            (*outer, before), (*_, after) = layers(one.type), layers(other.type)
+def _record_pairs(old: Schema, new: Schema, by_number: bool) -> Iterator[_RecordPair]:
+    """Yield each record of the new schema once, with the old record that it replaces."""
+    pending, seen = [_RecordPair("", old.root, new.root)], {new.root}
+    for pair in pending:
+        yield pair
+        matched = counterparts(old.records[pair.old], new.records[pair.new], by_number=by_number)
+        for old_field, new_field in matched.items():
+            (*outer, before), (*_, after) = layers(old_field.type), layers(new_field.type)
             if isinstance(before, Ref) and isinstance(after, Ref) and after.name not in seen:
                 seen.add(after.name)
-                steps = "".join({"array": "[]", "map": "{}"}.get(own.kind, "") for own in outer)
-                waiting.append(_Place(child(place.path, one.wire) + steps, before.name, after.name))
+                suffix = "".join(
+                    {"array": "[]", "map": "{}"}.get(layer.kind, "") for layer in outer
+                )
+                pending.append(
+                    _RecordPair(child(pair.path, old_field.wire) + suffix, before.name, after.name)
+                )
 
 
 def _differences(old: Field, new: Field, by_number: bool) -> Iterator[str]:
@@ -120,15 +131,17 @@ def _kinds(type_: Type) -> list[str]:
     return [layer.kind for layer in layers(type_) if not isinstance(layer, Optional)]
 
 
-def _is_alias(one: Field, other: Field) -> bool:
-    pairs = ((one, other), (other, one))
-    return any(a.name in json.loads(b.avro_options).get("aliases", []) for a, b in pairs)
+def _is_alias(first: Field, second: Field) -> bool:
+    pairs = ((first, second), (second, first))
+    return any(
+        field.name in json.loads(other.avro_options).get("aliases", []) for field, other in pairs
+    )
 
 
 def _placeholder(type_: Type) -> Type:
-    """Return a type that every adapter has, and that takes the same room in a record."""
-    held = type_.inner if isinstance(type_, Optional) else type_
-    if held.kind == "date":
+    """Return a type that every adapter supports and that takes the same space in a record."""
+    inner = type_.inner if isinstance(type_, Optional) else type_
+    if inner.kind == "date":
         return Scalar("int32")
-    is_plain = isinstance(held, Scalar | Enum) and held.kind not in ("any", "hex", "null")
+    is_plain = isinstance(inner, Scalar | Enum) and inner.kind not in ("any", "hex", "null")
     return type_ if is_plain else _STRING

@@ -1,4 +1,4 @@
-"""Find where a reader of one version holds something else than a writer of the other meant."""
+"""Find where a reader of one schema version decodes something other than what was written."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -13,50 +13,54 @@ _Symbols = tuple[dict[int, str], dict[int, str]]
 
 
 class Misreadings:
-    """Compares values in the types that the libraries of one format are given."""
+    """Compares written and decoded values, in the lowered types of one format."""
 
     def __init__(self, writer: Version, reader: Version, format_name: str) -> None:
         self._writer, self._reader, self._format = writer, reader, format_name
         self._written, self._read = (
-            own.dataset.payload(1, own.dataset.usual_mode, format_name, has_unions=True)
-            for own in (writer, reader)
+            version.dataset.payload(1, version.dataset.usual_mode, format_name, has_unions=True)
+            for version in (writer, reader)
         )
         self._matched: dict[tuple[str, str], dict[Field, Field]] = {}
 
-    def of(self, values: Sequence[Value]) -> list[Difference]:
+    def find(self, values: Sequence[Value]) -> list[Difference]:
         """Return the first misreading of each field, among the values that a reader decoded."""
         roots = Ref(self._written.schema.root), Ref(self._read.schema.root)
-        found: dict[str, Difference] = {}
-        for given, got in zip(self._written.values, values, strict=True):
-            for own in self._walk(roots[0], given, roots[1], got, "", ({}, {})):
-                found.setdefault(own.path, own)
-        return list(found.values())
+        by_path: dict[str, Difference] = {}
+        for sent, received in zip(self._written.values, values, strict=True):
+            for difference in self._walk(roots[0], sent, roots[1], received, "", ({}, {})):
+                by_path.setdefault(difference.path, difference)
+        return list(by_path.values())
 
     def _walk(
-        self, source: Type, given: Value, target: Type, got: Value, path: str, symbols: _Symbols
+        self, source: Type, sent: Value, target: Type, received: Value, path: str, symbols: _Symbols
     ) -> Iterator[Difference]:
         source, target = (
-            own.inner if isinstance(own, Optional) else own for own in (source, target)
+            type_.inner if isinstance(type_, Optional) else type_ for type_ in (source, target)
         )
-        match source, given, target, got:
+        match source, sent, target, received:
             case Ref(written), dict(), Ref(read), dict():
-                yield from self._record(written, given, read, got, path)
-            case Array(old), list(), Array(new), list() if len(given) == len(got):
-                for pair in zip(given, got, strict=True):
+                yield from self._record(written, sent, read, received, path)
+            case Array(old), list(), Array(new), list() if len(sent) == len(received):
+                for pair in zip(sent, received, strict=True):
                     yield from self._walk(old, pair[0], new, pair[1], f"{path}[]", symbols)
-            case Map(old), dict(), Map(new), dict() if given.keys() == got.keys():
-                for key in given:
-                    yield from self._walk(old, given[key], new, got[key], f"{path}{{}}", symbols)
-            case _, int(), _, int() if all(symbols) and given == got:
-                if _is_another_symbol(given, *symbols):
-                    yield Difference(path, path, symbols[0][given], symbols[1].get(got, str(got)))
-            case _, None, _, _ if self._reader.is_proto and not got:
+            case Map(old), dict(), Map(new), dict() if sent.keys() == received.keys():
+                for key in sent:
+                    yield from self._walk(
+                        old, sent[key], new, received[key], f"{path}{{}}", symbols
+                    )
+            case _, int(), _, int() if all(symbols) and sent == received:
+                if _is_different_symbol(sent, *symbols):
+                    yield Difference(
+                        path, path, symbols[0][sent], symbols[1].get(received, str(received))
+                    )
+            case _, None, _, _ if self._reader.is_proto and not received:
                 pass
-            case _ if not _means_the_same(source, given, target, got):
-                yield Difference(path, path, show(source, given), show(target, got))
+            case _ if not _is_equivalent(source, sent, target, received):
+                yield Difference(path, path, show(source, sent), show(target, received))
 
     def _record(
-        self, written: str, given: Value, read: str, got: Value, path: str
+        self, written: str, sent: Value, read: str, received: Value, path: str
     ) -> Iterator[Difference]:
         sources, targets = self._written.schema.records[written], self._read.schema.records[read]
         if (written, read) not in self._matched:
@@ -64,23 +68,23 @@ class Misreadings:
             self._matched[written, read] = counterparts(targets, sources, by_number=by_number)
         matched = self._matched[written, read]
         for target in targets:
-            held = got[target.wire]
+            value = received[target.wire]
             if source := matched.get(target):
                 symbols = self._symbols(written, source, read, target)
-                at = child(path, source.wire)
+                field_path = child(path, source.wire)
                 yield from self._walk(
-                    source.type, given[source.wire], target.type, held, at, symbols
+                    source.type, sent[source.wire], target.type, value, field_path, symbols
                 )
-            elif not self._is_default(target, held):
-                at = child(path, target.wire)
-                yield Difference(at, at, "no such field", show(target.type, held))
-        # A field that the reader does not know is no loss to it, but a shape of a union is.
-        oneofs = {own.oneof for own in targets if isinstance(own, Alternative)}
-        for source in (own for own in sources if own not in matched.values()):
-            is_shape = isinstance(source, Alternative) and source.oneof in oneofs
-            if is_shape and given[source.wire] is not None:
-                at = child(path, source.wire)
-                yield Difference(at, at, "this shape", "none")
+            elif not self._is_default(target, value):
+                field_path = child(path, target.wire)
+                yield Difference(field_path, field_path, "no such field", show(target.type, value))
+        # Dropping an unknown field is harmless, but dropping an unknown union variant is not.
+        oneofs = {field.oneof for field in targets if isinstance(field, Alternative)}
+        for source in (field for field in sources if field not in matched.values()):
+            is_variant = isinstance(source, Alternative) and source.oneof in oneofs
+            if is_variant and sent[source.wire] is not None:
+                field_path = child(path, source.wire)
+                yield Difference(field_path, field_path, "this shape", "none")
 
     def _symbols(self, written: str, source: Field, read: str, target: Field) -> _Symbols:
         if self._format != "protobuf":
@@ -90,36 +94,39 @@ class Misreadings:
             dict(self._reader.enums.get((read, target.wire), {})),
         )
 
-    def _is_default(self, field: Field, got: Value) -> bool:
-        """Tell whether a value is what the reader's schema gives a field that the data lacks."""
+    def _is_default(self, field: Field, received: Value) -> bool:
+        """Whether a value is the reader's default for a field that the data lacks."""
         options = json.loads(field.avro_options)
         if "default" in options and self._format == "avro":
             return bool(
-                options["default"] == (got.decode("latin-1") if isinstance(got, bytes) else got)
+                options["default"]
+                == (received.decode("latin-1") if isinstance(received, bytes) else received)
             )
         if self._reader.is_proto:
-            return not got
-        return got is None and (isinstance(field.type, Optional) or field.type.kind == "any")
+            return not received
+        return received is None and (isinstance(field.type, Optional) or field.type.kind == "any")
 
 
-def _is_another_symbol(number: int, written: dict[int, str], read: dict[int, str]) -> bool:
-    """A symbol that was only renamed, or that the reader has not heard of, is not."""
-    meant, taken = written.get(number), read.get(number)
-    return meant != taken and (meant in read.values() or taken in written.values())
+def _is_different_symbol(number: int, written: dict[int, str], read: dict[int, str]) -> bool:
+    """Whether a number is read as another symbol, and not just a renamed or unknown one."""
+    written_symbol, read_symbol = written.get(number), read.get(number)
+    return written_symbol != read_symbol and (
+        written_symbol in read.values() or read_symbol in written.values()
+    )
 
 
-def _means_the_same(source: Type, given: Value, target: Type, got: Value) -> bool:
-    match source, given, target, got:
+def _is_equivalent(source: Type, sent: Value, target: Type, received: Value) -> bool:
+    match source, sent, target, received:
         case Scalar(kind="timestamp", unit=old), int(), Scalar(kind="timestamp", unit=new), int():
-            return bool(given * TICK[old] == got * TICK[new])
+            return bool(sent * TICK[old] == received * TICK[new])
         case (_, bool(), _, _) | (_, _, _, bool()):
-            return given is got
+            return sent is received
         case (_, int(), _, float()) | (_, float(), _, int()):
-            return bool(given == got)
+            return bool(sent == received)
         case _, int() | float(), _, str():
-            return str(given) == got
+            return str(sent) == received
         case _, str(), _, bytes():
-            return given.encode() == got
+            return sent.encode() == received
         case _, bytes(), _, str():
-            return given == got.encode(errors="surrogateescape")
-    return is_same(given, got)
+            return sent == received.encode(errors="surrogateescape")
+    return is_same(sent, received)

@@ -9,9 +9,9 @@ RolloutVerdict = Literal["safe", "error", "silently wrong", "not tried"]
 
 
 class Rollout(Record):
-    """What a reader of one version of a schema made of a writer's data in the other version.
+    """The result of one reader decoding one writer's data from the other schema version.
 
-    `field` is where it went wrong. `size_bytes` is the mean size of that data's messages.
+    `field` is where it failed. `size_bytes` is the mean size of the writer's messages.
     """
 
     direction: Direction

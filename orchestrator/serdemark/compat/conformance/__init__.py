@@ -1,1 +1,1 @@
-"""Test a worker against the protocol, and for the lies that spoil a benchmark."""
+"""Test a worker for protocol violations, and for shortcuts that would invalidate its times."""

@@ -1,10 +1,10 @@
-"""Test that a worker can read and spell every type."""
+"""Test that a worker can round-trip every type."""
 
 from functools import cache
 
 from serdemark import paths
 from serdemark.builder.manifest import Library
-from serdemark.compat.conformance.rules import loaded
+from serdemark.compat.conformance.rules import loaded_worker
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
 from serdemark.data.trimming import without
@@ -16,7 +16,7 @@ ALL_TYPES = paths.SCHEMA / "check" / "alltypes"
 
 
 def all_types_for(library: Library) -> Payload:
-    """Return values of every type, less the fields that a library declares it cannot express."""
+    """Return values of every type, without the features that a library declares unsupported."""
     return without(_all_types(), library.cannot)
 
 
@@ -26,8 +26,8 @@ def _all_types() -> Payload:
 
 
 def check(launcher: Launcher, payload: Payload) -> str | None:
-    """Return what the library changed or refused, if anything: a run would say so in its row."""
-    with loaded(launcher, payload) as client:
+    """Return a note on what the library changed or rejected, if anything, as a run would."""
+    with loaded_worker(launcher, payload) as client:
         try:
             verification.round_trip(client, payload)
         except verification.LossyError as error:

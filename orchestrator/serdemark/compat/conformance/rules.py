@@ -1,4 +1,4 @@
-"""The rules that a worker must keep, and the failure of one."""
+"""The rules that a worker must follow, and the error for a violation."""
 
 import re
 from collections.abc import Iterator
@@ -30,20 +30,26 @@ RULES = {
 
 
 class BrokenRuleError(Exception):
-    """It holds the rule, what was seen, in which request and reply, and in which file."""
+    """A rule violation, with the request and reply and the source location that show it."""
 
     def __init__(
-        self, rule: str, seen: str, exchange: Exchange | None = None, place: str | None = None
+        self,
+        rule: str,
+        observation: str,
+        exchange: Exchange | None = None,
+        place: str | None = None,
     ) -> None:
-        super().__init__(seen)
+        super().__init__(observation)
         self.rule = rule
         self.exchange = exchange
         self.place = place
 
 
 @contextmanager
-def loaded(launcher: Launcher, payload: Payload, gc: Gc = "included") -> Iterator[WorkerClient]:
-    """Start and load a process. Whatever goes wrong in it becomes a broken rule."""
+def loaded_worker(
+    launcher: Launcher, payload: Payload, gc: Gc = "included"
+) -> Iterator[WorkerClient]:
+    """Start and load a worker process. Any failure in it is raised as `BrokenRuleError`."""
     client = None
     try:
         with launcher.start(gc) as client:
@@ -66,7 +72,9 @@ def _adapter_fault(
     source = launcher.library.sources[0]
     adapter = launcher.program.worker.path_of(source)
     trace = error.trace if isinstance(error, LibraryError) else str(error)
-    spellings = f"{re.escape(source)}|\\({re.escape(adapter.name)}"  # Java gives only the name.
-    line = re.search(rf"(?:{spellings}):(?:line )?(\d+)", trace)
-    place = f"{adapter}:{line[1]}" if line else f"{adapter}, at a line that the error does not give"
-    return BrokenRuleError("adapter", str(error), exchange, place)
+    file_pattern = f"{re.escape(source)}|\\({re.escape(adapter.name)}"  # Java gives only the name.
+    line = re.search(rf"(?:{file_pattern}):(?:line )?(\d+)", trace)
+    location = (
+        f"{adapter}:{line[1]}" if line else f"{adapter}, at a line that the error does not give"
+    )
+    return BrokenRuleError("adapter", str(error), exchange, location)

@@ -1,4 +1,4 @@
-"""Build each library of a worker, and put it through every test of `serdemark check`."""
+"""Build each library of a worker, and run all the tests of `serdemark check` on it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _NOT_DECLARED = (
 
 @dataclass(frozen=True)
 class CheckResult:
-    """A library passed unless it has a `fault`. `note` is what it could not carry."""
+    """One library's result. It passed unless it has a `fault`. `note` names its limitations."""
 
     library: str
     fault: BrokenRuleError | NotBuilt | None = None
@@ -34,19 +34,19 @@ def check(
     worker: Worker, libraries: Sequence[Library], limits: Limits, log: Log
 ) -> Iterator[CheckResult]:
     table, _ = values.tables()
-    flat = _build(worker, [(library, table) for library in libraries], log)
-    sound, warnings = [], {}
-    for library, program in zip(libraries, flat, strict=True):
+    table_builds = _build(worker, [(library, table) for library in libraries], log)
+    passed, warnings = [], {}
+    for library, program in zip(libraries, table_builds, strict=True):
         if isinstance(program, NotBuilt):
             yield CheckResult(worker.id_of(library), program)
             continue
         launchers = [Launcher(program, library, api, limits) for api in library.apis]
         try:
             warnings[library.name] = _check_on_tables(launchers, log)
-            sound.append((library, all_types.all_types_for(library)))
+            passed.append((library, all_types.all_types_for(library)))
         except BrokenRuleError as error:
             yield CheckResult(worker.id_of(library), error)
-    for (library, payload), program in zip(sound, _build(worker, sound, log), strict=True):
+    for (library, payload), program in zip(passed, _build(worker, passed, log), strict=True):
         name = worker.id_of(library)
         if isinstance(program, NotBuilt):
             yield CheckResult(name, program)
@@ -59,7 +59,10 @@ def check(
 
 
 def _check_on_tables(launchers: Sequence[Launcher], log: Log) -> list[str]:
-    """Return warnings. The rules of the standard job fail only a manifest that has `differs`."""
+    """Run the tests on flat tables, and return warnings.
+
+    A violation of the standard job is only a warning if the manifest has no `differs`.
+    """
     warnings = []
     with cores.measuring(None, log) as core:
         for launcher in launchers:
@@ -72,10 +75,10 @@ def _check_on_tables(launchers: Sequence[Launcher], log: Log) -> list[str]:
     return [_NOT_DECLARED, *dict.fromkeys(warnings)] if launchers[0].library.differs is None else []
 
 
-def _build(worker: Worker, wanted: Sequence[tuple[Library, Payload]], log: Log) -> list[Built]:
-    targets = [
-        Target(worker, own, worker.runtimes_of(own)[0], schema, own.unsupported_reason(schema))
-        for own, schema in ((library, payload.schema) for library, payload in wanted)
-    ]
+def _build(worker: Worker, pairs: Sequence[tuple[Library, Payload]], log: Log) -> list[Built]:
+    targets = []
+    for library, payload in pairs:
+        runtime, reason = worker.runtimes_of(library)[0], library.unsupported_reason(payload.schema)
+        targets.append(Target(worker, library, runtime, payload.schema, reason))
     with cores.working(log):
         return build_targets(targets, False, log)

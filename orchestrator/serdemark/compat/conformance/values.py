@@ -1,8 +1,8 @@
-"""Test that a worker's outputs follow its inputs."""
+"""Test that a worker's outputs depend on its inputs."""
 
 from functools import cache
 
-from serdemark.compat.conformance.rules import BrokenRuleError, loaded
+from serdemark.compat.conformance.rules import BrokenRuleError, loaded_worker
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
 from serdemark.runner import verification
@@ -14,7 +14,7 @@ _COPIES = 6
 
 @cache
 def tables() -> tuple[Payload, Payload]:
-    """Return two sets of three flat tables, which every library can express. No two are equal."""
+    """Return two payloads of three distinct flat tables, which every library supports."""
     northwind = dataset.find("northwind")
     [(key, rows)] = northwind.values[0].items()
     values = tuple({key: (rows * _COPIES)[start:]} for start in range(6))
@@ -22,35 +22,35 @@ def tables() -> tuple[Payload, Payload]:
 
 
 def check(launcher: Launcher) -> None:
-    """What one process wrote, another must read that has never seen those values."""
-    ours, theirs = tables()
-    with loaded(launcher, theirs, "excluded") as client:
+    """Check that a process can read another's output, for values that it has never seen."""
+    payload, other_payload = tables()
+    with loaded_worker(launcher, other_payload, "excluded") as client:
         client.ask(Reply, "hello", a_later_key="which a worker ignores")
-        foreign = verification.encode(client, theirs).data
-        if len(set(foreign.split())) < len(theirs.values):
+        other_data = verification.encode(client, other_payload).data
+        if len(set(other_data.split())) < len(other_payload.values):
             raise BrokenRuleError("follows-input", "different values gave the same output")
-        verification.decode(client, theirs, foreign)
+        verification.decode(client, other_payload, other_data)
         if not client.exits_at_end_of_input():
             raise BrokenRuleError("exit", "it was still running seconds after its stdin closed")
-    with loaded(launcher, ours, "excluded") as client:
-        own = verification.encode(client, ours).data
-        if set(own.split()) & set(foreign.split()):
+    with loaded_worker(launcher, payload, "excluded") as client:
+        data = verification.encode(client, payload).data
+        if set(data.split()) & set(other_data.split()):
             raise BrokenRuleError("follows-input", "two processes gave one output for two values")
-        verification.decode(client, ours, own)
+        verification.decode(client, payload, data)
         try:
-            verification.decode(client, theirs, foreign)
+            verification.decode(client, other_payload, other_data)
         except verification.LossyError as error:
             raise BrokenRuleError(
                 "fresh-decode", f"data from another process came back as something else: {error}"
             ) from error
-        verification.decode(client, ours, own)
+        verification.decode(client, payload, data)
         if client.ask(Hello, "hello").headroom_bytes:
             client.ask(Reply, "collect")
         operations = launcher.library.operations_through(launcher.api)
         for operation in operations:
-            client.ask(Timed, "time", operation=operation, samples=2, batch=len(ours.values))
-        verification.check_last(client, ours, operations)
+            client.ask(Timed, "time", operation=operation, samples=2, batch=len(payload.values))
+        verification.check_last(client, payload, operations)
         if launcher.program.worker.counts:
-            verification.decode(client, ours, own)
+            verification.decode(client, payload, data)
             for operation in operations:
-                client.ask(Counted, "count", operation=operation, calls=len(ours.values))
+                client.ask(Counted, "count", operation=operation, calls=len(payload.values))
