@@ -1,4 +1,4 @@
-"""Random schemas and values, with names chosen to upset generated code."""
+"""Random schemas and values, with names that are likely to break generated code."""
 
 import random
 import struct
@@ -23,7 +23,7 @@ from serdemark.data.schema import (
 from serdemark.data.values import UnionValue
 
 # Every schema has all of these as keys.
-HOSTILE = [
+HOSTILE_KEYS = [
     *("", " ", "-", "_", "*", "first name", " padded ", "a.b", "a-b", "a/b", "a:b", "a,b", "a;b"),
     *("1", "2nd", "007", "größe", "名前", "имя", "مفتاح", "🙂", "€", "id", "ID", "Id", "_id"),
     *("__proto__", "constructor", "toString", "__type", "$type", "$ref", "$id", "@type", "#text"),
@@ -32,8 +32,8 @@ HOSTILE = [
     *("\u2028", "100%s", "??/", "<a>&", "a[0]", "(a)", "_x0020_", "xmlns", "inline", "omitempty"),
     "long " * 30,
 ]
-# Keywords, and what runtimes and generated code call their own types and members.
-WORDS = """
+# Keywords, and the type and member names that runtimes and generated code use.
+RESERVED_WORDS = """
 abstract and any args arguments array as assert async attribute auto await base bool boolean box
 break buffer build builder byte bytes case catch chan char checked class clear clone collections
 comparable const content context continue convert copies copy count data dataset date decimal
@@ -50,8 +50,8 @@ stream string struct super switch symbol system table task template text this th
 timestamp to true try type typedef typeof types union unix unsafe unsigned url using value values
 var vector verify version virtual void volatile which while with words write writer xml yield
 """.split()  # noqa: SIM905
-# Schema compilers make such names from that of a field or a type.
-DERIVED = """
+# Schema compilers derive these names from a field or type name, shown as %.
+DERIVED_NAME_PATTERNS = """
 get_% set_% has_% clear_% add_% add_all_% put_% remove_% contains_% mutable_% mutate_% release_%
 is_set_% is_% new_% init_% oneof_% create_% start_% end_% read_% write_% list_% list_of_%
 %_map %_size %_length %_bytes %_value %_builder %_or_builder %_entry %_box %_case %_field_number
@@ -67,7 +67,7 @@ SCALARS = [
     Scalar("timestamp"),
     Scalar("timestamp", unit="us"),
 ]
-RICH = [
+RICH_TYPES = [
     ANY,
     Scalar("date"),
     Scalar("hex"),
@@ -90,152 +90,172 @@ _TEXTS = [
 ]
 _MAP_KEYS = ["a", "A", "1", "205705993", "a b", "a.b", "é漢", 'q"\\', "constructor"]
 _INTEGERS = {"int32": (-(2**31), 2**31 - 1), "uint32": (0, 2**32 - 1), "uint64": (0, 2**63 - 1)}
-_RECORDS = 6
+_RECORD_COUNT = 6
 
 
 def payload(seed):
     """Return values of a schema that has every hostile key. The first value uses them all."""
-    chance = random.Random(seed)
-    schema = _schema(chance)
+    rng = random.Random(seed)
+    schema = _schema(rng)
     root = Ref(schema.root)
-    return Payload(schema, tuple(value(chance, schema, root, least=n) for n in (1, 0, 0, 0)))
+    return Payload(
+        schema, tuple(random_value(rng, schema, root, min_size=size) for size in (1, 0, 0, 0))
+    )
 
 
 def rich_dataset(seed):
     """Return values of a schema with unions and the other types that are lowered."""
-    chance = random.Random(seed)
-    card = {"Card": _fields(chance, {"id": chance.choice(RICH), "class": chance.choice(SCALARS)})}
+    rng = random.Random(seed)
+    card = {"Card": _fields(rng, {"id": rng.choice(RICH_TYPES), "class": rng.choice(SCALARS)})}
     branches = [*map(Scalar, ("bool", "int32", "int64", "float64", "string")), NULL, Ref("Card")]
     branches += [Array(Scalar("string")), Map(Ref("Card")), Fixed("Tag", 3)]
-    unions = [Union(tuple(chance.sample(branches, chance.randint(3, 6)))) for _ in range(3)]
-    types = [_wrap(chance, leaf, chance.randrange(3)) for leaf in (*RICH, *unions, Ref("Card"))]
+    unions = [Union(tuple(rng.sample(branches, rng.randint(3, 6)))) for _ in range(3)]
+    types = [_wrap(rng, leaf, rng.randrange(3)) for leaf in (*RICH_TYPES, *unions, Ref("Card"))]
     schema = Schema(
         "Root",
-        card | {"Root": _fields(chance, dict(zip(chance.sample(WORDS, 10), types, strict=True)))},
+        card
+        | {"Root": _fields(rng, dict(zip(rng.sample(RESERVED_WORDS, 10), types, strict=True)))},
     )
-    values = tuple(value(chance, schema, Ref("Root"), least=n) for n in (1, 0, 0, 0))
+    values = tuple(random_value(rng, schema, Ref("Root"), min_size=size) for size in (1, 0, 0, 0))
     return Dataset(f"random-{seed}", "", "", schema, values, None)
 
 
-def document(chance, room=4):
-    """Return any JSON value. It has few keys, so that one key holds values of several kinds."""
-    kinds = ["null", "bool", "int", "real", "text", *(["array", "object", "object"] * min(room, 2))]
-    match chance.choice(kinds):
+def document(rng, depth=4):
+    """Return a random JSON value. Keys are few, so that one key gets values of several kinds."""
+    kinds = [
+        "null",
+        "bool",
+        "int",
+        "real",
+        "text",
+        *(["array", "object", "object"] * min(depth, 2)),
+    ]
+    match rng.choice(kinds):
         case "bool" | "int" | "real" as kind:
-            return _scalar(chance, Scalar({"int": "int64", "real": "float64"}.get(kind, kind)))
+            return _scalar(rng, Scalar({"int": "int64", "real": "float64"}.get(kind, kind)))
         case "text":
-            return chance.choice([*_TEXTS, "1990-04-17", "2024-05-01T12:00:00+02:00", "3/4/2025"])
+            return rng.choice([*_TEXTS, "1990-04-17", "2024-05-01T12:00:00+02:00", "3/4/2025"])
         case "array":
-            return [document(chance, room - 1) for _ in range(chance.randrange(4))]
+            return [document(rng, depth - 1) for _ in range(rng.randrange(4))]
         case "object":
-            keys = chance.sample(["type", *_MAP_KEYS], chance.randrange(4))
-            return {key: document(chance, room - 1) for key in keys}
+            keys = rng.sample(["type", *_MAP_KEYS], rng.randrange(4))
+            return {key: document(rng, depth - 1) for key in keys}
     return None
 
 
-def first_part(whole):
-    """Return the values of one record below the root, for a library that takes only flat ones."""
-    field = whole.schema.records[whole.schema.root][0]
-    values = tuple(value[field.wire] for value in whole.values)
-    return Payload(whole.schema.rooted_at(field.type.name), values)
+def first_record(full):
+    """Return the values of the root's first record, for libraries that need flat records."""
+    field = full.schema.records[full.schema.root][0]
+    values = tuple(value[field.wire] for value in full.values)
+    return Payload(full.schema.rooted_at(field.type.name), values)
 
 
-def _schema(chance):
-    keys = [*HOSTILE, *chance.sample(WORDS, 10)]
-    chance.shuffle(keys)
-    *words, enum_name = chance.sample(WORDS, _RECORDS - 1)
-    names = [*chance.sample(HOSTILE, 2), *words, chance.choice(DERIVED).replace("%", words[0])]
-    chance.shuffle(names)
-    *parts, root = names
-    leaves = [*SCALARS, Enum(enum_name, tuple(chance.sample(WORDS, 5)))]
+def _schema(rng):
+    keys = [*HOSTILE_KEYS, *rng.sample(RESERVED_WORDS, 10)]
+    rng.shuffle(keys)
+    *words, enum_name = rng.sample(RESERVED_WORDS, _RECORD_COUNT - 1)
+    names = [
+        *rng.sample(HOSTILE_KEYS, 2),
+        *words,
+        rng.choice(DERIVED_NAME_PATTERNS).replace("%", words[0]),
+    ]
+    rng.shuffle(names)
+    *record_names, root = names
+    leaves = [*SCALARS, Enum(enum_name, tuple(rng.sample(RESERVED_WORDS, 5)))]
     # Each distinct type costs build time, so fields share them.
-    types = [*leaves, *(_wrap(chance, chance.choice(leaves), n) for n in (1, 1, 1, 2, 2, 3) * 2)]
-    types += [Optional(leaf) for leaf in chance.sample(leaves, 5)]
-    draws = iter(chance.sample(types, len(types)) * len(keys))
+    types = [*leaves, *(_wrap(rng, rng.choice(leaves), depth) for depth in (1, 1, 1, 2, 2, 3) * 2)]
+    types += [Optional(leaf) for leaf in rng.sample(leaves, 5)]
+    type_pool = iter(rng.sample(types, len(types)) * len(keys))
     records = {}
-    for at, name in enumerate(parts):
-        stem = chance.choice(WORDS)
-        family = [stem, *(form.replace("%", stem) for form in chance.sample(DERIVED, 2))]
-        members = {key: next(draws) for key in (*family, *keys[at::_RECORDS])}
-        if at:
-            members["earlier"] = _wrap(chance, Ref(chance.choice(parts[:at])), chance.randrange(3))
-        if chance.random() < 0.4:
-            members["again"] = _wrap(chance, Ref(chance.choice([name, root])), chance.randint(1, 2))
-        records[name] = _fields(chance, members)
-    records[root] = _fields(chance, {f"part{at}": Ref(name) for at, name in enumerate(parts)})
+    for index, name in enumerate(record_names):
+        stem = rng.choice(RESERVED_WORDS)
+        related_keys = [
+            stem,
+            *(pattern.replace("%", stem) for pattern in rng.sample(DERIVED_NAME_PATTERNS, 2)),
+        ]
+        members = {key: next(type_pool) for key in (*related_keys, *keys[index::_RECORD_COUNT])}
+        if index:
+            members["earlier"] = _wrap(rng, Ref(rng.choice(record_names[:index])), rng.randrange(3))
+        if rng.random() < 0.4:
+            members["again"] = _wrap(rng, Ref(rng.choice([name, root])), rng.randint(1, 2))
+        records[name] = _fields(rng, members)
+    records[root] = _fields(
+        rng, {f"part{index}": Ref(name) for index, name in enumerate(record_names)}
+    )
     return Schema(root, records)
 
 
-def _fields(chance, members):
+def _fields(rng, members):
     return tuple(
-        Field(key, key, type_, number, isinstance(type_, Optional) and chance.random() < 0.5)
+        Field(key, key, type_, number, isinstance(type_, Optional) and rng.random() < 0.5)
         for number, (key, type_) in enumerate(members.items(), 1)
     )
 
 
-def _wrap(chance, type_, layers):
-    for _ in range(layers):
+def _wrap(rng, type_, depth):
+    for _ in range(depth):
         wrappers = [Array, Array, Map] + (
             [] if is_nullable(type_) or type_.kind == "union" else [Optional] * 3
         )
-        type_ = chance.choice(wrappers)(type_)
+        type_ = rng.choice(wrappers)(type_)
     return type_
 
 
-def value(chance, schema, type_, room=3, least=0):
-    """Return a value in its exact form. With no `room` left, all that can be empty is."""
-    size = chance.randint(least, 2) if room > 0 else 0
+def random_value(rng, schema, type_, depth=3, min_size=0):
+    """Return a value in canonical form. At `depth` 0, everything that can be empty is."""
+    size = rng.randint(min_size, 2) if depth > 0 else 0
     match type_:
         case Optional(inner):
-            return value(chance, schema, inner, room - 1, least) if size else None
+            return random_value(rng, schema, inner, depth - 1, min_size) if size else None
         case Array(inner):
-            return [value(chance, schema, inner, room - 1, least) for _ in range(size)]
+            return [random_value(rng, schema, inner, depth - 1, min_size) for _ in range(size)]
         case Map(inner):
-            keys = chance.sample(_MAP_KEYS, size)
-            return {key: value(chance, schema, inner, room - 1, least) for key in keys}
+            keys = rng.sample(_MAP_KEYS, size)
+            return {key: random_value(rng, schema, inner, depth - 1, min_size) for key in keys}
         case Ref(name):
             fields = schema.records[name]
-            return {f.wire: value(chance, schema, f.type, room, least) for f in fields}
+            return {
+                field.wire: random_value(rng, schema, field.type, depth, min_size)
+                for field in fields
+            }
         case Enum(symbols=symbols):
-            return chance.choice(symbols)
+            return rng.choice(symbols)
         case Union(branches):
-            at = chance.randrange(len(branches))
-            return (
-                None
-                if branches[at] == NULL
-                else UnionValue(at, value(chance, schema, branches[at], room))
-            )
+            index = rng.randrange(len(branches))
+            if branches[index] == NULL:
+                return None
+            return UnionValue(index, random_value(rng, schema, branches[index], depth))
         case Fixed(size=size):
-            return chance.randbytes(size)
+            return rng.randbytes(size)
         case Decimal(precision):
-            return chance.randrange(1 - 10**precision, 10**precision)
-    return _scalar(chance, type_)
+            return rng.randrange(1 - 10**precision, 10**precision)
+    return _scalar(rng, type_)
 
 
-def _scalar(chance, type_):
-    """The values that single libraries refuse or change, such as -0, are in `schema/check`."""
+def _scalar(rng, type_):
+    """Return a random scalar. Edge cases such as -0 are in `schema/check` instead."""
     match type_.kind:
         case "bool":
-            return chance.random() < 0.5
+            return rng.random() < 0.5
         case "any":
-            return document(chance, 2)
+            return document(rng, 2)
         case "date":
-            return chance.randrange(-30_000, 30_000)
+            return rng.randrange(-30_000, 30_000)
         case "hex":
-            return chance.randbytes(chance.randrange(5)).hex()
+            return rng.randbytes(rng.randrange(5)).hex()
         case "string":
-            return chance.choice(_TEXTS)
+            return rng.choice(_TEXTS)
         case "bytes":
-            return chance.randbytes(chance.randrange(5))
+            return rng.randbytes(rng.randrange(5))
         case "timestamp":
             ticks = 1000 if type_.unit == "ms" else 1_000_000
-            seconds = chance.randrange(-(10**9), 4 * 10**9)
-            return seconds * ticks + chance.choice([0, chance.randrange(ticks)])
+            seconds = rng.randrange(-(10**9), 4 * 10**9)
+            return seconds * ticks + rng.choice([0, rng.randrange(ticks)])
         case "float32" | "float64":
-            real = chance.uniform(-1, 1) * 10.0 ** chance.randint(-30, 30)
-            real = chance.choice([real, chance.uniform(-180, 180), 0.0, 0.1, 3.0])
-            narrow = struct.unpack("f", struct.pack("f", real))[0]
-            return narrow if type_.kind == "float32" else real
-    reach = 2**63 if type_.big else 2**52
-    low, high = _INTEGERS.get(type_.kind, (-reach, reach - 1))
-    return chance.choice([low, high, 0, chance.randrange(300), chance.randint(low, high)])
+            real = rng.uniform(-1, 1) * 10.0 ** rng.randint(-30, 30)
+            real = rng.choice([real, rng.uniform(-180, 180), 0.0, 0.1, 3.0])
+            rounded = struct.unpack("f", struct.pack("f", real))[0]
+            return rounded if type_.kind == "float32" else real
+    limit = 2**63 if type_.big else 2**52
+    low, high = _INTEGERS.get(type_.kind, (-limit, limit - 1))
+    return rng.choice([low, high, 0, rng.randrange(300), rng.randint(low, high)])

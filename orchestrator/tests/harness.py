@@ -25,7 +25,7 @@ ROOT = TESTS.parents[1]
 ALLTYPES = dataset.load(ALL_TYPES)
 PERSON = dataset.find("person")
 IS_LONG_RUN = "SERDEMARK_FUZZ_SEED" in os.environ
-"""`make fuzz` tries what would take too long for `make test`."""
+"""Set by `make fuzz`, which runs the cases that are too slow for `make test`."""
 SLOW_TO_BUILD = ("cpp", "csharp", "go", "rust")
 
 # Published, but not in the registries that CI reaches. Any other library must build.
@@ -39,7 +39,7 @@ MAY_BE_UNAVAILABLE = (
 
 
 def may_be_unavailable(library_id, reason):
-    """With no feed named, the C# packages come from NuGet, which not every machine reaches."""
+    """Whether a library may be missing. Not every machine can reach NuGet, the default feed."""
     lacks_feed = "SERDEMARK_NUGET_SOURCE" not in os.environ and "NU1301" in reason
     return lacks_feed or library_id.split("+")[0] in MAY_BE_UNAVAILABLE
 
@@ -50,16 +50,20 @@ def workers():
 
 
 def library_ids():
-    return [w.id_of(library) for w in workers().values() for library in w.libraries.values()]
-
-
-def ids_for_further_schemas():
-    """Each schema takes a build. Where that is slow, a short run tries only the first library."""
     return [
         worker.id_of(library)
         for worker in workers().values()
-        for at, library in enumerate(worker.libraries.values())
-        if IS_LONG_RUN or at == 0 or worker.language not in SLOW_TO_BUILD
+        for library in worker.libraries.values()
+    ]
+
+
+def ids_for_further_schemas():
+    """Return the libraries to test on extra schemas: only the first where builds are slow."""
+    return [
+        worker.id_of(library)
+        for worker in workers().values()
+        for index, library in enumerate(worker.libraries.values())
+        if IS_LONG_RUN or index == 0 or worker.language not in SLOW_TO_BUILD
     ]
 
 
@@ -69,7 +73,7 @@ def lookup(library_id):
 
 
 def all_types_for(library, which=slice(None)):
-    """Return the all-types values, less the fields that a library cannot express."""
+    """Return the all-types values, without the fields that a library does not support."""
     return without(Payload(ALLTYPES.schema, ALLTYPES.values[which]), library.cannot)
 
 
@@ -106,7 +110,7 @@ def build(library_id, schema, together=lambda library: True, runtime=None, optim
 
 @contextmanager
 def start(program, library, payload, api="bytes", purpose="excluded"):
-    """Start a worker outside UTC, so that a lost zone shows, and load it."""
+    """Start and load a worker in a time zone other than UTC, to expose lost zones."""
     command, env = program.launch(library, purpose)
     with WorkerClient(command, {**env, "TZ": "Asia/Kathmandu"}, program.folder, Limits()) as client:
         gc = "included" if purpose == "included" else "excluded"
@@ -115,18 +119,20 @@ def start(program, library, payload, api="bytes", purpose="excluded"):
 
 
 def verify_keys(library, payload, data):
-    """Raise a `LossyError` for a key that is not on the wire: as a run does, and for XML too."""
+    """Raise `LossyError` if a key is missing from the output. Unlike a run, check XML too."""
     outputs = verification.to_bytes(data)
     output_checks.verify_keys(library.format, payload, outputs)
     if library.format == "xml":
-        for given, output in zip(payload.keys, outputs, strict=True):
-            if missing := given - Counter(_xml_keys(output)):
-                raise verification.LossyError([Difference(k, k, "a key", "none") for k in missing])
+        for expected, output in zip(payload.keys, outputs, strict=True):
+            if missing := expected - Counter(_xml_keys(output)):
+                raise verification.LossyError(
+                    [Difference(key, key, "a key", "none") for key in missing]
+                )
 
 
 def _xml_keys(data):
-    """Some libraries write references to control characters, which XML 1.0 forbids in text."""
+    """Return the element names, ignoring character references that XML 1.0 may forbid."""
     root = ElementTree.fromstring(re.sub(rb"&#x?\w+;", b"", data))
     names = (node.tag.rpartition("}")[2] for node in root.iter())
     escape = re.compile(r"_x([0-9A-F]{8}|[0-9A-F]{4})_")
-    return [escape.sub(lambda found: chr(int(found[1], 16)), name) for name in names]
+    return [escape.sub(lambda match: chr(int(match[1], 16)), name) for name in names]

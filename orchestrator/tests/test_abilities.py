@@ -1,4 +1,4 @@
-"""Abilities, tried on real libraries whose answers are known."""
+"""The ability tests, on real libraries whose answers are known."""
 
 import shutil
 
@@ -9,7 +9,7 @@ from commands import exported, serdemark
 from serdemark import paths
 
 ADDED, REMOVED = ("added-old-data", "added-new-data"), ("removed-old-data", "removed-new-data")
-KNOWN = {
+EXPECTED = {
     "java/jackson-json": {
         "added-old-data": "yes",
         "added-new-data": "no: threw on decode: UnrecognizedPropertyException",
@@ -55,31 +55,33 @@ def answers(run):
 
 
 @pytest.fixture(scope="module")
-def tried(tmp_path_factory):
+def abilities_run(tmp_path_factory):
     out = tmp_path_factory.mktemp("abilities") / "run"
-    chosen = (f"--library={name}" for name in KNOWN)
-    done = serdemark("abilities", *chosen, "--study", "java", "--out", out)
-    assert done.returncode == 0, done.stderr
-    return done, answers(out)
+    library_flags = (f"--library={name}" for name in EXPECTED)
+    result = serdemark("abilities", *library_flags, "--study", "java", "--out", out)
+    assert result.returncode == 0, result.stderr
+    return result, answers(out)
 
 
-@pytest.mark.parametrize("library", KNOWN)
-def test_the_known_answers(tried, library):
-    first = tried[1][library, "null-values"]
-    if "unavailable" in first and harness.may_be_unavailable(library, first):
-        pytest.skip(first)
-    for ability, start in KNOWN[library].items():
-        assert tried[1][library, ability].startswith(start if ":" in start else f"{start}:")
+@pytest.mark.parametrize("library", EXPECTED)
+def test_the_known_answers(abilities_run, library):
+    answer = abilities_run[1][library, "null-values"]
+    if "unavailable" in answer and harness.may_be_unavailable(library, answer):
+        pytest.skip(answer)
+    for ability, prefix in EXPECTED[library].items():
+        assert abilities_run[1][library, ability].startswith(
+            prefix if ":" in prefix else f"{prefix}:"
+        )
 
 
-def test_a_study_gets_its_verdicts_from_the_answers(tried):
-    lines = [" ".join(line.split()) for line in tried[0].stdout.splitlines()]
+def test_a_study_gets_its_verdicts_from_the_answers(abilities_run):
+    lines = [" ".join(line.split()) for line in abilities_run[0].stdout.splitlines()]
     assert "holds protostuff-runtime's must" in lines
     assert "does not hold protostuff-runtime needs one" in lines
     assert "not measured Nor need protostuff's" in lines
 
 
-def test_a_changed_adapter_changes_its_cell_and_a_declaration_does_not(tried, tmp_path):
+def test_a_changed_adapter_changes_its_cell_and_a_declaration_does_not(abilities_run, tmp_path):
     worker = shutil.copytree(paths.WORKERS / "node", tmp_path / "worker")
     adapter, manifest = worker / "adapters" / "json.js", worker / "worker.toml"
     adapter.write_text(adapter.read_text().replace("hasBigInts ? exactIntegers", "false ? 0"))
@@ -89,5 +91,5 @@ def test_a_changed_adapter_changes_its_cell_and_a_declaration_does_not(tried, tm
     )
     serdemark("abilities", "--worker", worker, "--library=node/json", "--out", tmp_path / "run")
     after = answers(tmp_path / "run")
-    changed = {key[1] for key in after if after[key][:3] != tried[1][key][:3]}
+    changed = {key[1] for key in after if after[key][:3] != abilities_run[1][key][:3]}
     assert changed == {"big-integers"}

@@ -1,9 +1,8 @@
 """Every adapter, through every API, on the schema that uses every type.
 
-`limits/LANGUAGE.toml` pins what a library truly cannot do. Its table, or for one API the table
-"NAME:API", holds `refuses` (reasons) and `lossy` (field = what came back).
-A library that cannot express a feature is tried on the rest of the schema; `test_cannot.py`
-tries the feature itself.
+`limits/LANGUAGE.toml` lists each library's known limitations. Its table, or for one API the table
+"NAME:API", has `refuses` (reasons) and `lossy` (field = decoded value). A library that lacks a
+feature is tested on the rest of the schema; `test_cannot.py` tests the feature itself.
 """
 
 import tomllib
@@ -35,22 +34,22 @@ def round_trip(program, library, api, payload):
         verification.check_last(client, payload, operations)
 
 
-def find_limits(program, library, api, payload, found):
-    """Try the values together, and where that fails by halves, so that none hides another."""
+def find_limits(program, library, api, payload, observed):
+    """Record limitations in `observed`, bisecting on failure so that none hides another."""
     try:
         return round_trip(program, library, api, payload)
     except verification.LossyError as error:
         for change in error.changes:
-            found.setdefault("lossy", {}).setdefault(change.field, change.got)
+            observed.setdefault("lossy", {}).setdefault(change.field, change.got)
     except LibraryError as error:
         reason = library.refusal(str(error))
         if reason is None:
             raise
-        if len(payload.values) == 1 and reason not in found.setdefault("refuses", []):
-            found["refuses"].append(reason)
+        if len(payload.values) == 1 and reason not in observed.setdefault("refuses", []):
+            observed["refuses"].append(reason)
     if half := len(payload.values) // 2:
         for values in (payload.values[:half], payload.values[half:]):
-            find_limits(program, library, api, Payload(payload.schema, values), found)
+            find_limits(program, library, api, Payload(payload.schema, values), observed)
     return None
 
 
@@ -60,9 +59,9 @@ def test_round_trip_of_every_type(library_id, api):
     payload = harness.all_types_for(library)
     program = harness.build(library_id, payload.schema, harness.shares_build_with(library))
 
-    found = {}
-    find_limits(program, library, api, payload, found)
+    observed = {}
+    find_limits(program, library, api, payload, observed)
 
     limits = tomllib.loads((harness.TESTS / "limits" / f"{worker.language}.toml").read_text())
     names = (f"{library.name}:{api}", library.name, library.name.split("+")[0])
-    assert found == next((limits[name] for name in names if name in limits), {})
+    assert observed == next((limits[name] for name in names if name in limits), {})

@@ -1,4 +1,4 @@
-"""`serdemark check` passes the workers that ship, and names each lie of a faulty one."""
+"""`serdemark check` passes the shipped workers, and reports each violation of a faulty one."""
 
 import os
 import re
@@ -10,7 +10,7 @@ import harness
 from commands import serdemark
 from serdemark import paths
 
-LIES = {
+VIOLATIONS = {
     "microseconds": "unit",
     "picoseconds": "wall-clock",
     "optimized-away": "real-work",
@@ -23,32 +23,32 @@ LIES = {
 
 
 @pytest.fixture(scope="module")
-def verdicts(tmp_path_factory):
+def liar_reports(tmp_path_factory):
     folder = shutil.copytree(paths.WORKERS / "python", tmp_path_factory.mktemp("liar") / "worker")
     shutil.copy(harness.TESTS / "data" / "liar" / "liar.py", folder)
     head = (folder / "worker.toml").read_text().partition("[libraries.")[0]
     head = head.replace('"main.py", "{{ library.sources[0] }}"', '"liar.py"')
     keys = 'title = ""\nformat = "pickle"\nsources = ["liar.py"]\nguide = ""\ntimestamps = "native"'
     keys += "\ndiffers = []"
-    tables = (f"[libraries.{name}]\n{keys}\n" for name in ["honest", *LIES])
+    tables = (f"[libraries.{name}]\n{keys}\n" for name in ["honest", *VIOLATIONS])
     (folder / "worker.toml").write_text(head + "\n".join(tables))
-    done = serdemark("check", folder, "--timeout", "3")
-    assert done.returncode == 1
-    return dict(re.findall(r"^\w+ +python/(\S+)((?:\n    .*)*)", done.stdout, re.M))
+    result = serdemark("check", folder, "--timeout", "3")
+    assert result.returncode == 1
+    return dict(re.findall(r"^\w+ +python/(\S+)((?:\n    .*)*)", result.stdout, re.M))
 
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     """What `check` prints for each adapter in `data/planted`, by its id."""
-    printed = ""
+    output = ""
     for extra in (harness.TESTS / "data" / "planted").iterdir():
         folder = tmp_path_factory.mktemp("planted") / extra.name
         for source in (paths.WORKERS / extra.name, extra):
             shutil.copytree(source, folder, dirs_exist_ok=True)
         with (folder / "worker.toml").open("a") as manifest:
             manifest.write("\n" + (extra / "libraries.toml").read_text())
-        printed += serdemark("check", folder, "--library", "planted-*").stdout
-    return {own[2]: own[0] for own in re.finditer(r"^(\w+) +(\S+)(\n    .*)*", printed, re.M)}
+        output += serdemark("check", folder, "--library", "planted-*").stdout
+    return {match[2]: match[0] for match in re.finditer(r"^(\w+) +(\S+)(\n    .*)*", output, re.M)}
 
 
 @pytest.mark.parametrize(
@@ -75,26 +75,31 @@ def test_the_same_adapter_passes_once_it_declares_how_it_differs(planted, librar
 
 
 def test_a_manifest_without_differs_only_gets_warnings(planted):
-    printed = planted["python/planted-lazy-undeclared"]
-    assert printed.startswith("passed")
-    assert "not declared" in printed and "warning: every-field" in printed
+    output = planted["python/planted-lazy-undeclared"]
+    assert output.startswith("passed")
+    assert "not declared" in output and "warning: every-field" in output
 
 
-@pytest.mark.parametrize("lie", LIES)
-def test_a_lie_is_named_with_what_was_sent_and_what_came_back(verdicts, lie):
-    if lie == "wanders" and len(os.sched_getaffinity(0)) == 1:
+@pytest.mark.parametrize("violation", VIOLATIONS)
+def test_a_violation_is_reported_with_the_request_and_reply(liar_reports, violation):
+    if violation == "wanders" and len(os.sched_getaffinity(0)) == 1:
         pytest.skip("there is no other CPU to wander to")
     assert re.fullmatch(
-        rf"\n    rule: {LIES[lie]}\. .+\n    seen: .+\n    sent: .+\n    back: .+", verdicts[lie]
+        rf"\n    rule: {VIOLATIONS[violation]}\. .+\n    seen: .+\n    sent: .+\n    back: .+",
+        liar_reports[violation],
     )
-    assert verdicts["honest"] == ""
+    assert liar_reports["honest"] == ""
 
 
 @pytest.mark.parametrize("language", harness.workers())
 def test_a_shipped_worker_passes(language):
-    """Its first library and its last that every machine has; `test_adapters` has them all."""
+    """Check its first and last always-available libraries. `test_adapters` covers the rest."""
     ids = [name for name in harness.library_ids() if name.startswith(f"{language}/")]
     ids = [name for name in ids if name.split("+")[0] not in harness.MAY_BE_UNAVAILABLE]
-    done = serdemark("check", "--library", ids[0], "--library", ids[-1])
-    lacking = int("skipped " in done.stdout and harness.may_be_unavailable(ids[-1], done.stdout))
-    assert done.stdout.endswith(f"{2 - lacking} passed, 0 failed, {lacking} skipped\n"), done.stdout
+    result = serdemark("check", "--library", ids[0], "--library", ids[-1])
+    skipped = int(
+        "skipped " in result.stdout and harness.may_be_unavailable(ids[-1], result.stdout)
+    )
+    assert result.stdout.endswith(f"{2 - skipped} passed, 0 failed, {skipped} skipped\n"), (
+        result.stdout
+    )

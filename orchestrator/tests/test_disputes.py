@@ -1,4 +1,4 @@
-"""What a library's author needs: another version, a benchmark again, and a loop for a profiler."""
+"""Features for library authors: `--with` another version, `--like`, and `--hold` for profiling."""
 
 import json
 import re
@@ -16,16 +16,16 @@ from serdemark.data import dataset
 TINY = ["-d", "colorgroup"]
 
 
-def built(library_id):
+def build_folder(library_id):
     program = harness.build(library_id, dataset.find("colorgroup").schema, lambda _: False)
     return program.folder
 
 
 def test_two_versions_of_a_go_and_an_npm_library_share_a_chart(tmp_path):
     libraries = ["--library", "go/fxamacker-cbor", "--library", "node/avsc"]
-    others = ["--with", "go/fxamacker-cbor=2.7.0", "--with", "node/avsc=5.7.7"]
-    done = quick(tmp_path, *TINY, *libraries, *others)
-    assert done.returncode == 0, done.stdout
+    overrides = ["--with", "go/fxamacker-cbor=2.7.0", "--with", "node/avsc=5.7.7"]
+    result = quick(tmp_path, *TINY, *libraries, *overrides)
+    assert result.returncode == 0, result.stdout
     versions = {case["library"]: case["version"] for case in exported(tmp_path)}
     assert versions["go/fxamacker-cbor@2.7.0"] == "2.7.0" != versions["go/fxamacker-cbor"]
     assert versions["node/avsc@5.7.7"] == "5.7.7" != versions["node/avsc"]
@@ -34,14 +34,18 @@ def test_two_versions_of_a_go_and_an_npm_library_share_a_chart(tmp_path):
 
 
 def test_a_version_that_does_not_exist_is_not_measured_as_the_pinned_one(tmp_path):
-    others = ["--with", "go/fxamacker-cbor=2.0.999", "--with", "node/avsc=0.0.999"]
-    quick(tmp_path, *TINY, "--library", "node/json", *others, env={"npm_config_fetch_retries": "0"})
+    overrides = ["--with", "go/fxamacker-cbor=2.0.999", "--with", "node/avsc=0.0.999"]
+    quick(
+        tmp_path, *TINY, "--library", "node/json", *overrides, env={"npm_config_fetch_retries": "0"}
+    )
     statuses = {case["status"] for case in exported(tmp_path) if "@" in case["library"]}
     assert statuses == {"unavailable"}
 
 
-def test_a_checkout_is_measured_and_an_edit_to_it_shows(tmp_path):
-    checkout = shutil.copytree(built("node/avsc") / "node_modules/avsc", tmp_path / "my avsc")
+def test_a_checkout_is_measured_and_rebuilt_after_an_edit(tmp_path):
+    checkout = shutil.copytree(
+        build_folder("node/avsc") / "node_modules/avsc", tmp_path / "my avsc"
+    )
     arguments = [*TINY, "--library", "node/avsc", "--with", f"node/avsc={checkout}"]
 
     def statuses(name):
@@ -56,11 +60,13 @@ def test_a_checkout_is_measured_and_an_edit_to_it_shows(tmp_path):
 
 
 def test_like_repeats_a_benchmark_with_its_settings(tmp_path):
-    first = ["--library", "json", "-l", "node", "-l", "go", "--api", "text", "--gc", "included"]
-    quick(tmp_path / "first", *TINY, *first, "--scale", "2")
-    again = ["run", "--like", tmp_path / "first", "--library", "node/json"]
-    assert serdemark(*again, "--out", tmp_path / "again").returncode == 0
-    old, new = (json.loads((tmp_path / n / "run.json").read_text()) for n in ("first", "again"))
+    flags = ["--library", "json", "-l", "node", "-l", "go", "--api", "text", "--gc", "included"]
+    quick(tmp_path / "first", *TINY, *flags, "--scale", "2")
+    like_command = ["run", "--like", tmp_path / "first", "--library", "node/json"]
+    assert serdemark(*like_command, "--out", tmp_path / "again").returncode == 0
+    old, new = (
+        json.loads((tmp_path / name / "run.json").read_text()) for name in ("first", "again")
+    )
     assert new["plan"] == old["plan"][1:] and new["profile"] == old["profile"]
 
 
@@ -68,8 +74,8 @@ def test_hold_loops_until_it_is_interrupted():
     command = [*SERDEMARK, "run", *TINY, "--library", "go/json", "--hold", "deserialize"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as driver:
         worker = psutil.Process(int(re.match(r"Process (\d+)", driver.stdout.readline())[1]))
-        used = worker.cpu_times().user
-        while worker.cpu_times().user < used + 0.2:
+        start_seconds = worker.cpu_times().user
+        while worker.cpu_times().user < start_seconds + 0.2:
             time.sleep(0.05)
         driver.terminate()
         assert driver.wait() == 0 and not worker.is_running()
@@ -85,6 +91,6 @@ def test_hold_loops_until_it_is_interrupted():
         (["--like", harness.ROOT / "results/reference", "--api", "text"], "Leave those options"),
     ],
 )
-def test_a_mistake_is_named(arguments, message):
-    done = serdemark("run", *arguments)
-    assert done.returncode == 2 and message in done.stderr
+def test_invalid_arguments_are_reported(arguments, message):
+    result = serdemark("run", *arguments)
+    assert result.returncode == 2 and message in result.stderr

@@ -1,8 +1,8 @@
 """Random schemas and values, through the generators and every real worker.
 
-`make fuzz SEED=100 COUNT=20` tries more of them, through every API.
-A library that cannot express a feature is tried on the rest of the schema.
-`limits/fuzz.toml` pins the changes that a library is known to make.
+`make fuzz SEED=100 COUNT=20` tests more of them, through every API. A library that lacks a feature
+is tested on the rest of the schema. `limits/fuzz.toml` lists the changes that each library is known
+to make.
 """
 
 import functools
@@ -20,15 +20,15 @@ from serdemark.runner import verification
 from serdemark.runner.client import LibraryError
 from serdemark.runner.protocol import Timed
 
-TABLE = "not-table"
-FIRST = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
-SEEDS = range(FIRST, FIRST + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
-TRIED = harness.ids_for_further_schemas()
+NOT_TABLE = "not-table"
+FIRST_SEED = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
+SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
+LIBRARY_IDS = harness.ids_for_further_schemas()
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
 
 
 def verify(program, library, api, payload):
-    """Raise unless the values come back whole, and a format with names spells their keys."""
+    """Raise unless the values round-trip, and a format with names preserves their keys."""
     with harness.start(program, library, payload, api, "included") as client:
         data = verification.encode(client, payload).data
         harness.verify_keys(library, payload, data)
@@ -54,32 +54,34 @@ def findings(program, library, api, payload):
 
 @functools.cache
 def payload_for(seed, library_id):
-    """Leave out what a library cannot express. In a short run, those that lack any share one."""
+    """Return the payload without unsupported features. Short runs share one to save builds."""
     worker, library = harness.lookup(library_id)
-    whole = fuzz.payload(seed)
-    lacking = set(library.cannot)
-    if not harness.IS_LONG_RUN and library.unsupported_reason(whole.schema):
-        lacking |= {name for lib in worker.libraries.values() for name in lib.cannot} - {TABLE}
-    if TABLE in lacking:
-        return without(fuzz.first_part(whole), lacking)
-    return without(whole, lacking)
+    full = fuzz.payload(seed)
+    unsupported = set(library.cannot)
+    if not harness.IS_LONG_RUN and library.unsupported_reason(full.schema):
+        unsupported |= {name for lib in worker.libraries.values() for name in lib.cannot} - {
+            NOT_TABLE
+        }
+    if NOT_TABLE in unsupported:
+        return without(fuzz.first_record(full), unsupported)
+    return without(full, unsupported)
 
 
-@pytest.mark.parametrize("library_id", TRIED)
+@pytest.mark.parametrize("library_id", LIBRARY_IDS)
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_random_schema_comes_back_whole(seed, library_id):
+def test_a_random_schema_round_trips(seed, library_id):
     worker, library = harness.lookup(library_id)
     payload = payload_for(seed, library_id)
 
     def together(other):
         other_id = worker.id_of(other)
-        return other_id in TRIED and payload_for(seed, other_id).schema == payload.schema
+        return other_id in LIBRARY_IDS and payload_for(seed, other_id).schema == payload.schema
 
     program = harness.build(library_id, payload.schema, together, optimize=False)
     apis = library.apis if harness.IS_LONG_RUN else library.apis[:1]
-    found = [text for api in apis for text in findings(program, library, api, payload)]
+    problems = [text for api in apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id, [])
-    assert [text for text in found if not any(re.search(limit, text) for limit in known)] == []
+    assert [text for text in problems if not any(re.search(limit, text) for limit in known)] == []
 
 
 def test_every_feature_is_in_some_tested_schema():
@@ -89,14 +91,20 @@ def test_every_feature_is_in_some_tested_schema():
 
 
 @pytest.mark.parametrize(
-    ("back", "cycle"), [(Array(Ref("A")), True), (Map(Ref("A")), False), (Array(Ref("B")), False)]
+    ("back_reference", "is_cycle"),
+    [(Array(Ref("A")), True), (Map(Ref("A")), False), (Array(Ref("B")), False)],
 )
-def test_only_records_that_list_each_other_are_a_list_cycle(back, cycle):
-    records = {"B": (Field("x", "x", back, 1),), "A": (Field("x", "x", Array(Ref("B")), 1),)}
-    assert ("list-cycle" in Schema("A", records).features()) == cycle
+def test_only_records_that_list_each_other_are_a_list_cycle(back_reference, is_cycle):
+    records = {
+        "B": (Field("x", "x", back_reference, 1),),
+        "A": (Field("x", "x", Array(Ref("B")), 1),),
+    }
+    assert ("list-cycle" in Schema("A", records).features()) == is_cycle
 
 
 @pytest.mark.parametrize(("count", "wide"), [(249, False), (250, True)])
 def test_a_wide_record_is_a_feature(count, wide):
-    fields = tuple(Field(f"c{n}", f"c{n}", Scalar("bool"), n + 1) for n in range(count))
+    fields = tuple(
+        Field(f"c{index}", f"c{index}", Scalar("bool"), index + 1) for index in range(count)
+    )
     assert ("wide-record" in Schema("Row", {"Row": fields}).features()) == wide

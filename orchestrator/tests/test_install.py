@@ -1,4 +1,4 @@
-"""Setting up, and running from outside the checkout."""
+"""Installation, and running from outside the checkout."""
 
 import os
 import shutil
@@ -33,9 +33,9 @@ def test_a_wheel_runs_from_any_folder_and_finds_a_new_dataset_and_a_worker_outsi
         "-d",
         "added",
     )
-    done = commands.quick("run", *arguments, cwd=tmp_path, env={"PYTHONPATH": str(site)})
+    result = commands.quick("run", *arguments, cwd=tmp_path, env={"PYTHONPATH": str(site)})
 
-    assert done.returncode == 0, done.stderr
+    assert result.returncode == 0, result.stderr
     cases = commands.exported(tmp_path / "run")
     assert {(case["dataset"], case["status"]) for case in cases} == {("added", "ok")}
     assert "own/json" in (tmp_path / "run/charts/added-serialize.svg").read_text()
@@ -45,11 +45,11 @@ def test_a_wheel_runs_from_any_folder_and_finds_a_new_dataset_and_a_worker_outsi
     ("fails_on", "remedy"),
     [("version_info", "needs Python 3.11 or later"), ("ensurepip", "apt install python3-venv")],
 )
-def test_an_unfit_python_gets_the_remedy(tmp_path, fails_on, remedy):
+def test_setup_explains_how_to_fix_an_unsuitable_python(tmp_path, fails_on, remedy):
     python = tmp_path / "python"
     python.write_text(f'#!/bin/sh\ncase "$*" in *{fails_on}*) exit 1;; esac\n')
     python.chmod(0o755)
-    done = subprocess.run(
+    result = subprocess.run(
         [harness.ROOT / "scripts" / "setup.sh"],
         cwd=tmp_path,
         env={**os.environ, "PYTHON": str(python)},
@@ -57,5 +57,5 @@ def test_an_unfit_python_gets_the_remedy(tmp_path, fails_on, remedy):
         text=True,
         check=False,
     )
-    assert done.returncode == 2
-    assert remedy in done.stderr
+    assert result.returncode == 2
+    assert remedy in result.stderr

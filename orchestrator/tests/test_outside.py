@@ -1,4 +1,4 @@
-"""A library from outside the checkout: `serdemark new`, and what `check` says of its faults."""
+"""Outside libraries: `serdemark new`, and how `check` reports their errors."""
 
 import re
 import shutil
@@ -8,7 +8,7 @@ import pytest
 import harness
 from commands import exported, serdemark
 
-# What to replace in a new adapter so that it throws, and in which line it then does.
+# The replacement that makes a new adapter throw, by language.
 THROWS = {
     "csharp": (
         "=> JsonSerializer.SerializeToUtf8Bytes(value)",
@@ -23,52 +23,54 @@ THROWS = {
 LANGUAGES = [*harness.workers()] if harness.IS_LONG_RUN else ["go", "java", "node", "python"]
 
 
-def new(language, tmp_path):
-    """Return the folder, and the adapter in it."""
-    done = serdemark("new", f"{language}/my-codec", "--out", tmp_path / "my codec")
-    assert done.returncode == 0, done.stderr
-    [adapter] = (p for p in tmp_path.glob("my codec/*/**/*") if p.is_file())
+def create_library(language, tmp_path):
+    """Run `serdemark new`, and return the folder and its adapter."""
+    result = serdemark("new", f"{language}/my-codec", "--out", tmp_path / "my codec")
+    assert result.returncode == 0, result.stderr
+    [adapter] = (path for path in tmp_path.glob("my codec/*/**/*") if path.is_file())
     return tmp_path / "my codec", adapter
 
 
-def replace(adapter, old, planted):
-    """Return the number of the line that was changed."""
-    before, found, after = adapter.read_text().partition(old)
-    assert found
-    adapter.write_text(before + planted + after)
+def replace(adapter, old, new):
+    """Replace text in an adapter, and return the number of the changed line."""
+    before, match, after = adapter.read_text().partition(old)
+    assert match
+    adapter.write_text(before + new + after)
     return before.count("\n") + 1
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_new_library_passes_as_it_is_written(language, tmp_path):
-    folder, adapter = new(language, tmp_path)
-    done = serdemark("check", "--worker", folder)
-    assert f"passed  {language}/my-codec" in done.stdout, done.stdout
-    assert done.returncode == 0 and "warning" not in done.stdout
+def test_a_new_library_passes_unmodified(language, tmp_path):
+    folder, adapter = create_library(language, tmp_path)
+    result = serdemark("check", "--worker", folder)
+    assert f"passed  {language}/my-codec" in result.stdout, result.stdout
+    assert result.returncode == 0 and "warning" not in result.stdout
     assert "CHANGE" in adapter.read_text()
 
 
 @pytest.mark.parametrize("language", [name for name in LANGUAGES if name in THROWS])
 def test_an_exception_is_shown_with_its_file_and_line(language, tmp_path):
-    folder, adapter = new(language, tmp_path)
+    folder, adapter = create_library(language, tmp_path)
     line = replace(adapter, *THROWS[language])
-    printed = serdemark("check", folder).stdout
-    assert "rule: adapter." in printed and "planted" in printed, printed
-    assert f"file: {adapter}:{line}\n" in printed
+    output = serdemark("check", folder).stdout
+    assert "rule: adapter." in output and "planted" in output, output
+    assert f"file: {adapter}:{line}\n" in output
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_compile_error_is_shown_with_its_file_and_line(language, tmp_path):
-    folder, adapter = new(language, tmp_path)
+    folder, adapter = create_library(language, tmp_path)
     line = adapter.read_text().count("\n") + 1
     adapter.write_text(adapter.read_text() + "this is ) no code\n")
-    done = serdemark("check", folder)
-    assert done.returncode == 1 and "protocol" not in done.stdout
-    assert re.search(rf'{re.escape(adapter.name)}(:|\(|", line ){line}\b', done.stdout), done.stdout
+    result = serdemark("check", folder)
+    assert result.returncode == 1 and "protocol" not in result.stdout
+    assert re.search(rf'{re.escape(adapter.name)}(:|\(|", line ){line}\b', result.stdout), (
+        result.stdout
+    )
 
 
-def test_a_checkout_that_no_registry_has_joins_run_interop_and_ab(tmp_path):
-    folder, adapter = new("go", tmp_path)
+def test_an_unpublished_checkout_works_with_run_interop_and_ab(tmp_path):
+    folder, adapter = create_library("go", tmp_path)
     base, module = tmp_path / "base", "example.invalid/mine"
     base.mkdir()
     (base / "go.mod").write_text(f"module {module}\n")
@@ -79,9 +81,18 @@ def test_a_checkout_that_no_registry_has_joins_run_interop_and_ab(tmp_path):
     replace(adapter, '"encoding/json"', f'json "{module}"')
     with (folder / "worker.toml").open("a") as manifest:
         manifest.write(f'packages = {{ "{module}" = {{ path = "../base" }} }}\n')
-    both = ("--worker", folder, "--library", "my-codec", "--library", "go/json", "-d", "colorgroup")
+    flags = (
+        "--worker",
+        folder,
+        "--library",
+        "my-codec",
+        "--library",
+        "go/json",
+        "-d",
+        "colorgroup",
+    )
 
-    run = serdemark("run", *both, "--profile", "quick", "--out", tmp_path / "run")
+    run = serdemark("run", *flags, "--profile", "quick", "--out", tmp_path / "run")
     assert run.returncode == 0, run.stderr
     rows = {(row["library"], row["version"], row["status"]) for row in exported(tmp_path / "run")}
     assert ("go/my-codec", "local", "ok") in rows

@@ -1,4 +1,4 @@
-"""The repository's own promises."""
+"""Consistency of the repository: saved runs, generated pages, links and documented commands."""
 
 import json
 import lzma
@@ -21,14 +21,16 @@ PAGES = [*sorted(harness.ROOT.glob("*.md")), *sorted((harness.ROOT / "docs").glo
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_run_of_each_format_version_opens_whole(version, tmp_path):
-    """These runs are never made anew. A new format adds one."""
+def test_a_run_of_each_format_version_opens(version, tmp_path):
+    """These runs are never regenerated. Each new format version adds one."""
     folder = harness.TESTS / "data" / f"run-format-{version}"
     assert json.loads((folder / "run.json").read_text())["format_version"] == version
     for table in ("cases", "interop", "abilities"):
         rows = exported(folder, "--table", table)
-        then = json.loads(lzma.decompress((folder / f"expected-{table}.json.xz").read_bytes()))
-        assert then and all(old.items() <= new.items() for old, new in zip(then, rows, strict=True))
+        expected = json.loads(lzma.decompress((folder / f"expected-{table}.json.xz").read_bytes()))
+        assert expected and all(
+            old.items() <= new.items() for old, new in zip(expected, rows, strict=True)
+        )
     assert invoke("report", folder, "--out", tmp_path).returncode == 0
 
 
@@ -43,7 +45,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
+def test_links_resolve(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / name if name else page
         assert target.exists()
@@ -51,14 +53,16 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_commands_of_the_manual_are_ones_that_serdemark_takes(page, monkeypatch):
+def test_documented_commands_parse(page, monkeypatch):
     monkeypatch.chdir(harness.ROOT)
     blocks = "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S))
     blocks = re.sub(r'make run ARGS="(.*)"', r"serdemark run \1", blocks)
     for line in re.findall(r"^serdemark ([^>\n]*)", blocks, re.M):
         name, *arguments = shlex.split(line, comments=True)
         assert main.commands[name].make_context(name, list(arguments)).params
-        assert all(Path(word).exists() for word in arguments if word.startswith("examples/"))
+        assert all(
+            Path(argument).exists() for argument in arguments if argument.startswith("examples/")
+        )
 
 
 @pytest.mark.parametrize("name", studies.built_in())
@@ -69,8 +73,10 @@ def test_a_run_of_a_study_has_every_library_whose_abilities_it_claims(name):
 
 
 @pytest.mark.parametrize("name", ["reference", "studies", "source-builds"])
-def test_the_committed_runs_open_whole(name):
+def test_the_committed_runs_are_complete(name):
     summary = summarize(open_run(harness.ROOT / "results" / name))
     assert summary.run.is_complete
-    assert len(summary.rows) == sum(len(p.operations) for p in summary.run.manifest.plan)
+    assert len(summary.rows) == sum(
+        len(planned.operations) for planned in summary.run.manifest.plan
+    )
     assert not [row for row in summary.rows if row.status in ("failed", "lossy")]

@@ -1,7 +1,7 @@
 """Any JSON value, unions and `fixed`, through every adapter that declares them.
 
-Each way of lowering needs a build of its own. So a short run gives JSON's to all that carry any
-JSON value, and `make fuzz` tries every library in its own way, on random schemas too.
+Each lowering convention needs its own build, so a short run uses JSON's for every library that
+supports `any`. `make fuzz` tests each library with its own convention, and on random schemas too.
 """
 
 import functools
@@ -20,10 +20,9 @@ from serdemark.runner.benchmark import rounding_reason
 from test_fuzz import SEEDS, findings
 
 RICH = dataset.load(paths.SCHEMA / "check" / "richtypes")
-DATASETS = {
-    own.name: own for own in (RICH, *map(fuzz.rich_dataset, SEEDS if harness.IS_LONG_RUN else ()))
-}
-TRIED = [
+RANDOM = [fuzz.rich_dataset(seed) for seed in SEEDS] if harness.IS_LONG_RUN else []
+DATASETS = {data.name: data for data in (RICH, *RANDOM)}
+LIBRARY_IDS = [
     name
     for name in harness.ids_for_further_schemas()
     if harness.lookup(name)[1].extra_types and (harness.IS_LONG_RUN or "+" not in name)
@@ -40,9 +39,9 @@ def payload_for(name, library_id):
     return without(payload, library.cannot)
 
 
-@pytest.mark.parametrize("library_id", TRIED)
+@pytest.mark.parametrize("library_id", LIBRARY_IDS)
 @pytest.mark.parametrize("name", DATASETS)
-def test_rich_types_come_back_whole(name, library_id):
+def test_rich_types_round_trip(name, library_id):
     worker, library = harness.lookup(library_id)
     payload = payload_for(name, library_id)
     if reason := rounding_reason(worker, payload):
@@ -50,13 +49,13 @@ def test_rich_types_come_back_whole(name, library_id):
 
     def together(other):
         other_id = worker.id_of(other)
-        return other_id in TRIED and payload_for(name, other_id).schema == payload.schema
+        return other_id in LIBRARY_IDS and payload_for(name, other_id).schema == payload.schema
 
     program = harness.build(library_id, payload.schema, together, optimize=False)
-    found = [text for api in library.apis for text in findings(program, library, api, payload)]
+    problems = [text for api in library.apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id.split("+")[0], [])
-    assert [text for text in found if not any(re.search(limit, text) for limit in known)] == []
-    if library.format == "json" and not found:
+    assert [text for text in problems if not any(re.search(limit, text) for limit in known)] == []
+    if library.format == "json" and not problems:
         with harness.start(program, library, payload) as client:
             outputs = verification.to_bytes(verification.encode(client, payload).data)
         assert output_checks.json_mismatch("json", payload, outputs) == ""
