@@ -64,23 +64,23 @@ class Builder:
     ) -> None:
         self._worker = worker
         self._runtime = runtime
-        self._system_toolchains = system_toolchains
+        self._use_system = system_toolchains
         self._log = log
         self._unavailable: Outcomes = {}
         self._has_announced = False
 
     def build(self, schema: Schema, libraries: Sequence[Library]) -> Outcomes:
         """Return each library's program, or the reason why it has none, by library name."""
-        build_root = paths.cache() / "builds" / self.key(schema)
-        outcomes = {**self._unavailable, **self._cached_programs(build_root)}
+        root = paths.cache() / "builds" / self.key(schema)
+        outcomes = {**self._unavailable, **self._cached_programs(root)}
         if any(library.name not in outcomes for library in libraries):
             # A language's builds share a package folder, which not every tool locks.
             with cache.locked(paths.cache() / "packages" / f"{self._worker.language}.lock"):
-                outcomes |= self._cached_programs(build_root)
+                outcomes |= self._cached_programs(root)
                 missing = [library for library in libraries if library.name not in outcomes]
                 outcomes |= self._install_toolchains(missing)
                 missing = [library for library in missing if library.name not in outcomes]
-                outcomes |= self._build_isolating_failures(schema, missing, build_root)
+                outcomes |= self._build_isolating_failures(schema, missing, root)
         for name, outcome in outcomes.items():
             if isinstance(outcome, NotBuilt) and outcome.status == "unavailable":
                 self._unavailable[name] = outcome
@@ -99,15 +99,10 @@ class Builder:
 
     def key(self, schema: Schema) -> str:
         """Return a digest of everything that a build depends on, including the generators."""
-        digest = hashlib.sha256(
-            repr(
-                (__version__, schema, self._runtime, self._system_toolchains, _cpu_features())
-            ).encode()
-        )
-        fields = (field for record in schema.records.values() for field in record)
-        digest.update(
-            repr([(field.retired_before, field.avro_options) for field in fields]).encode()
-        )
+        inputs = __version__, schema, self._runtime, self._use_system, _cpu_features()
+        digest = hashlib.sha256(repr(inputs).encode())
+        not_in_repr = [(field.retired_before, field.avro_options) for _, field in schema.fields()]
+        digest.update(repr(not_in_repr).encode())
         digest.update(self._worker.recipe.encode())
         for generator in (Schema, Program, generate, naming, view):
             digest.update(Path(inspect.getfile(generator)).read_bytes())
@@ -127,23 +122,21 @@ class Builder:
 
     def _toolchains(self) -> list[list[str]]:
         toolchains = [self._worker.toolchain, self._worker.runtimes[self._runtime].conda]
-        return [] if self._system_toolchains else [specs for specs in toolchains if specs]
+        return [] if self._use_system else [specs for specs in toolchains if specs]
 
-    def _program(self, build_root: Path, libraries: Sequence[Library]) -> Program:
+    def _program(self, root: Path, libraries: Sequence[Library]) -> Program:
         names = " ".join(library.name for library in libraries)
-        folder = build_root / hashlib.sha256(names.encode()).hexdigest()[:8]
-        return Program(
-            self._worker, self._runtime, tuple(libraries), folder, self._system_toolchains
-        )
+        folder = root / hashlib.sha256(names.encode()).hexdigest()[:8]
+        return Program(self._worker, self._runtime, tuple(libraries), folder, self._use_system)
 
-    def _cached_programs(self, build_root: Path) -> Outcomes:
+    def _cached_programs(self, root: Path) -> Outcomes:
         outcomes: Outcomes = {}
-        for receipt in sorted(build_root.glob(f"*/{_RECEIPT}")):
+        for receipt in sorted(root.glob(f"*/{_RECEIPT}")):
             names = json.loads(receipt.read_text())
             libraries = [self._worker.libraries[name] for name in names]
             conda = [*self._toolchains(), *(lib.conda for lib in libraries if lib.conda)]
             if all(map(toolchain.is_installed, conda)):
-                outcomes |= dict.fromkeys(names, self._program(build_root, libraries))
+                outcomes |= dict.fromkeys(names, self._program(root, libraries))
         return outcomes
 
     def _install_toolchains(self, libraries: Sequence[Library]) -> Outcomes:
@@ -164,11 +157,11 @@ class Builder:
         return outcomes
 
     def _build_isolating_failures(
-        self, schema: Schema, libraries: Sequence[Library], build_root: Path
+        self, schema: Schema, libraries: Sequence[Library], root: Path
     ) -> Outcomes:
         if not libraries:
             return {}
-        program = self._program(build_root, libraries)
+        program = self._program(root, libraries)
         blamed = libraries if len(libraries) == 1 else []
         try:
             self._build(schema, program)
@@ -177,7 +170,7 @@ class Builder:
         except _FetchError as error:
             blamed = self._blame(error, libraries) or blamed
             outcomes: Outcomes = {lib.name: _fetch_failure(lib, error.output) for lib in blamed}
-            return outcomes | self._build_remaining(schema, libraries, blamed, build_root)
+            return outcomes | self._build_remaining(schema, libraries, blamed, root)
         except (command.CommandError, *_TEMPLATE_ERRORS) as error:
             output = str(error).replace(f"{program.folder}/", "")
             failure = NotBuilt("failed", f"the build failed: {command.excerpt(output)}", output)
@@ -186,20 +179,16 @@ class Builder:
         else:
             return {library.name: program for library in libraries}
         outcomes = {library.name: failure for library in blamed}
-        return outcomes | self._build_remaining(schema, libraries, blamed, build_root)
+        return outcomes | self._build_remaining(schema, libraries, blamed, root)
 
     def _build_remaining(
-        self,
-        schema: Schema,
-        libraries: Sequence[Library],
-        blamed: Sequence[Library],
-        build_root: Path,
+        self, schema: Schema, libraries: Sequence[Library], blamed: Sequence[Library], root: Path
     ) -> Outcomes:
         """Build the libraries that were not blamed: together, or separately if none was."""
         remaining = [library for library in libraries if library not in blamed]
         outcomes: Outcomes = {}
         for group in [remaining] if blamed else [[library] for library in remaining]:
-            outcomes |= self._build_isolating_failures(schema, group, build_root)
+            outcomes |= self._build_isolating_failures(schema, group, root)
         return outcomes
 
     def _blame(self, error: _FetchError, libraries: Sequence[Library]) -> list[Library]:
@@ -214,9 +203,8 @@ class Builder:
         label = self._worker.runtimes[self._runtime].title
         self._announce("building", f"building {subject} for {schema.root} on {label}")
         shutil.rmtree(program.folder, ignore_errors=True)
-        generate.write_sources(
-            self._worker, schema, program.libraries, program.context(), program.folder
-        )
+        context = program.context()
+        generate.write_sources(self._worker, schema, program.libraries, context, program.folder)
         try:
             _run_steps(self._worker.fetch, program, download=True)
         except command.NotFoundError:
@@ -226,16 +214,14 @@ class Builder:
         except command.CommandError as error:
             offline = bool(self._worker.offline and self._worker.offline.search(str(error)))
             raise _FetchError(str(error), offline=offline) from error
-        for marker in (
-            path for library in program.libraries for path in self._fetch_markers(library)
-        ):
+        for marker in (path for library in program.libraries for path in self._markers(library)):
             marker.parent.mkdir(parents=True, exist_ok=True)
             marker.touch()
         _run_steps(self._worker.build, program, download=False)
         names = [library.name for library in program.libraries]
         cache.write_receipt(program.folder / _RECEIPT, json.dumps(names))
 
-    def _fetch_markers(self, library: Library) -> list[Path]:
+    def _markers(self, library: Library) -> list[Path]:
         folder = paths.cache() / "packages" / self._worker.language / "fetched"
         return [
             folder / re.sub(r"[^\w.-]", "_", f"{name}-{version}")
@@ -243,7 +229,7 @@ class Builder:
         ]
 
     def _is_fetched(self, library: Library) -> bool:
-        return all(marker.exists() for marker in self._fetch_markers(library))
+        return all(marker.exists() for marker in self._markers(library))
 
 
 def _run_steps(steps: Sequence[Step], program: Program, *, download: bool) -> None:

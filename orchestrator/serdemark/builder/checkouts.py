@@ -11,9 +11,8 @@ from serdemark.errors import UserError
 def make_override(worker: Worker, package: str, path: Path, label: str) -> Override:
     if worker.checkout is None:
         raise UserError(f"the {worker.title} worker takes no checkout. Give a version.")
-    return Override(
-        label=label, package=package, checkout=str(path.resolve()), stamp=_fingerprint(path)
-    )
+    checkout = str(path.resolve())
+    return Override(label=label, package=package, checkout=checkout, stamp=_fingerprint(path))
 
 
 def files(path: Path) -> list[Path]:

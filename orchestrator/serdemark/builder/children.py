@@ -28,10 +28,7 @@ _reaper_lock = threading.Lock()
 def started(
     command: Sequence[str], folder: Path, env: Mapping[str, str], **streams: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Run a process for the duration of the block, and then kill it and its descendants.
-
-    They inherit a marker in their environment, which finds even those that leave the process group.
-    """
+    """Run a process for the duration of the block, then kill all that inherit its marker."""
     _start_reaper()
     child_id = f"{next(_child_ids):09}"
     try:

@@ -18,16 +18,14 @@ from serdemark.data.schema import Schema
 from serdemark.data.values import Value
 
 FORMATS = paths.SCHEMA / "formats"
-_IGNORED_FOLDERS = {"node_modules", "__pycache__", "bin", "obj", "target"}
+_IGNORED = {"node_modules", "__pycache__", "bin", "obj", "target"}
 
 
 def files(folder: Path) -> Iterator[Path]:
     """Yield the source files below a folder, relative to it, in a fixed order."""
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
-        hidden = any(
-            part.startswith(".") or part in _IGNORED_FOLDERS for part in relative.parts[:-1]
-        )
+        hidden = any(part.startswith(".") or part in _IGNORED for part in relative.parts[:-1])
         if path.is_file() and not hidden:
             yield relative
 
@@ -71,10 +69,8 @@ def write_sources(
     schema_view = view(worker, schema)
     schema_view.example = example
     needed = {source for library in libraries for source in library.sources}
-    library_sources = {
-        source for library in worker.libraries.values() for source in library.sources
-    }
-    library_sources |= set(worker.outside.shipped_sources if worker.outside else ())
+    optional = {source for library in worker.libraries.values() for source in library.sources}
+    optional |= set(worker.outside.shipped_sources if worker.outside else ())
     context = {
         **context,
         "schema": schema_view,
@@ -88,7 +84,7 @@ def write_sources(
         for source in sources:
             is_macros = source.name.startswith("_") and source.suffix == ".j2"
             output_path = _output_path(source, worker, is_project=example is not None)
-            if is_macros or source.as_posix() in library_sources - needed or output_path is None:
+            if is_macros or source.as_posix() in optional - needed or output_path is None:
                 continue
             if source.suffix == ".j2":
                 template = templates.get_template(source.as_posix())

@@ -183,9 +183,7 @@ class Library(_Table):
 
     def refusal(self, error: str) -> str | None:
         """Return the reason that this library's manifest gives for an error, if any."""
-        return next(
-            (refusal.reason for refusal in self.refuses if refusal.error.search(error)), None
-        )
+        return next((entry.reason for entry in self.refuses if entry.error.search(error)), None)
 
     def unsupported_reason(self, schema: Schema) -> str | None:
         """Return why this library cannot run on this machine or represent a schema, if so."""

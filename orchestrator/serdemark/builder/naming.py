@@ -19,17 +19,17 @@ class Affixes:
     prefixes: str
     suffixes: str
 
-    def derived_names(self, name: str) -> set[str]:
+    def derive(self, name: str) -> set[str]:
         prefixes, suffixes = ["", *self.prefixes.split()], ["", *self.suffixes.split()]
         return {prefix + name + suffix for prefix in prefixes for suffix in suffixes}
 
 
-FIELD_AFFIXES = Affixes(
+FOR_FIELDS = Affixes(
     "get set has clear add all mutable mutate isset release allocated oneof create start",
     "count list map size length bytes value valuelist valuemap builder builderlist orbuilder "
     "orbuilderlist case fieldnumber array vector vectorblock",
 )
-TYPE_AFFIXES = Affixes(
+FOR_TYPES = Affixes(
     "new create get getrootas finish verify list nullable dictionarystring",
     "box entry builder orbuilder verify start end buffer formatter",
 )
@@ -59,10 +59,8 @@ class Identifier:
 class Scope:
     """Allocates identifiers that differ from each other and from reserved words in any casing."""
 
-    def __init__(
-        self, reserved: Iterable[str], suffix: str, affixes: Affixes = FIELD_AFFIXES
-    ) -> None:
-        self._unavailable = {word.replace("_", "").lower() for word in reserved}
+    def __init__(self, reserved: Iterable[str], suffix: str, affixes: Affixes = FOR_FIELDS) -> None:
+        self._blocked = {word.replace("_", "").lower() for word in reserved}
         self._claimed: set[str] = set()
         self._suffix = suffix
         self._affixes = affixes
@@ -75,13 +73,11 @@ class Scope:
             candidate = (*words, f"{self._suffix}{attempt if attempt > 1 else ''}")
         name = "".join(candidate)
         self._claimed.add(name)
-        self._unavailable.update(self._affixes.derived_names(name))
+        self._blocked.update(self._affixes.derive(name))
         return Identifier(candidate)
 
     def _is_free(self, name: str) -> bool:
-        return name not in self._unavailable and self._claimed.isdisjoint(
-            self._affixes.derived_names(name)
-        )
+        return name not in self._blocked and self._claimed.isdisjoint(self._affixes.derive(name))
 
 
 def xml_name(key: str) -> str:
@@ -106,10 +102,8 @@ def _is_xml_name_char(char: str, *, first: bool) -> bool:
 
 
 def _split_words(text: str) -> tuple[str, ...]:
-    ascii_text = (
-        unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()[:_MAX_LENGTH]
-    )
-    joined = re.sub(r"[^A-Za-z0-9]+(?=[0-9])", "", ascii_text)
+    text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()[:_MAX_LENGTH]
+    joined = re.sub(r"[^A-Za-z0-9]+(?=[0-9])", "", text)
     if joined[:1].isdigit():
         joined = "n" + joined
     return tuple(word.lower() for word in _WORD.findall(joined))

@@ -56,48 +56,44 @@ def load(folder: Path, workers: Mapping[str, Worker]) -> list[Worker]:
 
 
 def _extend(worker: Worker, folder: Path, table: dict[str, Any]) -> Worker:
-    additions = _Additions.model_validate(table)
-    if additions.model not in worker.libraries:
+    added = _Additions.model_validate(table)
+    if added.model not in worker.libraries:
         raise ValueError(f"model must be one of {', '.join(worker.libraries)}")
-    for source in map(PurePosixPath, additions.sources):
+    for source in map(PurePosixPath, added.sources):
         if source.is_absolute() or ".." in source.parts:
             raise ValueError(f"the source {source} must be a path within the manifest's folder")
-    model = worker.libraries[additions.model]
+    model = worker.libraries[added.model]
     versions = {
-        name: spec if isinstance(spec, str) else LOCAL for name, spec in additions.packages.items()
+        name: pin if isinstance(pin, str) else LOCAL for name, pin in added.packages.items()
     }
-    pinned = {spec.partition("=")[0] for spec in additions.conda}
+    pinned = {spec.partition("=")[0] for spec in added.conda}
+    inherited_conda = (spec for spec in model.conda if spec.partition("=")[0] not in pinned)
     library = Library.model_validate(
         {
             **model.model_dump(include=_INHERITED_KEYS),
             **table,
-            "sources": [*additions.sources, *model.sources[1:]],
+            "sources": [*added.sources, *model.sources[1:]],
             "packages": {**versions, **model.packages, **versions},
-            "conda": [
-                *additions.conda,
-                *(spec for spec in model.conda if spec.partition("=")[0] not in pinned),
-            ],
-            "vars": _merge_vars(model.vars, additions.vars),
-            "other": _checkout_override(worker, folder, additions),
+            "conda": [*added.conda, *inherited_conda],
+            "vars": _merge_vars(model.vars, added.vars),
+            "other": _checkout(worker, folder, added),
         }
     )
     shipped = [source for library in worker.libraries.values() for source in library.sources]
-    outside = Outside(folder=folder, sources=additions.sources, shipped_sources=shipped)
+    outside = Outside(folder=folder, sources=added.sources, shipped_sources=shipped)
     return Worker.model_validate(
         {**dict(worker), "libraries": {library.name: library}, "outside": outside}
     )
 
 
-def _checkout_override(
-    worker: Worker, folder: Path, additions: _Additions
-) -> manifest.Override | None:
+def _checkout(worker: Worker, folder: Path, added: _Additions) -> manifest.Override | None:
     """Return an override for the first package, if it is a local checkout."""
     local = {
-        name: spec.path for name, spec in additions.packages.items() if isinstance(spec, _Checkout)
+        name: spec.path for name, spec in added.packages.items() if isinstance(spec, _Checkout)
     }
     if not local:
         return None
-    first = next(iter(additions.packages))
+    first = next(iter(added.packages))
     if list(local) != [first]:
         raise ValueError("only the first of a library's packages may be a path")
     path = folder / local[first].expanduser()

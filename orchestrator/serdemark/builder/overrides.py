@@ -14,11 +14,10 @@ def resolve_all(workers: Sequence[Worker], texts: Sequence[str]) -> list[tuple[W
     """Resolve each `ID=VERSION` or `ID=PATH`. Checkouts are labelled local, local2 and so on."""
     resolved: list[tuple[Worker, Library]] = []
     for name, _, target in (text.partition("=") for text in dict.fromkeys(texts)):
-        checkout_count = sum(
-            worker.pinned_id_of(library) == name and library.is_local
-            for worker, library in resolved
-        )
-        label = f"local{checkout_count + 1 if checkout_count else ''}"
+        local_ids = [
+            worker.pinned_id_of(library) for worker, library in resolved if library.is_local
+        ]
+        label = f"local{local_ids.count(name) + 1 if name in local_ids else ''}"
         label = target.removeprefix("v") if VERSION.fullmatch(target) else label
         resolved.append(resolve(workers, name, target, label))
     return resolved
@@ -64,6 +63,5 @@ def _at_checkout(worker: Worker, pinned: Library, target: str, label: str) -> Li
             f"of a checkout, which for {worker.title} is {worker.checkout}."
         )
     package = next(iter(pinned.packages), None) or pinned.conda[0].partition("==")[0]
-    return pinned.model_copy(
-        update={"other": checkouts.make_override(worker, package, path, label)}
-    )
+    override = checkouts.make_override(worker, package, path, label)
+    return pinned.model_copy(update={"other": override})

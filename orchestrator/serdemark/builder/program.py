@@ -29,11 +29,7 @@ class Program:
         """The conda-forge installations that it uses, the most specific first."""
         spec_lists = [library.conda for library in self.libraries]
         if not self.system_toolchains:
-            spec_lists = [
-                self.worker.toolchain,
-                self.worker.runtimes[self.runtime].conda,
-                *spec_lists,
-            ]
+            spec_lists[:0] = self.worker.toolchain, self.worker.runtimes[self.runtime].conda
         return {tuple(specs): toolchain.install(specs) for specs in spec_lists if specs}
 
     @property

@@ -18,7 +18,7 @@ from serdemark.progress import Log
 RUN_SCRIPT = "run.sh"
 _MAX_NODES = 2_000
 """Compilers are slow with a longer literal, and Java's rejects it."""
-_MAX_LIST_ITEMS = 3
+_MAX_ITEMS = 3
 
 
 def write(worker: Worker, library: Library, payload: Payload, target: Path, log: Log) -> list[Path]:
@@ -80,10 +80,7 @@ def _example_value(values: Sequence[Value], log: Log) -> Value:
         if all(math.isfinite(node) for node in _nodes(value) if isinstance(node, float)):
             if sum(1 for _ in _nodes(value)) <= _MAX_NODES:
                 return value
-            log(
-                f"The message is long, so the project has only {_MAX_LIST_ITEMS} items of each "
-                "list."
-            )
+            log(f"The message is long, so the project has only {_MAX_ITEMS} items of each list.")
             return _truncate_lists(value)
     raise UserError("every message holds a NaN or an infinity. Give one that has none.")
 
@@ -98,4 +95,4 @@ def _nodes(value: Value) -> Iterator[Value]:
 def _truncate_lists(value: Value) -> Value:
     if isinstance(value, dict):
         return {key: _truncate_lists(item) for key, item in value.items()}
-    return list(map(_truncate_lists, value[:_MAX_LIST_ITEMS])) if isinstance(value, list) else value
+    return list(map(_truncate_lists, value[:_MAX_ITEMS])) if isinstance(value, list) else value

@@ -37,24 +37,21 @@ def files(workers: Sequence[Worker], library_id: str) -> dict[Path, str]:
         )
     worker = next((worker for worker in workers if worker.language == language), None)
     if worker is None or worker.starter is None:
-        raise unknown_name(
-            "language", language, (worker.language for worker in workers if worker.starter)
-        )
+        languages = (worker.language for worker in workers if worker.starter)
+        raise unknown_name("language", language, languages)
     if library in worker.libraries:
         raise UserError(f"serdemark already has {library_id}. Choose another name.")
-    variables = {"library": library, "name": Identifier(tuple(re.split("[_-]", library)))}
-    adapter = generate.expand(worker.starter.adapter, variables)
+    names = {"library": library, "name": Identifier(tuple(re.split("[_-]", library)))}
+    adapter = generate.expand(worker.starter.adapter, names)
     context = {
-        **variables,
+        **names,
         "worker": worker,
         "model": worker.libraries[worker.starter.model],
         "adapter": adapter,
-        "vars": {
-            key: generate.expand(text, variables) for key, text in worker.starter.vars.items()
-        },
+        "vars": {key: generate.expand(text, names) for key, text in worker.starter.vars.items()},
     }
     source = (worker.folder / "_starter.j2").read_text(encoding="utf-8")
     return {
         Path("worker.toml"): generate.expand(_MANIFEST, context),
-        Path(adapter): generate.expand(source, variables),
+        Path(adapter): generate.expand(source, names),
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from serdemark.builder.naming import TYPE_AFFIXES, Identifier, Scope, xml_name
+from serdemark.builder.naming import FOR_TYPES, Identifier, Scope, xml_name
 from serdemark.data.schema import (
     IDENTIFIER,
     JS_OBJECT_MEMBERS,
@@ -93,10 +93,8 @@ class TypeView:
     @property
     def oneofs(self) -> list[tuple[Identifier, list[FieldView]]]:
         """Each oneof of a record, with its fields."""
-        names = dict.fromkeys(member.oneof for member in self.fields if member.oneof)
-        return [
-            (name, [member for member in self.fields if member.oneof == name]) for name in names
-        ]
+        names = dict.fromkeys(field.oneof for field in self.fields if field.oneof)
+        return [(name, [field for field in self.fields if field.oneof == name]) for name in names]
 
     @property
     def branches(self) -> "list[TypeView | None]":
@@ -154,7 +152,7 @@ class SchemaView:
 
     def __init__(self, schema: Schema, reserved: Iterable[str]) -> None:
         self._reserved = list(reserved)
-        self._type_names = Scope(self._reserved, "type", TYPE_AFFIXES)
+        self._type_names = Scope(self._reserved, "type", FOR_TYPES)
         self._views: dict[Type, TypeView] = {}
         for name in schema.records:
             self._views[Ref(name)] = self._named_view("record", name)

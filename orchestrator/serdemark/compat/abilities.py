@@ -80,17 +80,15 @@ def _targets(benchmark: Benchmark, without_constructors: Worker) -> Iterator[Tar
     worker, library = benchmark.worker, benchmark.library
     runtimes = worker.runtimes_of(library)
     runtime = benchmark.id.runtime_name if benchmark.id.runtime_name in runtimes else runtimes[0]
-    payloads = [_trim(variant, library) for variant in (values.PLAIN, values.ADDED, values.REMOVED)]
-    payloads += [
-        _trim(values.PLAIN, library, plain.feature) for plain in values.VALUE_TESTS.values()
-    ]
+    payloads = [_trim(payload, library) for payload in (values.PLAIN, values.ADDED, values.REMOVED)]
+    payloads += [_trim(values.PLAIN, library, test.feature) for test in values.VALUE_TESTS.values()]
     reason = library.unsupported_reason(payloads[0].schema)
     for schema in {repr(payload.schema): payload.schema for payload in payloads}.values():
         yield Target(worker, library, runtime, schema, reason)
     if set(worker.fixtures) - {"null-root"}:
         linked, constructed = values.LINKED.schema, values.CONSTRUCTED.schema
-        for test, schema in ((worker, linked), (without_constructors, constructed)):
-            yield Target(test, library, runtime, schema, library.unsupported_reason(schema))
+        for variant, schema in ((worker, linked), (without_constructors, constructed)):
+            yield Target(variant, library, runtime, schema, library.unsupported_reason(schema))
 
 
 class _AbilityTester:
@@ -108,14 +106,10 @@ class _AbilityTester:
         try:
             if ability in values.EVOLUTION_TESTS:
                 payloads = values.EVOLUTION_TESTS[ability]
-                return self._test_evolution(
-                    *(_trim(payload, self._library) for payload in payloads)
-                )
+                return self._evolution(*(_trim(payload, self._library) for payload in payloads))
             if ability in values.VALUE_TESTS:
-                return self._test_value(ability)
-            return (
-                self._test_truncation() if ability == "truncation" else self._test_fixture(ability)
-            )
+                return self._value(ability)
+            return self._truncation() if ability == "truncation" else self._fixture(ability)
         except NotTriedError as error:
             return _Result("not tried", str(error))
 
@@ -154,10 +148,8 @@ class _AbilityTester:
             for ability, test in values.VALUE_TESTS.items()
             if ability != "nan-infinity" and test.feature not in self._library.cannot
         }
-        combined = replace(
-            self._plain, values=tuple(payload.values[0] for payload in payloads.values())
-        )
-        with self._start(combined) as worker:
+        combined_values = tuple(payload.values[0] for payload in payloads.values())
+        with self._start(replace(self._plain, values=combined_values)) as worker:
             outputs = worker.write()
             if isinstance(outputs, ReadResult):
                 return set()
@@ -166,29 +158,27 @@ class _AbilityTester:
                 name for name, data in pairs if worker.read(data, payloads[name]).outcome == "same"
             }
 
-    def _test_value(self, ability: Ability) -> _Result:
+    def _value(self, ability: Ability) -> _Result:
         self._verify(self._plain)
         if ability in self._passed_in_one_process:
             return _Result("yes")
         payload, feature = values.VALUE_TESTS[ability]
         return self._round_trip(_trim(payload, self._library, feature))
 
-    def _test_evolution(
-        self, writer_payload: Payload, reader_payload: Payload, expected: Payload
-    ) -> _Result:
+    def _evolution(self, written: Payload, native: Payload, expected: Payload) -> _Result:
         """Read another version's data, retrying with the writer's schema if the format uses it."""
-        _, data = self._verify(writer_payload)
-        reader, _ = self._verify(reader_payload)
+        _, data = self._verify(written)
+        reader, _ = self._verify(native)
         result = _Result.of(reader.read(data, expected))
         if result.answer != "yes" and wire_format(self._library.format).needs_writer_schema:
-            schema = json.dumps(generate.view(self._worker, writer_payload.schema).avro())
+            schema = json.dumps(generate.view(self._worker, written.schema).avro())
             with self._start(expected, SERDEMARK_WRITER_SCHEMA=schema) as informed_reader:
                 result = _Result.of(informed_reader.read(data, expected))
             if result.answer == "yes":
                 return _Result("yes", "only when it is given the writer's schema")
         return result
 
-    def _test_truncation(self) -> _Result:
+    def _truncation(self) -> _Result:
         """Truncate the data at every length. Only the loss of padding may go undetected."""
         worker, data = self._verify(self._plain)
         size, example = len(data) // 2, ""
@@ -207,7 +197,7 @@ class _AbilityTester:
                 return _Result("silent", f"{prefix}, it read past the end of its input")
         return _Result("yes", example)
 
-    def _test_fixture(self, ability: Ability) -> _Result:
+    def _fixture(self, ability: Ability) -> _Result:
         """Test what no dataset can express, with a fixture that the worker's manifest lists."""
         if ability not in self._worker.fixtures:
             raise NotTriedError(f"the {self._worker.title} worker has no fixture for it")
@@ -224,12 +214,12 @@ class _AbilityTester:
         if isinstance(reply, ReadResult):
             return _Result.of(reply)
         if reply.before is None:
-            return self._test_polymorphism_by_bytes(data)
+            return self._compare_class_bytes(data)
         if reply.before == reply.after:
             return _Result("yes")
         return _Result("silent", f"gave {reply.before}, got back {reply.after}")
 
-    def _test_polymorphism_by_bytes(self, linked: str) -> _Result:
+    def _compare_class_bytes(self, linked: str) -> _Result:
         """Answer no if two classes give the same bytes, since no reader could tell them apart."""
         with self._start(values.CONSTRUCTED) as worker:
             if worker.write() == linked:

@@ -1,7 +1,6 @@
 """The schemas and values for the ability tests.
 
-The records are rows of a list. With a single record, a reader could pass by ignoring the last
-bytes.
+Records are rows of a list, since a reader of one record could pass by ignoring its last bytes.
 """
 
 import json

@@ -35,16 +35,13 @@ _PRIMITIVES: dict[str, ScalarKind] = {
     "bytes": "bytes",
     "null": "null",
 }
-_LOGICAL_TYPES: dict[tuple[str, str], ScalarKind] = {
+_LOGICAL: dict[tuple[str, str], ScalarKind] = {
     ("int", "date"): "date",
     ("bytes", "hex"): "hex",
     ("string", "any-json"): "any",
 }
 _MAX_PRECISION = 1000
-_TIMESTAMP_UNITS: dict[str, Literal["ms", "us"]] = {
-    "timestamp-millis": "ms",
-    "timestamp-micros": "us",
-}
+_TIME_UNITS: dict[str, Literal["ms", "us"]] = {"timestamp-millis": "ms", "timestamp-micros": "us"}
 _PROTO_NUMBERS = range(1, 2**29)
 _PROTO_RESERVED = range(19_000, 20_000)
 
@@ -79,18 +76,16 @@ def parse(document: object) -> Schema:
 def parse_user_schema(document: object, root: str | None = None) -> Parsed:
     """Parse any Avro schema. In a list of named types, the default root is the last one."""
     parser = _Parser()
-    *_, top_type = (parser.type(node, "the top level", "") for node in definitions(document))
+    *_, top = (parser.type(node, "the top level", "") for node in definitions(document))
     if root is not None:
         root_type = parser.find(root, "")
         if not isinstance(root_type, Ref):
             raise unknown_name("record", root, parser.records)
-        top_type = root_type
-    name = top_type.name if isinstance(top_type, Ref) else identifier("Root", parser.used_names)
-    parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top_type, 1),))
+        top = root_type
+    name = top.name if isinstance(top, Ref) else identifier("Root", parser.used_names)
+    parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top, 1),))
     schema = Schema(name, parser.records).rooted_at(name)
-    return Parsed(
-        schema, parser.defaults, parser.aliases, parser.names, not isinstance(top_type, Ref)
-    )
+    return Parsed(schema, parser.defaults, parser.aliases, parser.names, not isinstance(top, Ref))
 
 
 def definitions(document: Any) -> list[Any]:
@@ -116,12 +111,8 @@ def branch_name(type_: Type) -> str:
 
 def identifier(text: str, used_names: set[str]) -> str:
     """Return an unused Avro name that resembles `text`, and add it to `used_names`."""
-    ascii_text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    stem = (
-        ascii_text
-        if IDENTIFIER.fullmatch(ascii_text)
-        else re.sub(r"\W+", "_", ascii_text).strip("_")
-    )
+    text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    stem = text if IDENTIFIER.fullmatch(text) else re.sub(r"\W+", "_", text).strip("_")
     name = stem = f"_{stem}" if stem[:1].isdigit() else stem or "field"
     suffix = 1
     while name in used_names:
@@ -177,11 +168,11 @@ def render(schema: Schema) -> Any:
 def _render_scalar(scalar: Scalar) -> Any:
     if primitives := [name for name, kind in _PRIMITIVES.items() if kind == scalar.kind]:
         return primitives[0]
-    for (underlying, logical), kind in _LOGICAL_TYPES.items():
+    for (underlying, logical), kind in _LOGICAL.items():
         if kind == scalar.kind:
             return {"type": underlying, "logicalType": logical}
     if scalar.kind == "timestamp":
-        [logical] = (name for name, unit in _TIMESTAMP_UNITS.items() if unit == scalar.unit)
+        [logical] = (name for name, unit in _TIME_UNITS.items() if unit == scalar.unit)
         return {"type": "long", "logicalType": logical}
     name = "long" if scalar.kind.endswith("64") else "int"
     annotations = {
@@ -223,11 +214,8 @@ class _Parser:
                 return Array(self.type(items, location, namespace))
             case {"type": "map", "values": values}:
                 return Map(self.type(values, location, namespace))
-            case {"type": str(name), "logicalType": str(logical)} if (
-                name,
-                logical,
-            ) in _LOGICAL_TYPES:
-                return Scalar(_LOGICAL_TYPES[name, logical])
+            case {"type": str(name), "logicalType": str(logical)} if (name, logical) in _LOGICAL:
+                return Scalar(_LOGICAL[name, logical])
             case {"type": "bytes"} if decimal := _decimal(node, None):
                 return decimal
             case {"type": "int" | "long"}:
@@ -257,9 +245,8 @@ class _Parser:
         return Optional(branches[1]) if branches[0] == NULL else NullLast(branches[0])
 
     def _new_name(self, node: dict[str, Any], location: str, namespace: str) -> str:
-        full_name = _full_name(
-            str(node.get("name", "")), str(node.get("namespace", namespace) or "")
-        )
+        namespace = str(node.get("namespace", namespace) or "")
+        full_name = _full_name(str(node.get("name", "")), namespace)
         short_name = full_name.rpartition(".")[2]
         if not IDENTIFIER.fullmatch(short_name) or full_name in self.names:
             raise UserError(f"{location}: name the {node['type']} with a unique identifier.")
@@ -287,10 +274,8 @@ class _Parser:
             ("protoNumber", [str(field.number) for field in fields]),
         ):
             if len(set(keys)) < len(keys):
-                duplicate = next(key for key in keys if keys.count(key) > 1)
-                raise UserError(
-                    f"record {name}: two fields have the {label} {duplicate}. Change one."
-                )
+                key = next(key for key in keys if keys.count(key) > 1)
+                raise UserError(f"record {name}: two fields have the {label} {key}. Change one.")
         self.records[name] = fields
         return ref
 
@@ -329,8 +314,8 @@ def _decimal(node: dict[str, Any], fixed: Fixed | None) -> Decimal | None:
 
 def _integer(node: dict[str, Any], location: str) -> Scalar:
     is_long = node["type"] == "long"
-    if is_long and str(node.get("logicalType")) in _TIMESTAMP_UNITS:
-        return Scalar("timestamp", unit=_TIMESTAMP_UNITS[node["logicalType"]])
+    if is_long and str(node.get("logicalType")) in _TIME_UNITS:
+        return Scalar("timestamp", unit=_TIME_UNITS[node["logicalType"]])
     proto_kind = node.get("protoKind", "varint")
     unsigned = bool(node.get("unsigned"))
     allowed = ("varint", "fixed") if unsigned else ("varint", "zigzag", "fixed")

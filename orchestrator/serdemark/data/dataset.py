@@ -25,7 +25,7 @@ from serdemark.spec import Mode
 
 _MAX_SCALED_TOKEN_BYTES = 200_000_000
 """About 100 MB as JSON, since the protocol encodes strings as hex."""
-UNIONS_FORM, PROTOBUF_FORM = "unions", "protobuf"
+_FORMS = UNIONS_FORM, PROTOBUF_FORM = "unions", "protobuf"
 
 
 class _Manifest(BaseModel):
@@ -97,8 +97,7 @@ class Dataset:
     @cached_property
     def _base_payload(self) -> Payload:
         """The unscaled values, lowered to types that the protocol can encode."""
-        lowered = lowering.lower(self.schema, self.values, "binary", has_unions=False)
-        return Payload(lowered.schema, lowered.values)
+        return Payload(*lowering.lower(self.schema, self.values, "binary", has_unions=False))
 
     @cached_property
     def digest(self) -> str:
@@ -135,28 +134,19 @@ class Dataset:
         """Return the payload for a format's libraries. May raise `UnrepresentableError`."""
         form = self.form_for(format_name)
         key = scale, mode, wire_format(format_name).convention, has_unions
-        if key not in form._payload_cache:
+        if key not in form._payloads:
             scaled = form._scaled_payload(scale, mode)
             lowered = lowering.lower(scaled.schema, scaled.values, *key[2:])
             is_unmodified = scale == 1 and mode == form.usual_mode
             is_checked = is_unmodified and form.own_schema and form.own_schema.format == format_name
-            payload = Payload(
-                lowered.schema,
-                lowered.values,
-                lowered.has_unions_as_fields,
-                form if is_checked else None,
-            )
+            payload = Payload(*lowered, original=form if is_checked else None)
             # Most formats get identical payloads. Sharing one encodes its tokens only once.
-            duplicates = (
-                cached
-                for cached in form._payload_cache.values()
-                if _is_same_payload(cached, payload)
-            )
-            form._payload_cache[key] = next(duplicates, payload)
-        return form._payload_cache[key]
+            duplicates = (cached for cached in form._payloads.values() if cached == payload)
+            form._payloads[key] = next(duplicates, payload)
+        return form._payloads[key]
 
     @cached_property
-    def _payload_cache(self) -> dict[object, Payload]:
+    def _payloads(self) -> dict[object, Payload]:
         return {}
 
     def _scaled_payload(self, scale: int, mode: Mode) -> Payload:
@@ -179,14 +169,6 @@ class Dataset:
                 scaled = ({**value, key: value[key] * scale} for value in self.values)
                 return Payload(self.schema, tuple(scaled))
         return Payload(self.schema, self.values)
-
-
-def _is_same_payload(first: Payload, second: Payload) -> bool:
-    has_same_traits = (
-        first.has_unions_as_fields == second.has_unions_as_fields
-        and first.original is second.original
-    )
-    return has_same_traits and first.schema == second.schema and first.values == second.values
 
 
 def list_schema(schema: Schema, key: str) -> Schema:
@@ -237,14 +219,10 @@ def load(folder: Path) -> Dataset:
                 f"{schema.root} that is not empty. There are: {', '.join(lists) or 'none'}."
             )
         main_list = lists[manifest.main_list]
-    name, messages = folder.resolve().name, manifest.messages
-    form_names = (
-        form for form in (UNIONS_FORM, PROTOBUF_FORM) if (folder / form / "dataset.toml").exists()
-    )
-    forms = {form: replace(load(folder / form), name=name) for form in form_names}
-    dataset = Dataset(
-        name, manifest.description, schema_text, schema, values, main_list, messages, forms
-    )
+    name, description, messages = folder.resolve().name, manifest.description, manifest.messages
+    present = filter(lambda form: (folder / form / "dataset.toml").exists(), _FORMS)
+    forms = {form: replace(load(folder / form), name=name) for form in present}
+    dataset = Dataset(name, description, schema_text, schema, values, main_list, messages, forms)
     return replace(dataset, gaps=manifest.gaps)
 
 

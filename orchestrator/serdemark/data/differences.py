@@ -11,8 +11,6 @@ from serdemark.data.tokens import UnexpectedValue
 from serdemark.data.values import EPOCH, TICK, UnionValue, Value, child
 from serdemark.text import quantity
 
-_MAX_QUOTE_LENGTH = 80
-
 
 @dataclass(frozen=True)
 class Difference:
@@ -90,4 +88,8 @@ def show(type_: Type, value: Value) -> str:
                 text = f"{value} {unit} from 1970"
         case _:
             text = json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
-    return text if len(text) <= _MAX_QUOTE_LENGTH else text[: _MAX_QUOTE_LENGTH - 1] + "…"
+    return truncate(text, 80)
+
+
+def truncate(text: str, max_length: int = 50) -> str:
+    return text if len(text) <= max_length else text[: max_length - 1] + "…"

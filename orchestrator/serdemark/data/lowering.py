@@ -5,7 +5,7 @@ Avro, `fixed`. docs/datasets.md has the table of conversions.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from serdemark.data import json_mapping
 from serdemark.data.avsc import branch_name, identifier
@@ -36,7 +36,7 @@ _BOOL, _INT = Scalar("bool"), Scalar("int32")
 _DOUBLE, _STRING, _BYTES = Scalar("float64"), Scalar("string"), Scalar("bytes")
 _AVRO_BRANCHES = {_BOOL, _INT, Scalar("int64"), Scalar("float32"), _DOUBLE, _STRING, _BYTES}
 """Other non-record branches are boxed in a one-field record, which adds no bytes in Avro."""
-_AMBIGUOUS_BRANCHES = {"int": "long", "long": "int", "float": "double", "double": "float"}
+_CONFUSABLE = {"int": "long", "long": "int", "float": "double", "double": "float"}
 """Pairs of branches that a dynamic language cannot tell apart by the value alone."""
 
 Converter = Callable[[Value], Value]
@@ -46,19 +46,10 @@ class UnrepresentableError(Exception):
     """A wire format cannot represent one of the values."""
 
 
-@dataclass(frozen=True)
-class Lowered:
-    """A lowered schema and values. With `has_unions_as_fields`, unions are optional fields."""
-
-    schema: Schema
-    values: tuple[Value, ...]
-    has_unions_as_fields: bool
-
-
 def lower(
     schema: Schema, values: Sequence[Value], convention: Convention, has_unions: bool
-) -> Lowered:
-    """Return the schema and values for a library that follows `convention`."""
+) -> tuple[Schema, tuple[Value, ...], bool]:
+    """Return the lowered schema and values, and whether unions became optional fields."""
     lowering = _Lowering(schema, values, convention)
     _, convert = lowering.type(Ref(schema.root))
     records = lowering.records
@@ -66,12 +57,9 @@ def lower(
     lowered = Schema(schema.root, dict(schema.records) if is_unchanged else records)
     values = tuple(values if is_unchanged else map(convert, values))
     if has_unions or convention == "avro":  # In Avro, optional fields would change the bytes.
-        return Lowered(lowered, values, False)
-    flattened = {
-        name: tuple(map(_without_oneof, fields)) for name, fields in lowered.records.items()
-    }
-    has_unions_as_fields = flattened != lowered.records and convention not in SCHEMALESS_CONVENTIONS
-    return Lowered(Schema(schema.root, flattened), values, has_unions_as_fields)
+        return lowered, values, False
+    flattened = lowered.map_fields(lambda _, field: _without_oneof(field))
+    return flattened, values, flattened != lowered and convention not in SCHEMALESS_CONVENTIONS
 
 
 def _without_oneof(field: Field) -> Field:
@@ -102,8 +90,7 @@ class _Lowering:
         self._convention = convention
         self._is_avro = convention == "avro"
         self._cache: dict[Type, tuple[Type, Converter]] = {}
-        types = (field.type for fields in schema.records.values() for field in fields)
-        leaf_types = (leaf for type_ in types for leaf in leaves(type_))
+        leaf_types = (leaf for _, field in schema.fields() for leaf in leaves(field.type))
         names = (leaf.name for leaf in leaf_types if isinstance(leaf, Enum | Fixed))
         self._used_names = {*schema.records, *names}
 
@@ -139,7 +126,7 @@ class _Lowering:
             case Scalar(kind="any") if self._convention == "protobuf":
                 return self._protobuf_any()
             case Scalar(kind="null") if self._is_avro:
-                return self._add_record("Null", ()), lambda _: {}
+                return self._define("Null", ()), lambda _: {}
             case Scalar(kind="null"):
                 return Optional(_STRING), _identity
             case Scalar(kind="date" | "hex") if self._convention in ("json", "xml"):
@@ -156,7 +143,7 @@ class _Lowering:
                 return _BYTES, _identity
         return type_, _identity
 
-    def _add_record(self, hint: str, fields: tuple[Field, ...]) -> Ref:
+    def _define(self, hint: str, fields: tuple[Field, ...]) -> Ref:
         name = identifier(hint, self._used_names)
         self.records[name] = fields
         return Ref(name)
@@ -209,12 +196,10 @@ class _Lowering:
         ref = Ref(identifier("Choice", self._used_names))
         members: dict[int, tuple[Field, Converter]] = {}
 
-        def convert(union_value: UnionValue | None) -> Value:
-            return union_value and {
-                field.wire: convert_branch(union_value.value)
-                if index == union_value.branch
-                else None
-                for index, (field, convert_branch) in members.items()
+        def convert(case: UnionValue | None) -> Value:
+            return case and {
+                field.wire: converter(case.value) if index == case.branch else None
+                for index, (field, converter) in members.items()
             }
 
         lowered = self._cache[union] = Optional(ref) if NULL in union.branches else ref, convert
@@ -222,12 +207,10 @@ class _Lowering:
         field_class = Branch if self._is_avro else Alternative
         for index, branch in enumerate(union.branches):
             if branch != NULL:
-                type_, convert_branch = self._branch(branch, keys)
+                type_, converter = self._branch(branch, keys)
                 key = identifier(branch_name(type_), keys)
-                members[index] = (
-                    field_class(key, key, _optional(type_), index + 1, True, oneof="kind"),
-                    convert_branch,
-                )
+                field = field_class(key, key, _optional(type_), index + 1, True, oneof="kind")
+                members[index] = field, converter
         self.records[ref.name] = tuple(field for field, _ in members.values())
         return lowered
 
@@ -235,13 +218,10 @@ class _Lowering:
         type_, convert = self.type(branch)
         is_bare = isinstance(type_, Ref) or type_ in _AVRO_BRANCHES
         name = branch_name(type_)
-        if not self._is_avro or (
-            is_bare and keys.isdisjoint({name, _AMBIGUOUS_BRANCHES.get(name)})
-        ):
+        if not self._is_avro or (is_bare and keys.isdisjoint({name, _CONFUSABLE.get(name)})):
             return type_, convert
-        boxed = self._add_record(
-            f"{type_.kind.capitalize()}Branch", (Field("value", "value", type_, 1),)
-        )
+        fields = (Field("value", "value", type_, 1),)
+        boxed = self._define(f"{type_.kind.capitalize()}Branch", fields)
         return boxed, lambda value: {"value": convert(value)}
 
     def _avro_any(self) -> tuple[Type, Converter]:
@@ -258,11 +238,8 @@ class _Lowering:
         positions = {kind: position for position, kind in enumerate(branches, 1)}
 
         def convert(value: Value) -> Value:
-            return {
-                "value": convert_union(
-                    None if value is None else UnionValue(positions[type(value)], value)
-                )
-            }
+            case = None if value is None else UnionValue(positions[type(value)], value)
+            return {"value": convert_union(case)}
 
         self._cache[ANY] = ref, convert
         union, convert_union = self._union(Union((NULL, *branches.values())))
@@ -277,10 +254,8 @@ class _Lowering:
             "number_value": _DOUBLE,
             "string_value": _STRING,
             "bool_value": _BOOL,
-            "struct_value": self._add_record("Struct", (Field("fields", "fields", Map(ref), 1),)),
-            "list_value": self._add_record(
-                "ListValue", (Field("values", "values", Array(ref), 1),)
-            ),
+            "struct_value": self._define("Struct", (Field("fields", "fields", Map(ref), 1),)),
+            "list_value": self._define("ListValue", (Field("values", "values", Array(ref), 1),)),
         }
         self.records[ref.name] = tuple(
             Alternative(key, key, Optional(type_), number, True, oneof="kind")

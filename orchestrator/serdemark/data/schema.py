@@ -1,7 +1,7 @@
 """The type system of datasets. `lowering` converts these types to those that a worker supports."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from dataclasses import field as attribute
 from typing import ClassVar, Literal
@@ -201,7 +201,7 @@ def leaves(type_: Type) -> Iterator[Type]:
         yield innermost
 
 
-def _list_item_record(field: Field) -> str | None:
+def _item_record(field: Field) -> str | None:
     match field.type:
         case Array(item) | Optional(Array(item)):
             item = item.inner if isinstance(item, Optional) else item
@@ -215,6 +215,16 @@ class Schema:
 
     root: str
     records: Mapping[str, tuple[Field, ...]]
+
+    def fields(self) -> Iterator[tuple[str, Field]]:
+        """Yield every field, with the name of its record."""
+        return ((record, field) for record, fields in self.records.items() for field in fields)
+
+    def map_fields(self, change: Callable[[str, Field], Field]) -> "Schema":
+        """Return this schema with each field replaced by `change(record, field)`."""
+        records = self.records.items()
+        changed = {name: tuple(change(name, field) for field in fields) for name, fields in records}
+        return Schema(self.root, changed)
 
     def rooted_at(self, root: str) -> "Schema":
         """Return the part of this schema that is reachable from one of its records."""
@@ -232,12 +242,12 @@ class Schema:
                 reachable |= referenced
         return reachable
 
-    def _reaches_through_lists(self, field: Field, record: str) -> bool:
+    def _lists_reach(self, field: Field, record: str) -> bool:
         """Whether a field leads to a record through lists of records alone."""
         visited: set[str] = set()
         pending = [field]
         while pending:
-            if (item := _list_item_record(pending.pop())) is not None and item not in visited:
+            if (item := _item_record(pending.pop())) is not None and item not in visited:
                 visited.add(item)
                 pending += self.records[item]
         return record in visited
@@ -245,35 +255,29 @@ class Schema:
     def kinds(self) -> dict[str, str]:
         """Map each kind of type that this schema uses to the first field that uses it."""
         first_use: dict[str, str] = {}
-        for record, fields in self.records.items():
-            for field in fields:
-                for layer in layers(field.type):
-                    first_use.setdefault(layer.kind, f"{record}.{field.wire}")
-                    if isinstance(layer, NullLast):
-                        first_use.setdefault("union", f"{record}.{field.wire}")
-                if isinstance(field, Alternative):
+        for record, field in self.fields():
+            for layer in layers(field.type):
+                first_use.setdefault(layer.kind, f"{record}.{field.wire}")
+                if isinstance(layer, NullLast):
                     first_use.setdefault("union", f"{record}.{field.wire}")
+            if isinstance(field, Alternative):
+                first_use.setdefault("union", f"{record}.{field.wire}")
         return first_use
 
     def features(self) -> dict[str, str]:
         """Map each of the `FEATURES` that this schema uses to the first field that uses it."""
         first_use: dict[str, str] = {}
-        for record, fields in self.records.items():
-            for field in fields:
-                for feature in sorted(self.field_features(record, field)):
-                    first_use.setdefault(feature, f"{record}.{field.wire}")
+        for record, field in self.fields():
+            for feature in sorted(self.field_features(record, field)):
+                first_use.setdefault(feature, f"{record}.{field.wire}")
         return first_use
 
     def field_features(self, record: str, field: Field) -> set[str]:
         """Return the `FEATURES` that one field uses."""
         stack = list(layers(field.type))
         leaf = stack[-1]
-        collection_depths = [
-            depth for depth, layer in enumerate(stack) if isinstance(layer, Array | Map)
-        ]
-        optional_depths = [
-            depth for depth, layer in enumerate(stack) if isinstance(layer, Optional)
-        ]
+        collections = [depth for depth, layer in enumerate(stack) if isinstance(layer, Array | Map)]
+        optionals = [depth for depth, layer in enumerate(stack) if isinstance(layer, Optional)]
         is_table = (
             record == self.root
             and len(self.records[record]) == 1
@@ -287,14 +291,14 @@ class Schema:
             "micros": isinstance(leaf, Scalar) and leaf.unit == "us",
             "enum": isinstance(leaf, Enum),
             "map": any(isinstance(layer, Map) for layer in stack),
-            "optional": bool(optional_depths),
-            "optional-collection": any(depth + 1 in collection_depths for depth in optional_depths),
-            "optional-item": any(depth > 0 for depth in optional_depths),
-            "nested-collection": len(collection_depths) > 1,
-            "nested-map": any(isinstance(stack[depth], Map) for depth in collection_depths[1:]),
+            "optional": bool(optionals),
+            "optional-collection": any(depth + 1 in collections for depth in optionals),
+            "optional-item": any(depth > 0 for depth in optionals),
+            "nested-collection": len(collections) > 1,
+            "nested-map": any(isinstance(stack[depth], Map) for depth in collections[1:]),
             "recursion": isinstance(leaf, Ref) and record in self.reachable_from(leaf.name),
-            "list-cycle": _list_item_record(field) not in (None, record)
-            and self._reaches_through_lists(field, record),
+            "list-cycle": _item_record(field) not in (None, record)
+            and self._lists_reach(field, record),
             "wide-record": len(self.records[record]) >= 250,
             "odd-key": not IDENTIFIER.fullmatch(field.wire),
             "empty-key": not field.wire,
@@ -309,7 +313,7 @@ class Schema:
             "proto-key": field.wire == "__proto__",
             "inherited-key": field.omit_null and field.wire in JS_OBJECT_MEMBERS,
             "case-clash": folded_keys.count(field.wire.casefold()) > 1,
-            "not-table": (bool(collection_depths) or isinstance(leaf, Ref)) and not is_table,
+            "not-table": (bool(collections) or isinstance(leaf, Ref)) and not is_table,
         }
         if isinstance(leaf, Scalar) and leaf.kind in FEATURES:
             usage[leaf.kind] = True

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from serdemark.spec import DateOrder
 
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
+_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
     name[:length]: number
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for number, name in enumerate(_NAMES.split(), 1)
     for length in (3, 4, len(name))
 }
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"

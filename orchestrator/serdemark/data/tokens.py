@@ -94,9 +94,8 @@ def _decode(schema: Schema, type_: Type, tokens: Iterator[str]) -> Value:
         return UnexpectedValue(bytes.fromhex(token[1:]).decode(errors="replace"))
     match type_.inner if isinstance(type_, Optional) else type_:
         case Ref(name) if token == "r":
-            return {
-                field.wire: _decode(schema, field.type, tokens) for field in schema.records[name]
-            }
+            fields = schema.records[name]
+            return {field.wire: _decode(schema, field.type, tokens) for field in fields}
         case Array(inner):
             return [_decode(schema, inner, tokens) for _ in range(int(token))]
         case Map(inner):
@@ -114,15 +113,10 @@ def _decode(schema: Schema, type_: Type, tokens: Iterator[str]) -> Value:
         case Fixed() | Scalar(kind="bytes") if token.startswith("x"):
             return bytes.fromhex(token[1:])
         case Scalar(kind="float32" | "float64" as kind):
-            return struct.unpack(
-                _FLOAT_FORMATS[kind], bytes.fromhex(token.zfill(_hex_digits(kind)))
-            )[0]
+            digits = token.zfill(2 * struct.calcsize(_FLOAT_FORMATS[kind]))
+            return struct.unpack(_FLOAT_FORMATS[kind], bytes.fromhex(digits))[0]
         case Scalar(kind="bool") if token in ("0", "1"):
             return token == "1"
         case Scalar(kind="int32" | "uint32" | "int64" | "uint64" | "timestamp"):
             return int(token)
     raise ValueError(f"{token[:40]!r} is not a valid token for {type_}")
-
-
-def _hex_digits(kind: str) -> int:
-    return 2 * struct.calcsize(_FLOAT_FORMATS[kind])

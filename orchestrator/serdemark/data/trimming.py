@@ -3,22 +3,18 @@
 from collections.abc import Iterable
 
 from serdemark.data.dataset import Payload
-from serdemark.data.schema import Array, Map, Optional, Ref, Schema, Type
+from serdemark.data.schema import Array, Field, Map, Optional, Ref, Schema, Type
 from serdemark.data.values import Value
 
 
 def without(payload: Payload, features: Iterable[str]) -> Payload:
     original, excluded = payload.schema, set(features)
-    records = {
-        record: tuple(
-            field for field in fields if not original.field_features(record, field) & excluded
-        )
-        for record, fields in original.records.items()
-    }
-    schema = Schema(original.root, records).rooted_at(original.root)
-    return Payload(
-        schema, tuple(_trim(schema, Ref(schema.root), value) for value in payload.values)
-    )
+    records: dict[str, tuple[Field, ...]] = dict.fromkeys(original.records, ())
+    for record, field in original.fields():
+        if excluded.isdisjoint(original.field_features(record, field)):
+            records[record] += (field,)
+    schema, root = Schema(original.root, records).rooted_at(original.root), Ref(original.root)
+    return Payload(schema, tuple(_trim(schema, root, value) for value in payload.values))
 
 
 def _trim(schema: Schema, type_: Type, value: Value) -> Value:
@@ -26,10 +22,8 @@ def _trim(schema: Schema, type_: Type, value: Value) -> Value:
         case _ if value is None:
             return None
         case Ref(name):
-            return {
-                field.wire: _trim(schema, field.type, value[field.wire])
-                for field in schema.records[name]
-            }
+            fields = schema.records[name]
+            return {field.wire: _trim(schema, field.type, value[field.wire]) for field in fields}
         case Optional(inner):
             return _trim(schema, inner, value)
         case Array(inner):

@@ -136,10 +136,8 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
         case Optional(inner), _:
             return None if node is None else _convert(schema, inner, node, path)
         case Array(inner), list(items):
-            return [
-                _convert(schema, inner, item, f"{path}[{index}]")
-                for index, item in enumerate(items)
-            ]
+            indexed = enumerate(items)
+            return [_convert(schema, inner, item, f"{path}[{index}]") for index, item in indexed]
         case Map(inner), dict(entries):
             return {
                 _convert(schema, Scalar("string"), key, path): _convert(
@@ -149,10 +147,9 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
             }
         case Ref(name), dict(entries):
             fields = schema.records[name]
-            if unknown_keys := entries.keys() - {field.wire for field in fields}:
+            if unknown := entries.keys() - {field.wire for field in fields}:
                 raise UserError(
-                    f"{child(path, min(unknown_keys))} is not in record {name}. Add it to the "
-                    "schema."
+                    f"{child(path, min(unknown))} is not in record {name}. Add it to the schema."
                 )
             oneofs = [
                 field.oneof

@@ -31,7 +31,7 @@ _MAX_DEPTH = 100
 
 def examples(schema: Schema, enums: EnumNumbers) -> tuple[Value, ...]:
     """Return values that together set every field, symbol and branch, and one minimal value."""
-    types = [field.type for fields in schema.records.values() for field in fields]
+    types = [field.type for _, field in schema.fields()]
     leaf_types = (leaf for type_ in types for leaf in leaves(type_))
     choices = [len(leaf.symbols) for leaf in leaf_types if isinstance(leaf, Enum)]
     choices += [sum(1 for _ in leaves(type_)) + 1 for type_ in types]
@@ -49,49 +49,41 @@ class _Generator:
     def __init__(
         self, schema: Schema, enums: EnumNumbers, variant: int, *, is_sparse: bool = False
     ) -> None:
-        self._schema, self._enums, self._variant, self._is_sparse = (
-            schema,
-            enums,
-            variant,
-            is_sparse,
-        )
+        self._schema, self._enums = schema, enums
+        self._variant, self._is_sparse = variant, is_sparse
         self._numbers = count(1)
 
-    def value(
-        self, type_: Type, ancestors: tuple[str, ...], symbols: tuple[int, ...] = ()
-    ) -> Value:
+    def value(self, type_: Type, parents: tuple[str, ...], symbols: tuple[int, ...] = ()) -> Value:
         match type_:
-            case Optional() | Array() | Map() if self._is_sparse or _is_recursive(type_, ancestors):
+            case Optional() | Array() | Map() if self._is_sparse or _is_recursive(type_, parents):
                 return {"array": [], "map": {}}.get(type_.kind)
             case Optional(inner):
-                return self.value(inner, ancestors, symbols)
+                return self.value(inner, parents, symbols)
             case Array(inner):
-                return [self.value(inner, ancestors, symbols)]
+                return [self.value(inner, parents, symbols)]
             case Map(inner):
-                return {"1": self.value(inner, ancestors, symbols)}
+                return {"1": self.value(inner, parents, symbols)}
             case Union(branches):
-                finite = [branch for branch in branches if not _is_recursive(branch, ancestors)]
+                finite = [branch for branch in branches if not _is_recursive(branch, parents)]
                 branch = finite[self._variant % len(finite)] if finite else branches[0]
                 index = branches.index(branch)
-                return None if branch == NULL else UnionValue(index, self.value(branch, ancestors))
-            case Ref(name) if len(ancestors) > _MAX_DEPTH:
+                return None if branch == NULL else UnionValue(index, self.value(branch, parents))
+            case Ref(name) if len(parents) > _MAX_DEPTH:
                 raise UserError(f"{name} must hold itself, so it has no value. Make that optional.")
             case Ref(name):
                 fields = self._schema.records[name]
-                return {
-                    field.wire: self._member(name, field, (*ancestors, name)) for field in fields
-                }
+                return {field.wire: self._member(name, field, (*parents, name)) for field in fields}
             case Enum():
                 return type_.symbols[self._variant % len(type_.symbols)]
         return symbols[self._variant % len(symbols)] if symbols else self._scalar(type_)
 
-    def _member(self, record: str, field: Field, ancestors: tuple[str, ...]) -> Value:
+    def _member(self, record: str, field: Field, parents: tuple[str, ...]) -> Value:
         if isinstance(field, Alternative):
             fields = self._schema.records[record]
             group = [member for member in fields if getattr(member, "oneof", None) == field.oneof]
             if group[self._variant % len(group)] != field:
                 return None
-        return self.value(field.type, ancestors, tuple(self._enums.get((record, field.wire), ())))
+        return self.value(field.type, parents, tuple(self._enums.get((record, field.wire), ())))
 
     def _scalar(self, type_: Type) -> Value:
         """Return a distinct scalar. A number is too wide for the next narrower type."""
@@ -117,5 +109,5 @@ class _Generator:
         return by_kind.get(type_.kind, f"text {number}")
 
 
-def _is_recursive(type_: Type, ancestors: tuple[str, ...]) -> bool:
-    return any(isinstance(leaf, Ref) and leaf.name in ancestors for leaf in leaves(type_))
+def _is_recursive(type_: Type, parents: tuple[str, ...]) -> bool:
+    return any(isinstance(leaf, Ref) and leaf.name in parents for leaf in leaves(type_))

@@ -53,12 +53,9 @@ def changes(old: Schema, new: Schema, *, by_number: bool) -> Iterator[Change]:
         old_fields, new_fields = old.records[pair.old], new.records[pair.new]
         matched = counterparts(old_fields, new_fields, by_number=by_number)
         for field in old_fields:
-            descriptions = (
-                _differences(field, matched[field], by_number) if field in matched else ["removed"]
-            )
-            yield from (
-                Change(child(pair.path, field.wire), description) for description in descriptions
-            )
+            path, match = child(pair.path, field.wire), matched.get(field)
+            for description in _differences(field, match, by_number) if match else ["removed"]:
+                yield Change(path, description)
         for field in (field for field in new_fields if field not in matched.values()):
             description = "added, optional" if isinstance(field.type, Optional) else "added"
             yield Change(child(pair.path, field.wire), description)
@@ -67,8 +64,7 @@ def changes(old: Schema, new: Schema, *, by_number: bool) -> Iterator[Change]:
 def aligned(old: Schema, new: Schema, *, by_number: bool) -> Schema:
     """Return the new schema, renumbered compatibly for formats that it does not define.
 
-    A field keeps its position and number, an added field comes last, and a removed one leaves a
-    gap.
+    A field keeps its position and number, an added one comes last, and a removed one leaves a gap.
     """
     records = dict(new.records)
     for pair in _record_pairs(old, new, by_number):
@@ -76,12 +72,9 @@ def aligned(old: Schema, new: Schema, *, by_number: bool) -> Schema:
         matched = counterparts(old_fields, new_fields, by_number=by_number)
         added = (field for field in new_fields if field not in matched.values())
         first_free = max((field.number for field in old_fields), default=0) + 1
-        slots: list[tuple[Field | None, Field]] = [
-            (matched.get(field), field) for field in old_fields
-        ]
-        slots += [
-            (field, replace(field, number=number)) for number, field in enumerate(added, first_free)
-        ]
+        slots = [(matched.get(field), field) for field in old_fields]
+        for number, added_field in enumerate(added, first_free):
+            slots.append((added_field, replace(added_field, number=number)))
         fields, retired = [], []
         for field, previous in slots:
             if field is None:
@@ -103,12 +96,9 @@ def _record_pairs(old: Schema, new: Schema, by_number: bool) -> Iterator[_Record
             (*outer, before), (*_, after) = layers(old_field.type), layers(new_field.type)
             if isinstance(before, Ref) and isinstance(after, Ref) and after.name not in seen:
                 seen.add(after.name)
-                suffix = "".join(
-                    {"array": "[]", "map": "{}"}.get(layer.kind, "") for layer in outer
-                )
-                pending.append(
-                    _RecordPair(child(pair.path, old_field.wire) + suffix, before.name, after.name)
-                )
+                suffixes = ({"array": "[]", "map": "{}"}.get(layer.kind, "") for layer in outer)
+                path = child(pair.path, old_field.wire) + "".join(suffixes)
+                pending.append(_RecordPair(path, before.name, after.name))
 
 
 def _differences(old: Field, new: Field, by_number: bool) -> Iterator[str]:
@@ -132,10 +122,8 @@ def _kinds(type_: Type) -> list[str]:
 
 
 def _is_alias(first: Field, second: Field) -> bool:
-    pairs = ((first, second), (second, first))
-    return any(
-        field.name in json.loads(other.avro_options).get("aliases", []) for field, other in pairs
-    )
+    aliases = [json.loads(field.avro_options).get("aliases", []) for field in (first, second)]
+    return first.name in aliases[1] or second.name in aliases[0]
 
 
 def _placeholder(type_: Type) -> Type:

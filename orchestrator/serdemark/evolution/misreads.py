@@ -27,40 +27,36 @@ class Misreadings:
         """Return the first misreading of each field, among the values that a reader decoded."""
         roots = Ref(self._written.schema.root), Ref(self._read.schema.root)
         by_path: dict[str, Difference] = {}
-        for sent, received in zip(self._written.values, values, strict=True):
-            for difference in self._walk(roots[0], sent, roots[1], received, "", ({}, {})):
+        for sent, got in zip(self._written.values, values, strict=True):
+            for difference in self._walk(roots[0], sent, roots[1], got, "", ({}, {})):
                 by_path.setdefault(difference.path, difference)
         return list(by_path.values())
 
     def _walk(
-        self, source: Type, sent: Value, target: Type, received: Value, path: str, symbols: _Symbols
+        self, source: Type, sent: Value, target: Type, got: Value, path: str, symbols: _Symbols
     ) -> Iterator[Difference]:
         source, target = (
             type_.inner if isinstance(type_, Optional) else type_ for type_ in (source, target)
         )
-        match source, sent, target, received:
+        match source, sent, target, got:
             case Ref(written), dict(), Ref(read), dict():
-                yield from self._record(written, sent, read, received, path)
-            case Array(old), list(), Array(new), list() if len(sent) == len(received):
-                for pair in zip(sent, received, strict=True):
+                yield from self._record(written, sent, read, got, path)
+            case Array(old), list(), Array(new), list() if len(sent) == len(got):
+                for pair in zip(sent, got, strict=True):
                     yield from self._walk(old, pair[0], new, pair[1], f"{path}[]", symbols)
-            case Map(old), dict(), Map(new), dict() if sent.keys() == received.keys():
+            case Map(old), dict(), Map(new), dict() if sent.keys() == got.keys():
                 for key in sent:
-                    yield from self._walk(
-                        old, sent[key], new, received[key], f"{path}{{}}", symbols
-                    )
-            case _, int(), _, int() if all(symbols) and sent == received:
+                    yield from self._walk(old, sent[key], new, got[key], f"{path}{{}}", symbols)
+            case _, int(), _, int() if all(symbols) and sent == got:
                 if _is_different_symbol(sent, *symbols):
-                    yield Difference(
-                        path, path, symbols[0][sent], symbols[1].get(received, str(received))
-                    )
-            case _, None, _, _ if self._reader.is_proto and not received:
+                    yield Difference(path, path, symbols[0][sent], symbols[1].get(got, str(got)))
+            case _, None, _, _ if self._reader.is_proto and not got:
                 pass
-            case _ if not _is_equivalent(source, sent, target, received):
-                yield Difference(path, path, show(source, sent), show(target, received))
+            case _ if not _is_equivalent(source, sent, target, got):
+                yield Difference(path, path, show(source, sent), show(target, got))
 
     def _record(
-        self, written: str, sent: Value, read: str, received: Value, path: str
+        self, written: str, sent: Value, read: str, got: Value, path: str
     ) -> Iterator[Difference]:
         sources, targets = self._written.schema.records[written], self._read.schema.records[read]
         if (written, read) not in self._matched:
@@ -68,7 +64,7 @@ class Misreadings:
             self._matched[written, read] = counterparts(targets, sources, by_number=by_number)
         matched = self._matched[written, read]
         for target in targets:
-            value = received[target.wire]
+            value = got[target.wire]
             if source := matched.get(target):
                 symbols = self._symbols(written, source, read, target)
                 field_path = child(path, source.wire)
@@ -94,39 +90,36 @@ class Misreadings:
             dict(self._reader.enums.get((read, target.wire), {})),
         )
 
-    def _is_default(self, field: Field, received: Value) -> bool:
+    def _is_default(self, field: Field, got: Value) -> bool:
         """Whether a value is the reader's default for a field that the data lacks."""
         options = json.loads(field.avro_options)
         if "default" in options and self._format == "avro":
             return bool(
-                options["default"]
-                == (received.decode("latin-1") if isinstance(received, bytes) else received)
+                options["default"] == (got.decode("latin-1") if isinstance(got, bytes) else got)
             )
         if self._reader.is_proto:
-            return not received
-        return received is None and (isinstance(field.type, Optional) or field.type.kind == "any")
+            return not got
+        return got is None and (isinstance(field.type, Optional) or field.type.kind == "any")
 
 
 def _is_different_symbol(number: int, written: dict[int, str], read: dict[int, str]) -> bool:
     """Whether a number is read as another symbol, and not just a renamed or unknown one."""
-    written_symbol, read_symbol = written.get(number), read.get(number)
-    return written_symbol != read_symbol and (
-        written_symbol in read.values() or read_symbol in written.values()
-    )
+    old, new = written.get(number), read.get(number)
+    return old != new and (old in read.values() or new in written.values())
 
 
-def _is_equivalent(source: Type, sent: Value, target: Type, received: Value) -> bool:
-    match source, sent, target, received:
+def _is_equivalent(source: Type, sent: Value, target: Type, got: Value) -> bool:
+    match source, sent, target, got:
         case Scalar(kind="timestamp", unit=old), int(), Scalar(kind="timestamp", unit=new), int():
-            return bool(sent * TICK[old] == received * TICK[new])
+            return bool(sent * TICK[old] == got * TICK[new])
         case (_, bool(), _, _) | (_, _, _, bool()):
-            return sent is received
+            return sent is got
         case (_, int(), _, float()) | (_, float(), _, int()):
-            return bool(sent == received)
+            return bool(sent == got)
         case _, int() | float(), _, str():
-            return str(sent) == received
+            return str(sent) == got
         case _, str(), _, bytes():
-            return sent.encode() == received
+            return sent.encode() == got
         case _, bytes(), _, str():
-            return sent == received.encode(errors="surrogateescape")
-    return is_same(sent, received)
+            return sent == got.encode(errors="surrogateescape")
+    return is_same(sent, got)

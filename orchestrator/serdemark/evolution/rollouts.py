@@ -59,10 +59,8 @@ def try_rollouts(
         changed = [change.path for change in versions.changes(old, new, name)]
         forward = [_BuildPair(pair[-1], pair[0]) for pair in libraries.values()]
         backward = [_BuildPair(*reversed(pair)) for pair in forward]
-        directions = ((forward, new, old), (backward, old, new))
-        for direction, (members, writer, reader) in zip(
-            get_args(Direction), directions, strict=True
-        ):
+        cases = ((forward, new, old), (backward, old, new))
+        for direction, (members, writer, reader) in zip(get_args(Direction), cases, strict=True):
             misreadings = functools.cache(functools.partial(Misreadings, writer, reader, name))
             yield from _Matrix(members, misreadings, changed).rollouts(direction)
 

@@ -1,7 +1,6 @@
 """Read the two versions that `evolve` compares: two schemas, or two samples of data."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -39,9 +38,8 @@ def read(old: Path, new: Path, options: ImportOptions, log: Log) -> tuple[Versio
     if reader:
         before, after = (reader(path, options) for path in (old, new))
     else:
-        before, after = (
-            _from_sample(imported.dataset) for imported in import_files([old, new], options, log)
-        )
+        imports = import_files([old, new], options, log)
+        before, after = (_from_sample(imported.dataset) for imported in imports)
     shared = before.dataset.forms.keys() & after.dataset.forms.keys()
 
     def prepared(dataset: Dataset, earlier: Dataset, name: str, form: str = "") -> Dataset:
@@ -49,7 +47,7 @@ def read(old: Path, new: Path, options: ImportOptions, log: Log) -> tuple[Versio
         schema = dataset.schema
         if not is_user_schema:
             schema = matching.aligned(earlier.schema, schema, by_number=before.is_proto)
-            schema = _map_fields(schema, _with_null_default)
+            schema = schema.map_fields(_with_null_default)
         keys = shared & dataset.forms.keys()
         forms = {key: prepared(dataset.forms[key], earlier.forms[key], name, key) for key in keys}
         return replace(dataset, name=name, schema=schema, forms=forms, own_schema=None)
@@ -66,9 +64,8 @@ def changes(old: Version, new: Version, format_name: str) -> list[matching.Chang
     field_changes = list(matching.changes(before, after, by_number=old.is_proto))
     for record, key in sorted(old.enums.keys() & new.enums.keys()):
         if format_name == "protobuf" and old.enums[record, key] != new.enums[record, key]:
-            field_changes.append(
-                matching.Change(f"{record}.{key}", "given other symbols or numbers")
-            )
+            change = matching.Change(f"{record}.{key}", "given other symbols or numbers")
+            field_changes.append(change)
     return field_changes
 
 
@@ -84,17 +81,15 @@ def _from_sample(dataset: Dataset) -> Version:
 def _from_avsc(path: Path, options: ImportOptions) -> Version:
     _, parsed = read_avro_schema(path, options.root, [])
 
-    def with_options(record: str, dataset: Field) -> Field:
-        key, tables = (
-            (record, dataset.name),
-            {"default": parsed.defaults, "aliases": parsed.aliases},
-        )
+    def with_options(record: str, member: Field) -> Field:
+        key = record, member.name
+        tables = {"default": parsed.defaults, "aliases": parsed.aliases}
         avro_options = {name: table[key] for name, table in tables.items() if key in table}
-        return replace(dataset, avro_options=json.dumps(avro_options))
+        return replace(member, avro_options=json.dumps(avro_options))
 
     with about_file(path):
-        member = _dataset(_map_fields(parsed.schema, with_options), {})
-    return Version(replace(member, forms={_AVRO_FORM: member}))
+        dataset = _dataset(parsed.schema.map_fields(with_options), {})
+    return Version(replace(dataset, forms={_AVRO_FORM: dataset}))
 
 
 def _from_proto(path: Path, options: ImportOptions) -> Version:
@@ -108,7 +103,7 @@ def _from_proto(path: Path, options: ImportOptions) -> Version:
         root = compiler.compile_root(path, options.root, options.proto_path)
         on_wire, enums = wire_form.schema_of(root)
         in_json = json_form.apply_schema(root, [Document({}, "", 0)], False, []).schema
-        dataset = _dataset(_map_fields(in_json, as_omittable), {})
+        dataset = _dataset(in_json.map_fields(as_omittable), {})
         forms = {PROTOBUF_FORM: _dataset(on_wire, enums)}
     return Version(replace(dataset, forms=forms), is_proto=True, enums=enums)
 
@@ -121,11 +116,3 @@ def _dataset(schema: Schema, enums: EnumNumbers) -> Dataset:
 def _with_null_default(_: str, member: Field) -> Field:
     may_be_null = isinstance(member.type, Optional) and not isinstance(member.type, NullLast)
     return replace(member, avro_options='{"default": null}') if may_be_null else member
-
-
-def _map_fields(schema: Schema, change: Callable[[str, Field], Field]) -> Schema:
-    records = schema.records.items()
-    return Schema(
-        schema.root,
-        {name: tuple(change(name, member) for member in fields) for name, fields in records},
-    )

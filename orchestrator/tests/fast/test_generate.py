@@ -10,7 +10,7 @@ import pytest
 import harness
 from serdemark import paths
 from serdemark.builder import command, manifest
-from serdemark.builder.naming import TYPE_AFFIXES, Scope, xml_name
+from serdemark.builder.naming import FOR_TYPES, Scope, xml_name
 from serdemark.errors import UserError
 
 
@@ -40,7 +40,7 @@ def test_no_name_is_the_accessor_of_another():
 
 
 def test_no_name_is_one_that_a_compiler_derives_from_another():
-    fields, types = Scope([], "field"), Scope([], "type", TYPE_AFFIXES)
+    fields, types = Scope([], "field"), Scope([], "type", FOR_TYPES)
     names = [fields.claim(text).camel for text in ("tag", "tag_count", "ids_list", "ids")]
     assert names == ["tag", "tagCountField", "idsList", "idsField"]
     assert [types.claim(text).pascal for text in ("Log", "LogEntry")] == ["Log", "LogEntryType"]

@@ -4,7 +4,7 @@ from functools import cache
 
 from serdemark import paths
 from serdemark.builder.manifest import Library
-from serdemark.compat.conformance.rules import loaded_worker
+from serdemark.compat.conformance.rules import load_worker
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
 from serdemark.data.trimming import without
@@ -27,7 +27,7 @@ def _all_types() -> Payload:
 
 def check(launcher: Launcher, payload: Payload) -> str | None:
     """Return a note on what the library changed or rejected, if anything, as a run would."""
-    with loaded_worker(launcher, payload) as client:
+    with load_worker(launcher, payload) as client:
         try:
             verification.round_trip(client, payload)
         except verification.LossyError as error:

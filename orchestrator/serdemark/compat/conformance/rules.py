@@ -33,20 +33,16 @@ class BrokenRuleError(Exception):
     """A rule violation, with the request and reply and the source location that show it."""
 
     def __init__(
-        self,
-        rule: str,
-        observation: str,
-        exchange: Exchange | None = None,
-        place: str | None = None,
+        self, rule: str, message: str, exchange: Exchange | None = None, place: str | None = None
     ) -> None:
-        super().__init__(observation)
+        super().__init__(message)
         self.rule = rule
         self.exchange = exchange
         self.place = place
 
 
 @contextmanager
-def loaded_worker(
+def load_worker(
     launcher: Launcher, payload: Payload, gc: Gc = "included"
 ) -> Iterator[WorkerClient]:
     """Start and load a worker process. Any failure in it is raised as `BrokenRuleError`."""
@@ -74,7 +70,5 @@ def _adapter_fault(
     trace = error.trace if isinstance(error, LibraryError) else str(error)
     file_pattern = f"{re.escape(source)}|\\({re.escape(adapter.name)}"  # Java gives only the name.
     line = re.search(rf"(?:{file_pattern}):(?:line )?(\d+)", trace)
-    location = (
-        f"{adapter}:{line[1]}" if line else f"{adapter}, at a line that the error does not give"
-    )
-    return BrokenRuleError("adapter", str(error), exchange, location)
+    place = f"{adapter}:{line[1]}" if line else f"{adapter}, at a line that the error does not give"
+    return BrokenRuleError("adapter", str(error), exchange, place)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from serdemark.compat.conformance.rules import BrokenRuleError, loaded_worker
+from serdemark.compat.conformance.rules import BrokenRuleError, load_worker
 from serdemark.compat.conformance.values import tables
 from serdemark.data.dataset import Payload
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
@@ -18,7 +18,7 @@ _ROWS = 500
 _MIN_RATIO = 1.5
 _CONCLUSIVE_NS_PER_FIELD = 10
 """A call that takes this long per field is doing the work, even if long strings are slow too."""
-_CALLS_PER_REQUEST = 30
+_SAMPLES = 30
 _MAX_CALLS = 1_500
 _MIN_TOTAL_NS = 30_000_000
 """While a heap grows, its page faults can make a mere copy look like work."""
@@ -46,7 +46,7 @@ def faults(launcher: Launcher) -> Iterator[BrokenRuleError]:
 
 def _check_keys(launcher: Launcher) -> None:
     payload, _ = tables()
-    with loaded_worker(launcher, payload) as client:
+    with load_worker(launcher, payload) as client:
         outputs = verification.to_bytes(verification.encode(client, payload).data)
         try:
             output_checks.verify_keys(launcher.library.format, payload, outputs)
@@ -56,7 +56,7 @@ def _check_keys(launcher: Launcher) -> None:
 
 def _check_outputs_survive(launcher: Launcher) -> None:
     payload, _ = tables()
-    with loaded_worker(launcher, payload) as client:
+    with load_worker(launcher, payload) as client:
         # Grow any buffer first: a reallocation would hide its reuse.
         verification.encode(client, payload)
         reply = client.ask(Encoded, "encode", hold=1)
@@ -72,7 +72,7 @@ def _check_outputs_survive(launcher: Launcher) -> None:
 
 def _check_result_does_not_alias_input(launcher: Launcher) -> None:
     payload, _ = tables()
-    with loaded_worker(launcher, payload) as client:
+    with load_worker(launcher, payload) as client:
         data = verification.round_trip(client, payload)
         try:
             decoded = client.ask(Decoded, "decode", data=data, overwrite=1)
@@ -93,14 +93,14 @@ def _check_fields_cost_time(launcher: Launcher, operation: Operation) -> None:
     """
     many = _table(_ROWS, "ab")
     fields = sum(many.keys[0].values())
-    with loaded_worker(launcher, many) as client:
+    with load_worker(launcher, many) as client:
         # Without a collector, malloc must keep its pages, or long strings cause page faults.
         gc: Gc = "included" if client.ask(Hello, "hello").headroom_bytes else "excluded"
     for _ in range(_ATTEMPTS):
-        many_ns, size, exchange = _fastest_call(launcher, many, operation, gc)
+        many_ns, size, exchange = _best_time(launcher, many, operation, gc)
         if many_ns > _CONCLUSIVE_NS_PER_FIELD * fields:
             return
-        few_ns, _, _ = _fastest_call(
+        few_ns, _, _ = _best_time(
             launcher, _table(1, "a" * (size * _ROWS // fields)), operation, gc
         )
         if many_ns > _MIN_RATIO * few_ns:
@@ -112,17 +112,15 @@ def _check_fields_cost_time(launcher: Launcher, operation: Operation) -> None:
     raise BrokenRuleError("every-field", message, exchange)
 
 
-def _fastest_call(
+def _best_time(
     launcher: Launcher, payload: Payload, operation: Operation, gc: Gc
 ) -> tuple[int, int, Exchange | None]:
     """Return the fastest call's time, the output size, and the last timing request."""
-    with loaded_worker(launcher, payload, gc) as client:
+    with load_worker(launcher, payload, gc) as client:
         [output] = verification.to_bytes(verification.round_trip(client, payload))
         times: list[int] = []
         while sum(times) < _MIN_TOTAL_NS and len(times) < _MAX_CALLS:
-            times += client.ask(
-                Timed, "time", operation=operation, samples=_CALLS_PER_REQUEST, batch=1
-            ).ns
+            times += client.ask(Timed, "time", operation=operation, samples=_SAMPLES, batch=1).ns
         return min(times), len(output), client.last
 
 

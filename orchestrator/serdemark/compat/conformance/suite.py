@@ -59,10 +59,7 @@ def check(
 
 
 def _check_on_tables(launchers: Sequence[Launcher], log: Log) -> list[str]:
-    """Run the tests on flat tables, and return warnings.
-
-    A violation of the standard job is only a warning if the manifest has no `differs`.
-    """
+    """Test on flat tables and return warnings. Without `differs`, a caveat is only a warning."""
     warnings = []
     with cores.measuring(None, log) as core:
         for launcher in launchers:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from serdemark.builder import children
-from serdemark.compat.conformance.rules import BrokenRuleError, loaded_worker
+from serdemark.compat.conformance.rules import BrokenRuleError, load_worker
 from serdemark.compat.conformance.values import tables
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.runner import verification
@@ -29,15 +29,13 @@ class _Block(NamedTuple):
 
 def check(launcher: Launcher, cpu: int) -> None:
     payload, _ = tables()
-    eager_operations = (
-        ("serialize",) if "lazy" in (launcher.library.differs or ()) else ROUND_TRIP_OPERATIONS
-    )
-    with loaded_worker(launcher, payload) as client:
+    eager = ("serialize",) if "lazy" in (launcher.library.differs or ()) else ROUND_TRIP_OPERATIONS
+    with load_worker(launcher, payload) as client:
         data = verification.round_trip(client, payload)
         size = min(map(len, verification.to_bytes(data)))
         for operation in launcher.library.operations_through(launcher.api):
             block = _long_block(client, operation, len(payload.values))
-            if operation in eager_operations and block.ns / block.batch < size / _MAX_BYTES_PER_NS:
+            if operation in eager and block.ns / block.batch < size / _MAX_BYTES_PER_NS:
                 raise BrokenRuleError(
                     "real-work",
                     f"{operation} took {block.ns / block.batch:.2g} ns a call for {size:,} bytes, "

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from serdemark.compat.conformance.rules import BrokenRuleError, loaded_worker
+from serdemark.compat.conformance.rules import BrokenRuleError, load_worker
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
 from serdemark.runner import verification
@@ -24,7 +24,7 @@ def tables() -> tuple[Payload, Payload]:
 def check(launcher: Launcher) -> None:
     """Check that a process can read another's output, for values that it has never seen."""
     payload, other_payload = tables()
-    with loaded_worker(launcher, other_payload, "excluded") as client:
+    with load_worker(launcher, other_payload, "excluded") as client:
         client.ask(Reply, "hello", a_later_key="which a worker ignores")
         other_data = verification.encode(client, other_payload).data
         if len(set(other_data.split())) < len(other_payload.values):
@@ -32,7 +32,7 @@ def check(launcher: Launcher) -> None:
         verification.decode(client, other_payload, other_data)
         if not client.exits_at_end_of_input():
             raise BrokenRuleError("exit", "it was still running seconds after its stdin closed")
-    with loaded_worker(launcher, payload, "excluded") as client:
+    with load_worker(launcher, payload, "excluded") as client:
         data = verification.encode(client, payload).data
         if set(data.split()) & set(other_data.split()):
             raise BrokenRuleError("follows-input", "two processes gave one output for two values")

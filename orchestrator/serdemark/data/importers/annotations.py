@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from serdemark.data.avsc import branch_name
@@ -21,6 +20,8 @@ from serdemark.data.schema import (
     is_nullable,
 )
 
+_FieldId = tuple[str, str]
+
 
 def widen(schema: Schema, values: Iterable[Any]) -> Schema:
     """Return the schema with the annotations that the values require.
@@ -30,43 +31,36 @@ def widen(schema: Schema, values: Iterable[Any]) -> Schema:
     """
     absent_minus_null: Counter[tuple[str, str]] = Counter()
 
-    def narrow_fields(
-        type_: Type, node: Any, field_id: tuple[str, str]
-    ) -> Iterator[tuple[str, str]]:
+    def overflows(type_: Type, node: Any, field_id: _FieldId) -> Iterator[_FieldId]:
         match type_, node:
             case Optional(inner), _:
-                yield from narrow_fields(inner, node, field_id)
+                yield from overflows(inner, node, field_id)
             case (Array(inner), list()) | (Map(inner), dict()):
                 for item in node.values() if isinstance(node, dict) else node:
-                    yield from narrow_fields(inner, item, field_id)
+                    yield from overflows(inner, item, field_id)
             case Ref(name), dict():
                 for field in schema.records[name]:
                     if node.get(field.wire) is None:
                         absent_minus_null[name, field.wire] += -1 if field.wire in node else 1
-                    yield from narrow_fields(field.type, node.get(field.wire), (name, field.wire))
+                    yield from overflows(field.type, node.get(field.wire), (name, field.wire))
             case Union(branches), dict():
                 for branch in branches:
-                    yield from narrow_fields(branch, node.get(branch_name(branch)), field_id)
+                    yield from overflows(branch, node.get(branch_name(branch)), field_id)
             case Scalar(kind="int64"), int() if abs(node) > 2**53:
                 yield field_id
             case Scalar(kind="timestamp"), str() if _has_micros(node):
                 yield field_id
 
-    too_narrow = {
-        field_id
-        for value in values
-        for field_id in narrow_fields(Ref(schema.root), value, ("", ""))
-    }
+    too_narrow = set[_FieldId]()
+    for value in values:
+        too_narrow.update(overflows(Ref(schema.root), value, ("", "")))
 
     def widened(record: str, field: Field) -> Field:
         is_omitted = absent_minus_null[record, field.wire] > 0 and is_nullable(field.type)
         type_ = _wider(field.type) if (record, field.wire) in too_narrow else field.type
         return replace(field, type=type_, omit_null=field.omit_null or is_omitted)
 
-    records = {
-        name: tuple(map(partial(widened, name), fields)) for name, fields in schema.records.items()
-    }
-    return Schema(schema.root, records)
+    return schema.map_fields(widened)
 
 
 def _has_micros(text: str) -> bool:

@@ -23,9 +23,7 @@ def apply_schema(
     schema = widen(parsed.schema, (document.value for document in normalized))
     if _has_annotations(schema):
         return Typed(schema, normalized, wrapper)
-    root = next(
-        (full_name for full_name, name in parsed.names.items() if name == schema.root), None
-    )
+    root = next((name for name in parsed.names if parsed.names[name] == schema.root), None)
     read = container.message_reader(schema_json, root)
     return Typed(
         schema,
@@ -42,6 +40,5 @@ def _has_annotations(schema: Schema) -> bool:
         field.wire != field.name
         or isinstance(field, Alternative)
         or any(leaf.kind in ("uint32", "uint64", "any") for leaf in leaves(field.type))
-        for fields in schema.records.values()
-        for field in fields
+        for _, field in schema.fields()
     )

@@ -1,7 +1,7 @@
 """Infer the type of each table column, and parse its cells."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from serdemark.data import times
@@ -23,7 +23,7 @@ _SNIFFED_CELLS = 100
 _MAJORITY = 0.6
 
 
-def _number_pattern(mark: str, group: str) -> re.Pattern[str]:
+def _pattern(mark: str, group: str) -> re.Pattern[str]:
     """Match a number. A leading zero or plus sign indicates a code or phone number instead."""
     integer = rf"0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}{_GROUP_SEPARATORS}]\d{{3}})+"
     return re.compile(
@@ -31,16 +31,15 @@ def _number_pattern(mark: str, group: str) -> re.Pattern[str]:
     )
 
 
-_NUMBER_PATTERNS: dict[Decimal, re.Pattern[str]] = {
-    "point": _number_pattern(".", ","),
-    "comma": _number_pattern(",", "."),
+_NUMBERS: dict[Decimal, re.Pattern[str]] = {
+    "point": _pattern(".", ","),
+    "comma": _pattern(",", "."),
 }
 
 
 def is_number_or_date(cell: str) -> bool:
     text = cell.strip()
-    is_number = any(pattern.fullmatch(text) for pattern in _NUMBER_PATTERNS.values())
-    return is_number or bool(times.read(text))
+    return any(pattern.fullmatch(text) for pattern in _NUMBERS.values()) or bool(times.read(text))
 
 
 def parse_columns(
@@ -56,17 +55,16 @@ def parse_columns(
         for name, cells in columns.items()
         if name not in options.as_text
     }
-    marks = {
-        name: _valid_marks(texts, options.decimal) for name, texts in distinct.items() if texts
-    }
-    for name, candidates in marks.items():
-        if candidates and not options.decimal and (reason := _non_numeric_reason(distinct[name])):
+    non_empty = (name for name in distinct if distinct[name])
+    marks = {name: _valid_marks(distinct[name], options.decimal) for name in non_empty}
+    for name, valid in marks.items():
+        if valid and not options.decimal and (reason := _non_numeric_reason(distinct[name])):
             marks[name] = []
             notes.append(f"Column {name!r} stays text, since {reason}. --decimal makes it numbers.")
-    certain_marks = {candidates[0] for candidates in marks.values() if len(candidates) == 1}
+    known_marks = {valid[0] for valid in marks.values() if len(valid) == 1}
     if delimiter == ";" and not options.decimal:
         with_point = {name: columns[name] for name in marks if "point" in marks[name]}
-        _check_commas(with_point, lines, certain_marks)
+        _check_commas(with_point, lines, known_marks)
     values: dict[str, list[Any]] = {}
     for name, cells in columns.items():
         texts, parsed = distinct.get(name, set()), None
@@ -75,62 +73,50 @@ def parse_columns(
         elif marks.get(name):
             mark = marks[name][0]
             if len(marks[name]) > 1:
-                mark = _resolve_mark(name, cells, lines, certain_marks, delimiter)
+                mark = _resolve_mark(name, cells, lines, known_marks, delimiter)
             parsed = _parse_numbers(texts, mark)
         values[name] = [parsed.get(cell.strip()) if parsed else cell or None for cell in cells]
     return values
 
 
-def outlier_warnings(columns: Mapping[str, Sequence[Any]], lines: Sequence[int]) -> list[str]:
+def outlier_warnings(columns: Mapping[str, Sequence[Any]], lines: Sequence[int]) -> Iterator[str]:
     """Warn of each text column that would be numbers or dates but for a few cells."""
-    warnings = []
     for name, cells in columns.items():
-        texts = [
-            (line, cell) for line, cell in zip(lines, cells, strict=True) if isinstance(cell, str)
-        ]
-        is_parsable = [is_number_or_date(cell) for _, cell in texts[:_SNIFFED_CELLS]]
-        if sum(is_parsable) > _MAJORITY * len(is_parsable) and not any(
-            _ZERO_PADDED.match(cell) for _, cell in texts
-        ):
-            outlier = next(
-                ((line, cell) for line, cell in texts if not is_number_or_date(cell)), None
-            )
-            if outlier:
-                warnings.append(
-                    f"Warning: column {name!r} is text, since line {outlier[0]} holds "
-                    f"{outlier[1][:40]!r}."
-                )
-    return warnings
+        texts = {line: cell for line, cell in zip(lines, cells, strict=True) if type(cell) is str}
+        head = [is_number_or_date(cell) for cell in list(texts.values())[:_SNIFFED_CELLS]]
+        if sum(head) > _MAJORITY * len(head) and not any(map(_ZERO_PADDED.match, texts.values())):
+            for line, cell in texts.items():
+                if not is_number_or_date(cell):
+                    yield (
+                        f"Warning: column {name!r} is text, since line {line} holds {cell[:40]!r}."
+                    )
+                    break
 
 
 def _valid_marks(texts: set[str], explicit_mark: Decimal | None) -> list[Decimal]:
     """Return the decimal marks with which every text is a number."""
     return [
         mark
-        for mark, pattern in _NUMBER_PATTERNS.items()
+        for mark, pattern in _NUMBERS.items()
         if explicit_mark in (None, mark)
         and all(len(text) <= _MAX_NUMBER_LENGTH and pattern.fullmatch(text) for text in texts)
     ]
 
 
 def _resolve_mark(
-    name: str,
-    cells: Sequence[str],
-    lines: Sequence[int],
-    certain_marks: set[Decimal],
-    delimiter: str,
+    name: str, cells: Sequence[str], lines: Sequence[int], known_marks: set[Decimal], delimiter: str
 ) -> Decimal:
     """Resolve an ambiguous column, such as 1,234 or 1.234, by the other columns' mark."""
     row = next((row for row, cell in enumerate(cells) if "," in cell or "." in cell), None)
-    if len(certain_marks) == 1:
-        return next(iter(certain_marks))
-    if row is None or (delimiter == "," and not certain_marks and "," not in "".join(cells)):
+    if len(known_marks) == 1:
+        return next(iter(known_marks))
+    if row is None or (delimiter == "," and not known_marks and "," not in "".join(cells)):
         return "point"
     raise _ambiguous_mark_error(name, cells[row], lines[row])
 
 
 def _check_commas(
-    columns: Mapping[str, Sequence[str]], lines: Sequence[int], certain_marks: set[Decimal]
+    columns: Mapping[str, Sequence[str]], lines: Sequence[int], known_marks: set[Decimal]
 ) -> None:
     """Reject commas that could be decimal marks in a semicolon-delimited table.
 
@@ -144,7 +130,7 @@ def _check_commas(
         if "," in cell
     ]
     could_be_decimal = _valid_marks({cell.strip() for _, cell, _ in commas}, "comma")
-    if commas and "point" in certain_marks and could_be_decimal:
+    if commas and "point" in known_marks and could_be_decimal:
         raise _ambiguous_mark_error(*commas[0])
 
 
@@ -163,10 +149,8 @@ def _non_numeric_reason(texts: set[str]) -> str | None:
         return f"{min(texts)} may be a phone number"
     if code := min(filter(_EXPONENT_LIKE_CODE.fullmatch, texts), default=None):
         return f"{code} may be a code"
-    if versions := [
-        text for text in filter(_VERSION.fullmatch, texts) if text.rstrip("0") in texts
-    ]:
-        return f"{min(versions)} and {min(versions).rstrip('0')} would become one number"
+    if padded := [text for text in filter(_VERSION.fullmatch, texts) if text.rstrip("0") in texts]:
+        return f"{min(padded)} and {min(padded).rstrip('0')} would become one number"
     return None
 
 

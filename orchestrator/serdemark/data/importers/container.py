@@ -43,9 +43,8 @@ def read(data: bytes) -> tuple[Any, Iterator[Document]]:
 def message_reader(schema_json: Any, root: str | None) -> Callable[[bytes], Any]:
     """Return a function that decodes one message of type `root`, or of the whole schema."""
     # Named types are defined as the items of empty arrays, which take one byte each.
-    preamble = (
-        [{"type": "array", "items": node} for node in definitions(schema_json)] if root else []
-    )
+    named_types = definitions(schema_json) if root else []
+    preamble = [{"type": "array", "items": node} for node in named_types]
     types = enumerate([*preamble, root or schema_json])
     fields = [{"name": f"field{index}", "type": type_} for index, type_ in types]
     wrapper = {"type": "record", "name": "SerdemarkHolder", "fields": fields}

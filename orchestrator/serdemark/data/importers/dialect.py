@@ -68,13 +68,11 @@ def _lines(text: files.Text) -> Iterator[str]:
 def _bad_quote_error(text: files.Text, line: int, delimiter: str) -> UserError:
     separator = re.escape(delimiter)
     cell = rf' *"(?:[^"\r\n]|"")*+"|(?!")[^{separator}\r\n]*'
-    valid_prefix = re.match(
-        rf"(?:(?:{cell}){separator})*", next(islice(text.open(), line - 1, None))
-    )
+    row = next(islice(text.open(), line - 1, None))
+    valid = re.match(rf"(?:(?:{cell}){separator})*", row)
     return UserError(
-        f"line {line}, column {valid_prefix.end() + 1 if valid_prefix else 1}: this quoted cell "
-        "does not end at a "
-        'delimiter. Close it and write a quote inside it as "", or check --delimiter.'
+        f"line {line}, column {valid.end() + 1 if valid else 1}: this quoted cell does not end at "
+        'a delimiter. Close it and write a quote inside it as "", or check --delimiter.'
     )
 
 

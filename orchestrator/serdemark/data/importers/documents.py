@@ -21,6 +21,9 @@ class Document(NamedTuple):
     location: str
     size: int
 
+    def locate(self, message: str) -> str:
+        return f"{self.location}: {message}" if self.location else message
+
     def map(self, convert: Callable[..., Any], *args: Any) -> "Document":
         return self._replace(value=convert(self.value, *args))
 
@@ -39,9 +42,7 @@ def too_large_error() -> UserError:
 def read(text: str) -> Iterator[Document]:
     """Yield each value in a text, which may be one document or JSON Lines."""
     decoder = json.JSONDecoder(
-        object_pairs_hook=_reject_duplicate_keys,
-        parse_float=parse_double,
-        parse_constant=_reject_constant,
+        object_pairs_hook=_unique_keys, parse_float=parse_double, parse_constant=_reject_constant
     )
     start, line, previous_start = _skip_whitespace(text, 0), 1, 0
     while start < len(text):
@@ -79,7 +80,7 @@ def _parse_value(decoder: json.JSONDecoder, text: str, start: int, line: int) ->
     return value, end
 
 
-def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     entries = dict(pairs)
     if len(entries) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -87,7 +88,5 @@ def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
-def _reject_constant(constant: str) -> NoReturn:
-    raise UserError(
-        f"{constant} is not JSON, and most libraries refuse it. Write null in its place."
-    )
+def _reject_constant(name: str) -> NoReturn:
+    raise UserError(f"{name} is not JSON, and most libraries refuse it. Write null in its place.")

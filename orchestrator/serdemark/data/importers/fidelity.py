@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from serdemark.data.dataset import Dataset
+from serdemark.data.differences import truncate
 from serdemark.data.importers.notes import format_paths
 from serdemark.data.json_mapping import Mismatch, mismatches, to_json
 from serdemark.data.schema import Ref
 from serdemark.data.values import HighPrecisionFloat
 
 _MAX_EXAMPLES = 8
-_MAX_QUOTE_LENGTH = 50
 _NULL_DROPPED = "Both null and absent, which one typed field cannot tell apart; null is left out"
 _NULL_ADDED = "Both null and absent, which one typed field cannot tell apart; null is written"
 _UNQUOTED = "Numbers in quotes, which JSON libraries write without the quotes"
@@ -32,28 +32,23 @@ def changes(dataset: Dataset, documents: Sequence[Any], wrapper: str | None) -> 
     yield from (f"{note}: {format_paths(list(paths))}." for note, paths in paths_by_note.items())
     yield from list(examples.values())[:_MAX_EXAMPLES]
     if remaining := list(examples)[_MAX_EXAMPLES:]:
-        yield (
-            f"JSON libraries also write these differently from the file: {format_paths(remaining)}."
-        )
+        yield (f"JSON libraries also change these values: {format_paths(remaining)}.")
 
 
 def _shared_note(mismatch: Mismatch) -> str | None:
-    if mismatch.cause == "extra key" and mismatch.actual is None:
+    _, cause, expected, actual = mismatch
+    if cause == "extra key" and actual is None:
         return _NULL_DROPPED
-    if mismatch.cause == "missing key" and mismatch.expected is None:
+    if cause == "missing key" and expected is None:
         return _NULL_ADDED
-    is_unquoted = isinstance(mismatch.actual, str) and mismatch.actual == json.dumps(
-        mismatch.expected
+    return (
+        _UNQUOTED if isinstance(expected, int | float) and actual == json.dumps(expected) else None
     )
-    return _UNQUOTED if is_unquoted and isinstance(mismatch.expected, int | float) else None
 
 
 def _example(mismatch: Mismatch) -> str:
-    path, written, original = (
-        format_paths([mismatch.path]),
-        _quote(mismatch.expected),
-        _quote(mismatch.actual),
-    )
+    path = format_paths([mismatch.path])
+    written, original = _quote(mismatch.expected), _quote(mismatch.actual)
     if mismatch.cause == "extra key":
         return f"JSON libraries do not write {path}, which is {original} in the file."
     if mismatch.cause == "missing key":
@@ -67,9 +62,5 @@ def _example(mismatch: Mismatch) -> str:
 
 
 def _quote(value: Any) -> str:
-    text = (
-        value.text
-        if isinstance(value, HighPrecisionFloat)
-        else json.dumps(value, ensure_ascii=False)
-    )
-    return text if len(text) <= _MAX_QUOTE_LENGTH else text[: _MAX_QUOTE_LENGTH - 1] + "…"
+    is_precise = isinstance(value, HighPrecisionFloat)
+    return truncate(value.text if is_precise else json.dumps(value, ensure_ascii=False))

@@ -86,9 +86,7 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> Text:
             "its encoding with --encoding."
         ) from error
     except (LookupError, ValueError) as error:
-        raise UserError(
-            f"{codec} is not an encoding. Give --encoding one such as cp1251."
-        ) from error
+        raise UserError(f"{codec} is not an encoding. Give a name such as cp1251.") from error
 
 
 def _open(data: bytes, encoding: str) -> TextIO:

@@ -24,9 +24,7 @@ def find(head: Sequence[Row]) -> Row:
     rows = head[len(comments) :] or head
     max_filled = max(map(_filled_cells, rows))
     min_filled = max_filled if max_filled <= 2 else max(max_filled // 2 + 1, max_filled - 2)
-    index = next(
-        index for index, row in enumerate(head) if row in rows and _filled_cells(row) >= min_filled
-    )
+    index = head.index(next(row for row in rows if _filled_cells(row) >= min_filled))
     header, below = head[index], head[index + 1 :]
     is_clearly_header = not _has_data([header]) and _has_data(below)
     if index and not is_clearly_header and _could_be_header(above := head[index - 1], header):
@@ -47,13 +45,12 @@ def find(head: Sequence[Row]) -> Row:
 
 def column_names(header: Row, body: Sequence[Row]) -> dict[int, str]:
     """Map each column's index to its name, skipping columns with no name and no values."""
-    titles = header.cells or [""] * max(len(row.cells) for row in body)
+    width = max(len(row.cells) for row in body)
+    titles = header.cells or [f"column{index + 1}" for index in range(width)]
     names = {
         index: name.strip() or f"column{index + 1}"
         for index, name in enumerate(titles)
-        if name.strip()
-        or not header.cells
-        or any("".join(row.cells[index : index + 1]).strip() for row in body)
+        if name.strip() or any("".join(row.cells[index : index + 1]).strip() for row in body)
     }
     if len(names) > MAX_RECORD_FIELDS:
         raise UserError(f"it has over {MAX_RECORD_FIELDS:,} columns, the limit. Remove some.")
@@ -72,8 +69,5 @@ def _has_data(rows: Sequence[Row]) -> bool:
 
 
 def _could_be_header(above: Row, row: Row) -> bool:
-    """Whether the row above could name this row's columns.
-
-    NumPy writes its header as a comment, and pandas leaves its index column unnamed.
-    """
+    """Whether `above` could name the columns. The first may be blank, like pandas' index."""
     return len(above.cells) == len(row.cells) and all(map(str.strip, above.cells[1:]))

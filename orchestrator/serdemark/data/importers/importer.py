@@ -59,11 +59,7 @@ def import_file(path: Path, options: ImportOptions) -> Imported:
     require_utf8(uncompressed_name(path))
     notes: list[str] = []
     with about_file(path):
-        contents = (
-            _read_with_proto(path, options, notes)
-            if _has_proto(options)
-            else _read(path, options, notes)
-        )
+        contents = (_read_proto if _has_proto(options) else _read)(path, options, notes)
         dataset = _build_dataset(path, contents)
     if contents.json:
         notes += fidelity.changes(
@@ -92,7 +88,7 @@ def _has_proto(options: ImportOptions) -> bool:
 def _read(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
     source = open_source(path, options, notes)
     if options.schema or source.avro_schema is not None:
-        return _read_with_avro_schema(source, options, notes)
+        return _read_avro(source, options, notes)
     if table := source.table:
         typed, rows = untyped.infer_table(source, options, notes), quantity(table.total, "row")
         if len(table.rows) < table.total:
@@ -103,28 +99,27 @@ def _read(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
             )
         return _Contents(typed, f"A table of {rows}", is_messages=False)
     typed, sample = untyped.infer_json(source, options, notes)
-    return _sampled_contents(typed, sample, source.kind == "messages", notes)
+    return _contents(typed, sample, source.kind == "messages", notes)
 
 
-def _read_with_avro_schema(source: Source, options: ImportOptions, notes: list[str]) -> _Contents:
+def _read_avro(source: Source, options: ImportOptions, notes: list[str]) -> _Contents:
     schema_json = source.avro_schema
     if options.schema:
         _require_json(source)
         schema_json, parsed = read_avro_schema(options.schema, options.root, notes)
     else:  # In a container file, a list of records at the top is a union.
-        parsed = avsc.parse_user_schema(
-            {"type": schema_json} if isinstance(schema_json, list) else schema_json
-        )
+        node = {"type": schema_json} if isinstance(schema_json, list) else schema_json
+        parsed = avsc.parse_user_schema(node)
     source = source if parsed.is_wrapped else _split_top_level_array(source)
     sample = _sample(source.documents, options)
     typed = avro.apply_schema(schema_json, parsed, sample.items, options.date_order)
     if parsed.is_wrapped:
         notes.append(f"Formats other than Avro get a record around it: {avsc.WRAPPER}.")
-    contents = _sampled_contents(typed, sample, source.kind == "messages", notes)
+    contents = _contents(typed, sample, source.kind == "messages", notes)
     return contents if options.schema else contents._replace(json=None)
 
 
-def _read_with_proto(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
+def _read_proto(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
     from serdemark.data.importers import protobuf  # Slow to import.
     from serdemark.data.importers.protobuf import compiler, messages
 
@@ -135,9 +130,8 @@ def _read_with_proto(path: Path, options: ImportOptions, notes: list[str]) -> _C
     if messages.is_binary(path):
         binary = _sample(messages.read_binary(root, path, notes), options)
         parsed = binary.items
-        sample = binary._replace(
-            items=[messages.to_json(root, message, has_hex_bytes) for message in parsed]
-        )
+        in_json = [messages.to_json(root, message, has_hex_bytes) for message in parsed]
+        sample = binary._replace(items=in_json)
         is_messages = sample.total > 1 or path.is_dir()
     else:
         source = _split_top_level_array(_require_json(open_source(path, options, notes)))
@@ -145,7 +139,7 @@ def _read_with_proto(path: Path, options: ImportOptions, notes: list[str]) -> _C
         parsed = [messages.from_json(root, document, has_hex_bytes) for document in sample.items]
         is_messages = source.kind == "messages"
     typed = protobuf.apply_schema(root, parsed, sample.items, has_hex_bytes, notes)
-    return _sampled_contents(typed, sample, is_messages, notes)
+    return _contents(typed, sample, is_messages, notes)
 
 
 def _require_json(source: Source) -> Source:
@@ -176,7 +170,7 @@ def _sample(messages: Iterable[Document], options: ImportOptions) -> Sample[Docu
     return sample
 
 
-def _sampled_contents(
+def _contents(
     typed: Typed, sample: Sample[Document], is_messages: bool, notes: list[str]
 ) -> _Contents:
     description = quantity(sample.total, "message") if is_messages else "One document"
@@ -234,9 +228,7 @@ def _validate(schema: Schema, document: Document) -> Value:
     try:
         return from_json(schema, document.value)
     except UserError as error:
-        raise UserError(
-            f"{document.location}: {error}" if document.location else str(error)
-        ) from error
+        raise UserError(document.locate(str(error))) from error
 
 
 def _main_list(schema: Schema, value: Value, name: str | None) -> Field | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from serdemark.data.avsc import WRAPPER, identifier
+from serdemark.data.differences import truncate
 from serdemark.data.importers.limits import MAX_RECORD_FIELDS
 from serdemark.data.importers.shapes import Example, ObjectStats, ValueStats, Variant, member_path
 from serdemark.data.schema import (
@@ -28,7 +29,6 @@ from serdemark.spec import DateOrder, ImportOptions
 
 _STRING = Scalar("string")
 _MAX_SAFE_INTEGER = 2**53
-_MAX_QUOTE_LENGTH = 50
 
 
 @dataclass(frozen=True)
@@ -48,16 +48,16 @@ class Inferred:
 
 
 def infer(
-    root_stats: ValueStats, options: ImportOptions, name: str, *, is_table: bool = False
+    stats: ValueStats, options: ImportOptions, name: str, *, is_table: bool = False
 ) -> Inferred:
-    """Return the narrowest schema for all the values that `root_stats` has observed."""
+    """Return the narrowest schema for all the values that `stats` has observed."""
     resolver = _Resolver(options, parses_all_dates=is_table or options.date_order is not None)
-    has_fields = root_stats.objects is not None and bool(root_stats.objects.fields)
-    is_record = has_fields and not root_stats.null_count and not root_stats.is_mixed
+    has_fields = stats.objects is not None and bool(stats.objects.fields)
+    is_record = has_fields and not stats.null_count and not stats.is_mixed
     if is_record and "" in options.as_text:
         raise UserError("--as-text got an empty path. Write a path as in `orders[].code`.")
     root = name if is_record else resolver.new_name(name)
-    type_ = resolver.type(root_stats, "", root if is_record else WRAPPER)
+    type_ = resolver.type(stats, "", root if is_record else WRAPPER)
     if not is_record:
         resolver.records[root] = (Field(WRAPPER, WRAPPER, type_, 1),)
     order = options.date_order or resolver.date_order()
@@ -68,7 +68,7 @@ def infer(
 
 
 def _unmatched_path_errors(options: ImportOptions, findings: dict[str, list[str]]) -> Iterator[str]:
-    for flag, paths, finding_names, description in (
+    for flag, paths, finding_names, noun in (
         ("--as-text", options.as_text, ["text"], "nothing"),
         ("--as-time", options.as_time, ["timestamp", "utc"], "no field of dates or times"),
         ("--as-map", options.as_map, ["map", "free-form"], "no object"),
@@ -81,10 +81,7 @@ def _unmatched_path_errors(options: ImportOptions, findings: dict[str, list[str]
     ):
         matched = {path for name in finding_names for path in findings.get(name, [])}
         for path in (path for path in paths if path not in matched):
-            yield (
-                f"{flag} {path or '.'} names {description} in it. Write a path as in "
-                "`orders[].code`."
-            )
+            yield f"{flag} {path or '.'} names {noun} in it. Write a path as in `orders[].code`."
 
 
 class _Resolver:
@@ -142,10 +139,7 @@ class _Resolver:
         return _STRING
 
     def _time_type(self, stats: ValueStats, path: str) -> Scalar:
-        """Infer a timestamp or a string.
-
-        Timestamps are written as RFC 3339 in UTC, so in JSON any other format stays a string.
-        """
+        """Infer a timestamp, or a string if writing it as RFC 3339 would change the JSON."""
         if not (stats.all_utc or self._parses_all_dates or path in self._options.as_time):
             self.findings["date"].append(path)
             return _STRING
@@ -159,16 +153,15 @@ class _Resolver:
 
     def _number_type(self, stats: ValueStats, path: str) -> Scalar:
         """Infer the narrowest integer type, or else a double. `fidelity` reports lost digits."""
-        magnitude = max(-stats.min_integer, stats.max_integer)
+        low, high = stats.min_integer, stats.max_integer
+        magnitude = max(-low, high)
         is_big = magnitude > _MAX_SAFE_INTEGER
         if "float" not in stats.examples:
-            if stats.min_integer >= -(2**31) and stats.max_integer < 2**31:
+            if low >= -(2**31) and high < 2**31:
                 return Scalar("int32")
-            if stats.min_integer >= -(2**63) and stats.max_integer < (
-                2**63 if stats.min_integer < 0 else 2**64
-            ):
+            if low >= -(2**63) and high < (2**63 if low < 0 else 2**64):
                 self.findings["big"] += [path] if is_big else []
-                return Scalar("int64" if stats.max_integer < 2**63 else "uint64", big=is_big)
+                return Scalar("int64" if high < 2**63 else "uint64", big=is_big)
         if magnitude > sys.float_info.max:
             self.errors.append(
                 f"{path or 'the top level'} has a number too large for a double. Give "
@@ -190,9 +183,7 @@ class _Resolver:
             self._in_progress.add(objects)
             fields = self._fields(objects, path)
             self._in_progress.remove(objects)
-            duplicate = next(
-                (record for record in self.records if self.records[record] == fields), None
-            )
+            duplicate = next((key for key in self.records if self.records[key] == fields), None)
             if duplicate and not self.findings["recursion"]:
                 self._names[objects] = duplicate
             else:
@@ -235,6 +226,5 @@ def _as_text_advice(path: str) -> str:
 
 def _format_example(example: Example) -> str:
     value, location = example
-    text = json.dumps(value, ensure_ascii=False)
-    quoted = text if len(text) <= _MAX_QUOTE_LENGTH else text[: _MAX_QUOTE_LENGTH - 1] + "…"
+    quoted = truncate(json.dumps(value, ensure_ascii=False))
     return f"{quoted} ({location})" if location else quoted

@@ -8,7 +8,7 @@ from typing import Any
 from serdemark.data.schema import Optional, Schema, layers
 from serdemark.text import quantity
 
-_FINDING_LABELS = {
+_LABELS = {
     "timestamp": "Timestamps",
     "utc": "Timestamps with no zone, taken as UTC",
     "date": "Dates that stay strings, as JSON has them; --as-time PATH makes one a timestamp",
@@ -27,11 +27,9 @@ _MAX_NAME_LENGTH = 40
 
 
 def schema_summary(schema: Schema) -> str:
-    fields = [field for members in schema.records.values() for field in members]
-    leaves = [list(layers(field.type))[-1] for field in fields]
-    kinds = Counter(
-        _AVRO_NAMES.get(leaf.kind, leaf.kind) for leaf in leaves if leaf.kind != "record"
-    )
+    fields = [field for _, field in schema.fields()]
+    leaf_kinds = (list(layers(field.type))[-1].kind for field in fields)
+    kinds = Counter(_AVRO_NAMES.get(kind, kind) for kind in leaf_kinds if kind != "record")
     breakdown = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
     optional_count = sum(isinstance(field.type, Optional) for field in fields)
     records = quantity(len(schema.records), "record type")
@@ -39,11 +37,7 @@ def schema_summary(schema: Schema) -> str:
 
 
 def finding_notes(paths: Mapping[str, Sequence[str]]) -> list[str]:
-    return [
-        f"{label}: {format_paths(paths[key])}."
-        for key, label in _FINDING_LABELS.items()
-        if key in paths
-    ]
+    return [f"{_LABELS[key]}: {format_paths(paths[key])}." for key in _LABELS if key in paths]
 
 
 def header_note(line: int, cells: Sequence[str], names: Mapping[int, str]) -> str:

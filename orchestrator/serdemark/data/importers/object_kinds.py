@@ -1,15 +1,10 @@
 """Classify objects as maps, free-form objects, or recursive instances of an ancestor."""
 
 import re
+from collections.abc import Iterable
 
-from serdemark.data.importers.shapes import (
-    ObjectStats,
-    ValueStats,
-    Variant,
-    are_compatible,
-    are_objects_compatible,
-    member_path,
-)
+from serdemark.data.importers import shapes
+from serdemark.data.importers.shapes import ObjectStats, ValueStats, Variant, member_path
 from serdemark.spec import ImportOptions
 
 _DATA_KEY = re.compile(
@@ -18,7 +13,7 @@ _DATA_KEY = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MIN_MAP_KEYS = 20
-_MAX_MAP_KEY_PRESENCE = 0.2
+_MAX_PRESENCE = 0.2
 _MIN_SHARED_KEYS = 0.5
 
 
@@ -74,38 +69,31 @@ def _is_free_form(objects: ObjectStats) -> bool:
 
 
 def _is_map(objects: ObjectStats) -> bool:
-    """Whether the values are compatible and the keys look like data.
-
-    That is so if the keys are ids, or are many and either rare or all of one record type.
-    """
+    """Whether the values can merge, and the keys are ids, or many and rare or all records."""
     keys, field_stats = objects.fields.keys(), objects.fields.values()
     if not all(map(_DATA_KEY.fullmatch, keys)):
         if len(keys) < _MIN_MAP_KEYS:
             return False
         presence = sum(stats.count for stats in field_stats) / len(keys) / objects.count
-        if presence > _MAX_MAP_KEY_PRESENCE and not _are_same_record(
-            [stats.objects for stats in field_stats]
-        ):
+        if presence > _MAX_PRESENCE and not _are_same_record(field_stats):
             return False
-    return are_compatible(field_stats)
+    return shapes.can_merge(field_stats)
 
 
-def _are_same_record(values: list[ObjectStats | None]) -> bool:
-    first = values[0]
-    return first is not None and all(
-        objects and _have_similar_keys(first, objects) for objects in values
-    )
+def _are_same_record(values: Iterable[ValueStats]) -> bool:
+    first, *others = (stats.objects for stats in values)
+    return first is not None and all(other and _are_similar(first, other) for other in others)
 
 
 def _is_recursive(objects: ObjectStats, ancestor: ObjectStats, link_key: str) -> bool:
     """Whether objects have the key that led to them, and most of the ancestor's other keys."""
     return (
         link_key in objects.fields
-        and _have_similar_keys(objects, ancestor)
-        and are_objects_compatible([objects, ancestor])
+        and _are_similar(objects, ancestor)
+        and shapes.can_merge_objects([objects, ancestor])
     )
 
 
-def _have_similar_keys(first: ObjectStats, second: ObjectStats) -> bool:
+def _are_similar(first: ObjectStats, second: ObjectStats) -> bool:
     shared = first.fields.keys() & second.fields.keys()
     return len(shared) >= _MIN_SHARED_KEYS * len(first.fields.keys() | second.fields.keys())

@@ -119,10 +119,8 @@ class ValueStats:
         self.null_count += other.null_count
         self.examples = other.examples | self.examples
         self.date_orders = other.date_orders | self.date_orders
-        self.min_integer, self.max_integer = (
-            min(self.min_integer, other.min_integer),
-            max(self.max_integer, other.max_integer),
-        )
+        self.min_integer = min(self.min_integer, other.min_integer)
+        self.max_integer = max(self.max_integer, other.max_integer)
         self.all_times &= other.all_times
         self.has_micros |= other.has_micros
         self.lacks_zone |= other.lacks_zone
@@ -178,7 +176,7 @@ class ObjectStats:
             target.merge(stats)
 
 
-def are_compatible(all_stats: Iterable[ValueStats], depth: int = 0) -> bool:
+def can_merge(all_stats: Iterable[ValueStats], depth: int = 0) -> bool:
     """Whether one type could represent the values at all of these paths."""
     distinct = list(dict.fromkeys(all_stats))
     if len(distinct) < 2 or depth > MAX_DEPTH:
@@ -187,18 +185,14 @@ def are_compatible(all_stats: Iterable[ValueStats], depth: int = 0) -> bool:
         return False
     items = [stats.items for stats in distinct if stats.items]
     objects = [stats.objects for stats in distinct if stats.objects]
-    return are_compatible(items, depth + 1) and are_objects_compatible(objects, depth + 1)
+    return can_merge(items, depth + 1) and can_merge_objects(objects, depth + 1)
 
 
-def are_objects_compatible(objects: Iterable[ObjectStats], depth: int = 0) -> bool:
+def can_merge_objects(objects: Iterable[ObjectStats], depth: int = 0) -> bool:
     by_key: dict[str | None, list[ValueStats]] = {}
-    for object_stats in dict.fromkeys(objects):
-        for key, stats in (
-            [(None, object_stats.entries)] if object_stats.entries else object_stats.fields.items()
-        ):
+    for shape in dict.fromkeys(objects):
+        for key, stats in [(None, shape.entries)] if shape.entries else shape.fields.items():
             by_key.setdefault(key, []).append(stats)
     if None in by_key:
-        return are_compatible(
-            (stats for key_stats in by_key.values() for stats in key_stats), depth
-        )
-    return all(are_compatible(key_stats, depth) for key_stats in by_key.values())
+        return can_merge((stats for key_stats in by_key.values() for stats in key_stats), depth)
+    return all(can_merge(key_stats, depth) for key_stats in by_key.values())

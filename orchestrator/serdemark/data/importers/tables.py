@@ -29,9 +29,7 @@ def read(text: files.Text, options: ImportOptions, notes: list[str]) -> Table:
     """Return an object for each sampled row, with its cells parsed by column."""
     delimiter, rows = dialect.split(text, options)
     heading, data_rows = _split_header(rows, options.header_row)
-    valid_rows = (
-        _validate_rows(data_rows, heading, delimiter, notes) if heading.cells else data_rows
-    )
+    valid_rows = _validate(data_rows, heading, delimiter, notes) if heading.cells else data_rows
     if options.sample or text.length > MAX_PAYLOAD_BYTES:
         body, total, _ = sampling.sample(valid_rows, options.sample)
     else:
@@ -42,7 +40,7 @@ def read(text: files.Text, options: ImportOptions, notes: list[str]) -> Table:
         raise too_large_error()
     names = header.column_names(heading, body)
     if not heading.cells:
-        body = list(_validate_rows(body, Row(0, list(names.values())), delimiter, notes))
+        body = list(_validate(body, Row(0, list(names.values())), delimiter, notes))
     notes.insert(0, header_note(heading.line, heading.cells, names))
     columns = {
         name: [row.cells[index] if index < len(row.cells) else "" for row in body]
@@ -50,15 +48,12 @@ def read(text: files.Text, options: ImportOptions, notes: list[str]) -> Table:
     }
     lines = [row.line for row in body]
     parsed = cells.parse_columns(columns, lines, delimiter, options, notes)
-    notes += cells.outlier_warnings(
-        {name: values for name, values in parsed.items() if name not in options.as_text}, lines
-    )
+    inferred = {name: parsed[name] for name in parsed if name not in options.as_text}
+    notes += cells.outlier_warnings(inferred, lines)
     if _TOTAL_LABEL.fullmatch(next(cell for cell in body[-1].cells if cell.strip())):
         notes.append(f"Warning: line {lines[-1]} looks like a total, and is measured as a row.")
     if comment := next(filter(header.is_comment, body), None):
-        notes.append(
-            f"Warning: line {comment.line} looks like a comment, and is measured as a row."
-        )
+        notes.append(f"Warning: line {comment.line} looks like a comment, but counts as a row.")
     documents = [
         Document(dict(zip(parsed, values, strict=True)), f"line {row.line}", row.size)
         for row, *values in zip(body, *parsed.values(), strict=True)
@@ -81,14 +76,8 @@ def _no_rows_error() -> UserError:
     return UserError("it has no rows under a header. Give a table, or check --header-row.")
 
 
-def _validate_rows(
-    rows: Iterable[Row], heading: Row, delimiter: str, notes: list[str]
-) -> Iterator[Row]:
-    """Yield the rows, rejecting malformed ones.
-
-    Short rows are allowed, since some programs omit trailing empty cells. If only the last row is
-    short, the file was truncated.
-    """
+def _validate(rows: Iterable[Row], heading: Row, delimiter: str, notes: list[str]) -> Iterator[Row]:
+    """Yield valid rows. Short ones are allowed, but a lone short last row means truncation."""
     width = max(index for index, name in enumerate(heading.cells, 1) if name.strip())
     row, first_short = heading, None
     for row in rows:
@@ -108,9 +97,7 @@ def _validate_rows(
     if first_short is row:
         raise _short_row_error(row, width)
     if first_short:
-        notes.append(
-            f"Rows that end early, as line {first_short.line} does, are filled with nulls."
-        )
+        notes.append(f"Short rows, such as line {first_short.line}, are padded with nulls.")
 
 
 def _short_row_error(row: Row, width: int) -> UserError:

@@ -54,15 +54,11 @@ def find(
                 for field in schema.records[name]:
                     collect(field.type, node.get(field.wire), child(path, field.wire))
 
-    candidates = {
-        name: [
-            field.wire
-            for field in fields
-            if field.type == Scalar("string") and _TAG_KEY.search(field.wire)
-        ]
-        for name, fields in schema.records.items()
-    }
-    for document in documents if any(candidates.values()) else ():
+    candidates: defaultdict[str, list[str]] = defaultdict(list)
+    for record, field in schema.fields():
+        if field.type == Scalar("string") and _TAG_KEY.search(field.wire):
+            candidates[record].append(field.wire)
+    for document in documents if candidates else ():
         collect(document_type, document, "")
     tags = (
         (name, _detect_tag(instances, key, paths[name]))
@@ -129,9 +125,8 @@ def _traits(members: _Object) -> Iterator[_Trait]:
         if value is not None:
             yield key, None, _kind(value)
         if isinstance(value, dict):
-            yield from (
-                (key, name, _kind(value[name])) for name in value if value[name] is not None
-            )
+            present = (name for name in value if value[name] is not None)
+            yield from ((key, name, _kind(value[name])) for name in present)
 
 
 def _kind(value: Any) -> str:

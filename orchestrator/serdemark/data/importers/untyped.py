@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from serdemark.data.dataset import UNIONS_FORM, list_schema
 from serdemark.data.importers import sampling, tags
@@ -37,9 +38,8 @@ def infer_json(
 ) -> tuple[Typed, sampling.Sample[Document]]:
     """Return the typed documents, and the sample that they come from."""
     stats = ValueStats()
-    sample = documents, total, _ = sampling.sample_messages(
-        _observe(stats, source.documents), options
-    )
+    observed = _observe(stats, source.documents)
+    sample = documents, total, _ = sampling.sample_messages(observed, options)
     classify_objects(stats, options)
     inferred = _accept(infer(stats, options, "Root"), notes)
     if wrapper := inferred.wrapper:
@@ -64,13 +64,12 @@ def _union_forms(
 ) -> dict[str, Typed]:
     """Infer a second schema with a record per variant, for the formats that have unions."""
     schema = base.schema
-    document_type = schema.records[schema.root][0].type if base.wrapper else Ref(schema.root)
-    tags_by_record = tags.find(
-        schema, document_type, [document.value for document in sampled], options.as_record
-    )
-    if not tags_by_record:
+    root_type = schema.records[schema.root][0].type if base.wrapper else Ref(schema.root)
+    values = [document.value for document in sampled]
+    record_tags = tags.find(schema, root_type, values, options.as_record)
+    if not record_tags:
         return {}
-    for tag in tags_by_record.values():
+    for tag in record_tags.values():
         location = f" in {format_paths([tag.path])}" if tag.path else ""
         notes.append(
             f"The shape of {format_paths(sorted(tag.dependent_keys))}{location} follows "
@@ -79,11 +78,8 @@ def _union_forms(
             f"all. --as-record {shlex.quote(tag.path or '.')} does that for every format."
         )
     stats = ValueStats()
-    regrouped = [
-        document._replace(value=tags.regroup(schema, document_type, document.value, tags_by_record))
-        for document in sampled
-    ]
-    documents = list(_observe(stats, regrouped))
+    regroup = partial(tags.regroup, schema, root_type, tags=record_tags)
+    documents = list(_observe(stats, (document.map(regroup) for document in sampled)))
     classify_objects(stats, options)
     inferred = infer(stats, options, "Root")
     return {UNIONS_FORM: _normalize(inferred.schema, documents, inferred.wrapper, base.date_order)}

@@ -28,7 +28,7 @@ def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> A
         raise unknown_name("message", root, files[-1].message_types_by_name)
     messages = files[-1].message_types_by_name
     used = {
-        inner for outer in messages.values() for inner in set(_referenced_messages(outer)) - {outer}
+        inner for outer in messages.values() for inner in _used_types(outer) if inner is not outer
     }
     outermost = [message for message in messages.values() if message not in used]
     if len(outermost) != 1:
@@ -39,10 +39,7 @@ def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> A
 def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
     source = path.resolve()
     # An import is relative to the root of a project, which may be any folder above the file.
-    import_roots = [
-        *(import_root.resolve() for import_root in proto_paths),
-        *(source.parents[:-1] or source.parents),
-    ]
+    import_roots = [*map(Path.resolve, proto_paths), *(source.parents[:-1] or source.parents)]
     for checked_path in (source, *import_roots):
         require_utf8(checked_path)
     common = [f"google/{name}={_GOOGLE / name}" for name in _COMMON_FOLDERS]
@@ -72,7 +69,7 @@ def _all_messages(file: Any) -> Iterator[Any]:
         pending += message.nested_types
 
 
-def _referenced_messages(message: Any) -> Iterator[Any]:
+def _used_types(message: Any) -> Iterator[Any]:
     yield from (field.message_type for field in message.fields if field.message_type)
     for nested in message.nested_types:
-        yield from _referenced_messages(nested)
+        yield from _used_types(nested)

@@ -51,7 +51,7 @@ def map_value(field: Any) -> Any:
     return field.message_type.fields_by_name["value"]
 
 
-def schema_field(field: Any, wire: str, type_: Type) -> Field:
+def to_field(field: Any, wire: str, type_: Type) -> Field:
     """Return a field with its number and oneof. An optional field is omitted when null."""
     oneof = field.containing_oneof
     if oneof and len(oneof.fields) > 1:

@@ -30,8 +30,7 @@ def from_json(root: Any, document: Document, has_hex_bytes: bool) -> Document:
         json_format.Parse(json.dumps(node), message, descriptor_pool=root.file.pool)
     except (json_format.ParseError, ValueError) as error:
         cause = " ".join(str(error).split())[:300].rstrip(".")
-        prefix = f"{document.location}: " if document.location else ""
-        raise UserError(f"{prefix}{cause}. Fix the value or the schema.") from error
+        raise UserError(document.locate(f"{cause}. Fix the value or the schema.")) from error
     return document._replace(value=message)
 
 
@@ -51,9 +50,8 @@ def read_binary(root: Any, path: Path, notes: list[str]) -> Iterator[Document]:
         for file in _files_in(path):
             data = files.read_bytes(file)
             files.check_total_size(total_size := total_size + len(data))
-            yield Document(
-                _parse_message(message_class, data, f"{file.name}: "), file.name, len(data)
-            )
+            message = _parse_message(message_class, data, f"{file.name}: ")
+            yield Document(message, file.name, len(data))
     elif delimited := _parse_delimited(message_class, data := files.read_bytes(path)):
         notes.append("It is read as binary messages, each after its length as a varint.")
         for number, message in enumerate(delimited, 1):

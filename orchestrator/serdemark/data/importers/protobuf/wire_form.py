@@ -19,7 +19,7 @@ from serdemark.data.importers.protobuf.descriptors import (
     Names,
     is_map,
     map_value,
-    schema_field,
+    to_field,
 )
 from serdemark.data.importers.typed import Typed
 from serdemark.data.schema import Array, Field, Map, Optional, Ref, Schema, Type
@@ -71,22 +71,18 @@ class _TypeBuilder:
         is_new = message not in self._names
         name = self._names.of(message)
         if is_new:
-            self.records[name] = tuple(
-                schema_field(field, field.name, self._type(field)) for field in message.fields
-            )
+            fields = (to_field(field, field.name, self._type(field)) for field in message.fields)
+            self.records[name] = tuple(fields)
             for field in message.fields:
                 if enum := (map_value(field) if is_map(field) else field).enum_type:
-                    self.enums[name, field.name] = {
-                        symbol.number: symbol.name for symbol in enum.values
-                    }
+                    symbols = {symbol.number: symbol.name for symbol in enum.values}
+                    self.enums[name, field.name] = symbols
         return Ref(name)
 
     def _type(self, field: Any) -> Type:
-        field_name = f"{field.containing_type.name}.{field.name}"
+        name = f"{field.containing_type.name}.{field.name}"
         if field.type == Proto.TYPE_GROUP:
-            raise UserError(
-                f"{field_name} is a group, which few libraries read. Make it a message."
-            )
+            raise UserError(f"{name} is a group, which few libraries read. Make it a message.")
         if is_map(field) and _has_string_keys(field):
             return Map(self._item_type(map_value(field)))
         item_type = self._item_type(field)
@@ -95,9 +91,9 @@ class _TypeBuilder:
             is_entry = field.containing_type.GetOptions().map_entry
             return Optional(item_type) if field.has_presence or is_entry else item_type
         if is_map(field):
-            self.entry_lists.append(field_name)
+            self.entry_lists.append(name)
         elif item_type.kind not in ("string", "bytes", "record") and not field.is_packed:
-            self.unpacked.append(field_name)
+            self.unpacked.append(name)
         return Array(item_type)
 
     def _item_type(self, field: Any) -> Type:
