@@ -280,9 +280,8 @@ def load(folder: Path) -> Worker:
     with reading(folder) as document:
         shared = {"types": document.pop("types")} if "types" in document else {}
         libraries = inherit(document.get("libraries", {}), shared)
-        return Worker.model_validate(
-            {**document, "folder": folder.resolve(), "libraries": libraries}
-        )
+        document |= {"folder": folder.resolve(), "libraries": libraries}
+        return Worker.model_validate(document)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from serdemark.builder import checkouts, manifest
 from serdemark.builder.manifest import LOCAL, Library, Outside, Worker
@@ -17,16 +17,12 @@ _INHERITED_KEYS = {"timestamps", "types", "extra_types", "cannot", "needs_schema
 """The keys that a library inherits from its model, since they depend on the generated types."""
 
 
-class _Manifest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class _Manifest(BaseModel, extra="forbid"):
     extends: str
     libraries: dict[str, dict[str, Any]] = Field(min_length=1)
 
 
-class _Checkout(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class _Checkout(BaseModel, extra="forbid"):
     path: Path
 
 
@@ -63,9 +59,8 @@ def _extend(worker: Worker, folder: Path, table: dict[str, Any]) -> Worker:
         if source.is_absolute() or ".." in source.parts:
             raise ValueError(f"the source {source} must be a path within the manifest's folder")
     model = worker.libraries[added.model]
-    versions = {
-        name: pin if isinstance(pin, str) else LOCAL for name, pin in added.packages.items()
-    }
+    packages = added.packages.items()
+    versions = {name: pin if isinstance(pin, str) else LOCAL for name, pin in packages}
     pinned = {spec.partition("=")[0] for spec in added.conda}
     inherited_conda = (spec for spec in model.conda if spec.partition("=")[0] not in pinned)
     library = Library.model_validate(
@@ -81,16 +76,13 @@ def _extend(worker: Worker, folder: Path, table: dict[str, Any]) -> Worker:
     )
     shipped = [source for library in worker.libraries.values() for source in library.sources]
     outside = Outside(folder=folder, sources=added.sources, shipped_sources=shipped)
-    return Worker.model_validate(
-        {**dict(worker), "libraries": {library.name: library}, "outside": outside}
-    )
+    changes = {"libraries": {library.name: library}, "outside": outside}
+    return Worker.model_validate(dict(worker) | changes)
 
 
 def _checkout(worker: Worker, folder: Path, added: _Additions) -> manifest.Override | None:
     """Return an override for the first package, if it is a local checkout."""
-    local = {
-        name: spec.path for name, spec in added.packages.items() if isinstance(spec, _Checkout)
-    }
+    local = {name: pin.path for name, pin in added.packages.items() if isinstance(pin, _Checkout)}
     if not local:
         return None
     first = next(iter(added.packages))

@@ -14,10 +14,8 @@ def resolve_all(workers: Sequence[Worker], texts: Sequence[str]) -> list[tuple[W
     """Resolve each `ID=VERSION` or `ID=PATH`. Checkouts are labelled local, local2 and so on."""
     resolved: list[tuple[Worker, Library]] = []
     for name, _, target in (text.partition("=") for text in dict.fromkeys(texts)):
-        local_ids = [
-            worker.pinned_id_of(library) for worker, library in resolved if library.is_local
-        ]
-        label = f"local{local_ids.count(name) + 1 if name in local_ids else ''}"
+        earlier = [worker.pinned_id_of(library) for worker, library in resolved if library.is_local]
+        label = f"local{earlier.count(name) + 1 if name in earlier else ''}"
         label = target.removeprefix("v") if VERSION.fullmatch(target) else label
         resolved.append(resolve(workers, name, target, label))
     return resolved

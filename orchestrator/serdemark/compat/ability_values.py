@@ -79,7 +79,7 @@ class ValueTest(NamedTuple):
     feature: str = ""
 
 
-class EvolutionTest(NamedTuple):
+class Evolution(NamedTuple):
     """The plain values of two versions of a schema, and what the reader should decode."""
 
     writer: Payload
@@ -93,11 +93,11 @@ LINKED, CONSTRUCTED = _tree("Linked"), _tree("Constructed")
 _AVSC = json.dumps(avsc.render(PLAIN.schema), indent=2)
 DATASET = Dataset("abilities", "Two plain rows", _AVSC, PLAIN.schema, PLAIN.values, None)
 
-EVOLUTION_TESTS: dict[Ability, EvolutionTest] = {
-    "added-old-data": EvolutionTest(PLAIN, ADDED, _plain(_ADDED, extra=None)),
-    "added-new-data": EvolutionTest(ADDED, PLAIN, PLAIN),
-    "removed-old-data": EvolutionTest(PLAIN, REMOVED, REMOVED),
-    "removed-new-data": EvolutionTest(REMOVED, PLAIN, _plain(_BASE, remark=None)),
+EVOLUTION_TESTS: dict[Ability, Evolution] = {
+    "added-old-data": Evolution(PLAIN, ADDED, _plain(_ADDED, extra=None)),
+    "added-new-data": Evolution(ADDED, PLAIN, PLAIN),
+    "removed-old-data": Evolution(PLAIN, REMOVED, REMOVED),
+    "removed-new-data": Evolution(REMOVED, PLAIN, _plain(_BASE, remark=None)),
 }
 VALUE_TESTS: dict[Ability, ValueTest] = {
     "null-values": ValueTest(

@@ -90,10 +90,9 @@ def parse_user_schema(document: object, root: str | None = None) -> Parsed:
 
 def definitions(document: Any) -> list[Any]:
     """Return the named types that a schema file lists, or else its only type."""
-    is_type_list = isinstance(document, list) and all(
-        isinstance(node, dict) and "name" in node for node in document
-    )
-    return document if is_type_list and document else [document]
+    nodes = document if isinstance(document, list) else []
+    is_type_list = nodes and all(isinstance(node, dict) and "name" in node for node in nodes)
+    return nodes if is_type_list else [document]
 
 
 def branch_name(type_: Type) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from pydantic import BaseModel, PositiveInt, ValidationError
 
 from serdemark import paths
 from serdemark.data import avsc, lowering, tokens
@@ -28,9 +28,7 @@ _MAX_SCALED_TOKEN_BYTES = 200_000_000
 _FORMS = UNIONS_FORM, PROTOBUF_FORM = "unions", "protobuf"
 
 
-class _Manifest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class _Manifest(BaseModel, extra="forbid"):
     description: str
     main_list: str | None = None
     messages: bool = False
@@ -208,11 +206,10 @@ def load(folder: Path) -> Dataset:
             raise UserError("it is empty. Write one JSON value a line.")
     main_list = None
     if manifest.main_list is not None:
-        lists = {
-            member.wire: member
-            for member in schema.records[schema.root]
-            if isinstance(member.type, Array) and values[0][member.wire]
-        }
+        arrays = (
+            member for member in schema.records[schema.root] if isinstance(member.type, Array)
+        )
+        lists = {member.wire: member for member in arrays if values[0][member.wire]}
         if manifest.main_list not in lists:
             raise UserError(
                 f"{folder / 'dataset.toml'}: main_list must name an array in "

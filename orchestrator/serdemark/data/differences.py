@@ -37,10 +37,8 @@ def differences(schema: Schema, original: Value, returned: Value) -> Iterator[Di
                 yield from walk(collection, old, new, path, field)
             case Ref(name), dict(), dict():
                 for member in schema.records[name]:
-                    key = member.wire
-                    yield from walk(
-                        member.type, old[key], new[key], child(path, key), f"{name}.{key}"
-                    )
+                    key, field = member.wire, f"{name}.{member.wire}"
+                    yield from walk(member.type, old[key], new[key], child(path, key), field)
             case Union(branches), UnionValue(), UnionValue() if old.branch == new.branch:
                 yield from walk(branches[old.branch], old.value, new.value, path, field)
             case Array(inner), list(), list() if len(old) == len(new):

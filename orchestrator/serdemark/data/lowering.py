@@ -165,17 +165,14 @@ class _Lowering:
         """Yield each lowered field, with a function that gets its value from the record's."""
         used_names = {name for field in fields for name in (field.name, field.wire)}
         for field in fields:
-            group = (
-                [member for member in fields if _oneof(member) == _oneof(field)]
-                if _oneof(field) is not None
-                else []
-            )
+            oneof = _oneof(field)
+            group = [] if oneof is None else [peer for peer in fields if _oneof(peer) == oneof]
             if not self._is_avro:
                 yield self._member(field)
             elif len(group) < 2 and field.type != NULL:
                 yield self._member(_without_oneof(field))
             elif group[:1] == [field]:
-                yield self._oneof_as_union(identifier(_oneof(field) or "", used_names), group)
+                yield self._oneof_as_union(identifier(oneof or "", used_names), group)
 
     def _member(self, field: Field) -> tuple[Field, Converter]:
         type_, convert = self.type(_optional(field.type) if field.omit_null else field.type)

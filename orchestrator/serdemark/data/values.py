@@ -121,9 +121,8 @@ def rounded_by_double(schema: Schema, type_: Type, value: Value, field: str = ""
             yield field
         case Ref(name), dict():
             for member in schema.records[name]:
-                yield from rounded_by_double(
-                    schema, member.type, value[member.wire], f"{name}.{member.wire}"
-                )
+                field = f"{name}.{member.wire}"
+                yield from rounded_by_double(schema, member.type, value[member.wire], field)
         case Optional(inner), _:
             yield from rounded_by_double(schema, inner, value, field)
         case ((Array(inner) | Map(inner) | (Scalar(kind="any") as inner)), (list() | dict())):
@@ -139,12 +138,8 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
             indexed = enumerate(items)
             return [_convert(schema, inner, item, f"{path}[{index}]") for index, item in indexed]
         case Map(inner), dict(entries):
-            return {
-                _convert(schema, Scalar("string"), key, path): _convert(
-                    schema, inner, item, f"{path}[{key!r}]"
-                )
-                for key, item in entries.items()
-            }
+            keys = (_convert(schema, Scalar("string"), key, path) for key in entries)
+            return {key: _convert(schema, inner, entries[key], f"{path}[{key!r}]") for key in keys}
         case Ref(name), dict(entries):
             fields = schema.records[name]
             if unknown := entries.keys() - {field.wire for field in fields}:
@@ -269,12 +264,6 @@ def _describe_type(type_: Type) -> str:
             return f"one of {', '.join(symbols)}"
         case Scalar(kind="timestamp", unit=unit):
             return f"an ISO 8601 time with a zone, in whole {unit}"
-        case Scalar(kind="bytes"):
-            return "Base64 text"
-        case Scalar(kind="hex"):
-            return "pairs of hex digits"
-        case Scalar(kind="any"):
-            return "whole Unicode characters, and numbers within a double's range"
         case Fixed(size=size):
             return f"{size} bytes as Base64 text"
         case Decimal(precision, scale):
@@ -283,10 +272,12 @@ def _describe_type(type_: Type) -> str:
             return f"one of {', '.join(map(branch_name, branches))}"
         case Scalar(kind="int64", big=False):
             return 'a long within ±2^53 (mark it "big" to go further)'
-        case Scalar(kind="string"):
-            return "a string of whole Unicode characters"
-        case Scalar(kind=kind):
-            return f"a {kind}"
-        case Array():
-            return "an array"
-    return "an object"
+    descriptions = {
+        "bytes": "Base64 text",
+        "hex": "pairs of hex digits",
+        "any": "whole Unicode characters, and numbers within a double's range",
+        "string": "a string of whole Unicode characters",
+        "array": "an array",
+    }
+    fallback = f"a {type_.kind}" if isinstance(type_, Scalar) else "an object"
+    return descriptions.get(type_.kind, fallback)

@@ -35,9 +35,8 @@ def counterparts(
     matches = {field: by_key[field.wire] for field in sources if field.wire in by_key}
 
     def has_same_type(source: Field, target: Field) -> bool:
-        return _kinds(source.type) == _kinds(target.type) and (
-            source.number == target.number or not by_number
-        )
+        is_number_compatible = source.number == target.number or not by_number
+        return is_number_compatible and _kinds(source.type) == _kinds(target.type)
 
     for matcher in (_is_alias, has_same_type):
         for source in (source for source in sources if source not in matches):
@@ -88,14 +87,14 @@ def aligned(old: Schema, new: Schema, *, by_number: bool) -> Schema:
 
 def _record_pairs(old: Schema, new: Schema, by_number: bool) -> Iterator[_RecordPair]:
     """Yield each record of the new schema once, with the old record that it replaces."""
-    pending, seen = [_RecordPair("", old.root, new.root)], {new.root}
+    pending, visited = [_RecordPair("", old.root, new.root)], {new.root}
     for pair in pending:
         yield pair
         matched = counterparts(old.records[pair.old], new.records[pair.new], by_number=by_number)
         for old_field, new_field in matched.items():
             (*outer, before), (*_, after) = layers(old_field.type), layers(new_field.type)
-            if isinstance(before, Ref) and isinstance(after, Ref) and after.name not in seen:
-                seen.add(after.name)
+            if isinstance(before, Ref) and isinstance(after, Ref) and after.name not in visited:
+                visited.add(after.name)
                 suffixes = ({"array": "[]", "map": "{}"}.get(layer.kind, "") for layer in outer)
                 path = child(pair.path, old_field.wire) + "".join(suffixes)
                 pending.append(_RecordPair(path, before.name, after.name))

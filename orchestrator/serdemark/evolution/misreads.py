@@ -35,9 +35,8 @@ class Misreadings:
     def _walk(
         self, source: Type, sent: Value, target: Type, got: Value, path: str, symbols: _Symbols
     ) -> Iterator[Difference]:
-        source, target = (
-            type_.inner if isinstance(type_, Optional) else type_ for type_ in (source, target)
-        )
+        source = source.inner if isinstance(source, Optional) else source
+        target = target.inner if isinstance(target, Optional) else target
         match source, sent, target, got:
             case Ref(written), dict(), Ref(read), dict():
                 yield from self._record(written, sent, read, got, path)
@@ -94,9 +93,8 @@ class Misreadings:
         """Whether a value is the reader's default for a field that the data lacks."""
         options = json.loads(field.avro_options)
         if "default" in options and self._format == "avro":
-            return bool(
-                options["default"] == (got.decode("latin-1") if isinstance(got, bytes) else got)
-            )
+            decoded = got.decode("latin-1") if isinstance(got, bytes) else got
+            return bool(options["default"] == decoded)
         if self._reader.is_proto:
             return not got
         return got is None and (isinstance(field.type, Optional) or field.type.kind == "any")

@@ -146,9 +146,8 @@ class _Matrix:
             )
         if not outcome:
             return _Finding(ReadResult("same"))
-        return _Finding(
-            ReadResult("changed", str(verification.LossyError(outcome))), outcome[0].path
-        )
+        detail = str(verification.LossyError(outcome))
+        return _Finding(ReadResult("changed", detail), outcome[0].path)
 
     def _suspect_fields(self, error: str) -> str:
         """Return the changed fields that an error mentions, or else all changed fields."""

@@ -43,9 +43,8 @@ def read(old: Path, new: Path, options: ImportOptions, log: Log) -> tuple[Versio
     shared = before.dataset.forms.keys() & after.dataset.forms.keys()
 
     def prepared(dataset: Dataset, earlier: Dataset, name: str, form: str = "") -> Dataset:
-        is_user_schema = form in (PROTOBUF_FORM, _AVRO_FORM)
         schema = dataset.schema
-        if not is_user_schema:
+        if form not in (PROTOBUF_FORM, _AVRO_FORM):  # The user's own schemas are left as written.
             schema = matching.aligned(earlier.schema, schema, by_number=before.is_proto)
             schema = schema.map_fields(_with_null_default)
         keys = shared & dataset.forms.keys()

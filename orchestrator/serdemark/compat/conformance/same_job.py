@@ -81,9 +81,8 @@ def _check_result_does_not_alias_input(launcher: Launcher) -> None:
             message = f"the result changed when its input was overwritten: {error}"
             raise BrokenRuleError("own-result", message) from error
         if not decoded.overwritten:
-            raise BrokenRuleError(
-                "own-result", "the worker ignores `overwrite`, so this is unknown"
-            )
+            message = "the worker ignores `overwrite`, so this is unknown"
+            raise BrokenRuleError("own-result", message)
 
 
 def _check_fields_cost_time(launcher: Launcher, operation: Operation) -> None:
@@ -100,9 +99,8 @@ def _check_fields_cost_time(launcher: Launcher, operation: Operation) -> None:
         many_ns, size, exchange = _best_time(launcher, many, operation, gc)
         if many_ns > _CONCLUSIVE_NS_PER_FIELD * fields:
             return
-        few_ns, _, _ = _best_time(
-            launcher, _table(1, "a" * (size * _ROWS // fields)), operation, gc
-        )
+        few = _table(1, "a" * (size * _ROWS // fields))
+        few_ns, _, _ = _best_time(launcher, few, operation, gc)
         if many_ns > _MIN_RATIO * few_ns:
             return
     message = (

@@ -66,9 +66,8 @@ def _long_block(client: WorkerClient, operation: Operation, value_count: int) ->
                     break
                 block = _time_block(client, operation, batch)
             else:
-                raise BrokenRuleError(
-                    "unit", f"it gave {block.ns:,} for calls that took about {block.wall_ns:,} ns"
-                )
+                message = f"it gave {block.ns:,} for calls that took about {block.wall_ns:,} ns"
+                raise BrokenRuleError("unit", message)
         if block.wall_ns >= _MIN_WALL_NS or batch >= _MAX_CALLS:
             return block
         batch *= 4

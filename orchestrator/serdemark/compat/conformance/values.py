@@ -40,9 +40,8 @@ def check(launcher: Launcher) -> None:
         try:
             verification.decode(client, other_payload, other_data)
         except verification.LossyError as error:
-            raise BrokenRuleError(
-                "fresh-decode", f"data from another process came back as something else: {error}"
-            ) from error
+            message = f"data from another process came back as something else: {error}"
+            raise BrokenRuleError("fresh-decode", message) from error
         verification.decode(client, payload, data)
         if client.ask(Hello, "hello").headroom_bytes:
             client.ask(Reply, "collect")

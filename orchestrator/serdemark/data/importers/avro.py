@@ -1,6 +1,7 @@
 """Apply the user's Avro schema to imported values."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from serdemark.data import avsc
@@ -25,13 +26,8 @@ def apply_schema(
         return Typed(schema, normalized, wrapper)
     root = next((name for name in parsed.names if parsed.names[name] == schema.root), None)
     read = container.message_reader(schema_json, root)
-    return Typed(
-        schema,
-        normalized,
-        wrapper,
-        format="avro",
-        read=lambda data: normalizer.normalize(read(data), wrapper),
-    )
+    normalize = partial(normalizer.normalize, wrapper=wrapper)
+    return Typed(schema, normalized, wrapper, format="avro", read=lambda raw: normalize(read(raw)))
 
 
 def _has_annotations(schema: Schema) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from re import Pattern
 from typing import Any
 
 from serdemark.data import times
@@ -23,7 +24,7 @@ _SNIFFED_CELLS = 100
 _MAJORITY = 0.6
 
 
-def _pattern(mark: str, group: str) -> re.Pattern[str]:
+def _pattern(mark: str, group: str) -> Pattern[str]:
     """Match a number. A leading zero or plus sign indicates a code or phone number instead."""
     integer = rf"0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}{_GROUP_SEPARATORS}]\d{{3}})+"
     return re.compile(
@@ -31,10 +32,7 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
     )
 
 
-_NUMBERS: dict[Decimal, re.Pattern[str]] = {
-    "point": _pattern(".", ","),
-    "comma": _pattern(",", "."),
-}
+_NUMBERS: dict[Decimal, Pattern[str]] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 
 
 def is_number_or_date(cell: str) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,8 +22,7 @@ from serdemark.spec import ImportOptions
 from serdemark.text import quantity
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(NamedTuple):
     """An imported dataset, and the notes to show the user."""
 
     dataset: Dataset
@@ -62,9 +60,8 @@ def import_file(path: Path, options: ImportOptions) -> Imported:
         contents = (_read_proto if _has_proto(options) else _read)(path, options, notes)
         dataset = _build_dataset(path, contents)
     if contents.json:
-        notes += fidelity.changes(
-            dataset, [document.value for document in contents.json], contents.typed.wrapper
-        )
+        originals = [document.value for document in contents.json]
+        notes += fidelity.changes(dataset, originals, contents.typed.wrapper)
     summary = f"{dataset.description}: {schema_summary(dataset.schema)}"
     return Imported(dataset, [summary, *dict.fromkeys(notes)])
 
@@ -207,9 +204,7 @@ def _build_dataset(path: Path, contents: _Contents, list_name: str | None = None
             key: _build_dataset(path, contents._replace(typed=form), main_list_name)
             for key, form in typed.forms.items()
         },
-        own_schema=UserSchema(typed.format, lambda data: from_json(schema, read(data)))
-        if read
-        else None,
+        own_schema=read and UserSchema(typed.format, lambda data: from_json(schema, read(data))),
         lines=tuple(document.value for document in typed.documents),
     )
 

@@ -68,16 +68,12 @@ def infer(
 
 
 def _unmatched_path_errors(options: ImportOptions, findings: dict[str, list[str]]) -> Iterator[str]:
+    no_record = f"no object of 1 to {MAX_RECORD_FIELDS} keys"
     for flag, paths, finding_names, noun in (
         ("--as-text", options.as_text, ["text"], "nothing"),
         ("--as-time", options.as_time, ["timestamp", "utc"], "no field of dates or times"),
         ("--as-map", options.as_map, ["map", "free-form"], "no object"),
-        (
-            "--as-record",
-            options.as_record,
-            ["record"],
-            f"no object of 1 to {MAX_RECORD_FIELDS} keys",
-        ),
+        ("--as-record", options.as_record, ["record"], no_record),
     ):
         matched = {path for name in finding_names for path in findings.get(name, [])}
         for path in (path for path in paths if path not in matched):

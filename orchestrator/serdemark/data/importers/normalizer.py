@@ -58,9 +58,8 @@ class Normalizer:
             case Scalar() | Fixed() | Decimal(), _:
                 return self._leaf(type_, node)
             case Optional(inner), _:
-                is_wrapped = (
-                    isinstance(node, dict) and len(node) == 1 and self._is_wrapped(inner, node)
-                )
+                has_one_key = isinstance(node, dict) and len(node) == 1
+                is_wrapped = has_one_key and self._is_wrapped(inner, node)
                 return self._value(inner, next(iter(node.values())) if is_wrapped else node)
             case Union(branches), _:
                 return self._union(branches, node)

@@ -27,17 +27,17 @@ Example = tuple[Any, str]
 class Variant(str):
     """The key of one variant of a tagged object, in the union form of the values.
 
-    `tag` is the discriminator's key. `payload_key` is set if a single key holds all that varies.
+    `tag` is the discriminator's key. `body_key` is set if a single key holds all that varies.
     """
 
     tag: str
-    payload_key: str | None
+    body_key: str | None
 
 
 def member_path(path: str, key: str) -> str:
     """Return the path of an object's member, as it is in the user's file."""
     if isinstance(key, Variant):
-        return path if key.payload_key is None else child(path, key.payload_key)
+        return path if key.body_key is None else child(path, key.body_key)
     return child(path, key)
 
 

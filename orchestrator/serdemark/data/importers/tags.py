@@ -84,9 +84,8 @@ def regroup(schema: Schema, type_: Type, node: Any, tags: dict[str, Tag]) -> Any
             if tag := tags.get(name):
                 variant = tag.variants[members.pop(tag.key)]
                 shape = {key: members.pop(key) for key in node if key in tag.dependent_keys}
-                members[variant] = (
-                    shape if variant.payload_key is None else shape[variant.payload_key]
-                )
+                body_key = variant.body_key
+                members[variant] = shape if body_key is None else shape[body_key]
             return members
     return node
 
@@ -116,7 +115,7 @@ def _detect_tag(objects: Sequence[_Object], key: str, path: str) -> Tag | None:
             name += "_"
         used_names.add(name)
         variant = variants[value] = Variant(name)
-        variant.tag, variant.payload_key = key, first if has_one_payload else None
+        variant.tag, variant.body_key = key, first if has_one_payload else None
     return Tag(path, key, dependent_keys, variants)
 
 

@@ -25,9 +25,8 @@ def infer_table(source: Source, options: ImportOptions, notes: list[str]) -> Typ
     rows = [row.value for row in _observe(stats, source.documents)]
     inferred = _accept(infer(stats, options, "Row", is_table=True), notes)
     _warn_if_single_sample(len(rows), notes)
-    typed = _normalize(
-        list_schema(inferred.schema, "rows"), [Document(rows, "", 0)], "rows", inferred.date_order
-    )
+    schema = list_schema(inferred.schema, "rows")
+    typed = _normalize(schema, [Document(rows, "", 0)], "rows", inferred.date_order)
     if source.table:
         notes += conversion_notes(source.table.columns, typed.documents[0].value["rows"])
     return typed
@@ -101,6 +100,6 @@ def _accept(inferred: Inferred, notes: list[str]) -> Inferred:
 def _warn_if_single_sample(samples: int, notes: list[str]) -> None:
     if samples <= 1:
         notes.append(
-            "Warning: the schema rests on a single sample. Others may lack a field, or hold a "
-            "null or a wider number; give several as JSON Lines or a folder."
+            "Warning: the schema is inferred from a single sample. Others may lack a field, or "
+            "hold a null or a wider number; give several as JSON Lines or a folder."
         )

@@ -32,7 +32,7 @@ def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> A
     }
     outermost = [message for message in messages.values() if message not in used]
     if len(outermost) != 1:
-        raise UserError(f"say which message the values are with --root: {', '.join(messages)}.")
+        raise UserError(f"choose the values' message type with --root: {', '.join(messages)}.")
     return outermost[0]
 
 

@@ -47,10 +47,6 @@ def is_map(field: Any) -> bool:
     return bool(field.message_type and field.message_type.GetOptions().map_entry)
 
 
-def map_value(field: Any) -> Any:
-    return field.message_type.fields_by_name["value"]
-
-
 def to_field(field: Any, wire: str, type_: Type) -> Field:
     """Return a field with its number and oneof. An optional field is omitted when null."""
     oneof = field.containing_oneof

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from serdemark.data.importers.protobuf.descriptors import is_map, map_value
+from serdemark.data.importers.protobuf.descriptors import is_map
 
 WELL_KNOWN = "google.protobuf."
 WRAPPERS = {
@@ -23,7 +23,7 @@ def is_record(message: Any) -> bool:
 
 def item_field(field: Any) -> Any:
     """Return the field that describes each item: a map's `value`, or else the field itself."""
-    return map_value(field) if is_map(field) else field
+    return field.message_type.fields_by_name["value"] if is_map(field) else field
 
 
 def scalar_field(field: Any) -> Any:

@@ -14,13 +14,8 @@ from google.protobuf.descriptor import FieldDescriptor as Proto
 from serdemark.data.importers.annotations import widen
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.notes import format_paths
-from serdemark.data.importers.protobuf.descriptors import (
-    SCALARS,
-    Names,
-    is_map,
-    map_value,
-    to_field,
-)
+from serdemark.data.importers.protobuf.descriptors import SCALARS, Names, is_map, to_field
+from serdemark.data.importers.protobuf.traversal import item_field
 from serdemark.data.importers.typed import Typed
 from serdemark.data.schema import Array, Field, Map, Optional, Ref, Schema, Type
 from serdemark.errors import UserError
@@ -74,7 +69,7 @@ class _TypeBuilder:
             fields = (to_field(field, field.name, self._type(field)) for field in message.fields)
             self.records[name] = tuple(fields)
             for field in message.fields:
-                if enum := (map_value(field) if is_map(field) else field).enum_type:
+                if enum := item_field(field).enum_type:
                     symbols = {symbol.number: symbol.name for symbol in enum.values}
                     self.enums[name, field.name] = symbols
         return Ref(name)
@@ -84,7 +79,7 @@ class _TypeBuilder:
         if field.type == Proto.TYPE_GROUP:
             raise UserError(f"{name} is a group, which few libraries read. Make it a message.")
         if is_map(field) and _has_string_keys(field):
-            return Map(self._item_type(map_value(field)))
+            return Map(self._item_type(item_field(field)))
         item_type = self._item_type(field)
         if not field.is_repeated:
             # Key and value are both written.
@@ -109,7 +104,7 @@ def _message_to_json(message: Any) -> dict[str, Any]:
 def _field_to_json(message: Any, field: Any) -> Any:
     value = getattr(message, field.name)
     if is_map(field):
-        entries = {key: _item_to_json(map_value(field), value[key]) for key in sorted(value)}
+        entries = {key: _item_to_json(item_field(field), value[key]) for key in sorted(value)}
         if _has_string_keys(field):
             return entries
         return [{"key": key, "value": item} for key, item in entries.items()]
