@@ -31,18 +31,18 @@ def page_of(run, folder):
 
 @contextmanager
 def opened(browser, path, fragment="", **options):
-    """Whatever a test does, the page must log no error and ask the network for nothing."""
-    faults, requests = [], []
+    """Open the page, and assert on exit that it logged no error and made no network request."""
+    errors, requests = [], []
     with browser.new_context(**options) as context:
         context.set_default_timeout(60_000)
         page = context.new_page()
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("request", lambda request: requests.append(request.url))
         page.goto(f"{path.as_uri()}#{fragment}")
         yield page
         expect(page.locator("[aria-busy=true]")).to_have_count(0)
-    assert faults == []
+    assert errors == []
     assert {url.partition("#")[0] for url in requests if url[:5] != "data:"} == {path.as_uri()}
 
 

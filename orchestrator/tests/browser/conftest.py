@@ -1,4 +1,4 @@
-"""The browser, and the pages of two runs."""
+"""Fixtures: the browser, and the report pages of a synthetic run and of the reference run."""
 
 import shutil
 
@@ -23,7 +23,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def known(tmp_path_factory):
+def synthetic_page(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     return page_of(saved.write(folder / "run", LIBRARIES, values=3), folder)
 

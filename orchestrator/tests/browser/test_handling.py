@@ -1,4 +1,4 @@
-"""The page under a mouse, a keyboard and a finger."""
+"""Mouse, keyboard and touch interaction with the page."""
 
 from playwright.sync_api import expect
 
@@ -7,8 +7,8 @@ from pages import names, opened
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
-def test_a_click_chooses_a_language_and_only_and_all_are_offered(browser, known):
-    with opened(browser, known) as page:
+def test_language_checkboxes_and_their_only_and_all_buttons(browser, synthetic_page):
+    with opened(browser, synthetic_page) as page:
         answer = page.locator("#answer")
         expect(answer.locator("[name=language]:checked")).to_have_count(0)
         answer.get_by_label("Node", exact=True).check()
@@ -21,42 +21,44 @@ def test_a_click_chooses_a_language_and_only_and_all_are_offered(browser, known)
         expect(names(page, "figures")).to_have_count(5)
 
 
-def test_a_link_from_an_older_page_still_opens(browser, known):
+def test_a_link_from_an_older_page_still_opens(browser, synthetic_page):
     old = "language=go&language=node&from=node&to=go&format=json&sort=-size&codec=zstd&axis=linear"
-    with opened(browser, known, old) as page:
+    with opened(browser, synthetic_page, old) as page:
         expect(page.locator(".headline")).to_contain_text("From Node to Go")
         expect(page.locator("#figures [aria-sort=descending]")).to_have_text("Bytes")
         expect(page.locator("#link [name=codec]")).to_have_value("zstd")
 
 
-def test_a_cells_cause_is_in_sight_and_in_the_link_and_arrows_move(browser, reference):
+def test_arrow_keys_select_a_cell_and_the_link_keeps_it(browser, reference):
     with opened(browser, reference[1], "matrix=json") as page:
         rows, cause = page.locator("#interop tbody tr"), page.locator("#interop .cause")
         rows.last.locator(".mark").first.click()
         page.keyboard.press("ArrowRight")
         page.keyboard.press("ArrowUp")
-        wanted = rows.nth(-2).locator(".mark").nth(1)
-        expect(wanted).to_be_focused()
+        target = rows.nth(-2).locator(".mark").nth(1)
+        expect(target).to_be_focused()
         expect(cause).to_be_in_viewport()
         expect(page.locator("#interop .mark[tabindex='0']")).to_have_count(1)
         page.reload()
-        expect(cause).to_have_text(wanted.get_attribute("title"))
+        expect(cause).to_have_text(target.get_attribute("title"))
 
 
 def test_the_bar_covers_no_heading(browser, reference):
     with opened(browser, reference[1], viewport={"width": 1100, "height": 700}) as page:
         page.locator("nav").get_by_text("Table").click()
-        bar, heading = (page.locator(own).bounding_box() for own in ("#filters", "#figures h2"))
+        bar, heading = (
+            page.locator(selector).bounding_box() for selector in ("#filters", "#figures h2")
+        )
         assert bar["y"] + bar["height"] <= heading["y"]
 
 
-def test_a_sort_ends_with_its_column(browser, reference):
+def test_sorting_by_a_hidden_column_falls_back_to_the_default(browser, reference):
     with opened(browser, reference[1], "sort=-open&language=go&api=stream") as page:
         expect(page.locator("#figures [aria-sort$=ending]")).to_have_text("Round trip")
 
 
-def test_a_row_opens_by_its_label_before_any_plot_is_drawn(browser, known):
-    with opened(browser, known, viewport={"width": 1200, "height": 300}) as page:
+def test_a_row_opens_by_its_label_before_any_plot_is_drawn(browser, synthetic_page):
+    with opened(browser, synthetic_page, viewport={"width": 1200, "height": 300}) as page:
         assert page.evaluate("typeof Plotly") == "undefined"
         page.locator("#answer").get_by_label("Go", exact=True).check()
         track = page.locator("#times .row .track").first
@@ -68,8 +70,8 @@ def test_a_row_opens_by_its_label_before_any_plot_is_drawn(browser, known):
         expect(page.get_by_role("dialog")).to_contain_text("80% were faster than (close)")
 
 
-def test_the_dialog_holds_the_page_still_and_gives_the_focus_back(browser, known):
-    with opened(browser, known, viewport={"width": 1200, "height": 400}) as page:
+def test_the_dialog_locks_scrolling_and_restores_focus(browser, synthetic_page):
+    with opened(browser, synthetic_page, viewport={"width": 1200, "height": 400}) as page:
         opener, dialog = names(page, "figures").first, page.get_by_role("dialog")
         opener.press("Enter")
         expect(page.locator("html")).to_have_css("overflow-y", "hidden")
@@ -86,8 +88,8 @@ def test_the_dialog_holds_the_page_still_and_gives_the_focus_back(browser, known
         page.wait_for_url(lambda url: "case=" not in url)
 
 
-def test_on_a_phone_a_swipe_opens_nothing_and_sorting_keeps_the_scroll(browser, known):
-    with opened(browser, known, **PHONE) as page:
+def test_on_a_phone_a_swipe_opens_nothing_and_sorting_keeps_the_scroll(browser, synthetic_page):
+    with opened(browser, synthetic_page, **PHONE) as page:
         touch = page.context.new_cdp_session(page)
         for chart in map(page.locator, ("#times .row .track", "#tradeoff .plot")):
             chart.first.scroll_into_view_if_needed()

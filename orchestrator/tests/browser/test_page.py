@@ -1,4 +1,4 @@
-"""What the report's page says."""
+"""The content of the report page."""
 
 import base64
 import json
@@ -26,20 +26,20 @@ from serdemark.spec import Filter
 MARKUP = "=$a_b$ <i>x</i></script><img src=x onerror=alert(1)> &amp; %{y}"
 
 
-def test_the_cost_follows_the_rate_and_what_runs_now(browser, known):
-    with opened(browser, known, "rate=50000") as page:
+def test_the_cost_depends_on_the_rate_and_the_current_library(browser, synthetic_page):
+    with opened(browser, synthetic_page, "rate=50000") as page:
         rows = page.locator("#cost tbody tr")
         expect(rows.nth(0).locator("td")).to_have_text(["0.2", "0.4", "100 MB", "8.64 TB", ""])
         expect(rows.nth(1)).to_contain_text("0.4 cores less, 2.16 TB less a day")
-        page.get_by_label("You run now").select_option("go/msgp")
+        page.get_by_label("Current library").select_option("go/msgp")
         expect(rows.nth(0)).to_contain_text("go/msgp to node/msgpackr")
         expect(rows.nth(1)).to_contain_text("tied in cores")
-    text = invoke("recommend", known.parent / "run", "--rate", "50000/s").stdout
+    text = invoke("recommend", synthetic_page.parent / "run", "--rate", "50000/s").stdout
     assert "0.4 cores less, 2.16 TB less a day" in text
 
 
-def test_the_answer_pairs_only_what_crossed_and_ranks_nothing_lossy(browser, known):
-    with opened(browser, known) as page:
+def test_the_recommendation_excludes_incompatible_and_lossy_libraries(browser, synthetic_page):
+    with opened(browser, synthetic_page) as page:
         expect(page.locator(".findings")).to_contain_text("node/avsc changes statuses[0].id")
         expect(page.locator(".headline")).to_have_text(
             "From Go to Node, msgpack is the fastest, and the smallest."
@@ -57,8 +57,8 @@ def test_the_answer_pairs_only_what_crossed_and_ranks_nothing_lossy(browser, kno
             expect(page.locator("#quality")).to_contain_text(fact)
 
 
-def test_the_ranking_can_be_narrowed_by_ability_and_by_who_reads(browser, known):
-    with opened(browser, known) as page:
+def test_the_ranking_can_be_narrowed_by_ability_and_by_who_reads(browser, synthetic_page):
+    with opened(browser, synthetic_page) as page:
         page.locator("#filters summary").click()
         page.locator("#filters").get_by_label("A field added: reads old data").check()
         expect(names(page, "answer").nth(2)).to_have_text("go/json")
@@ -70,8 +70,8 @@ def test_the_ranking_can_be_narrowed_by_ability_and_by_who_reads(browser, known)
         expect(page.locator("#abilities tbody th")).to_have_count(4)
 
 
-def test_a_cell_of_the_matrix_shows_its_cause(browser, known):
-    with opened(browser, known, "matrix=msgpack") as page:
+def test_a_cell_of_the_matrix_shows_its_cause(browser, synthetic_page):
+    with opened(browser, synthetic_page, "matrix=msgpack") as page:
         expect(page.locator("#interop [data-kind=same]")).to_have_count(6)
         page.get_by_label("node/msgpackr, reading go/msgp+array").press("Enter")
         expect(page.locator("#interop .cause")).to_contain_text("refused: <b>other</b> layout")
@@ -87,11 +87,11 @@ def test_a_format_that_works_in_part_or_not_at_all_says_so(browser, tmp_path):
     ]
     path = page_of(saved.write(tmp_path / "run", libraries), tmp_path)
     with opened(browser, path, "from=go&to=node") as page:
-        expect(page.locator("#answer tbody th")).to_have_text(["jsonthis route only"])
+        expect(page.locator("#answer tbody th")).to_have_text(["jsonone direction only"])
         expect(page.locator("#answer")).to_contain_text("No msgpack pair works from Go to Node")
     (tmp_path / "run" / "interop.json.xz").unlink()
     with opened(browser, page_of(tmp_path / "run", tmp_path)) as page:
-        expect(page.locator(".headline")).to_contain_text("did not try whether")
+        expect(page.locator(".headline")).to_contain_text("did not test interop")
         expect(names(page, "answer")).to_have_count(0)
 
 
@@ -111,8 +111,8 @@ def test_a_writer_and_a_reader_on_different_runtimes_get_a_warning(browser, tmp_
     assert warning not in invoke("recommend", run, "--runtime", "bun").stdout
 
 
-def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, known):
-    with opened(browser, known) as page:
+def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, synthetic_page):
+    with opened(browser, synthetic_page) as page:
         page.locator("#answer").get_by_label("Go", exact=True).check()
         cards = page.locator(".winners article")
         expect(cards.first.locator(".name")).to_have_text(["go/sonic", "go/msgp"])
@@ -120,8 +120,8 @@ def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, known
         expect(page.locator(".front .name")).to_contain_text(["avro", "array", "msgp", "sonic"])
 
 
-def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, known):
-    with opened(browser, known) as page:
+def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, synthetic_page):
+    with opened(browser, synthetic_page) as page:
         page.locator("#filters [name=format]").select_option("json")
         page.locator("#filters [name=axis]").select_option("linear")
         expect(names(page, "figures")).to_have_text(["go/sonic", "go/json", "node/json"])
@@ -134,8 +134,8 @@ def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, known
         expect(page.locator("#times .ruler .tick").first).to_have_text("0")
 
 
-def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, known):
-    with opened(browser, known, "format=avro") as page:
+def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, synthetic_page):
+    with opened(browser, synthetic_page, "format=avro") as page:
         page.locator("#times .row .track").click()
         dialog = page.get_by_role("dialog", name="go/hamba-avro")
         expect(dialog.locator(".legendtext")).to_have_text(
@@ -149,8 +149,8 @@ def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, known):
         expect(dialog).to_be_hidden()
 
 
-def test_a_slower_link_favours_the_smaller_format(browser, known):
-    with opened(browser, known, "language=go") as page:
+def test_a_slower_link_favours_the_smaller_format(browser, synthetic_page):
+    with opened(browser, synthetic_page, "language=go") as page:
         leader, speed = page.locator("#link tbody tr").first, page.locator("[name=speed]")
         # 500 bytes more take 5.5 µs, the gap between the two round trips, at 727 Mbit/s.
         expect(page.locator(".leads li").last).to_contain_text("Below 727 Mbit/sgo/hamba-avro")
@@ -169,29 +169,29 @@ RECOMMENDED = """async (fragment) => {
   const { currentView } = await import("page/view.js");
   const { choices } = await import("page/recommendation.js");
   const view = currentView();
-  const names = (benchmarks) => benchmarks.map((each) => each.library);
+  const names = (benchmarks) => benchmarks.map((benchmark) => benchmark.library);
   return choices(view, view.params.get("from"), view.params.get("to")).map((choice) => [
     choice.format,
     choice.worksForAll,
     choice.time.ns,
-    choice.teams.map((team) => [names(team.writers), names(team.readers)]),
+    choice.picks.map((pick) => [names(pick.writers), names(pick.readers)]),
   ]);
 }"""
 
 
 def test_the_page_recommends_what_python_does_under_any_filters(browser, reference):
     results, path = reference
-    chance, everyone = random.Random(3), list(results.run.manifest.workers)
+    rng, all_languages = random.Random(3), list(results.run.manifest.workers)
     with opened(browser, path) as page:
         for count in (1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 7):
-            languages = chance.sample(everyone, count)
-            api = chance.choice(["bytes", "bytes", "stream"]) if "java" in languages else "bytes"
-            writer, reader = chance.choices(languages, k=2)
-            needs = chance.choice([[], [], ["added-new-data"], ["truncation", "nan-infinity"]])
-            with_copy, is_standard = chance.random() < 0.6, chance.random() < 0.3
-            wanted = Filter(languages=languages, apis=[api], standard_job=is_standard)
-            [found] = recommend(
-                results, wanted, writer, reader, with_copy=with_copy, abilities=needs
+            languages = rng.sample(all_languages, count)
+            api = rng.choice(["bytes", "bytes", "stream"]) if "java" in languages else "bytes"
+            writer, reader = rng.choices(languages, k=2)
+            needs = rng.choice([[], [], ["added-new-data"], ["truncation", "nan-infinity"]])
+            with_copy, is_standard = rng.random() < 0.6, rng.random() < 0.3
+            filter_ = Filter(languages=languages, apis=[api], standard_job=is_standard)
+            [expected] = recommend(
+                results, filter_, writer, reader, with_copy=with_copy, abilities=needs
             )
             fragment = {
                 **{"language": languages, "from": writer, "to": reader, "api": api},
@@ -201,35 +201,43 @@ def test_the_page_recommends_what_python_does_under_any_filters(browser, referen
             assert page.evaluate(RECOMMENDED, urlencode(fragment, doseq=True)) == [
                 [
                     *(choice.format, choice.works_for_all, choice.pair.time.value),
-                    [[[own.id.library for own in side] for side in t[1:]] for t in choice.teams],
+                    [
+                        [[benchmark.id.library for benchmark in side] for side in pick[1:]]
+                        for pick in choice.teams
+                    ],
                 ]
-                for choice in found.choices
+                for choice in expected.choices
             ]
 
 
 def test_the_terminal_the_export_and_the_page_agree_on_the_reference_run(browser, reference):
-    chosen = (saved.REFERENCE, "-l", "go", "-l", "csharp", "--api", "bytes")
-    rows = exported(*chosen, "--table", "recommendation")
-    text = invoke("recommend", *chosen).stdout.split("\n\n")[1].splitlines()[1:]
+    arguments = (saved.REFERENCE, "-l", "go", "-l", "csharp", "--api", "bytes")
+    rows = exported(*arguments, "--table", "recommendation")
+    text = invoke("recommend", *arguments).stdout.split("\n\n")[1].splitlines()[1:]
     assert [line.split()[0] for line in text if line[0] != " "] == [row["format"] for row in rows]
     with opened(browser, reference[1], "language=go&language=csharp") as page:
         shown = page.locator("#answer tbody tr")
         expect(shown).to_have_count(len(rows))
-        for at, row in enumerate(rows):
+        for index, row in enumerate(rows):
             for fact in (row["format"], row["writer"], row["reader"], duration(row["time_ns"])):
-                expect(shown.nth(at)).to_contain_text(fact)
+                expect(shown.nth(index)).to_contain_text(fact)
                 assert any(fact in line for line in text)
         [fastest, *_] = (row["format"] for row in rows if row["fastest"])
         expect(page.locator(".headline strong").first).to_contain_text(fastest)
 
 
-def test_over_an_endless_link_the_ranks_are_those_of_the_round_trips(browser, reference):
+def test_ranks_on_an_infinitely_fast_link_match_the_round_trips(browser, reference):
     rows = [
         row for row in reference[0].measured if row.id.language == "go" and row.id.api == "bytes"
     ]
-    trips = {own.id.library: time for own in by_benchmark(rows) if (time := own.round_trip())}
+    trips = {
+        benchmark.id.library: time
+        for benchmark in by_benchmark(rows)
+        if (time := benchmark.round_trip())
+    }
     ranks = {
-        name: 1 + len(own) for name, own in zip(trips, beaten_by([*trips.values()]), strict=True)
+        name: 1 + len(faster)
+        for name, faster in zip(trips, beaten_by([*trips.values()]), strict=True)
     }
     with opened(browser, reference[1], "language=go&speed=1e15") as page:
         cells = page.locator("#link tbody tr td:first-of-type")
@@ -237,7 +245,7 @@ def test_over_an_endless_link_the_ranks_are_those_of_the_round_trips(browser, re
         expect(cells).to_have_text([re.compile(rf"^{ranks[name]}(\u2013\d+)?$") for name in order])
 
 
-def test_transfer_time_is_exact_even_where_the_times_are_unsure(browser, tmp_path):
+def test_transfer_time_decides_ranks_without_confidence_intervals(browser, tmp_path):
     libraries = [
         Library(n, size=size, factors=[1]) for n, size in (("go/json", 580), ("go/msgp", 709))
     ]
@@ -248,10 +256,10 @@ def test_transfer_time_is_exact_even_where_the_times_are_unsure(browser, tmp_pat
 
 
 def test_labels_show_beside_names_and_a_filter_keeps_the_standard_job(browser, tmp_path):
-    own = {"differs": ["generated classes"], "unmaintained": "It is deprecated."}
+    traits = {"differs": ["generated classes"], "unmaintained": "It is deprecated."}
     libraries = [
         Library("go/json"),
-        Library("go/gogo", 100, 100, copy=1500, traits=own),
+        Library("go/gogo", 100, 100, copy=1500, traits=traits),
         Library("go/gob", 5000, traits={"differs": None}),
     ]
     with opened(browser, page_of(saved.write(tmp_path / "run", libraries), tmp_path)) as page:
@@ -259,7 +267,7 @@ def test_labels_show_beside_names_and_a_filter_keeps_the_standard_job(browser, t
             ["generated classes", "not declared"]
         )
         expect(page.locator("#times .name").first).to_contain_text("go/gogogenerated classes")
-        expect(page.locator("#answer")).to_contain_text("go/gogo is not maintained. It is depre")
+        expect(page.locator("#answer")).to_contain_text("go/gogo is unmaintained. It is depre")
         expect(page.locator("#answer")).to_contain_text("Times count the copy")
         expect(page.locator("#answer tbody th")).to_have_text(["json", "protobuf", "gob"])
         page.get_by_label("Classes").select_option("generated")
@@ -269,19 +277,19 @@ def test_labels_show_beside_names_and_a_filter_keeps_the_standard_job(browser, t
         expect(names(page, "figures")).to_have_text(["go/json"])
 
 
-def test_names_stay_text(browser, tmp_path):
+def test_markup_in_names_is_escaped(browser, tmp_path):
     traits = {"title": MARKUP, "note": MARKUP, "format": MARKUP, "guide": "javascript:alert(1)"}
-    odd = Library(f"go/{MARKUP}", like="go/json", traits=traits)
-    path = page_of(saved.write(tmp_path / "run", [odd], dataset=MARKUP), tmp_path)
+    library = Library(f"go/{MARKUP}", like="go/json", traits=traits)
+    path = page_of(saved.write(tmp_path / "run", [library], dataset=MARKUP), tmp_path)
     with opened(browser, path) as page:
         expect(page.locator("h1")).to_contain_text(MARKUP)
-        expect(page.locator("#times .name")).to_have_text(odd.name)
+        expect(page.locator("#times .name")).to_have_text(library.name)
         names(page, "figures").click()
-        expect(page.locator("dialog h2")).to_have_text(odd.name)
+        expect(page.locator("dialog h2")).to_have_text(library.name)
         expect(page.locator("img, i, dialog a")).to_have_count(0)
 
 
-def test_the_reference_run_fits_a_phone_in_the_dark_and_survives_a_stale_link(browser, reference):
+def test_the_reference_run_fits_a_phone_in_dark_mode_and_ignores_a_stale_link(browser, reference):
     phone = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark"}
     stale = "dataset=gone&sort=constructor&case=0&codec=toString&from=cobol"
     with opened(browser, reference[1], stale, **phone) as page:
@@ -297,7 +305,7 @@ def test_a_run_with_nothing_measured_still_says_why(browser, tmp_path):
         expect(page.locator("#quality")).to_contain_text("go/json: it threw")
 
 
-def test_many_samples_are_thinned_but_keep_their_count(tmp_path, monkeypatch):
+def test_downsampling_preserves_the_sample_count(tmp_path, monkeypatch):
     monkeypatch.setattr(samples, "MAX_POINTS", 2000)
     run = saved.write(tmp_path / "run", [Library("go/json")], samples=1000)
     for blob in samples.packed(summarize(open_run(run))).values():
@@ -312,17 +320,17 @@ def test_a_run_cannot_put_a_file_from_outside_its_folder_in_the_page(tmp_path):
     assert "for my eyes only" not in page_of(run, tmp_path).read_text()
 
 
-def test_the_terminal_leads_with_what_is_lossy_and_says_what_a_time_is(known):
-    done = serdemark("report", known.with_name("run"), "--wire-format", "avro")
-    assert done.stdout.splitlines()[1] == "  node/avsc changes statuses[0].id, in person"
+def test_the_terminal_lists_lossy_libraries_first_and_explains_its_times(synthetic_page):
+    completed = serdemark("report", synthetic_page.with_name("run"), "--wire-format", "avro")
+    assert completed.stdout.splitlines()[1] == "  node/avsc changes statuses[0].id, in person"
     for fact in (
         "per message (3 in turn)",
         "not counted",
         "deserialize person, bytes: 250 samples",
     ):
-        assert fact in done.stdout
-    folder = known.with_name("run") / "charts-filtered"
-    assert (folder / report_page.NAME).as_uri() in done.stdout
+        assert fact in completed.stdout
+    folder = synthetic_page.with_name("run") / "charts-filtered"
+    assert (folder / report_page.NAME).as_uri() in completed.stdout
     chart = (folder / "person-serialize.svg").read_text()
     assert "go/hamba-avro" in chart and "go/json" not in chart
     assert saved.HEAD.machine.cpu_model in chart and saved.HEAD.started[:10] in chart

@@ -1,4 +1,4 @@
-"""The page under filters, and on the kinds of run that the reference run is not."""
+"""The page with filters applied, and on empty, noisy and partial runs."""
 
 import lzma
 
@@ -11,52 +11,52 @@ from saved import Library
 
 
 @pytest.fixture
-def made(tmp_path):
+def make_page(tmp_path):
     return lambda *libraries: page_of(saved.write(tmp_path / "run", libraries), tmp_path)
 
 
-def test_a_filter_narrows_who_reads_whom(browser, known):
-    with opened(browser, known, "matrix=json&can=added-old-data") as page:
+def test_a_filter_narrows_who_reads_whom(browser, synthetic_page):
+    with opened(browser, synthetic_page, "matrix=json&can=added-old-data") as page:
         expect(page.locator("#interop tbody th")).to_have_text(["go/json", "node/json"])
 
 
-def test_an_empty_section_names_its_true_cause(browser, made):
-    path = made(
+def test_an_empty_section_names_its_true_cause(browser, make_page):
+    path = make_page(
         Library("go/json", lacks=["cycles"]),
         Library("go/gob"),
         Library("node/json", lacks=["truncation"]),
         Library("java/kryo", problem=("failed", "it threw")),
     )
-    for fragment, section, said in (
-        ("can=cycles", ".headline", "No pair of the libraries that meet all that you ask"),
-        ("can=truncation&language=node", "#figures", "No library meets all that you ask"),
+    for fragment, section, expected in (
+        ("can=cycles", ".headline", "No pair of libraries that match the filters"),
+        ("can=truncation&language=node", "#figures", "No library matches the filters"),
         ("language=java", "#times", "Nothing was measured in Java."),
-        ("language=node", "#interop", "No two libraries that pass the filters"),
+        ("language=node", "#interop", "No two libraries that match the filters"),
     ):
         with opened(browser, path, fragment) as page:
-            expect(page.locator(section)).to_contain_text(said)
+            expect(page.locator(section)).to_contain_text(expected)
 
 
-def test_the_run_is_blamed_only_if_no_filter_is_the_cause(browser, made):
-    path = made(Library("go/gob"), Library("node/json"))
+def test_the_run_is_blamed_only_if_no_filter_is_the_cause(browser, make_page):
+    path = make_page(Library("go/gob"), Library("node/json"))
     with opened(browser, path, "can=cycles") as page:
-        expect(page.locator(".headline")).to_contain_text("No pair of the libraries in this run")
+        expect(page.locator(".headline")).to_contain_text("No pair of libraries in this run")
 
 
-def test_a_library_that_only_reads_needs_no_reader(browser, made):
-    path = made(Library("cpp/simdjson", read=10, only_reads=True), Library("go/json"))
+def test_a_library_that_only_reads_needs_no_reader(browser, make_page):
+    path = make_page(Library("cpp/simdjson", read=10, only_reads=True), Library("go/json"))
     with opened(browser, path, "read-by=go&from=go&to=cpp") as page:
         expect(names(page, "answer")).to_have_text(["go/json", "cpp/simdjson"])
 
 
-def test_a_route_stays_between_two_languages(browser, known):
-    with opened(browser, known, "from=go&to=node") as page:
+def test_the_reader_language_differs_from_the_writer_language(browser, synthetic_page):
+    with opened(browser, synthetic_page, "from=go&to=node") as page:
         page.get_by_label("Written by").select_option("node")
         expect(page.locator(".headline")).to_contain_text("From Node to Go")
 
 
-def test_another_dataset_or_scale_never_empties_the_page(browser, made):
-    path = made(
+def test_another_dataset_or_scale_never_empties_the_page(browser, make_page):
+    path = make_page(
         Library("go/json"),
         Library("go/json", write=9000, scenario={"scale": 10}),
         Library("node/json", scenario={"dataset": "media"}),
@@ -70,18 +70,21 @@ def test_another_dataset_or_scale_never_empties_the_page(browser, made):
         expect(page.locator("#answer")).to_contain_text("has none of your languages")
 
 
-def test_a_row_of_the_answer_says_what_a_rollout_takes(browser, made):
-    path = made(Library("go/goavro"), Library("node/avsc", lacks=["added-new-data"]))
+def test_the_recommendation_warns_about_schema_evolution(browser, make_page):
+    path = make_page(Library("go/goavro"), Library("node/avsc", lacks=["added-new-data"]))
     with opened(browser, path) as page:
-        for said in ("must be given the writer's schema", "node/avsc does not survive an added"):
-            expect(page.locator("#answer tbody tr")).to_contain_text(said)
+        for expected in (
+            "must be given the writer's schema",
+            "node/avsc fails when a field is added",
+        ):
+            expect(page.locator("#answer tbody tr")).to_contain_text(expected)
 
 
-def test_a_noisy_run_says_what_to_do_in_plain_words(browser, made):
-    with opened(browser, made(Library("go/json", noisy=True))) as page:
+def test_a_noisy_run_says_what_to_do_in_plain_words(browser, make_page):
+    with opened(browser, make_page(Library("go/json", noisy=True))) as page:
         expect(page.locator("#quality code")).to_have_text("serdemark doctor")
-        for said in ("poor", "try again on an idle machine", "Measured on a busy machine (2)"):
-            expect(page.locator("#quality")).to_contain_text(said)
+        for expected in ("poor", "try again on an idle machine", "Measured on a busy machine (2)"):
+            expect(page.locator("#quality")).to_contain_text(expected)
         assert "`" not in page.locator("main").inner_text()
 
 
@@ -93,19 +96,21 @@ def test_a_partial_run_says_so(browser, tmp_path):
     )
     packed.unlink()
     with opened(browser, page_of(run, tmp_path)) as page:
-        for said in ("This run is partial", "Not measured to the end (2)"):
-            expect(page.locator("#quality")).to_contain_text(said)
+        for expected in ("This run is partial", "Incomplete (2)"):
+            expect(page.locator("#quality")).to_contain_text(expected)
 
 
-def test_with_collections_included_the_times_are_means(browser, made):
-    with opened(browser, made(Library("go/json", scenario={"gc": "included"}))) as page:
+def test_with_collections_included_the_times_are_means(browser, make_page):
+    with opened(browser, make_page(Library("go/json", scenario={"gc": "included"}))) as page:
         expect(page.locator("#times")).to_contain_text("ranking use the mean")
         expect(page.locator("#figures")).to_contain_text("Mean times")
         expect(page.locator("#quality")).to_contain_text("collections are included")
 
 
-def test_a_tie_shows_the_places_that_it_may_have(browser, made):
-    path = made(Library("go/json"), Library("go/sonic", write=1001), Library("go/gob", write=5000))
+def test_a_tie_shows_a_range_of_ranks(browser, make_page):
+    path = make_page(
+        Library("go/json"), Library("go/sonic", write=1001), Library("go/gob", write=5000)
+    )
     with opened(browser, path) as page:
         ranks = ["1\u20132", "1\u20132", "3"]
         expect(page.locator("#link tbody tr td:first-of-type")).to_have_text(ranks)

@@ -1,16 +1,16 @@
-// What each library can do.
+// The Abilities section: which features each library supports.
 import { note, prose } from "./dom.js";
-import { whyEmpty } from "./empty.js";
+import { emptyReason } from "./empty.js";
 import { grid } from "./grid.js";
 import { swatch } from "./names.js";
 import { run } from "./run.js";
 
-/** @type {Record<string, [kind: string, mark: string, word: string]>} */
+/** @type {Record<string, [kind: string, mark: string, meaning: string]>} */
 const MARKS = {
   yes: ["same", "✓", "yes"],
   no: ["refused", "✕", "no"],
-  silent: ["changed", "≠", "no, with no error"],
-  "not tried": ["", "–", "not tried"],
+  silent: ["changed", "≠", "no, and no error was raised"],
+  "not tried": ["", "–", "not tested"],
 };
 
 /** @type {Section} */
@@ -21,28 +21,36 @@ export const abilities = {
   draw(view) {
     const { scenario, languages, shown, format, needs, readBy } = view;
     const titles = Object.entries(run.abilities);
-    if (!titles.length) return [note(prose("Not tried. Add them with `serdemark abilities RUN`."))];
-    const isNarrowed = scenario.benchmarks.length > 0 && (format || needs.length || readBy.length);
+    if (!titles.length)
+      return [note(prose("Not tested. Add them with `serdemark abilities RUN`."))];
+    const isFiltered = scenario.benchmarks.length > 0 && (format || needs.length || readBy.length);
     const languageOf = (/** @type {string} */ library) => library.split("/")[0];
     /** @type {Parameters<typeof grid>[2]} */
     const rows = Object.entries(run.answers)
       .filter(([library]) => languages.includes(languageOf(library)))
-      .filter(([library]) => !isNarrowed || shown.some((benchmark) => benchmark.library === library))
+      .filter(
+        ([library]) => !isFiltered || shown.some((benchmark) => benchmark.library === library),
+      )
       .map(([library, answers]) => [
         [swatch(languageOf(library)), library],
         titles.map(([ability, title]) => {
           const [answer, detail] = answers[ability];
-          const [kind, mark, word] = MARKS[answer];
-          const words = [`${library}. ${title}`, word, detail].filter(Boolean).join(": ");
+          const [kind, mark, meaning] = MARKS[answer];
+          const description = [`${library}. ${title}`, meaning, detail].filter(Boolean).join(": ");
           const hasCondition = answer === "yes" && ability !== "truncation" && detail;
-          return { key: `${library} ${ability}`, kind, mark: hasCondition ? "✓*" : mark, words };
+          return {
+            key: `${library} ${ability}`,
+            kind,
+            mark: hasCondition ? "✓*" : mark,
+            description,
+          };
         }),
       ]);
-    if (!rows.length) return [note(whyEmpty(view) ?? "These libraries were not tried.")];
+    if (!rows.length) return [note(emptyReason(view) ?? "These libraries were not tested.")];
     return [
       note(
-        "Each was tried with the settings that are timed; others may give other answers. ✓ yes, " +
-          "✓* on a condition, ✕ no, ≠ no, and other data came back with no error, – not tried.",
+        "Each library was tested with its benchmark settings; other settings may behave differently. " +
+          "✓ yes, ✓* conditionally, ✕ no, ≠ no, and the data changed silently, – not tested.",
       ),
       ...grid(
         "What each library can do",

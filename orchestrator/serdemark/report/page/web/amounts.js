@@ -1,44 +1,62 @@
-// Memory and the cold start: one number for each library.
+// The Memory and Cold start sections, which chart one number per library.
 import { note, prose } from "./dom.js";
-import { whyEmpty } from "./empty.js";
+import { emptyReason } from "./empty.js";
 import { rowChart } from "./rowchart.js";
 import { distinct, run, titleOf } from "./run.js";
-import { duration, joined, roundDuration, size } from "./formatting.js";
+import { duration, formatList, roundDuration, size } from "./formatting.js";
 
 /**
- * @param {object} kind
- * @param {string} kind.id
- * @param {string} kind.key The key of a metric.
- * @param {string} kind.title
- * @param {string} kind.quantity
- * @param {string} kind.meaning
- * @param {string} kind.absent
- * @param {(value: number) => string} kind.word
- * @param {(value: number) => string} kind.tick
+ * Creates a section that charts one metric.
+ * @param {object} options
+ * @param {string} options.id
+ * @param {string} options.key The key of a metric.
+ * @param {string} options.title
+ * @param {string} options.quantity
+ * @param {string} options.description
+ * @param {string} options.emptyMessage
+ * @param {(value: number) => string} options.formatValue
+ * @param {(value: number) => string} options.formatTick
  * @returns {Section}
  */
-const section = ({ id, key, title, quantity, meaning, absent, word, tick }) => ({
+const section = ({
+  id,
+  key,
+  title,
+  quantity,
+  description,
+  emptyMessage,
+  formatValue,
+  formatTick,
+}) => ({
   id,
   title,
   reads: ["format", "operation", "axis"],
   draw(view) {
-    const able = view.shown.filter((benchmark) => benchmark.results[view.operation]);
-    const rows = able
+    const candidates = view.shown.filter((benchmark) => benchmark.results[view.operation]);
+    const rows = candidates
       .flatMap((benchmark) => {
         const amount = benchmark.results[view.operation].metrics[key];
         if (amount === undefined) return [];
-        return { benchmark, marks: [amount], value: word(amount), hover: word(amount) };
+        return {
+          benchmark,
+          marks: [amount],
+          value: formatValue(amount),
+          hover: formatValue(amount),
+        };
       })
       .sort((a, b) => a.marks[0] - b.marks[0]);
-    if (!rows.length) return [note(whyEmpty(view) ?? prose(absent))];
-    const missing = able.filter((own) => rows.every(({ benchmark }) => benchmark !== own));
+    if (!rows.length) return [note(emptyReason(view) ?? prose(emptyMessage))];
+    const missing = candidates.filter((candidate) =>
+      rows.every(({ benchmark }) => benchmark !== candidate),
+    );
     const languages = distinct(missing.map(({ language }) => titleOf(language)));
     return [
       note(
-        `${run.operations[view.operation]}: ${meaning}`,
-        missing.length > 0 && ` It is not known for ${missing.length} more, in ${joined(languages)}.`,
+        `${run.operations[view.operation]}: ${description}`,
+        missing.length > 0 &&
+          ` No value is available for ${missing.length} more, in ${formatList(languages)}.`,
       ),
-      rowChart(rows, { title: quantity, word: tick }, view),
+      rowChart(rows, { title: quantity, formatter: formatTick }, view),
     ];
   },
 });
@@ -48,10 +66,10 @@ export const memory = section({
   key: "allocated_bytes",
   title: "Memory",
   quantity: "bytes allocated",
-  meaning: "the bytes that one operation allocates. Runtimes count these in their own ways.",
-  absent: "No library here has a count of the bytes that it allocates.",
-  word: size,
-  tick: size,
+  description: "the bytes that one operation allocates. Each runtime counts them differently.",
+  emptyMessage: "Allocations were not measured for these libraries.",
+  formatValue: size,
+  formatTick: size,
 });
 
 export const cold = section({
@@ -59,10 +77,10 @@ export const cold = section({
   key: "cold_ns",
   title: "Cold start",
   quantity: "time",
-  meaning: "the set-up and the first call, in a fresh process.",
-  absent:
+  description: "setup and the first call, in a fresh process.",
+  emptyMessage:
     "Not measured here. Cold calls are timed for serialize and deserialize, through a library's " +
     "first API, with the default profile or with `--cold`.",
-  word: duration,
-  tick: roundDuration,
+  formatValue: duration,
+  formatTick: roundDuration,
 });

@@ -1,22 +1,22 @@
-// Each format's size against the number of messages that are compressed together.
+// A table of each format's compressed size, by batch size.
 import { make, note, small, table } from "./dom.js";
 import { compression, size } from "./formatting.js";
 import { run } from "./run.js";
 
 /**
  * @param {Scenario} scenario
- * @param {string} chosen One of a benchmark's `codecs`, or "none".
+ * @param {string} selectedCodec One of a benchmark's `codecs`, or "none".
  * @returns {Child[]}
  */
-export function batches({ typical, benchmarks }, chosen) {
+export function batches({ typical, benchmarks }, selectedCodec) {
   if (!typical.length) return [];
-  const codec = chosen === "none" ? "zstd" : chosen.split(":")[0];
-  const shown = typical.map((at) => benchmarks[at]);
+  const codec = selectedCodec === "none" ? "zstd" : selectedCodec.split(":")[0];
+  const shown = typical.map((index) => benchmarks[index]);
   const keys = Object.keys(shown[0].codecs).filter((key) => key.split(":")[0] === codec);
-  const rows = shown.map((own) => [
-    [own.format, small(own.label)],
-    size(own.size),
-    ...keys.map((key) => size(own.codecs[key]?.[0])),
+  const rows = shown.map((benchmark) => [
+    [benchmark.format, small(benchmark.label)],
+    size(benchmark.size),
+    ...keys.map((key) => size(benchmark.codecs[key]?.[0])),
   ]);
   const headings = ["Format", "As written", ...keys.map(compression)];
   return [

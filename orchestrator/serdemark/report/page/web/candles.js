@@ -1,12 +1,12 @@
-// The OHLC charts: of all the libraries shown, and of one format across languages.
+// The candlestick charts: one of all selected libraries, and one of a format across languages.
 import { menu } from "./controls.js";
 import { note } from "./dom.js";
-import { departures } from "./names.js";
+import { describeCaveats } from "./names.js";
 import { byTime } from "./ranks.js";
-import { whyEmpty } from "./empty.js";
+import { emptyReason } from "./empty.js";
 import { candleKey, rowChart } from "./rowchart.js";
 import { distinct, run } from "./run.js";
-import { chosen, formatsOf } from "./view.js";
+import { selectedOption, formatsOf } from "./view.js";
 import { CANDLE_MARKS, duration, roundDuration } from "./formatting.js";
 
 /** @type {Section} */
@@ -26,33 +26,41 @@ export const candles = {
   ],
 };
 
-/** @param {View} view The formats that most languages have come first. */
-function widespread(view) {
-  const reach = (/** @type {string} */ format) =>
-    distinct(view.allowed.filter((e) => e.format === format).map((e) => e.language)).length;
-  return formatsOf(view.allowed).sort((a, b) => reach(b) - reach(a));
+/** @param {View} view Returns the formats, sorted by how many languages support them. */
+function formatsByReach(view) {
+  const languageCount = (/** @type {string} */ format) =>
+    new Set(view.allowed.filter((other) => other.format === format).map(({ language }) => language))
+      .size;
+  return formatsOf(view.allowed).sort((a, b) => languageCount(b) - languageCount(a));
 }
 
 /** @param {View} view */
-const acrossOf = (view) =>
-  chosen(view.params, "across", view.format ? [view.format] : widespread(view));
+const comparedFormat = (view) =>
+  selectedOption(view.params, "across", view.format ? [view.format] : formatsByReach(view));
 
 /** @type {Section} */
 export const across = {
   id: "across",
   title: "One format across languages",
   reads: ["across", "format", "operation", "axis"],
-  controls: [menu("Format", "across", (v) => [v.format ? [] : widespread(v), acrossOf(v)])],
+  controls: [
+    menu("Format", "across", (view) => [
+      view.format ? [] : formatsByReach(view),
+      comparedFormat(view),
+    ]),
+  ],
   draw(view) {
-    const own = byTime(
-      view.allowed.filter((e) => e.format === acrossOf(view)),
+    const benchmarks = byTime(
+      view.allowed.filter((benchmark) => benchmark.format === comparedFormat(view)),
       view.operation,
     );
-    const languages = distinct(own.map((benchmark) => benchmark.language));
-    const grouped = languages.flatMap((name) => own.filter((benchmark) => benchmark.language === name));
-    const subject = `${run.operations[view.operation]}: ${acrossOf(view)}`;
+    const languages = distinct(benchmarks.map((benchmark) => benchmark.language));
+    const grouped = languages.flatMap((name) =>
+      benchmarks.filter((benchmark) => benchmark.language === name),
+    );
+    const subject = `${run.operations[view.operation]}: ${comparedFormat(view)}`;
     return [
-      own.length > 0 && note(`${subject}. Languages are in the order of their fastest library.`),
+      benchmarks.length > 0 && note(`${subject}. Languages are sorted by their fastest library.`),
       ...chart(view, grouped),
     ];
   },
@@ -64,19 +72,21 @@ export const across = {
  */
 function chart(view, benchmarks) {
   const { operation } = view;
-  if (!benchmarks.length) return [note(whyEmpty(view) ?? `None of these libraries has ${operation}.`)];
+  if (!benchmarks.length)
+    return [note(emptyReason(view) ?? `None of these libraries has ${operation}.`)];
   const rows = benchmarks.map((benchmark) => {
     const { marks, batch } = benchmark.results[operation];
     const value = duration(benchmark.times[operation].ns) + (batch > 1 ? " †" : "");
-    const hover = marks.map((ns, at) => `${CANDLE_MARKS[at]}: ${duration(ns)}`).join("\n");
+    const hover = marks.map((ns, index) => `${CANDLE_MARKS[index]}: ${duration(ns)}`).join("\n");
     return { benchmark, marks, value, hover };
   });
   return [
     candleKey(),
-    rowChart(rows, { title: "time", word: roundDuration }, view),
+    rowChart(rows, { title: "time", formatter: roundDuration }, view),
     note(
-      rows.some(({ value }) => value.includes("†")) && "† A sample is the mean of a batch of calls. ",
-      departures(benchmarks),
+      rows.some(({ value }) => value.includes("†")) &&
+        "† A sample is the mean of a batch of calls. ",
+      describeCaveats(benchmarks),
     ),
   ];
 }

@@ -1,21 +1,21 @@
-// Whether a library meets what the reader asks of it.
+// Predicates for the ability and interop filters.
 import { run } from "./run.js";
 
 export const STANDARD_JOB = "standard-job";
 
 /**
- * An ability that was not tried is not met, and neither is a job that was not declared.
+ * Checks a library against the requirements. An untested ability or an undeclared job fails.
  * @param {string} library
- * @param {string[]} needs Abilities, and perhaps the standard job.
+ * @param {string[]} needs Ability names, and optionally `STANDARD_JOB`.
  * @param {string[]} differs A benchmark may have more labels than its library.
  */
-export const isAble = (library, needs, differs = run.libraries[library].differs) =>
+export const meetsRequirements = (library, needs, differs = run.libraries[library].differs) =>
   needs.every((need) =>
     need === STANDARD_JOB ? !differs.length : run.answers[library]?.[need]?.[0] === "yes",
   );
 
 /**
- * A library that only reads needs no reader.
+ * Checks that every language can read the benchmark's output. A read-only library always passes.
  * @param {Scenario} scenario
  * @param {Benchmark} benchmark
  * @param {string[]} languages Each must have a library that reads the benchmark's bytes.

@@ -1,31 +1,31 @@
-// The kinds of control, and the filters that several sections share.
-import { button, fill, make } from "./dom.js";
+// Reusable controls, and the filters that several sections share.
+import { button, setChildren, make } from "./dom.js";
 import { compression } from "./formatting.js";
 import { swatch } from "./names.js";
 import { distinct, run, titleOf } from "./run.js";
 import { SCENARIO_PARAMS } from "./scenario.js";
-import { choose, chosen, formatsOf, languagesOf, operationsOf } from "./view.js";
+import { setParams, selectedOption, formatsOf, languagesOf, operationsOf } from "./view.js";
 
 /**
- * A menu for one parameter. It hides where there is nothing to choose.
+ * Creates a menu for one URL parameter. It is hidden if it has fewer than two options.
  * @param {string} title
  * @param {string} name
  * @param {(view: View) => [options: string[], value: string]} read
- * @param {(option: string) => string} [word]
+ * @param {(option: string) => string} [formatter]
  * @returns {Control}
  */
-export function menu(title, name, read, word = (option) => option) {
+export function menu(title, name, read, formatter = (option) => option) {
   const select = make("select", { name });
-  select.addEventListener("change", () => choose({ [name]: select.value }));
+  select.addEventListener("change", () => setParams({ [name]: select.value }));
   const element = make("label", { class: "control" }, make("span", {}, title), select);
   return {
     element,
     sync(view) {
       const [options, value] = read(view);
       if (String(options) !== String([...select.options].map((option) => option.value))) {
-        fill(
+        setChildren(
           select,
-          options.map((option) => make("option", { value: option }, word(option))),
+          options.map((option) => make("option", { value: option }, formatter(option))),
         );
       }
       select.value = value;
@@ -42,7 +42,7 @@ export function menu(title, name, read, word = (option) => option) {
  */
 export function numberField(title, name, read) {
   const input = make("input", { type: "number", name, min: "0", step: "any" });
-  input.addEventListener("input", () => choose({ [name]: input.value }, false));
+  input.addEventListener("input", () => setParams({ [name]: input.value }, false));
   return {
     element: make("label", { class: "control" }, make("span", {}, title), input),
     sync(view) {
@@ -56,7 +56,7 @@ const codecsOf = ({ scenario }) =>
   distinct(["none", ...scenario.benchmarks.flatMap(({ codecs }) => Object.keys(codecs))]);
 
 /** @param {View} view */
-export const codecOf = (view) => chosen(view.params, "codec", codecsOf(view));
+export const codecOf = (view) => selectedOption(view.params, "codec", codecsOf(view));
 
 export const codecMenu = () =>
   menu("Compression", "codec", (view) => [codecsOf(view), codecOf(view)], compression);
@@ -65,7 +65,7 @@ export const codecMenu = () =>
  * @param {string} title
  * @returns {Control}
  */
-export function languageTicks(title) {
+export function languageCheckboxes(title) {
   const boxes = Object.keys(run.languages).map((value) =>
     make("input", { type: "checkbox", name: "language", value }),
   );
@@ -76,21 +76,21 @@ export function languageTicks(title) {
       "span",
       { class: "chip" },
       make("label", {}, box, swatch(box.value), title),
-      button(only, () => choose({ language: box.value }), "only"),
+      button(only, () => setParams({ language: box.value }), "only"),
     );
   });
-  const all = button({ class: "chip" }, () => choose({ language: null }), "All");
+  const all = button({ class: "chip" }, () => setParams({ language: null }), "All");
   const element = make("fieldset", { class: "control" }, make("legend", {}, title), all, ...chips);
   element.addEventListener("change", () =>
-    choose({ language: boxes.filter((box) => box.checked).map((box) => box.value) }),
+    setParams({ language: boxes.filter((box) => box.checked).map((box) => box.value) }),
   );
   return {
     element,
-    sync({ picked, scenario }) {
-      all.ariaPressed = String(!picked.length);
-      boxes.forEach((box, at) => {
-        box.checked = picked.includes(box.value);
-        chips[at].hidden = !languagesOf(scenario).includes(box.value);
+    sync({ selectedLanguages, scenario }) {
+      all.ariaPressed = String(!selectedLanguages.length);
+      boxes.forEach((box, index) => {
+        box.checked = selectedLanguages.includes(box.value);
+        chips[index].hidden = !languagesOf(scenario).includes(box.value);
       });
     },
   };
@@ -109,13 +109,13 @@ export const scenarioMenus = () =>
   );
 
 export const filters = () => [
-  languageTicks("Languages"),
+  languageCheckboxes("Languages"),
   ...scenarioMenus(),
   menu(
     "Format",
     "format",
-    (v) => [["", ...formatsOf(v.allowed)], v.format],
-    (f) => f || "all",
+    (view) => [["", ...formatsOf(view.allowed)], view.format],
+    (format) => format || "all",
   ),
   menu("Operation", "operation", (view) => [operationsOf(view.scenario), view.operation]),
   menu("Axis", "axis", (view) => [["logarithmic", "linear"], axisOf(view)]),

@@ -1,4 +1,4 @@
-// Building elements. A string always becomes a text node, so no name can turn into markup.
+// DOM helpers. Strings always become text nodes, so no name can inject markup.
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -9,7 +9,7 @@
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  fill(element, children);
+  setChildren(element, children);
   return element;
 }
 
@@ -17,24 +17,28 @@ export function make(tag, attributes = {}, ...children) {
  * @param {Element} element
  * @param {Child[]} children
  */
-export function fill(element, children) {
+export function setChildren(element, children) {
   element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
 }
 
 /**
  * @param {Record<string, string>} attributes
- * @param {() => void} act
+ * @param {() => void} onClick
  * @param {Child[]} children
  */
-export function button(attributes, act, ...children) {
+export function button(attributes, onClick, ...children) {
   const element = make("button", { type: "button", ...attributes }, ...children);
-  element.addEventListener("click", act);
+  element.addEventListener("click", onClick);
   return element;
 }
 
-/** @param {string} text One of our own sentences, in which backticks mark a command. */
+/** @param {string} text Trusted text, in which backticks mark a command. */
 export const prose = (text) =>
-  make("span", {}, ...text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part)));
+  make(
+    "span",
+    {},
+    ...text.split("`").map((part, index) => (index % 2 ? make("code", {}, part) : part)),
+  );
 
 /** @param {Child[]} children */
 export const note = (...children) => make("p", { class: "note" }, ...children);
@@ -49,11 +53,11 @@ export const list = (items) => make("ul", {}, ...items.map((item) => make("li", 
  * @param {string} summary
  * @param {Child[]} children
  */
-export const folded = (summary, ...children) =>
+export const collapsible = (summary, ...children) =>
   make("details", {}, make("summary", {}, summary), ...children);
 
 /** @param {[string, Child][]} pairs */
-export const facts = (pairs) =>
+export const definitionList = (pairs) =>
   make(
     "dl",
     {},
@@ -61,23 +65,23 @@ export const facts = (pairs) =>
   );
 
 /**
- * A table that scrolls by itself where it is too wide. Each row starts with its heading.
- * @param {string} name What a screen reader calls it.
+ * Creates a table that scrolls horizontally if it is too wide. Each row starts with its heading.
+ * @param {string} name The accessible name.
  * @param {(string | HTMLTableCellElement)[]} headings
  * @param {(Child | Child[])[][]} rows
- * @param {string} [kind] Its class.
+ * @param {string} [kind] The table's CSS class.
  */
 export function table(name, headings, rows, kind = "") {
-  const head = headings.map((each) =>
-    typeof each === "string" ? make("th", { scope: "col" }, each) : each,
+  const head = headings.map((heading) =>
+    typeof heading === "string" ? make("th", { scope: "col" }, heading) : heading,
   );
   const body = rows.map(([first, ...rest]) =>
     make(
       "tr",
       {},
       make("th", { scope: "row" }, ...[first].flat()),
-      ...rest.map((cell, at) =>
-        make("td", { "data-heading": head[at + 1].textContent }, ...[cell].flat()),
+      ...rest.map((cell, index) =>
+        make("td", { "data-heading": head[index + 1].textContent }, ...[cell].flat()),
       ),
     ),
   );

@@ -1,4 +1,4 @@
-// How times and sizes are written, as in the terminal.
+// Formats times, sizes and counts in the same way as the terminal report.
 
 export const UNKNOWN = "–";
 export const CANDLE_MARKS = [
@@ -36,22 +36,23 @@ const SPEED = [
 ];
 
 /**
- * Three significant digits, in the unit that suits.
+ * Creates a formatter that rounds to three significant digits, in the largest unit that fits.
  * @param {Units} units
  * @param {boolean} padded Whether to keep trailing zeros.
  */
-const inUnits = (units, padded) => (/** @type {number | undefined} */ value) => {
+const unitFormatter = (units, padded) => (/** @type {number | undefined} */ value) => {
   if (value === undefined) return UNKNOWN;
   const rounded = Number(value.toPrecision(3));
-  const [factor, name] = units.find(([least]) => rounded >= least) ?? units[units.length - 1];
+  const [factor, name] =
+    units.find(([threshold]) => rounded >= threshold) ?? units[units.length - 1];
   const digits = (rounded / factor).toPrecision(3);
   return `${padded && !digits.includes("e") ? digits : Number(digits)} ${name}`;
 };
 
-export const duration = inUnits(TIME, true);
-export const roundDuration = inUnits(TIME, false);
-export const size = inUnits(SIZE, false);
-export const speed = inUnits(SPEED, false);
+export const duration = unitFormatter(TIME, true);
+export const roundDuration = unitFormatter(TIME, false);
+export const size = unitFormatter(SIZE, false);
+export const speed = unitFormatter(SPEED, false);
 
 /** @param {number | undefined} value */
 export const count = (value) =>
@@ -67,8 +68,8 @@ export function compression(key) {
   return batch ? `${codec} in batches of ${count(Number(batch))}` : `${codec} alone`;
 }
 
-/** @type {(best: number, worst: number) => string} A place, or for a tie those that it may have. */
+/** @type {(best: number, worst: number) => string} Formats a rank, or a range for a tie. */
 export const rank = (best, worst) => (worst > best ? `${best}–${worst}` : String(best));
 
 /** @param {string[]} names */
-export const joined = (names) => new Intl.ListFormat("en-GB").format(names);
+export const formatList = (names) => new Intl.ListFormat("en-GB").format(names);

@@ -1,11 +1,11 @@
-// Who reads whom: the matrix of one format.
-import { isAble } from "./compatibility.js";
+// The interop section: the compatibility matrix of one format.
+import { meetsRequirements } from "./compatibility.js";
 import { menu } from "./controls.js";
-import { folded, list, note, prose } from "./dom.js";
+import { collapsible, list, note, prose } from "./dom.js";
 import { grid } from "./grid.js";
 import { swatch } from "./names.js";
 import { datasetLabel } from "./scenario.js";
-import { chosen } from "./view.js";
+import { selectedOption } from "./view.js";
 
 /** @type {Record<string, string>} */
 const MARKS = { same: "✓", changed: "≠", refused: "✕" };
@@ -15,11 +15,11 @@ const membersOf = ({ languages, needs, readBy, allowed }, { members }) =>
   members.filter(
     ({ language, library, label }) =>
       languages.includes(language) &&
-      isAble(library, needs) &&
-      (!readBy.length || allowed.some((each) => each.label === label)),
+      meetsRequirements(library, needs) &&
+      (!readBy.length || allowed.some((benchmark) => benchmark.label === label)),
   );
 
-/** @param {View} view The formats with two libraries that pass the filters, the largest first. */
+/** @param {View} view Returns the formats with at least two matching libraries, largest first. */
 function formatsOf(view) {
   const counts = Object.entries(view.scenario.matrices ?? {}).map(([format, matrix]) => ({
     format,
@@ -32,7 +32,7 @@ function formatsOf(view) {
 }
 
 /** @param {View} view */
-const formatOf = (view) => chosen(view.params, "matrix", formatsOf(view));
+const formatOf = (view) => selectedOption(view.params, "matrix", formatsOf(view));
 
 /** @type {Section} */
 export const interop = {
@@ -41,11 +41,16 @@ export const interop = {
   reads: ["matrix", "cell"],
   controls: [menu("Matrix of", "matrix", (view) => [formatsOf(view), formatOf(view)])],
   draw(view) {
-    if (!view.scenario.matrices) return [note(prose("Not tried. Add it with `serdemark interop RUN`."))];
+    if (!view.scenario.matrices)
+      return [note(prose("Not tested. Add it with `serdemark interop RUN`."))];
     const format = formatOf(view);
     if (!format) {
-      const isFiltered = view.picked.length + view.needs.length + view.readBy.length > 0;
-      return [note(`No two libraries ${isFiltered ? "that pass the filters" : "of this run"} share a format.`)];
+      const isFiltered = view.selectedLanguages.length + view.needs.length + view.readBy.length > 0;
+      return [
+        note(
+          `No two libraries ${isFiltered ? "that match the filters" : "of this run"} share a format.`,
+        ),
+      ];
     }
     const { cells, details, absent } = view.scenario.matrices[format];
     const shown = membersOf(view, view.scenario.matrices[format]);
@@ -57,18 +62,20 @@ export const interop = {
     const rows = writers.map(({ label, language }) => [
       [swatch(language), label],
       readers.map((reader) => {
-        const [kind, at] = cells[label][reader];
-        const words = [`${reader}, reading ${label}`, kind, details[at]].filter(Boolean).join(": ");
-        return { key: `${label} ${reader}`, kind, mark: MARKS[kind], words };
+        const [kind, index] = cells[label][reader];
+        const description = [`${reader}, reading ${label}`, kind, details[index]]
+          .filter(Boolean)
+          .join(": ");
+        return { key: `${label} ${reader}`, kind, mark: MARKS[kind], description };
       }),
     ]);
     return [
       note(
-        `${format} on ${datasetLabel(view.scenario)}. A row writes, and a column reads. ✓ the same ` +
-          "values, ≠ changed with no error, ✕ refused.",
+        `${format} on ${datasetLabel(view.scenario)}. Rows write and columns read. ✓ same ` +
+          "values, ≠ changed silently, ✕ refused.",
       ),
       ...grid(`Who reads whom in ${format}`, readers, rows, "cell", view),
-      absent.length > 0 && folded(`Not tried (${absent.length})`, list(absent)),
+      absent.length > 0 && collapsible(`Not tested (${absent.length})`, list(absent)),
     ];
   },
 };

@@ -1,14 +1,14 @@
-// The libraries ranked by the whole cost of a message over the reader's link.
+// The network section: libraries ranked by the total time to send a message over a link.
 import { codecMenu, codecOf, numberField } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
-import { whyEmpty } from "./empty.js";
-import { named } from "./names.js";
-import { crossovers, isSlower, parcels, totalNs, wireNs } from "./transfer.js";
+import { emptyReason } from "./empty.js";
+import { nameButton } from "./names.js";
+import { crossovers, isSlower, transfersOf, totalNs, wireNs } from "./transfer.js";
 import { duration, rank, size, speed } from "./formatting.js";
 
-/** @import { Parcel } from "./transfer.js" */
+/** @import { Transfer } from "./transfer.js" */
 
-const STEPS = ["serialize", "compress", "transfer", "decompress", "deserialize"];
+const STAGES = ["serialize", "compress", "transfer", "decompress", "deserialize"];
 const DEFAULT_SPEED = "1000";
 
 /** @param {View} view */
@@ -23,67 +23,75 @@ export const link = {
   draw(view) {
     const [megabits, codec] = [Number(speedOf(view)), codecOf(view)];
     if (!(megabits >= 1e-6 && megabits < Infinity)) return [note("Enter a link speed above zero.")];
-    const all = parcels(view.shown, codec);
-    if (!all.length) {
-      return [note(whyEmpty(view) ?? "No library here both writes and reads.")];
+    const transfers = transfersOf(view.shown, codec);
+    if (!transfers.length) {
+      return [note(emptyReason(view) ?? "No library here both writes and reads.")];
     }
     return [
       note(
-        "Each library writes and reads, one step after another, with no latency and no copy to " +
-          "your own classes. A rank such as 2–4 is somewhere among those places.",
+        "The stages run sequentially, with no network latency and no copy to plain classes. " +
+          "A rank such as 2–4 is a tie among those places.",
         codec !== "none" && " Compression was timed in the driver, the same for every language.",
       ),
-      leads(all, megabits),
-      make("p", { class: "legend" }, ...STEPS.map((step) => make("span", {}, piece(step), step))),
-      ranking(view.scenario, all, megabits),
+      leadersBySpeed(transfers, megabits),
+      make(
+        "p",
+        { class: "legend" },
+        ...STAGES.map((stage) => make("span", {}, segment(stage), stage)),
+      ),
+      ranking(view.scenario, transfers, megabits),
     ];
   },
 };
 
-/** @param {string} step */
-const piece = (step) => make("span", { class: `step ${step}` });
+/** @param {string} stage */
+const segment = (stage) => make("span", { class: `step ${stage}` });
 
-/** @type {(all: Parcel[], megabits: number) => HTMLElement} */
-function leads(all, megabits) {
-  const steps = crossovers(all).map(({ parcel, below }, at, every) => {
-    const above = every[at + 1]?.below ?? 0;
+/** @type {(transfers: Transfer[], megabits: number) => HTMLElement} */
+function leadersBySpeed(transfers, megabits) {
+  const steps = crossovers(transfers).map(({ transfer, below }, index, ranges) => {
+    const above = ranges[index + 1]?.below ?? 0;
     let span = `${speed(above)} to ${speed(below)}`;
-    if (!above) span = at ? `Below ${speed(below)}` : "At any speed";
-    else if (!at) span = `Above ${speed(above)}`;
+    if (!above) span = index ? `Below ${speed(below)}` : "At any speed";
+    else if (!index) span = `Above ${speed(above)}`;
     const current = String(above < megabits && megabits <= below);
-    return make("li", { "aria-current": current }, small(span), named(parcel.benchmark));
+    return make("li", { "aria-current": current }, small(span), nameButton(transfer.benchmark));
   });
-  return make("ol", { class: "leads", "aria-label": "The least total, by link speed" }, ...steps);
+  return make(
+    "ol",
+    { class: "leads", "aria-label": "The fastest library, by link speed" },
+    ...steps,
+  );
 }
 
-/** @type {(scenario: Scenario, all: Parcel[], megabits: number) => HTMLElement} */
-function ranking(scenario, all, megabits) {
-  const ranked = all
-    .map((parcel) => ({ ...parcel, total: totalNs(parcel, megabits) }))
+/** @type {(scenario: Scenario, transfers: Transfer[], megabits: number) => HTMLElement} */
+function ranking(scenario, transfers, megabits) {
+  const ranked = transfers
+    .map((transfer) => ({ ...transfer, total: totalNs(transfer, megabits) }))
     .sort((a, b) => a.total - b.total);
-  // The bars of the leaders must be readable, so those of the stragglers run off the end.
-  const full = Math.min(ranked[ranked.length - 1].total, 3 * ranked[0].total);
-  const rows = ranked.map((parcel) => {
-    const { benchmark, bytes, compress, decompress, total } = parcel;
+  // Clip the slowest libraries' bars, so that the fastest ones stay readable.
+  const fullWidthNs = Math.min(ranked[ranked.length - 1].total, 3 * ranked[0].total);
+  const rows = ranked.map((transfer) => {
+    const { benchmark, bytes, compress, decompress, total } = transfer;
     const { serialize, deserialize } = benchmark.times;
     const times = [serialize.ns, compress, wireNs(bytes, megabits), decompress, deserialize.ns];
-    const told = STEPS.map((step, at) => `${step} ${duration(times[at])}`).join(", ");
-    const pieces = STEPS.map((step, at) => {
-      const element = piece(step);
-      element.style.width = `${(100 * times[at]) / full}%`;
+    const breakdown = STAGES.map((stage, index) => `${stage} ${duration(times[index])}`).join(", ");
+    const segments = STAGES.map((stage, index) => {
+      const element = segment(stage);
+      element.style.width = `${(100 * times[index]) / fullWidthNs}%`;
       return element;
     });
-    const kind = total > full ? "bar cut" : "bar";
+    const kind = total > fullWidthNs ? "bar cut" : "bar";
     const bar = make(
       "div",
-      { class: kind, role: "img", "aria-label": told, title: told },
-      ...pieces,
+      { class: kind, role: "img", "aria-label": breakdown, title: breakdown },
+      ...segments,
     );
-    const ahead = ranked.filter((other) => isSlower(scenario, parcel, other, megabits)).length;
-    const behind = ranked.filter((other) => isSlower(scenario, other, parcel, megabits)).length;
+    const ahead = ranked.filter((other) => isSlower(scenario, transfer, other, megabits)).length;
+    const behind = ranked.filter((other) => isSlower(scenario, other, transfer, megabits)).length;
     const place = rank(1 + ahead, ranked.length - behind);
-    return [named(benchmark), place, make("b", {}, duration(total)), size(bytes), bar];
+    return [nameButton(benchmark), place, make("b", {}, duration(total)), size(bytes), bar];
   });
-  const headings = ["Library", "Rank", "Total", "Sent", "Where the time goes"];
-  return table("The libraries by their total", headings, rows, "ranking");
+  const headings = ["Library", "Rank", "Total", "Sent", "Time by stage"];
+  return table("Libraries by total time", headings, rows, "ranking");
 }

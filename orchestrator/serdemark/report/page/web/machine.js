@@ -1,5 +1,5 @@
 // The machine, the toolchains and the libraries' versions.
-import { facts, folded, make } from "./dom.js";
+import { definitionList, collapsible, make } from "./dom.js";
 import { run } from "./run.js";
 
 /** @type {Section} */
@@ -8,19 +8,24 @@ export const machine = {
   title: "Machine and versions",
   reads: [],
   draw: ({ languages, allowed }) => [
-    facts(run.machine),
+    definitionList(run.machine),
     ...languages.map((name) => {
       const { title, toolchain, flags, settings } = run.languages[name];
-      const own = allowed.filter((benchmark) => benchmark.language === name);
-      const lines = Object.entries({ flags, ...settings }).filter(([, words]) => words.length);
-      return folded(
+      const benchmarks = allowed.filter((benchmark) => benchmark.language === name);
+      const lines = Object.entries({ flags, ...settings }).filter(([, values]) => values.length);
+      return collapsible(
         title,
-        own.length > 0 && make("h3", {}, "Libraries"),
-        facts(own.map((e) => [e.label, `${e.version ?? "built in"}, on ${e.runtime}`])),
+        benchmarks.length > 0 && make("h3", {}, "Libraries"),
+        definitionList(
+          benchmarks.map(({ label, version, runtime }) => [
+            label,
+            `${version ?? "built in"}, on ${runtime}`,
+          ]),
+        ),
         make("h3", {}, "Toolchain"),
-        facts(Object.entries(toolchain)),
+        definitionList(Object.entries(toolchain)),
         make("h3", {}, "Flags and settings"),
-        facts(lines.map(([kind, words]) => [kind, make("code", {}, words.join(" "))])),
+        definitionList(lines.map(([kind, values]) => [kind, make("code", {}, values.join(" "))])),
       );
     }),
   ],

@@ -1,7 +1,7 @@
-// A library's name on the page: its language's colour, how it differs, its doubts, and a way into its samples.
+// Renders a library's name, with its language colour, caveats and quality flags.
 import { button, make } from "./dom.js";
 import { distinct, run } from "./run.js";
-import { choose } from "./view.js";
+import { setParams } from "./view.js";
 
 /** @param {string} language */
 export function swatch(language) {
@@ -11,19 +11,20 @@ export function swatch(language) {
 }
 
 /**
+ * Creates a button that shows a library's name and opens its details.
  * @param {Benchmark} benchmark
- * @param {string} [operation] The result that it opens, if the library has that.
+ * @param {string} [operation] The operation to open, if the library has it.
  */
-export function named(benchmark, operation = "") {
-  const own = benchmark.results[operation];
-  const all = Object.values(benchmark.results);
-  const flags = distinct((own ? [own] : all).flatMap((result) => result.flags));
-  const { key } = own ?? all[0];
+export function nameButton(benchmark, operation = "") {
+  const selected = benchmark.results[operation];
+  const results = Object.values(benchmark.results);
+  const flags = distinct((selected ? [selected] : results).flatMap((result) => result.flags));
+  const { key } = selected ?? results[0];
   const { note, differs } = benchmark;
   const { title, unmaintained } = run.libraries[benchmark.library];
   return button(
     { class: "name", "data-focus": key, title: note ? `${title}. ${note}` : title },
-    () => choose({ case: key }),
+    () => setParams({ case: key }),
     swatch(benchmark.language),
     benchmark.label,
     ...differs.map((label) => tag("differs", label, run.departures[label] ?? label)),
@@ -35,16 +36,16 @@ export function named(benchmark, operation = "") {
 /** @type {(kind: string, text: string, title: string) => HTMLElement} */
 const tag = (kind, text, title) => make("span", { class: kind, title }, text);
 
-/** @param {Benchmark} benchmark Its name with how it differs, as text for a chart. */
+/** @param {Benchmark} benchmark Returns its name and caveats as plain text, for a chart. */
 export function labelOf({ label, differs }) {
   return differs.length ? `${label} [${differs.join(", ")}]` : label;
 }
 
 /**
  * @param {Benchmark[]} benchmarks
- * @returns {string} What the labels of these libraries mean.
+ * @returns {string} An explanation of each caveat label of these libraries.
  */
-export const departures = (benchmarks) =>
+export const describeCaveats = (benchmarks) =>
   distinct(benchmarks.flatMap(({ differs }) => differs))
     .sort()
     .map((label) => `“${label}”: ${run.departures[label] ?? "as its manifest says"}.`)

@@ -1,27 +1,27 @@
-// The filter by what a library can do, and by who can read it.
+// The filter for required abilities and required reader languages.
 import { STANDARD_JOB } from "./compatibility.js";
 import { make } from "./dom.js";
 import { run, titleOf } from "./run.js";
-import { choose, languagesOf } from "./view.js";
+import { setParams, languagesOf } from "./view.js";
 
 /**
  * @param {string} title
  * @param {string} name
- * @param {[value: string, word: string][]} options
+ * @param {[value: string, label: string][]} options
  */
-function ticks(title, name, options) {
+function checkboxGroup(title, name, options) {
   const boxes = options.map(([value]) => make("input", { type: "checkbox", name, value }));
-  const chips = boxes.map((box, at) => make("label", { class: "chip" }, box, options[at][1]));
+  const chips = boxes.map((box, index) => make("label", { class: "chip" }, box, options[index][1]));
   const element = make("fieldset", { class: "control" }, make("legend", {}, title), ...chips);
   element.addEventListener("change", () =>
-    choose({ [name]: boxes.filter((box) => box.checked).map((box) => box.value) }),
+    setParams({ [name]: boxes.filter((box) => box.checked).map((box) => box.value) }),
   );
-  /** @type {(offered: string[], ticked: string[]) => void} */
-  const show = (offered, ticked) => {
+  /** @type {(offered: string[], checked: string[]) => void} */
+  const show = (offered, checked) => {
     element.hidden = !offered.length;
-    boxes.forEach((box, at) => {
-      box.checked = ticked.includes(box.value);
-      chips[at].hidden = !offered.includes(box.value);
+    boxes.forEach((box, index) => {
+      box.checked = checked.includes(box.value);
+      chips[index].hidden = !offered.includes(box.value);
     });
   };
   return { element, show };
@@ -29,24 +29,24 @@ function ticks(title, name, options) {
 
 /** @returns {Control} */
 export function needs() {
-  const can = ticks("Meets each of these", "can", [
+  const abilities = checkboxGroup("Required abilities", "can", [
     [STANDARD_JOB, "Does the standard job"],
     ...Object.entries(run.abilities),
   ]);
-  const readBy = ticks(
-    "Writes what each of these can read",
+  const readBy = checkboxGroup(
+    "Required readers",
     "read-by",
     Object.keys(run.languages).map((name) => [name, `${titleOf(name)} reads it`]),
   );
   const summary = make("summary");
-  const element = make("details", { class: "needs" }, summary, readBy.element, can.element);
+  const element = make("details", { class: "needs" }, summary, readBy.element, abilities.element);
   return {
     element,
     sync(view) {
-      can.show([STANDARD_JOB, ...Object.keys(run.abilities)], view.needs);
+      abilities.show([STANDARD_JOB, ...Object.keys(run.abilities)], view.needs);
       readBy.show(view.scenario.matrices ? languagesOf(view.scenario) : [], view.readBy);
       const count = view.needs.length + view.readBy.length;
-      summary.textContent = `Only libraries that…${count ? ` (${count} ticked)` : ""}`;
+      summary.textContent = `Only libraries that…${count ? ` (${count} selected)` : ""}`;
     },
   };
 }

@@ -1,11 +1,11 @@
-// The charts of points, which Plotly draws. Each waits until it is about to come into sight.
+// Plotly scatter charts. Each is drawn lazily, shortly before it scrolls into view.
 import { make } from "./dom.js";
 import { scaleOf } from "./scale.js";
-import { choose } from "./view.js";
+import { setParams } from "./view.js";
 
 /** @type {Map<Element, () => Promise<void>>} */
-const waiting = new Map();
-const watcher = new IntersectionObserver(drawThoseInSight, { rootMargin: "300px" });
+const pendingDraws = new Map();
+const observer = new IntersectionObserver(drawVisible, { rootMargin: "300px" });
 
 /** @param {string} name One of the colours in `theme.css`. */
 export const colour = (name) =>
@@ -14,15 +14,15 @@ export const colour = (name) =>
 export const isNarrow = () => innerWidth < 700;
 
 /**
- * Plotly reads tags, entities and `%{}` in its text.
+ * Escapes text for Plotly, which interprets tags, entities and `%{}`.
  * @param {string} text
  */
-export const literal = (text) => text.replace(/[&<>%]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+export const escapePlotly = (text) => text.replace(/[&<>%]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /**
- * A click on a point whose `customdata` is a result's key opens that result. Under a finger the
- * chart is only a picture, since Plotly would take a swipe for a click.
- * @param {string} name What a screen reader says.
+ * Creates a chart. Clicking a point opens the result whose key is its `customdata`. On a touch
+ * screen the chart is static, because Plotly would treat a swipe as a click.
+ * @param {string} name The accessible name.
  * @param {number} height
  * @param {object[]} traces
  * @param {object} layout
@@ -30,42 +30,47 @@ export const literal = (text) => text.replace(/[&<>%]/g, (mark) => `&#${mark.cha
 export function plot(name, height, traces, layout) {
   const element = make("div", { class: "plot", role: "img", "aria-label": name });
   element.style.height = `${height}px`;
-  waiting.set(element, async () => {
+  pendingDraws.set(element, async () => {
     element.ariaBusy = "true";
     loadPlotly();
     const staticPlot = matchMedia("(pointer: coarse)").matches;
-    const config = { displayModeBar: false, showTips: false, showAxisDragHandles: false, staticPlot };
-    const drawn = await Plotly.newPlot(element, traces, { ...theme(), height, ...layout }, config);
-    drawn.on("plotly_click", ({ points }) => {
+    const config = {
+      displayModeBar: false,
+      showTips: false,
+      showAxisDragHandles: false,
+      staticPlot,
+    };
+    const chart = await Plotly.newPlot(element, traces, { ...theme(), height, ...layout }, config);
+    chart.on("plotly_click", ({ points }) => {
       const key = points.find((point) => point.customdata)?.customdata;
-      if (key) choose({ case: key });
+      if (key) setParams({ case: key });
     });
     element.ariaBusy = "false";
   });
-  watcher.observe(element);
+  observer.observe(element);
   return element;
 }
 
 /** @param {IntersectionObserverEntry[]} entries */
-function drawThoseInSight(entries) {
+function drawVisible(entries) {
   for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-    watcher.unobserve(target);
-    waiting.get(target)?.();
-    waiting.delete(target);
+    observer.unobserve(target);
+    pendingDraws.get(target)?.();
+    pendingDraws.delete(target);
   }
 }
 
-/** The library is most of the page, so it runs only once a chart needs it. */
+/** Evaluates Plotly on first use, because it makes up most of the page. */
 function loadPlotly() {
   const source = document.getElementById("plotly");
   source?.replaceWith(make("script", {}, source.textContent));
 }
 
-/** @param {Element} parent Plotly holds on to a chart that it drew until it is told to let go. */
-export function release(parent) {
+/** @param {Element} parent Frees its charts, which Plotly retains until they are purged. */
+export function disposePlots(parent) {
   for (const element of parent.querySelectorAll(".plot")) {
-    watcher.unobserve(element);
-    if (!waiting.delete(element)) Plotly.purge(element);
+    observer.unobserve(element);
+    if (!pendingDraws.delete(element)) Plotly.purge(element);
   }
 }
 
@@ -86,18 +91,18 @@ const theme = () => ({
 /**
  * @param {string} title
  * @param {number[]} values
- * @param {(value: number) => string} word
+ * @param {(value: number) => string} formatter
  * @param {boolean} logarithmic
- * @param {number} most How many ticks there is room for.
+ * @param {number} maxTicks
  */
-export function axis(title, values, word, logarithmic, most) {
-  const { low, high, ticks } = scaleOf(values, logarithmic, most);
+export function axis(title, values, formatter, logarithmic, maxTicks) {
+  const { low, high, ticks } = scaleOf(values, logarithmic, maxTicks);
   return {
     type: logarithmic ? "log" : "linear",
     range: logarithmic ? [Math.log10(low), Math.log10(high)] : [low, high],
     title: { text: title + (logarithmic ? ", logarithmic" : ""), font: { color: colour("muted") } },
     tickvals: ticks,
-    ticktext: ticks.map((tick) => (tick ? word(tick) : "0")),
+    ticktext: ticks.map((tick) => (tick ? formatter(tick) : "0")),
     tickangle: 0,
     gridcolor: colour("line"),
     zerolinecolor: colour("line"),

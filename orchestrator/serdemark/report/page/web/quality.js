@@ -1,5 +1,5 @@
-// How far the run can be trusted, and what it left out.
-import { folded, list, make, note, prose } from "./dom.js";
+// The quality section: how reliable the run is, and what it did not measure.
+import { collapsible, list, make, note, prose } from "./dom.js";
 import { run } from "./run.js";
 import { count } from "./formatting.js";
 
@@ -8,7 +8,7 @@ const STATUSES = {
   failed: "Failed",
   unavailable: "Could not be installed",
   unsupported: "Unsupported",
-  skipped: "Left out for lack of time",
+  skipped: "Skipped for lack of time",
 };
 
 /** @type {Record<string, string>} */
@@ -19,16 +19,16 @@ const FLAGS = {
   collection: "With garbage collections",
   "time-budget": "Took fewer samples",
   "long-call": "Very long calls",
-  partial: "Not measured to the end",
+  partial: "Incomplete",
 };
 
-/** Libraries that changed the data, for the top of the page. */
+/** Renders the libraries that changed the data, for the top of the page. */
 export const findings = () =>
   run.lossy.length > 0 &&
   make(
     "div",
     { class: "findings" },
-    make("h2", {}, "These cannot carry this data"),
+    make("h2", {}, "These libraries changed the data"),
     list(run.lossy),
   );
 
@@ -40,16 +40,17 @@ export const quality = {
   draw({ scenario, languages, allowed: benchmarks }) {
     const problems = scenario.problems.filter(
       ({ language }) =>
-        languages.includes(language) || !scenario.benchmarks.some((e) => e.language === language),
+        languages.includes(language) ||
+        !scenario.benchmarks.some((other) => other.language === language),
     );
     const unranked = Object.entries(STATUSES).map(([status, title]) => {
-      const own = problems.filter((problem) => problem.status === status);
+      const matching = problems.filter((problem) => problem.status === status);
       return group(
         title,
-        own.map(({ label, reason }) => `${label}: ${reason}`),
+        matching.map(({ label, reason }) => `${label}: ${reason}`),
       );
     });
-    const doubted = Object.entries(run.doubts).map(([flag, meaning]) =>
+    const flagged = Object.entries(run.doubts).map(([flag, meaning]) =>
       group(
         FLAGS[flag] ?? flag,
         benchmarks.flatMap(({ label, results }) =>
@@ -61,14 +62,15 @@ export const quality = {
       ),
     );
     return [
-      run.quality && make("p", { class: "grade", "data-grade": run.quality.grade }, run.quality.grade),
+      run.quality &&
+        make("p", { class: "grade", "data-grade": run.quality.grade }, run.quality.grade),
       run.quality && make("p", {}, make("strong", {}, prose(run.quality.advice))),
       run.quality && make("p", {}, run.quality.facts),
       list(run.conditions),
-      make("h3", {}, "In your choice"),
-      note(`Gave your data back, and timed: ${benchmarks.length}. With no time: ${problems.length}.`),
+      make("h3", {}, "In your selection"),
+      note(`Verified and timed: ${benchmarks.length}. Not measured: ${problems.length}.`),
       ...unranked,
-      ...doubted,
+      ...flagged,
     ];
   },
 };
@@ -79,4 +81,5 @@ export const quality = {
  * @param {string} [meaning]
  */
 const group = (title, lines, meaning) =>
-  lines.length > 0 && folded(`${title} (${lines.length})`, meaning && note(meaning), list(lines));
+  lines.length > 0 &&
+  collapsible(`${title} (${lines.length})`, meaning && note(meaning), list(lines));

@@ -1,13 +1,15 @@
-// Who is ahead, and who is tied. The driver decides who beats whom, and this only looks that up.
+// Rankings and ties. The driver runs the statistical tests; this module looks up their results.
 
 /**
  * @param {Benchmark[]} benchmarks
  * @param {string} time An operation, or `round_trip`.
  * @param {TimeKind} [kind]
- * @returns {Benchmark[]} Those that have this time, the fastest first.
+ * @returns {Benchmark[]} The benchmarks that have this time, fastest first.
  */
 export const byTime = (benchmarks, time, kind = "times") =>
-  benchmarks.filter((each) => each[kind][time]).sort((a, b) => a[kind][time].ns - b[kind][time].ns);
+  benchmarks
+    .filter((benchmark) => benchmark[kind][time])
+    .sort((a, b) => a[kind][time].ns - b[kind][time].ns);
 
 /**
  * @param {Ranked} time
@@ -20,24 +22,25 @@ export const isBeatenBy = (time, rival) =>
  * @param {Benchmark[]} rivals
  * @param {string} time
  * @param {TimeKind} kind
- * @returns {Benchmark[]} The fastest, and then those that no rival beats.
+ * @returns {Benchmark[]} The fastest benchmark, followed by those tied with it.
  */
 export const leaders = (rivals, time, kind) =>
   byTime(rivals, time, kind).filter(
-    (each, at) => at === 0 || !rivals.some((rival) => isBeatenBy(each[kind][time], rival)),
+    (benchmark, index) =>
+      index === 0 || !rivals.some((rival) => isBeatenBy(benchmark[kind][time], rival)),
   );
 
 /**
  * @template T
  * @param {T[]} points
- * @param {(point: T) => number} across
- * @param {(point: T) => number} up
- * @returns {T[]} Those that no other matches on both counts and betters on one, left to right.
+ * @param {(point: T) => number} x
+ * @param {(point: T) => number} y
+ * @returns {T[]} The points that no other point dominates, sorted by x.
  */
-export function paretoFront(points, across, up) {
-  const betters = (/** @type {T} */ a, /** @type {T} */ b) =>
-    across(a) <= across(b) && up(a) <= up(b) && (across(a) < across(b) || up(a) < up(b));
+export function paretoFront(points, x, y) {
+  const dominates = (/** @type {T} */ a, /** @type {T} */ b) =>
+    x(a) <= x(b) && y(a) <= y(b) && (x(a) < x(b) || y(a) < y(b));
   return points
-    .filter((point) => !points.some((other) => betters(other, point)))
-    .sort((a, b) => across(a) - across(b));
+    .filter((point) => !points.some((other) => dominates(other, point)))
+    .sort((a, b) => x(a) - x(b));
 }

@@ -1,12 +1,12 @@
-// Picks, under the reader's filters, from the compatible sets and the ranked pairs that the driver
-// supplies. A test holds the outcome equal to that of `results/recommendation.py`.
+// Applies the filters to the driver's compatible sets and ranked pairs, and picks the best
+// libraries. A test checks the result against `results/recommendation.py`.
 import { leaders } from "./ranks.js";
 import { formatsOf } from "./view.js";
 
 /**
- * @typedef {{ language: string, writers: Benchmark[], readers: Benchmark[] }} Team The best, then ties.
+ * @typedef {{ language: string, writers: Benchmark[], readers: Benchmark[] }} LanguagePick Best first, then ties.
  * @typedef {{ writer: Benchmark, reader: Benchmark, time: RankedPair }} Pair
- * @typedef {Pair & { format: string, teams: Team[], worksForAll: boolean }} Choice
+ * @typedef {Pair & { format: string, picks: LanguagePick[], worksForAll: boolean }} Choice
  */
 
 /** @type {(view: View, writer: Benchmark, reader: Benchmark) => Pair} */
@@ -18,7 +18,7 @@ function pair({ scenario, timeKind }, writer, reader) {
 /** @type {(view: View, pool: Benchmark[], language: string, time: string) => Benchmark[]} */
 const best = (view, pool, language, time) =>
   leaders(
-    pool.filter((each) => each.language === language && view.allowed.includes(each)),
+    pool.filter((benchmark) => benchmark.language === language && view.allowed.includes(benchmark)),
     time,
     view.timeKind,
   );
@@ -30,51 +30,54 @@ const byMerit = (a, b) => +b.worksForAll - +a.worksForAll || a.time.ns - b.time.
  * @param {View} view
  * @param {string} from The language that writes.
  * @param {string} to The language that reads.
- * @returns {Choice[]} Those that work for all first, and then the fastest first.
+ * @returns {Choice[]} Formats that work for all languages come first; each group is fastest first.
  */
 export const choices = (view, from, to) =>
   formatsOf(view.allowed)
     .flatMap((format) =>
-      view.languages.length === 1 ? alone(view, format) : across(view, format, from, to),
+      view.languages.length === 1
+        ? singleLanguageChoice(view, format)
+        : crossLanguageChoice(view, format, from, to),
     )
     .sort(byMerit);
 
 /** @type {(view: View, format: string) => Choice[]} */
-function alone(view, format) {
+function singleLanguageChoice(view, format) {
   const [language] = view.languages;
-  const pool = view.allowed.filter((each) => each.format === format);
-  const found = best(view, pool, language, "round_trip");
-  if (!found.length) return [];
-  const teams = [{ language, writers: found, readers: found }];
-  return [{ ...pair(view, found[0], found[0]), format, teams, worksForAll: true }];
+  const pool = view.allowed.filter((benchmark) => benchmark.format === format);
+  const fastest = best(view, pool, language, "round_trip");
+  if (!fastest.length) return [];
+  const picks = [{ language, writers: fastest, readers: fastest }];
+  return [{ ...pair(view, fastest[0], fastest[0]), format, picks, worksForAll: true }];
 }
 
 /** @type {(view: View, format: string, from: string, to: string) => Choice[]} */
-function across(view, format, from, to) {
+function crossLanguageChoice(view, format, from, to) {
   const { scenario, languages, timeKind } = view;
-  const members = (/** @type {number[]} */ indices) => indices.map((at) => scenario.benchmarks[at]);
+  const members = (/** @type {number[]} */ indices) =>
+    indices.map((index) => scenario.benchmarks[index]);
   const options = scenario.compatibleSets
     .filter((set) => set.format === format)
     .flatMap((set) => {
-      const all = languages.map((language) => ({
+      const allPicks = languages.map((language) => ({
         language,
         writers: best(view, members(set.writers), language, "serialize"),
         readers: best(view, members(set.readers), language, "deserialize"),
       }));
-      const { writers } = all[languages.indexOf(from)];
-      const { readers } = all[languages.indexOf(to)];
+      const { writers } = allPicks[languages.indexOf(from)];
+      const { readers } = allPicks[languages.indexOf(to)];
       if (!writers.length || !readers.length) return [];
-      const worksForAll = all.every((team) => team.writers.length && team.readers.length);
-      const route = [
+      const worksForAll = allPicks.every((pick) => pick.writers.length && pick.readers.length);
+      const directionPicks = [
         { language: from, writers, readers: [] },
         { language: to, writers: [], readers },
       ];
-      const teams = worksForAll ? all : route;
-      return [{ ...pair(view, writers[0], readers[0]), format, teams, worksForAll }];
+      const picks = worksForAll ? allPicks : directionPicks;
+      return [{ ...pair(view, writers[0], readers[0]), format, picks, worksForAll }];
     });
-  const cost = (/** @type {Choice} */ { teams }) =>
+  const cost = (/** @type {Choice} */ { picks }) =>
     Math.round(
-      teams
+      picks
         .flatMap(({ writers, readers }) => [
           writers[0]?.[timeKind].serialize.ns ?? 0,
           readers[0]?.[timeKind].deserialize.ns ?? 0,
@@ -86,16 +89,18 @@ function across(view, format, from, to) {
 
 /**
  * @param {View} view
- * @param {Choice[]} found
+ * @param {Choice[]} recommended
  * @param {string} from
  * @param {string} to
  * @returns {{ format: string, writer: Benchmark, reader: Benchmark }[]} The fastest writer and
- *   reader of each format that both ends have, and in which no pair works.
+ *   reader of each format that both languages support, and in which no pair works.
  */
-export function unpaired(view, found, from, to) {
-  const missing = formatsOf(view.allowed).filter((name) => found.every((c) => c.format !== name));
+export function unpaired(view, recommended, from, to) {
+  const missing = formatsOf(view.allowed).filter((name) =>
+    recommended.every((choice) => choice.format !== name),
+  );
   return (view.languages.length > 1 ? missing : []).flatMap((format) => {
-    const pool = view.allowed.filter((each) => each.format === format);
+    const pool = view.allowed.filter((benchmark) => benchmark.format === format);
     const [writer] = best(view, pool, from, "serialize");
     const [reader] = best(view, pool, to, "deserialize");
     return writer && reader ? [{ format, writer, reader }] : [];
@@ -106,19 +111,26 @@ export function unpaired(view, found, from, to) {
  * @param {View} view
  * @param {string} from
  * @param {string} to
- * @param {string} [named] The label of what the reader runs now, at one end.
- * @returns {Pair | null} An end that is not named has standard JSON if that works, or else its
- *   fastest library.
+ * @param {string} [currentLabel] The label of the user's current writer or reader.
+ * @returns {Pair | null} The baseline pair. A side with no current library uses standard JSON if
+ *   that works, or else its fastest library.
  */
-export function baseline(view, from, to, named = "") {
+export function baseline(view, from, to, currentLabel = "") {
   const [writers, readers] = [from, to].map((language) => {
-    const own = view.scenario.benchmarks.filter((each) => each.language === language);
-    const exact = own.filter((each) => (named ? each.label === named : each.baseline));
-    return exact.length || !named ? exact : own;
+    const candidates = view.scenario.benchmarks.filter(
+      (benchmark) => benchmark.language === language,
+    );
+    const exact = candidates.filter((benchmark) =>
+      currentLabel ? benchmark.label === currentLabel : benchmark.baseline,
+    );
+    return exact.length || !currentLabel ? exact : candidates;
   });
-  const standard = (/** @type {Pair} */ { writer, reader }) => +writer.baseline + +reader.baseline;
+  const baselineCount = (/** @type {Pair} */ { writer, reader }) =>
+    +writer.baseline + +reader.baseline;
   const working = writers
     .flatMap((writer) => readers.map((reader) => pair(view, writer, reader)))
     .filter(({ time }) => time);
-  return working.sort((a, b) => standard(b) - standard(a) || a.time.ns - b.time.ns)[0] ?? null;
+  return (
+    working.sort((a, b) => baselineCount(b) - baselineCount(a) || a.time.ns - b.time.ns)[0] ?? null
+  );
 }

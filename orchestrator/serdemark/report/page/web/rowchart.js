@@ -1,16 +1,16 @@
-// A chart with a row for each library: its name, its marks and its value. It is plain HTML, so that
-// it shows at once, and scrolls and takes clicks as the rest of the page does.
+// A chart with one row per library: its name, marks and value. It is plain HTML, so it renders
+// immediately and handles scrolling and clicks like the rest of the page.
 import { make } from "./dom.js";
-import { named, swatch } from "./names.js";
+import { nameButton, swatch } from "./names.js";
 import { isNarrow } from "./plot.js";
 import { distinct, run, titleOf } from "./run.js";
 import { scaleOf } from "./scale.js";
-import { choose } from "./view.js";
+import { setParams } from "./view.js";
 
 /**
  * @typedef {{ benchmark: Benchmark, marks: number[], value: string, hover: string }} Row
- *   `marks` are the five of a candle, or one amount.
- * @typedef {{ title: string, word: (value: number) => string }} Quantity
+ *   `marks` holds the five values of a candle, or a single value.
+ * @typedef {{ title: string, formatter: (value: number) => string }} Quantity
  */
 
 /** @param {Benchmark} benchmark */
@@ -27,26 +27,32 @@ const legend = (benchmarks) =>
   );
 
 /** @type {(kind: string, from: number, to?: number, text?: string) => HTMLElement} */
-function piece(kind, from, to = from, text = "") {
+function segment(kind, from, to = from, text = "") {
   const element = make("span", { class: kind }, text);
   element.style.left = `${100 * from}%`;
   if (to > from) element.style.width = `${100 * (to - from)}%`;
   return element;
 }
 
-/** @param {number[]} shares */
+/** @param {number[]} positions */
 const candle = ([low, open, median, close, high]) => [
-  piece("whisker", low, high),
-  piece("body", open, close),
-  piece("median", median),
+  segment("whisker", low, high),
+  segment("body", open, close),
+  segment("median", median),
 ];
 
-/** One candle, with a word under each of its marks. */
+/** Creates the legend: one candle, with a label under each mark. */
 export function candleKey() {
   const marks = { fastest: 0.07, "20%": 0.3, median: 0.48, "80%": 0.66, slowest: 0.92 };
-  const words = Object.entries(marks).map(([word, at]) => piece("tick", at, at, word));
-  const attributes = { class: "key track", role: "img", "aria-label": Object.keys(marks).join(", ") };
-  return make("div", attributes, ...candle(Object.values(marks)), ...words);
+  const labels = Object.entries(marks).map(([label, position]) =>
+    segment("tick", position, position, label),
+  );
+  const attributes = {
+    class: "key track",
+    role: "img",
+    "aria-label": Object.keys(marks).join(", "),
+  };
+  return make("div", attributes, ...candle(Object.values(marks)), ...labels);
 }
 
 /**
@@ -54,24 +60,37 @@ export function candleKey() {
  * @param {Quantity} quantity
  * @param {View} view
  */
-export function rowChart(rows, { title, word }, { logarithmic, operation }) {
+export function rowChart(rows, { title, formatter }, { logarithmic, operation }) {
   const values = rows.flatMap((row) => row.marks);
-  const { ticks, share } = scaleOf(values, logarithmic, isNarrow() ? 4 : 8);
+  const { ticks, position } = scaleOf(values, logarithmic, isNarrow() ? 4 : 8);
   const ruler = () => {
-    const words = ticks.map((tick) => piece("tick", share(tick), 0, tick ? word(tick) : "0"));
-    return make("div", { class: "ruler", "aria-hidden": "true" }, make("div", { class: "track" }, ...words));
+    const labels = ticks.map((tick) =>
+      segment("tick", position(tick), 0, tick ? formatter(tick) : "0"),
+    );
+    return make(
+      "div",
+      { class: "ruler", "aria-hidden": "true" },
+      make("div", { class: "track" }, ...labels),
+    );
   };
   const lines = rows.map(({ benchmark, marks, value, hover }) => {
-    const shares = marks.map(share);
-    // A bar's length means nothing on a logarithmic axis, so there a dot marks its end.
-    const amount = () => (logarithmic ? piece("dot", shares[0]) : piece("body", 0, shares[0]));
-    const drawn = marks.length > 1 ? candle(shares) : [amount()];
-    const track = make("div", { class: "track", title: hover }, ...drawn);
+    const positions = marks.map(position);
+    // A bar's length is meaningless on a logarithmic axis, so draw a dot instead.
+    const amount = () =>
+      logarithmic ? segment("dot", positions[0]) : segment("body", 0, positions[0]);
+    const segments = marks.length > 1 ? candle(positions) : [amount()];
+    const track = make("div", { class: "track", title: hover }, ...segments);
     track.style.color = colourOf(benchmark);
-    track.addEventListener("click", () => choose({ case: benchmark.results[operation].key }));
-    return make("div", { class: "row" }, named(benchmark, operation), track, make("b", {}, value));
+    track.addEventListener("click", () => setParams({ case: benchmark.results[operation].key }));
+    return make(
+      "div",
+      { class: "row" },
+      nameButton(benchmark, operation),
+      track,
+      make("b", {}, value),
+    );
   });
-  const caption = `${title}${logarithmic ? ", logarithmic" : ""} (less is better)`;
+  const caption = `${title}${logarithmic ? ", logarithmic" : ""} (lower is better)`;
   const chart = make(
     "figure",
     { class: "rows" },
@@ -82,7 +101,7 @@ export function rowChart(rows, { title, word }, { logarithmic, operation }) {
     make("figcaption", {}, caption),
   );
   const rule = (/** @type {number} */ tick) =>
-    `linear-gradient(var(--line) 0 0) ${100 * share(tick)}% / 1px 100% no-repeat`;
+    `linear-gradient(var(--line) 0 0) ${100 * position(tick)}% / 1px 100% no-repeat`;
   chart.style.setProperty("--rules", ticks.map(rule).join(", ") || "none");
   return chart;
 }

@@ -1,4 +1,4 @@
-// The data that the page carries.
+// The run's data, which is embedded in the page.
 
 /** @param {string} id */
 const embedded = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
@@ -10,13 +10,13 @@ export const run = embedded("run-data");
 let packed;
 
 /**
- * Unpack one result's samples. They are left alone until then, so that the page opens fast.
+ * Decompresses one result's samples. This is done on demand, so that the page opens quickly.
  * @param {string} key
  * @returns {Promise<Stretch[]>}
  */
 export async function samplesOf(key) {
   packed ??= embedded("sample-data");
-  const bytes = Uint8Array.from(atob(packed?.[key] ?? ""), (letter) => letter.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(packed?.[key] ?? ""), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
 }

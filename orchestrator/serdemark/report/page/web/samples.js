@@ -17,24 +17,24 @@ const USES = {
  */
 export function samplesChart(stretches, logarithmic) {
   /** @type {number[]} */
-  const borders = [];
-  let taken = 0;
-  const points = stretches.flatMap(([process, use, count, times], at) => {
-    if (at && process !== stretches[at - 1][0]) borders.push(taken + 0.5);
-    const start = taken + 1;
-    taken += count;
-    return times.map((ns, index) => ({ use, ns, x: start + (index * count) / times.length }));
+  const processBoundaries = [];
+  let sampleCount = 0;
+  const points = stretches.flatMap(([process, use, count, times], index) => {
+    if (index && process !== stretches[index - 1][0]) processBoundaries.push(sampleCount + 0.5);
+    const start = sampleCount + 1;
+    sampleCount += count;
+    return times.map((ns, offset) => ({ use, ns, x: start + (offset * count) / times.length }));
   });
   const traces = Object.entries(USES).flatMap(([use, { name, symbol, tone }]) => {
-    const own = points.filter((point) => point.use === use);
-    if (!own.length) return [];
+    const matching = points.filter((point) => point.use === use);
+    if (!matching.length) return [];
     return {
       name,
-      x: own.map((point) => point.x),
-      y: own.map((point) => point.ns),
+      x: matching.map((point) => point.x),
+      y: matching.map((point) => point.ns),
       mode: "markers",
       marker: { symbol, color: colour(tone), size: 5 },
-      hovertext: own.map((point) => `${duration(point.ns)}, ${name}`),
+      hovertext: matching.map((point) => `${duration(point.ns)}, ${name}`),
       hoverinfo: "text",
     };
   });
@@ -52,7 +52,7 @@ export function samplesChart(stretches, logarithmic) {
         logarithmic,
         7,
       ),
-      shapes: borders.map((x) => ({
+      shapes: processBoundaries.map((x) => ({
         type: "line",
         x0: x,
         x1: x,
@@ -63,12 +63,12 @@ export function samplesChart(stretches, logarithmic) {
       })),
     }),
     note(
-      "Only the counted samples make the times. Warm-up has one point for each block.",
-      borders.length > 0 && " A dotted line starts a fresh process.",
-      points.length < taken &&
+      "Only counted samples contribute to the result. Warm-up shows one point per block.",
+      processBoundaries.length > 0 && " A dotted line marks the start of a new process.",
+      points.length < sampleCount &&
         prose(
-          ` To keep the page small, this shows the extremes of each stretch: ${points.length} of ` +
-            `${taken} points. \`serdemark export --raw\` has every sample.`,
+          ` To keep the page small, this shows the minimum and maximum of each interval: ${points.length} of ` +
+            `${sampleCount} points. \`serdemark export --raw\` has every sample.`,
         ),
     ),
   ];

@@ -1,10 +1,10 @@
 // The sortable table of every measurement.
 import { button, make, note, table } from "./dom.js";
-import { whyEmpty } from "./empty.js";
-import { departures, named } from "./names.js";
+import { emptyReason } from "./empty.js";
+import { describeCaveats, nameButton } from "./names.js";
 import { run } from "./run.js";
-import { choose } from "./view.js";
-import { count, duration, joined, percent, UNKNOWN } from "./formatting.js";
+import { setParams } from "./view.js";
+import { count, duration, formatList, percent, UNKNOWN } from "./formatting.js";
 
 /**
  * @typedef {object} Column
@@ -16,31 +16,36 @@ import { count, duration, joined, percent, UNKNOWN } from "./formatting.js";
 /**
  * @param {string} title
  * @param {(benchmark: Benchmark, view: View) => number | undefined} value
- * @param {(value: number | undefined) => string} word
+ * @param {(value: number | undefined) => string} formatter
  * @returns {Column}
  */
-const amount = (title, value, word) => ({ title, value, cell: (e, v) => word(value(e, v)) });
+const numberColumn = (title, value, formatter) => ({
+  title,
+  value,
+  cell: (benchmark, view) => formatter(value(benchmark, view)),
+});
 
 /** @type {(title: string, time: string) => Column} */
-const timed = (title, time) => ({
+const timeColumn = (title, time) => ({
   title,
   value: (benchmark) => benchmark.times[time]?.ns,
   cell(benchmark) {
     const margin = benchmark.results[time]?.margin;
-    const doubt = margin !== undefined && make("span", { class: "margin" }, `±${percent(margin)}`);
-    return [duration(benchmark.times[time]?.ns), doubt];
+    const marginLabel =
+      margin !== undefined && make("span", { class: "margin" }, `±${percent(margin)}`);
+    return [duration(benchmark.times[time]?.ns), marginLabel];
   },
 });
 
 /** @param {Benchmark} benchmark */
-const copy = ({ times }) => (times.from_plain?.ns ?? 0) + (times.to_plain?.ns ?? 0) || undefined;
+const copyNs = ({ times }) => (times.from_plain?.ns ?? 0) + (times.to_plain?.ns ?? 0) || undefined;
 
-/** @param {Metric} metric Links name a column by its metric's key, without the unit. */
+/** @param {Metric} metric Returns the column's name in the URL: the key without its unit. */
 const sortKey = ({ key }) => key.replace(/_(bytes|ns)$/, "");
 
 /** @param {Metric} metric */
 const metricColumn = ({ key, label, unit, perOperation }) =>
-  amount(
+  numberColumn(
     label[0].toUpperCase() + label.slice(1),
     ({ results }, { operation }) =>
       (perOperation ? results[operation] : Object.values(results)[0])?.metrics[key],
@@ -49,13 +54,21 @@ const metricColumn = ({ key, label, unit, perOperation }) =>
 
 /** @type {Record<string, Column>} */
 const COLUMNS = {
-  library: { title: "Library", value: (e) => e.label, cell: (e, v) => named(e, v.operation) },
-  format: { title: "Format", value: (benchmark) => benchmark.format, cell: (benchmark) => benchmark.format },
-  serialize: timed("Serialize", "serialize"),
-  deserialize: timed("Deserialize", "deserialize"),
-  round_trip: timed("Round trip", "round_trip"),
-  copy: amount("+ Copy", copy, duration),
-  open: amount("Open", (benchmark) => benchmark.times.open?.ns, duration),
+  library: {
+    title: "Library",
+    value: (benchmark) => benchmark.label,
+    cell: (benchmark, view) => nameButton(benchmark, view.operation),
+  },
+  format: {
+    title: "Format",
+    value: (benchmark) => benchmark.format,
+    cell: (benchmark) => benchmark.format,
+  },
+  serialize: timeColumn("Serialize", "serialize"),
+  deserialize: timeColumn("Deserialize", "deserialize"),
+  round_trip: timeColumn("Round trip", "round_trip"),
+  copy: numberColumn("+ Copy", copyNs, duration),
+  open: numberColumn("Open", (benchmark) => benchmark.times.open?.ns, duration),
   ...Object.fromEntries(run.metrics.map((metric) => [sortKey(metric), metricColumn(metric)])),
 };
 
@@ -65,14 +78,16 @@ export const resultTable = {
   title: "Table",
   reads: ["format", "operation", "sort"],
   draw(view) {
-    if (!view.shown.length) return [note(whyEmpty(view))];
-    const asked = view.params.get("sort") ?? "";
+    if (!view.shown.length) return [note(emptyReason(view))];
+    const requestedSort = view.params.get("sort") ?? "";
     const columns = Object.entries(COLUMNS).filter(([, column]) =>
       view.shown.some((benchmark) => column.value(benchmark, view) !== undefined),
     );
     const names = columns.map(([name]) => name);
-    const key = [asked.replace(/^-/, ""), "round_trip"].find((own) => names.includes(own)) ?? "library";
-    const sign = asked === `-${key}` ? -1 : 1;
+    const key =
+      [requestedSort.replace(/^-/, ""), "round_trip"].find((name) => names.includes(name)) ??
+      "library";
+    const sign = requestedSort === `-${key}` ? -1 : 1;
     const benchmarks = view.shown.toSorted((a, b) => {
       const [left, right] = [a, b].map((benchmark) => COLUMNS[key].value(benchmark, view));
       if (left === undefined || right === undefined) {
@@ -82,11 +97,13 @@ export const resultTable = {
     });
     const headings = columns.map(([name, { title }]) => {
       const order = name !== key ? "none" : sign > 0 ? "ascending" : "descending";
-      const sort = () => choose({ sort: order === "ascending" ? `-${name}` : name });
+      const sort = () => setParams({ sort: order === "ascending" ? `-${name}` : name });
       const control = button({ "data-focus": `sort-${name}` }, sort, title);
       return make("th", { scope: "col", "aria-sort": order }, control);
     });
-    const rows = benchmarks.map((benchmark) => columns.map(([, column]) => column.cell(benchmark, view)));
+    const rows = benchmarks.map((benchmark) =>
+      columns.map(([, column]) => column.cell(benchmark, view)),
+    );
     const perOperation = run.metrics
       .filter((metric) => metric.perOperation && names.includes(sortKey(metric)))
       .map(({ label }) => `“${label}”`);
@@ -94,12 +111,12 @@ export const resultTable = {
       note(
         `Rows: ${rows.length}. ` +
           `${view.scenario.gc === "included" ? "Mean" : "Median"} times, ± their 95% interval where ` +
-          `the run has one. “+ Copy” is from and to your own classes. ${UNKNOWN} means not ` +
+          `the run has one. “+ Copy” is the conversion from and to plain classes. ${UNKNOWN} means not ` +
           "measured, or does not apply.",
-        perOperation.length > 0 && ` For ${view.operation} alone: ${joined(perOperation)}.`,
+        perOperation.length > 0 && ` For ${view.operation} alone: ${formatList(perOperation)}.`,
       ),
       table("Every library's results", headings, rows, "figures"),
-      note(departures(benchmarks)),
+      note(describeCaveats(benchmarks)),
     ];
   },
 };

@@ -1,13 +1,13 @@
 // The cost of sending a message: serialize, compress, transfer, decompress and deserialize.
 
-/** @typedef {{ benchmark: Benchmark, bytes: number, compress: number, decompress: number }} Parcel */
+/** @typedef {{ benchmark: Benchmark, bytes: number, compress: number, decompress: number }} Transfer */
 
 /**
  * @param {Benchmark[]} benchmarks
  * @param {string} codec
- * @returns {Parcel[]} For those that write and read, and whose compressed size is known.
+ * @returns {Transfer[]} One for each benchmark that has a round trip and a size for this codec.
  */
-export const parcels = (benchmarks, codec) =>
+export const transfersOf = (benchmarks, codec) =>
   benchmarks.flatMap((benchmark) => {
     const costs = codec === "none" ? [benchmark.size, 0, 0] : benchmark.codecs[codec];
     if (!costs || !benchmark.times.round_trip) return [];
@@ -17,43 +17,46 @@ export const parcels = (benchmarks, codec) =>
 
 /**
  * @param {number} bytes
- * @param {number} megabits A second.
+ * @param {number} megabits Per second.
  */
 export const wireNs = (bytes, megabits) => (8000 * bytes) / megabits;
 
-/** @type {(parcel: Parcel, megabits: number) => number} */
+/** @type {(transfer: Transfer, megabits: number) => number} */
 export const totalNs = ({ benchmark, bytes, compress, decompress }, megabits) =>
   benchmark.times.round_trip.ns + compress + wireNs(bytes, megabits) + decompress;
 
 /**
- * Only the round trips are in doubt, and the driver says how close those may be. The rest is exact.
- * @type {(scenario: Scenario, parcel: Parcel, other: Parcel, megabits: number) => boolean}
+ * Checks whether a transfer is significantly slower than another. Only the round trips are
+ * uncertain, so this uses the lower bound of their ratio.
+ * @type {(scenario: Scenario, transfer: Transfer, other: Transfer, megabits: number) => boolean}
  */
-export function isSlower({ leastRatios }, parcel, other, megabits) {
-  const [own, rival] = [parcel.benchmark, other.benchmark];
-  const leastNs = (leastRatios[own.index][rival.index] ?? 0) * rival.times.round_trip.ns;
-  return totalNs(parcel, megabits) - own.times.round_trip.ns + leastNs > totalNs(other, megabits);
+export function isSlower({ leastRatios }, transfer, other, megabits) {
+  const [benchmark, rival] = [transfer.benchmark, other.benchmark];
+  const minNs = (leastRatios[benchmark.index][rival.index] ?? 0) * rival.times.round_trip.ns;
+  return (
+    totalNs(transfer, megabits) - benchmark.times.round_trip.ns + minNs > totalNs(other, megabits)
+  );
 }
 
 /**
- * Who has the least total, from an endless speed down to none.
- * @param {Parcel[]} all
- * @returns {{ parcel: Parcel, below: number }[]} Each leads below that many Mbit/s.
+ * Finds the fastest library for each range of link speeds, from infinity down to zero.
+ * @param {Transfer[]} transfers
+ * @returns {{ transfer: Transfer, below: number }[]} Each is fastest below that speed, in Mbit/s.
  */
-export function crossovers(all) {
-  const work = (/** @type {Parcel} */ parcel) => totalNs(parcel, Infinity);
-  const [first] = all.toSorted((a, b) => work(a) - work(b) || a.bytes - b.bytes);
+export function crossovers(transfers) {
+  const cpuNs = (/** @type {Transfer} */ transfer) => totalNs(transfer, Infinity);
+  const [first] = transfers.toSorted((a, b) => cpuNs(a) - cpuNs(b) || a.bytes - b.bytes);
   const leads = [];
-  for (let lead = { parcel: first, below: Infinity }; lead;) {
+  for (let lead = { transfer: first, below: Infinity }; lead;) {
     leads.push(lead);
-    const { parcel: leader } = lead;
-    [lead] = all
-      .filter((parcel) => parcel.bytes < leader.bytes)
-      .map((parcel) => {
-        const savedAtOneMegabit = wireNs(leader.bytes - parcel.bytes, 1);
-        return { parcel, below: savedAtOneMegabit / (work(parcel) - work(leader)) };
+    const { transfer: leader } = lead;
+    [lead] = transfers
+      .filter((transfer) => transfer.bytes < leader.bytes)
+      .map((transfer) => {
+        const savedAtOneMegabit = wireNs(leader.bytes - transfer.bytes, 1);
+        return { transfer, below: savedAtOneMegabit / (cpuNs(transfer) - cpuNs(leader)) };
       })
-      .sort((a, b) => b.below - a.below || a.parcel.bytes - b.parcel.bytes);
+      .sort((a, b) => b.below - a.below || a.transfer.bytes - b.transfer.bytes);
   }
   return leads;
 }

@@ -20,7 +20,7 @@ interface Run {
   sources: Record<string, string | null>;
   scenarios: Scenario[];
   isTimed: boolean;
-  /** Each ability's title. It is empty where none was tried. */
+  /** Each ability's title. Empty if abilities were not tested. */
   abilities: Record<string, string>;
   answers: Record<string, Record<string, [answer: string, detail: string]>>;
 }
@@ -41,7 +41,7 @@ interface Library {
   unmaintained: string;
 }
 
-/** What the libraries of one format made of each other's bytes, by their labels. */
+/** The interop results of one format, keyed by library label. */
 interface Matrix {
   members: { label: string; library: string; language: string }[];
   /** By writer, then reader. The number is the detail's index in `details`. */
@@ -74,13 +74,13 @@ interface Scenario {
   /** Each working pair by "WRITER READER", ranked among the pairs of its two languages. */
   pairs: Record<string, RankedPair>;
   pairsWithCopy: Record<string, RankedPair>;
-  /** The least that one benchmark's round trip can be, as a multiple of another's. */
+  /** The lower bound of the ratio of one benchmark's round trip to another's. */
   leastRatios: (number | null)[][];
-  /** For each format with compressed batches, the index of a benchmark of its usual size. */
+  /** For each format with compressed batches, the index of a benchmark of typical size. */
   typical: number[];
-  /** What to say when the copy is left out, and when it is counted. */
+  /** The notes to show when the copy is excluded, and when it is included. */
   copyNotes: [string, string];
-  /** By format; or null, where interop was not tried. */
+  /** Keyed by format. Null if interop was not tested. */
   matrices: Record<string, Matrix> | null;
   problems: (Named & { status: string; reason: string })[];
 }
@@ -95,16 +95,16 @@ interface Named {
 /** A library on a runtime, verified and measured. */
 interface Benchmark extends Named {
   index: number;
-  /** These are its library's, and whatever is true only on this data. */
+  /** The library's caveats, and any that apply only to this dataset. */
   differs: string[];
   note: string;
   version: string | null;
   runtime: string;
   size: number;
   baseline: boolean;
-  /** By the codec, and after a colon the messages in a batch, unless each is alone. */
+  /** Keyed by "CODEC" for single messages, or by "CODEC:BATCH_SIZE". */
   codecs: Record<string, [size: number, compress: number, decompress: number]>;
-  /** By operation, and for `round_trip`. */
+  /** Keyed by operation, or by `round_trip`. */
   times: Record<string, Ranked>;
   timesWithCopy: Record<string, Ranked>;
   results: Record<string, Result>;
@@ -121,7 +121,7 @@ interface Result {
   batch: number;
 }
 
-/** Samples in a row that were used alike. `ns` holds fewer than `count` if they were thinned. */
+/** Consecutive samples with the same `use`. `ns` is shorter than `count` if it was downsampled. */
 type Stretch = [process: number, use: string, count: number, ns: number[]];
 
 /** A time. In the hexadecimal mask `beatenBy`, bit N says that the rival of index N beats it. */
@@ -136,34 +136,34 @@ interface RankedPair extends Ranked {
 
 type TimeKind = "times" | "timesWithCopy";
 
-/** What the reader has chosen, after defaults. */
+/** The user's selections, with defaults applied. */
 interface View {
   params: URLSearchParams;
   scenario: Scenario;
-  /** The ticked languages, and those that are shown: with none ticked, all of them. */
-  picked: string[];
+  /** The checked languages, and the displayed ones. If none is checked, all are displayed. */
+  selectedLanguages: string[];
   languages: string[];
   format: string;
   operation: string;
   logarithmic: boolean;
-  /** The times that a recommendation goes by. */
+  /** The times that the recommendation uses. */
   timeKind: TimeKind;
   /** The abilities that a library must have, and the languages that must read its bytes. */
   needs: string[];
   readBy: string[];
-  /** The scenario's benchmarks that meet those, in the ticked languages. */
+  /** The scenario's benchmarks that meet those requirements, in the displayed languages. */
   allowed: Benchmark[];
-  /** Those of them in the chosen format. */
+  /** The allowed benchmarks in the selected format. */
   shown: Benchmark[];
 }
 
-/** Made once and then kept in step with the view, so that it holds the keyboard's focus. */
+/** A form control. It is created once and then updated, so that it keeps keyboard focus. */
 interface Control {
   element: HTMLElement;
   sync(view: View): void;
 }
 
-/** It is drawn again when the scenario, the languages or a parameter that it `reads` changes. */
+/** A page section. It is redrawn when a common filter or a parameter in `reads` changes. */
 interface Section {
   id: string;
   title: string;
@@ -180,5 +180,5 @@ declare const Plotly: {
 };
 
 interface Plot {
-  on(event: "plotly_click", act: (event: { points: { customdata?: string }[] }) => void): void;
+  on(event: "plotly_click", listener: (event: { points: { customdata?: string }[] }) => void): void;
 }

@@ -1,31 +1,32 @@
-// The reader's choices. They live in the URL's fragment, and nowhere else.
-import { isAble, isReadBy, STANDARD_JOB } from "./compatibility.js";
+// The user's selections. The URL fragment is their only store.
+import { meetsRequirements, isReadBy, STANDARD_JOB } from "./compatibility.js";
 import { distinct, run } from "./run.js";
 import { SCENARIO_PARAMS } from "./scenario.js";
 
 /**
+ * Updates the URL's parameters and redraws the page.
  * @param {Record<string, string | string[] | null>} changes Null restores a default.
- * @param {boolean} isStep Whether Back undoes it, which would be tiresome for each key or cell.
+ * @param {boolean} addsHistory Whether to add a history entry. Keystrokes and cell moves do not.
  */
-export function choose(changes, isStep = true) {
+export function setParams(changes, addsHistory = true) {
   const params = new URLSearchParams(location.hash.slice(1));
   const opensCase = !params.has("case") && Boolean(changes.case);
   for (const [name, value] of Object.entries(changes)) {
     params.delete(name);
-    for (const each of value === null ? [] : [value].flat()) params.append(name, each);
+    for (const entry of value === null ? [] : [value].flat()) params.append(name, entry);
   }
-  if (isStep) history.pushState({ opensCase }, "", `#${params}`);
+  if (addsHistory) history.pushState({ opensCase }, "", `#${params}`);
   else history.replaceState(history.state, "", `#${params}`);
   dispatchEvent(new Event("hashchange"));
 }
 
 /**
- * A value that the run does not have, as from an old link, gives way to the first that it has.
+ * Returns a parameter's value if it is one of the options, or else the first option.
  * @param {URLSearchParams} params
  * @param {string} name
  * @param {string[]} options
  */
-export const chosen = (params, name, options) =>
+export const selectedOption = (params, name, options) =>
   options.find((option) => option === params.get(name)) ?? options[0];
 
 /** @param {Scenario} scenario */
@@ -38,19 +39,24 @@ export function languagesOf({ benchmarks, problems, matrices }) {
 }
 
 /** @param {Benchmark[]} benchmarks */
-export const formatsOf = (benchmarks) => distinct(benchmarks.map((benchmark) => benchmark.format)).sort();
+export const formatsOf = (benchmarks) =>
+  distinct(benchmarks.map((benchmark) => benchmark.format)).sort();
 
 /** @param {Scenario} scenario */
 export const operationsOf = (scenario) =>
-  Object.keys(run.operations).filter((name) => scenario.benchmarks.some((each) => each.results[name]));
+  Object.keys(run.operations).filter((name) =>
+    scenario.benchmarks.some((benchmark) => benchmark.results[name]),
+  );
 
 /** @param {View} view */
-export const writerOf = (view) => chosen(view.params, "from", view.languages);
-/** @param {View} view Among several languages, a route always leads to another one. */
+export const writerOf = (view) => selectedOption(view.params, "from", view.languages);
+/** @param {View} view With several languages, the reader's language differs from the writer's. */
 export const readersOf = (view) =>
-  view.languages.length > 1 ? view.languages.filter((name) => name !== writerOf(view)) : view.languages;
+  view.languages.length > 1
+    ? view.languages.filter((name) => name !== writerOf(view))
+    : view.languages;
 /** @param {View} view */
-export const readerOf = (view) => chosen(view.params, "to", readersOf(view));
+export const readerOf = (view) => selectedOption(view.params, "to", readersOf(view));
 
 /**
  * Returns the scenario that the URL selects. By default, one with timings is preferred.
@@ -59,7 +65,7 @@ export const readerOf = (view) => chosen(view.params, "to", readersOf(view));
 function selectScenario(params) {
   let candidates = run.scenarios.toSorted((a, b) => +!a.benchmarks.length - +!b.benchmarks.length);
   for (const { name, read } of SCENARIO_PARAMS) {
-    const value = chosen(params, name, candidates.map(read));
+    const value = selectedOption(params, name, candidates.map(read));
     candidates = candidates.filter((candidate) => read(candidate) === value);
   }
   return candidates[0];
@@ -69,29 +75,31 @@ function selectScenario(params) {
 export function currentView() {
   const params = new URLSearchParams(location.hash.slice(1));
   const scenario = selectScenario(params);
-  const ticked = (/** @type {string} */ name, /** @type {string[]} */ options) =>
+  const checked = (/** @type {string} */ name, /** @type {string[]} */ options) =>
     options.filter((option) => params.getAll(name).includes(option));
-  const picked = ticked("language", languagesOf(scenario));
-  const measured = languagesOf(scenario).filter((name) =>
+  const selectedLanguages = checked("language", languagesOf(scenario));
+  const measuredLanguages = languagesOf(scenario).filter((name) =>
     scenario.benchmarks.some(({ language }) => language === name),
   );
-  const languages = [picked, measured].find((some) => some.length) ?? languagesOf(scenario);
-  const needs = ticked("can", [STANDARD_JOB, ...Object.keys(run.abilities)]);
-  const readBy = ticked("read-by", scenario.matrices ? languagesOf(scenario) : []);
+  const languages =
+    [selectedLanguages, measuredLanguages].find((candidates) => candidates.length) ??
+    languagesOf(scenario);
+  const needs = checked("can", [STANDARD_JOB, ...Object.keys(run.abilities)]);
+  const readBy = checked("read-by", scenario.matrices ? languagesOf(scenario) : []);
   const allowed = scenario.benchmarks.filter(
-    (each) =>
-      languages.includes(each.language) &&
-      isAble(each.library, needs, each.differs) &&
-      isReadBy(scenario, each, readBy),
+    (benchmark) =>
+      languages.includes(benchmark.language) &&
+      meetsRequirements(benchmark.library, needs, benchmark.differs) &&
+      isReadBy(scenario, benchmark, readBy),
   );
-  const format = chosen(params, "format", ["", ...formatsOf(allowed)]);
+  const format = selectedOption(params, "format", ["", ...formatsOf(allowed)]);
   return {
     params,
     scenario,
-    picked,
+    selectedLanguages,
     languages,
     format,
-    operation: chosen(params, "operation", operationsOf(scenario)),
+    operation: selectedOption(params, "operation", operationsOf(scenario)),
     logarithmic: params.get("axis") !== "linear",
     timeKind: params.get("classes") === "generated" ? "times" : "timesWithCopy",
     needs,

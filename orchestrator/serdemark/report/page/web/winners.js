@@ -1,6 +1,6 @@
 // One language's fastest and smallest libraries, with their ties.
 import { make, note, small } from "./dom.js";
-import { named } from "./names.js";
+import { nameButton } from "./names.js";
 import { byTime, leaders } from "./ranks.js";
 import { distinct, run } from "./run.js";
 import { duration, size } from "./formatting.js";
@@ -14,20 +14,20 @@ const TIMES = {
 /** @param {View} view */
 export function winners({ allowed, timeKind }) {
   const writers = byTime(allowed, "serialize");
-  const least = Math.min(...writers.map((benchmark) => benchmark.size));
+  const minSize = Math.min(...writers.map((benchmark) => benchmark.size));
   const fastest = Object.entries(TIMES).map(([time, title]) => {
     const benchmarks = leaders(allowed, time, timeKind);
     return { title, value: duration(benchmarks[0]?.[timeKind][time].ns), benchmarks, time };
   });
-  const smallest = writers.filter((benchmark) => benchmark.size === least);
-  const prizes = [
+  const smallest = writers.filter((benchmark) => benchmark.size === minSize);
+  const categories = [
     ...fastest,
-    { title: "Smallest", value: size(least), benchmarks: smallest, time: "serialize" },
+    { title: "Smallest", value: size(minSize), benchmarks: smallest, time: "serialize" },
   ].filter(({ benchmarks }) => benchmarks.length);
-  const cards = prizes.map(({ title, value, benchmarks, time }) =>
+  const cards = categories.map(({ title, value, benchmarks, time }) =>
     card(title, value, benchmarks, time),
   );
-  const remarks = distinct(prizes.map(({ benchmarks }) => benchmarks[0].library))
+  const remarks = distinct(categories.map(({ benchmarks }) => benchmarks[0].library))
     .filter((library) => run.libraries[library].note)
     .map((library) => note(`${library}: ${run.libraries[library].note}`));
   return make("div", {}, make("div", { class: "winners" }, ...cards), ...remarks);
@@ -45,8 +45,8 @@ function card(title, value, [first, ...tied], operation) {
     {},
     make("h3", {}, title),
     make("strong", {}, value),
-    named(first, operation),
+    nameButton(first, operation),
     tied.length > 0 && small("Tied with"),
-    ...tied.map((benchmark) => named(benchmark, operation)),
+    ...tied.map((benchmark) => nameButton(benchmark, operation)),
   );
 }
