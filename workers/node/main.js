@@ -1,13 +1,14 @@
-// Usage: node main.js ADAPTER_FILE LIBRARY_NAME. Answers the line protocol on stdin and stdout.
+// Usage: node main.js ADAPTER_FILE LIBRARY_NAME. Serves the line protocol on stdin and stdout.
 import { openSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { Session } from "./harness/session.js";
 import { parseRequest, replyLine } from "./harness/protocol.js";
 
-// Bun makes its stdout non-blocking, so that a long reply would fail. Opened anew, it blocks.
+// Bun makes stdout non-blocking, so a long reply would fail. Reopening it restores blocking.
 const replies = process.versions.bun ? openSync("/dev/stdout", "a") : 1;
 
-// What a library prints must not pass for a reply. Only Node's console writes to process.stdout.
+// Send library output to stderr, so that it cannot corrupt a reply. Only Node's console writes to
+// process.stdout.
 Object.defineProperty(process, "stdout", { get: () => process.stderr });
 console.log = console.info = console.debug = console.error;
 

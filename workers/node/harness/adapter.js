@@ -1,11 +1,12 @@
-// What a file in adapters/ exports: `default(library)` sets the library up and returns a Codec.
+// The adapter interface. The default export of each file in adapters/ takes a library name, sets
+// the library up and returns a Codec.
 
 /**
  * @typedef {object} Api
  * @property {(value: any) => any} encode
  * @property {(data: any) => any} decode
  *
- * @typedef {object} Lazy The two halves of decoding.
+ * @typedef {object} Lazy The two stages of decoding.
  * @property {(data: Buffer) => any} open
  * @property {(view: any) => any} readAll
  *
@@ -13,12 +14,12 @@
  * @property {Api} bytes Buffers.
  * @property {Api} [text] Strings.
  * @property {Api} [stream] Buffers, through promises.
- * @property {(plain: any) => any} [fromPlain] For a library with classes of its own.
- * @property {(own: any) => any} [toPlain]
- * @property {Lazy} [lazy] For a library that reads a field only when it is asked to.
+ * @property {(plain: any) => any} [fromPlain] For a library with its own classes.
+ * @property {(message: any) => any} [toPlain]
+ * @property {Lazy} [lazy] For a library that reads fields on demand.
  */
 
-/** Both APIs of a library that only knows strings: its bytes pay for UTF-8.
+/** Builds a Codec for a string-only library. Its bytes API includes the UTF-8 conversion.
  * @param {Api} text @returns {Codec} */
 export function overText(text) {
   return {
@@ -30,7 +31,7 @@ export function overText(text) {
   };
 }
 
-/** The stream API, from a library's encoding and decoding Duplex streams.
+/** Builds the stream API from a library's encoding and decoding Duplex streams.
  * @param {() => import("node:stream").Duplex} encoder
  * @param {() => import("node:stream").Duplex} decoder
  * @returns {Api} */
@@ -42,7 +43,7 @@ export function overStreams(encoder, decoder) {
   };
 }
 
-/** Applies a change before every encoding and another after every decoding.
+/** Wraps a Codec to apply `before` to each value to encode, and `after` to each decoded value.
  * @param {(value: any) => any} before @param {(value: any) => any} after
  * @param {{ bytes: Api, stream: Api }} codec @returns {Codec} */
 export function converting(before, after, { bytes, stream }) {

@@ -1,15 +1,16 @@
-// Control of JavaScriptCore's collector, in Bun. It has no counter of collections or of allocation.
+// Garbage collector control for JavaScriptCore (Bun), which has no collection or allocation
+// counters.
 import { edenGC, releaseWeakRefs } from "bun:jsc";
 
-/** A stale word on the stack can keep one alive, but not all. */
+/** Several are used, because a stale stack slot can keep one alive. */
 const CANARIES = 8;
 
 export function collect() {
   edenGC();
 }
 
-/** Runs some work, and tells by objects that nothing holds whether a collection fell into it.
- * One cannot be told from several, so where several are expected it tells nothing.
+/** Runs `work`, and uses unreferenced objects to detect whether a collection occurred.
+ * This cannot count collections, so it reports nothing when they are included.
  * @template T @param {() => Promise<T>} work @param {boolean} excludesCollections */
 export async function watch(work, excludesCollections) {
   if (!excludesCollections) return { result: await work() };

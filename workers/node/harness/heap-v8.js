@@ -1,4 +1,4 @@
-// Control of V8's collector, and its counters.
+// Garbage collector control and counters for V8.
 import { GCProfiler, getHeapStatistics } from "node:v8";
 
 export function collect() {
@@ -11,14 +11,14 @@ function inUse() {
   return used_heap_size + external_memory;
 }
 
-/** Runs some work, and tells what it allocated unless a collection hid that.
+/** Runs `work` and counts collections. If there were none, also reports the bytes allocated.
  * @template T @param {() => Promise<T>} work */
 export async function watch(work) {
   const profiler = new GCProfiler();
   profiler.start();
   const before = inUse();
   const result = await work();
-  const grown = Math.max(0, inUse() - before);
+  const growth = Math.max(0, inUse() - before);
   const collections = profiler.stop().statistics.length;
-  return { result, collections, allocated: collections === 0 ? grown : undefined };
+  return { result, collections, allocated: collections === 0 ? growth : undefined };
 }

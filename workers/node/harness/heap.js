@@ -1,11 +1,11 @@
-// Control of the collector, and its counters, on whichever engine runs the worker.
+// Garbage collector control and counters for the current JavaScript engine.
 
 /**
  * @typedef {object} Engine
  * @property {() => void} collect Empties the young heap.
  * @property {<T>(work: () => Promise<T>, excludesCollections: boolean) =>
  *   Promise<{ result: T, collections?: number, allocated?: number }>} watch
- *   Runs some work, and tells what the engine knows of it.
+ *   Runs `work`, and returns its result with the counters that the engine provides.
  */
 
 /** @type {Engine} */
@@ -14,7 +14,7 @@ export const { collect, watch } = await import(process.versions.bun ? "./heap-js
 /** Three quarters of the young heap that worker.toml sets: V8 schedules a scavenge at 80%. */
 export const HEADROOM_BYTES = 24 << 20;
 
-/** Fills the young heap twice, for V8's two semi-spaces, so that no timed call pays for a first touch. */
+/** Fills both of V8's semi-spaces once, so that no timed call pays for a page fault. */
 export function touchNursery() {
   const sink = [[0]];
   for (let half = 0; half < 2; half++) {

@@ -1,4 +1,4 @@
-// The protocol's lines, read and written without JSON, which is itself measured.
+// Parses requests and formats replies without JSON, which is itself benchmarked.
 
 /** @typedef {Record<string, string>} Request */
 /** @typedef {Record<string, string | number | boolean | number[] | undefined>} Reply */

@@ -1,18 +1,18 @@
-// One library, its values, and the answer to each request.
-import { readRoot, spellRoot } from "../model/plain.js";
+// The request handlers for one library and its loaded values.
+import { readRoot, writeRoot } from "../model/plain.js";
 import { HEADROOM_BYTES, collect, touchNursery, watch } from "./heap.js";
 import { measureClock, nanoseconds, now, timeBlock, timeSingly } from "./timing.js";
-import { Reader } from "./words.js";
+import { Reader } from "./tokens.js";
 
 /** @typedef {import("./protocol.js").Request} Request */
 /** @typedef {import("./protocol.js").Reply} Reply */
 /** @typedef {import("./timing.js").Operation} Operation */
 
-const same = (/** @type {unknown} */ value) => value;
-const spellData = (/** @type {string | Uint8Array} */ data) =>
+const identity = (/** @type {unknown} */ value) => value;
+const dataToken = (/** @type {string | Uint8Array} */ data) =>
   `x${Buffer.from(data).toString("hex")}`;
 
-/** V8 may return a string as a rope, whose pieces it joins at the first read.
+/** Wraps `encode` to flatten its output: V8 may return a rope, which it joins on the first read.
  * @param {(value: any) => string} encode */
 function flattening(encode) {
   return (/** @type {unknown} */ value) => {
@@ -21,7 +21,7 @@ function flattening(encode) {
   };
 }
 
-/** Decodes from a buffer of its own, and then changes every byte of that. A string cannot change.
+/** Wraps `decode` to read from a copy of the input, and then overwrite it. Strings are immutable.
  * @param {(input: any) => unknown} decode */
 function overwriting(decode) {
   return async (/** @type {string | Buffer} */ input) => {
@@ -43,7 +43,7 @@ export class Session {
   /** @type {unknown[]} */
   #plain = [];
   #excludesCollections = false;
-  #readAll = same;
+  #readAll = identity;
 
   /** @param {URL} adapter @param {string} library */
   constructor(adapter, library) {
@@ -99,13 +99,13 @@ export class Session {
     const codec = (await import(this.#adapter.href)).default(this.#library);
     const api = codec[this.#api];
     if (!api) throw new Error(`no ${this.#api} API`);
-    this.#readAll = codec.lazy?.readAll ?? same;
+    this.#readAll = codec.lazy?.readAll ?? identity;
     return (this.#operations = {
       serialize: { call: this.#api === "text" ? flattening(api.encode) : api.encode, inputs: [] },
       deserialize: { call: api.decode, inputs: [] },
       open: { call: codec.lazy?.open ?? api.decode, inputs: [] },
-      from_plain: { call: codec.fromPlain ?? same, inputs: this.#plain },
-      to_plain: { call: codec.toPlain ?? same, inputs: [] },
+      from_plain: { call: codec.fromPlain ?? identity, inputs: this.#plain },
+      to_plain: { call: codec.toPlain ?? identity, inputs: [] },
     });
   }
 
@@ -121,12 +121,12 @@ export class Session {
       first_ns ??= nanoseconds(now() - start);
       outputs.push(hold ? output : Buffer.from(output));
     }
-    return { data: outputs.map(spellData).join(" "), first_ns, held: hold || undefined };
+    return { data: outputs.map(dataToken).join(" "), first_ns, held: hold || undefined };
   }
 
   /** @param {string} data @param {boolean} overwrite */
   async #decode(data, overwrite) {
-    const buffers = data.split(" ").map((word) => Buffer.from(word.slice(1), "hex"));
+    const buffers = data.split(" ").map((token) => Buffer.from(token.slice(1), "hex"));
     const inputs = this.#api === "text" ? buffers.map(String) : buffers;
     const start = now();
     const { deserialize, open, to_plain } = await this.#setUp();
@@ -140,7 +140,7 @@ export class Session {
       first_ns ??= nanoseconds(now() - start);
     }
     deserialize.inputs = open.inputs = inputs;
-    const values = results.map(spellRoot).join(" ");
+    const values = results.map(writeRoot).join(" ");
     return { values, first_ns, overwritten: overwrite || undefined };
   }
 
@@ -153,11 +153,11 @@ export class Session {
     return { ns: Array.from(result, nanoseconds), collections, allocated_bytes: allocated };
   }
 
-  /** Reading the counters allocates too, which an empty block shows.
+  /** Counts allocated bytes. An empty block measures what reading the counters itself allocates.
    * @param {string} name @param {number} calls */
   async #count(name, calls) {
     collect();
-    collect(); // This one waits until the Buffers that the first one found are freed.
+    collect(); // Waits until the Buffers that the first collection found are freed.
     const idle = (await this.#time(name, 1, 0)).allocated_bytes;
     const busy = (await this.#time(name, 1, calls)).allocated_bytes;
     return { bytes: idle === undefined || busy === undefined ? undefined : Math.max(0, busy - idle) };
@@ -167,9 +167,9 @@ export class Session {
   #last(name) {
     const { last } = this.#operations[name];
     const index = this.#plain.length - 1;
-    if (name === "serialize") return { index, data: spellData(/** @type {Buffer} */ (last)) };
-    if (name === "open") return { index, values: spellRoot(this.#readAll(last)) };
+    if (name === "serialize") return { index, data: dataToken(/** @type {Buffer} */ (last)) };
+    if (name === "open") return { index, values: writeRoot(this.#readAll(last)) };
     const plain = name === "to_plain" ? last : this.#operations.to_plain.call(last);
-    return { index, values: spellRoot(plain) };
+    return { index, values: writeRoot(plain) };
   }
 }

@@ -24,7 +24,7 @@ export function measureClock() {
   return { clock_cost_ns: nanoseconds(cost), clock_resolution_ns: nanoseconds(resolution) };
 }
 
-/** Each result is stored where the `last` request finds it, so none can be optimized away.
+/** Times one batch. Each result is stored in `operation.last`, so no call can be optimized away.
  * @param {Operation} operation @param {number} batch */
 function sample(operation, batch) {
   const { call, inputs } = operation;

@@ -1,4 +1,5 @@
-// A Date holds only milliseconds, so a finer time is a count. In JSON it is text like any other.
+// A Date has only millisecond precision, so microsecond timestamps are counts. In JSON they are
+// text.
 
 /** @param {number} micros */
 export function microsToText(micros) {
