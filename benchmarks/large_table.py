@@ -1,7 +1,7 @@
 """Usage: python -m benchmarks.large_table [MEGABYTES]...
 
 Measures `serdemark infer --sample 1000` on generated tables. The target is at most 15 s and 300 MB
-for a table of 100 MB, with the time growing in step with the size.
+for a table of 100 MB, with the time growing linearly with the size.
 """
 
 import os
@@ -16,15 +16,15 @@ _MEGABYTE = 1_000_000
 
 
 def write_table(path: Path, megabytes: int) -> None:
-    lots = random.Random(0)
+    rng = random.Random(0)
     with path.open("w", encoding="utf-8") as file:
         size = file.write("id,city,customer,day,units,price,paid,note\n")
         while size < megabytes * _MEGABYTE:
-            city = lots.choice(["Zürich", "Oslo", "São Paulo", "東京"])
-            day = f"2024-{lots.randint(1, 12):02}-{lots.randint(1, 28):02}"
+            city = rng.choice(["Zürich", "Oslo", "São Paulo", "東京"])
+            day = f"2024-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
             row = (
-                f'{size},{city},"Lee, {lots.randrange(10**6)}",{day},{lots.randrange(999)},'
-                f"{lots.random() * 999:.2f},{lots.random() < 0.5},{lots.choice(['', 'by post'])}\n"
+                f'{size},{city},"Lee, {rng.randrange(10**6)}",{day},{rng.randrange(999)},'
+                f"{rng.random() * 999:.2f},{rng.random() < 0.5},{rng.choice(['', 'by post'])}\n"
             )
             file.write(row)
             size += len(row.encode())
@@ -44,7 +44,7 @@ def measure(megabytes: int) -> str:
                 sys.exit(process.communicate()[1].decode())
     return (
         f"{megabytes} MB: {seconds:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} CPU s, "
-        f"{usage.ru_maxrss * 1024 / _MEGABYTE:.0f} MB at the peak"
+        f"{usage.ru_maxrss * 1024 / _MEGABYTE:.0f} MB peak memory"
     )
 
 

@@ -16,22 +16,22 @@ from serdemark.report import page, publishing
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 
-_TRIES = 7
-_WATCH = """new MutationObserver(() => {
+_REPEATS = 7
+_RECORD_CHART_TIME = """new MutationObserver(() => {
   if (document.querySelector("#times .row")) window.chartMade ??= performance.now();
 }).observe(document, { childList: true, subtree: true })"""
-_PAINTED = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime"
+_FIRST_PAINT_TIME = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime"
 
 
 def seconds_to_chart(browser: Browser, path: Path) -> float:
-    """The chart is part of the first frame that has content, whose time the browser records."""
+    """Return the time of the first contentful paint, which must include the chart."""
     with browser.new_context() as context:
-        context.add_init_script(_WATCH)
+        context.add_init_script(_RECORD_CHART_TIME)
         tab = context.new_page()
         tab.goto(path.as_uri())
-        painted = float(tab.wait_for_function(f"() => {_PAINTED}").json_value())
+        painted = float(tab.wait_for_function(f"() => {_FIRST_PAINT_TIME}").json_value())
         if not tab.evaluate(f"window.chartMade <= {painted}"):
-            sys.exit("The page was painted before it had a chart, so that time says nothing.")
+            sys.exit("The page was painted before it had a chart, so the paint time is not valid.")
         return painted / 1000
 
 
@@ -40,7 +40,7 @@ def main(run: str = "results/reference") -> None:
         publishing.write_page(summarize(open_run(Path(run))), Path(folder))
         chromium = shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        times = [seconds_to_chart(browser, Path(folder, page.NAME)) for _ in range(_TRIES)]
+        times = [seconds_to_chart(browser, Path(folder, page.NAME)) for _ in range(_REPEATS)]
     print(f"The first chart shows after {median(times):.2f} s, and {max(times):.2f} s at worst.")
 
 

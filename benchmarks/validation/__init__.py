@@ -1,1 +1,1 @@
-"""Measure the method itself. docs/method.md says what each part shows."""
+"""Validate the measurement method. docs/method.md explains each part."""

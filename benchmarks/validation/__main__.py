@@ -28,7 +28,7 @@ PARTS = {
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     default="results/validation",
     show_default=True,
-    help="What this folder already holds is not measured again.",
+    help="Output folder. Measurements that it already contains are reused.",
 )
 def main(parts: tuple[str, ...], languages: tuple[str, ...], out: Path) -> None:
     """Measure each PART, by default all, and print its figures as Markdown."""

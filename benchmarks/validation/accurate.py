@@ -1,4 +1,4 @@
-"""Do the times agree with each language's own harness?"""
+"""Compare serdemark's times with those of each language's native benchmark harness."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -14,10 +14,10 @@ from serdemark.results.summary import Results
 def report(validation: Validation) -> Iterator[str]:
     pairs: list[tuple[Result, list[float]]] = []
     for harness in validation.harnesses:
-        runs = [_harness_run(validation, harness, 0)]  # Ours runs between the harness's repeats.
-        ours = included_run(validation, harness)
+        runs = [_harness_run(validation, harness, 0)]  # serdemark runs between the repeats.
+        measured = included_run(validation, harness)
         runs += [_harness_run(validation, harness, n) for n in range(1, harness.repeats)]
-        for row in ours.rows:
+        for row in measured.rows:
             pairs.append((row, [ns for run in runs for ns in run.iterations[label(row)]]))
     yield table(
         ["Result", "Fastest iteration, ns", "Quiet iterations", "serdemark", "Off by", "Target"],
@@ -34,7 +34,7 @@ def included_run(validation: Validation, harness: Harness) -> Results:
 
 
 def quiet_mean(iterations: Sequence[float]) -> float:
-    """Apply the noise filter's rule to a harness's iterations: keep those near their floor."""
+    """Return the mean of the iterations near the noise floor, as the noise filter does."""
     floor = sorted(iterations)[int(noise.FLOOR_QUANTILE * len(iterations))]
     return fmean(ns for ns in iterations if ns <= noise.TOLERANCE * floor)
 
@@ -46,15 +46,15 @@ def _harness_run(validation: Validation, harness: Harness, number: int) -> Harne
 
 def _agrees(row: Result, iterations: Sequence[float]) -> bool:
     native = quiet_mean(iterations)
-    allowed = 0.05 * native if row.id.dataset == "person" else max(0.1 * native, 5)
-    return abs(time_of(row) - native) <= allowed
+    tolerance = 0.05 * native if row.id.dataset == "person" else max(0.1 * native, 5)
+    return abs(time_of(row) - native) <= tolerance
 
 
 def _row(row: Result, iterations: Sequence[float]) -> list[str]:
-    ours, native = time_of(row), quiet_mean(iterations)
-    times = (f"{ns:,.0f}" for ns in (min(iterations), native, ours))
+    measured, native = time_of(row), quiet_mean(iterations)
+    times = (f"{ns:,.0f}" for ns in (min(iterations), native, measured))
     verdict = "met" if _agrees(row, iterations) else "missed"
-    return [label(row), *times, f"{ours / native - 1:+.1%}", verdict]
+    return [label(row), *times, f"{measured / native - 1:+.1%}", verdict]
 
 
 def _empty_operations(validation: Validation) -> Iterator[list[str]]:

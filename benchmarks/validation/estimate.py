@@ -1,4 +1,4 @@
-"""Is the time that a run expects to take, after its first tenth, the time that it takes?"""
+"""Compare a run's estimated duration, after its first tenth, with its actual duration."""
 
 import time
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 
 class Estimates(BaseModel):
-    """Each time that a run gave an estimate: the seconds on the clock, and the seconds left."""
+    """A run's estimates, as pairs of the monotonic time and the estimated seconds left."""
 
     given: list[tuple[float, float]] = []
 
@@ -38,15 +38,19 @@ def report(validation: Validation) -> Iterator[str]:
 
 def row(title: str, estimates: Estimates) -> list[str]:
     (start, _), *_, (end, _) = estimates.given
-    errors = [(at, (at + left - start) / (end - start) - 1) for at, left in estimates.given]
+    errors = [(when, (when + left - start) / (end - start) - 1) for when, left in estimates.given]
     tenth = start + (end - start) / 10
-    shown_then = [error for at, error in errors if at <= tenth][-1]
-    worst = max([shown_then, *(error for at, error in errors if at > tenth)], key=abs)
-    return [title, f"{end - start:.0f}", *(f"{e:+.0%}" for e in (errors[0][1], shown_then, worst))]
+    error_at_tenth = [error for when, error in errors if when <= tenth][-1]
+    worst = max([error_at_tenth, *(error for when, error in errors if when > tenth)], key=abs)
+    return [
+        title,
+        f"{end - start:.0f}",
+        *(f"{error:+.0%}" for error in (errors[0][1], error_at_tenth, worst)),
+    ]
 
 
 def _measure(options: dict[str, Any], out: Path) -> Estimates:
-    """Measuring ends when the last event is saved, so nothing that would follow is asked for."""
+    """Record a run's estimates. The run ends when its last event is saved."""
     estimates = Estimates()
     serdemark.run(out=out, interop=False, on_progress=estimates.add, **options)
     seconds_since = time.time() - max(path.stat().st_mtime for path in out.glob("events*"))

@@ -1,4 +1,4 @@
-"""How long does a run take, against the release that measured each process alone?"""
+"""Compare a run's duration with that of the release that measured each process in isolation."""
 
 import os
 import shlex
@@ -28,13 +28,17 @@ def report(validation: Validation) -> Iterator[str]:
         _row("default profile", alternated(validation, "default", REPEATS), 0.4),
         _row("quick profile", alternated(validation, "quick", 1), 0.5),
         _row("`--data`, quick profile", alternated(validation, "data", 1), 0.5),
-        _row("`make run` from an empty cache", [_from_nothing(validation, s) for s in SIDES], 0.6),
+        _row(
+            "`make run` from an empty cache",
+            [_cold_install_seconds(validation, s) for s in SIDES],
+            0.6,
+        ),
     ]
     yield table(["Run", f"{RELEASE}, s", "Now, s", "Ratio", "Target"], rows)
     before, now = (default_runs(validation, side) for side in SIDES)
     memory = now[0].run.manifest.machine.memory_bytes
-    yield f"The largest group held {max(map(_largest_group, now)) / memory:.0%} of the memory."
-    yield from _same_times(before, now)
+    yield f"The largest group used {max(map(_largest_group, now)) / memory:.0%} of the memory."
+    yield from _compare_times(before, now)
 
 
 def default_runs(validation: Validation, side: str) -> list[Results]:
@@ -43,7 +47,7 @@ def default_runs(validation: Validation, side: str) -> list[Results]:
 
 
 def alternated(validation: Validation, kind: str, repeats: int) -> list[float]:
-    """Return the mean seconds of each side. Both are built beforehand."""
+    """Run both sides alternately, after building them, and return each side's mean seconds."""
     seconds: dict[str, list[float]] = {side: [] for side in SIDES}
     for number in range(repeats):
         for side in SIDES:
@@ -53,9 +57,13 @@ def alternated(validation: Validation, kind: str, repeats: int) -> list[float]:
 
 def _seconds(validation: Validation, kind: str, side: str, number: int) -> float:
     def measure(folder: Path) -> Finished:
-        _from_nothing(validation, side)  # That installs the side, and builds it for `person`.
+        _cold_install_seconds(validation, side)  # Installs the side and builds `person`.
         checkout, env = _checkout(validation, side), _environment(validation, side)
-        run: list[str | Path] = [checkout / ".venv/bin/serdemark", "run", *_chosen(validation)]
+        run: list[str | Path] = [
+            checkout / ".venv/bin/serdemark",
+            "run",
+            *_library_flags(validation),
+        ]
         if "--data" in _OPTIONS[kind]:
             with tempfile.TemporaryDirectory() as unused:
                 timed([*run, *_OPTIONS[kind], "--out", Path(unused, "run")], env=env)
@@ -64,12 +72,12 @@ def _seconds(validation: Validation, kind: str, side: str, number: int) -> float
     return validation.once(f"{kind}-{side}-{number}", Finished, measure).seconds
 
 
-def _from_nothing(validation: Validation, side: str) -> float:
+def _cold_install_seconds(validation: Validation, side: str) -> float:
     def measure(_: Path) -> Finished:
         checkout = _checkout(validation, side)
         timed(["git", "clone", "--quiet", "--shared", ROOT, checkout])
         timed(["git", "checkout", "--quiet", SIDES[side]], folder=checkout)
-        command = ["make", "run", f"ARGS={shlex.join(_chosen(validation))}"]
+        command = ["make", "run", f"ARGS={shlex.join(_library_flags(validation))}"]
         return timed(command, folder=checkout, env=_environment(validation, side))
 
     return validation.once(f"empty-cache-{side}", Finished, measure).seconds
@@ -83,8 +91,8 @@ def _environment(validation: Validation, side: str) -> dict[str, str]:
     return os.environ | {"SERDEMARK_CACHE": str(validation.out / f"empty-cache-{side}" / "cache")}
 
 
-def _chosen(validation: Validation) -> list[str]:
-    return [word for library in validation.libraries for word in ("--library", library)]
+def _library_flags(validation: Validation) -> list[str]:
+    return [argument for library in validation.libraries for argument in ("--library", library)]
 
 
 def _row(title: str, seconds: Sequence[float], target: float) -> list[str]:
@@ -94,15 +102,18 @@ def _row(title: str, seconds: Sequence[float], target: float) -> list[str]:
 
 
 def _largest_group(results: Results) -> int:
-    held: Counter[int | None] = Counter()
+    resident_bytes: Counter[int | None] = Counter()
     for event in results.run.events:
         if isinstance(event, Process):
-            held[event.group] += event.resident_bytes
-    return max(held.values())
+            resident_bytes[event.group] += event.resident_bytes
+    return max(resident_bytes.values())
 
 
-def _same_times(before: Sequence[Results], now: Sequence[Results]) -> Iterator[str]:
-    """The release warmed each process on the measuring core, and kept no other alive."""
+def _compare_times(before: Sequence[Results], now: Sequence[Results]) -> Iterator[str]:
+    """Report how each result changed between the release and now.
+
+    The release warmed up each process on the measuring core, with no other process alive.
+    """
 
     def adapter(results: Results, library: str) -> bytes:
         return (results.run.folder / results.run.manifest.libraries[library].adapter).read_bytes()
@@ -116,8 +127,10 @@ def _same_times(before: Sequence[Results], now: Sequence[Results]) -> Iterator[s
         if adapter(now[0], row.id.library) == adapter(before[0], row.id.library)
     }
     yield (
-        f"In turns against alone, for the {len(changes)} results whose adapter is unchanged: "
+        f"Interleaved against isolated, for the {len(changes)} results whose adapter is unchanged: "
         f"{min(changes.values()):+.1%} to {max(changes.values()):+.1%}, and "
         f"{median(changes.values()):+.1%} in the median."
     )
-    yield table(["Result", "Change"], [[name, f"{own:+.1%}"] for name, own in changes.items()])
+    yield table(
+        ["Result", "Change"], [[name, f"{change:+.1%}"] for name, change in changes.items()]
+    )

@@ -9,14 +9,14 @@ import zlib
 
 def main(cpu: int) -> None:
     os.sched_setaffinity(0, {cpu})
-    parent, lots, source = os.getppid(), random.Random(0), random.randbytes(32 << 20)
+    parent, rng, source = os.getppid(), random.Random(0), random.randbytes(32 << 20)
     target = bytearray(source)
     while os.getppid() == parent:
-        end = time.monotonic() + lots.uniform(0.5, 2.5)
+        end = time.monotonic() + rng.uniform(0.5, 2.5)
         while time.monotonic() < end:
             target[:] = source
             zlib.compress(source[: 1 << 18])
-        time.sleep(lots.uniform(1, 3.5))
+        time.sleep(rng.uniform(1, 3.5))
 
 
 if __name__ == "__main__":

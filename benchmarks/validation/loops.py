@@ -1,4 +1,4 @@
-"""Do each language's fastest JSON and Protobuf rows agree with a plain loop?
+"""Compare each language's fastest JSON and Protobuf results with a plain timing loop.
 
 A loop is the project of `serdemark source --project`, with a `main` from `benchmarks/loops`. It has
 none of the worker's harness, and its runtime has the default settings.
@@ -31,12 +31,12 @@ LIBRARIES = [
     *("rust/sonic-rs", "rust/prost"),
 ]
 _DOCUMENTS = 200
-"""A project spells its message as code, so it takes only this many of `person`'s documents."""
+"""The number of `person`'s documents to keep, since a project embeds its message as code."""
 _REPEATS = 6
-"""Each is a loop and then one process of ours, so that the machine's drift cancels in their ratio.
-A slow spell can outlast either, so the median of the ratios counts."""
+"""Each repeat runs the loop and then serdemark, so that machine drift cancels in their ratio.
+A slow period can outlast either, so the median ratio is reported."""
 _ITERATIONS = {"csharp": 80, "java": 80}
-_USUAL_ITERATIONS = 30
+_DEFAULT_ITERATIONS = 30
 _TRUST_STORE = Path("/etc/ssl/certs/java/cacerts")
 
 
@@ -48,19 +48,25 @@ def report(validation: Validation) -> Iterator[str]:
         for name, loop in loops.items():
             saved = f"loop-{name.replace('/', '-')}-{repeat}"
             output = validation.once(saved, Finished, partial(_run, loop, validation.cpu)).output
-            ours = validation.run(
+            measured = validation.run(
                 f"{saved}-ours", libraries=name, datasets=data, gc="included", profile="quick"
             )
-            for row in (row for row in ours.rows if row.operation in ROUND_TRIP_OPERATIONS):
+            for row in (row for row in measured.rows if row.operation in ROUND_TRIP_OPERATIONS):
                 iterations = re.findall(rf"^{row.operation} (\d+)$", output, re.MULTILINE)
-                plain = quiet_mean([float(ns) for ns in iterations])
-                ratios[f"{name} {row.operation}"].append(time_of(row) / plain)
-    gaps = {result: median(own) - 1 for result, own in ratios.items()}
+                loop_ns = quiet_mean([float(ns) for ns in iterations])
+                ratios[f"{name} {row.operation}"].append(time_of(row) / loop_ns)
+    gaps = {result: median(result_ratios) - 1 for result, result_ratios in ratios.items()}
     yield table(
-        ["Result", "Off by", "Least", "Most"],
+        ["Result", "Off by", "Min", "Max"],
         [
-            [result, *(f"{gap:+.1%}" for gap in (gaps[result], min(own) - 1, max(own) - 1))]
-            for result, own in ratios.items()
+            [
+                result,
+                *(
+                    f"{gap:+.1%}"
+                    for gap in (gaps[result], min(result_ratios) - 1, max(result_ratios) - 1)
+                ),
+            ]
+            for result, result_ratios in ratios.items()
         ],
     )
     yield f"{sum(abs(gap) <= 0.1 for gap in gaps.values())} of {len(gaps)} are within 10%."
@@ -85,7 +91,7 @@ def _build(library_id: str, data: Path, folder: Path) -> Program:
         shutil.copyfile(ROOT / "benchmarks/loops" / language / path, main)
     worker = manifest.load(source)
     library = worker.libraries[name]
-    iterations = _ITERATIONS.get(language, _USUAL_ITERATIONS)
+    iterations = _ITERATIONS.get(language, _DEFAULT_ITERATIONS)
     library = library.model_copy(update={"vars": {**library.vars, "iterations": iterations}})
     program = Program(worker, worker.runtimes_of(library)[0], (library,), folder, False)
     if not (folder / "built").exists():
@@ -97,7 +103,7 @@ def _build(library_id: str, data: Path, folder: Path) -> Program:
 
 
 def _run(program: Program, cpu: int, _scratch: Path) -> Finished:
-    """The last line of a project's script starts its program."""
+    """Run a built project, using the last line of its script."""
     start = (program.folder / project.RUN_SCRIPT).read_text().splitlines()[-1]
     start += " --no-build" if start.startswith("dotnet") else ""
     pinned = ["taskset", "-c", str(cpu), "sh", "-c", start]
@@ -105,7 +111,7 @@ def _run(program: Program, cpu: int, _scratch: Path) -> Finished:
 
 
 def _environment(program: Program) -> dict[str, str]:
-    """A project builds for debugging, so each compiler is told to optimize as for a release."""
+    """Return an environment that turns a project's debug build into a release build."""
     context, env = program.context(), program.environment()
     maven = f"-Dmaven.repo.local={context['cache']}/repository"
     maven += f" -Djavax.net.ssl.trustStore={_TRUST_STORE}" if _TRUST_STORE.exists() else ""
@@ -120,7 +126,7 @@ def _environment(program: Program) -> dict[str, str]:
         "PATH": env["PATH"] + os.pathsep + env.get("DOTNET_ROOT", ""),
         "PREFIX": context["prefixes"].get(program.libraries[0].name, ""),
         "MAVEN_OPTS": f"{os.environ.get('MAVEN_OPTS', '')} {maven}",
-        # These two are as on any machine with more than one CPU.
+        # These two match the defaults on a machine with more than one CPU.
         "JDK_JAVA_OPTIONS": "-XX:+UseG1GC",
         "DOTNET_PROCESSOR_COUNT": "2",
         "Configuration": "Release",

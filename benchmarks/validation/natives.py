@@ -1,4 +1,4 @@
-"""Build and run each language's own harness, with its worker's toolchain and package versions."""
+"""Build and run each language's native harness, with its worker's toolchain and packages."""
 
 import json
 import re
@@ -36,7 +36,7 @@ class HarnessRun(BaseModel):
 
 
 class Harness(BaseModel):
-    """A `harness.toml`. `libraries` maps a word in its benchmarks' names to a library."""
+    """A `harness.toml`. `libraries` maps a keyword in its benchmarks' names to a library."""
 
     language: str
     title: str
@@ -54,18 +54,18 @@ class Harness(BaseModel):
 
     def program(self) -> Program:
         worker = worker_of(self.language)
-        own = [worker.libraries[name] for name in self.libraries.values()]
+        shipped = [worker.libraries[name] for name in self.libraries.values()]
         libraries = [
             library.model_copy(update={"sources": [], "conda": library.conda + self.conda})
-            for library in own
+            for library in shipped
         ]
-        places = {"WORKER": str(worker.folder), "DATASETS": str(paths.SCHEMA / "datasets")}
+        folders = {"WORKER": str(worker.folder), "DATASETS": str(paths.SCHEMA / "datasets")}
         native = worker.model_copy(
             update={
                 "folder": NATIVE / self.language,
-                "env": worker.env | places,
-                "fetch": [Step(run=words) for words in self.fetch],
-                "build": [Step(run=words) for words in self.build],
+                "env": worker.env | folders,
+                "fetch": [Step(run=command) for command in self.fetch],
+                "build": [Step(run=command) for command in self.build],
                 "libraries": {library.name: library for library in libraries},
             }
         )
@@ -76,18 +76,18 @@ class Harness(BaseModel):
         return built
 
     def run(self, cpu: int) -> HarnessRun:
-        """It gets the core, the priority and the settings of one of its worker's purposes."""
+        """Run the harness on a CPU, with the settings of its worker's `launch` purpose."""
         program = self.program()
         log(f"running {self.title}")
         shutil.rmtree(program.folder / _ARTIFACTS, ignore_errors=True)
         output = ""
-        for words in self.runs:
-            worker = program.worker.model_copy(update={"run": words})
+        for arguments in self.runs:
+            worker = program.worker.model_copy(update={"run": arguments})
             command, env = Program(
                 worker, program.runtime, program.libraries, program.folder, False
             ).launch(program.libraries[0], self.launch)
             with host.pinned(cpu):
-                done = subprocess.run(
+                completed = subprocess.run(
                     command,
                     cwd=program.folder,
                     env=env,
@@ -95,21 +95,27 @@ class Harness(BaseModel):
                     text=True,
                     check=False,
                 )
-            output += done.stdout
-            if done.returncode:
-                raise UserError(f"{self.title} failed: {(done.stdout + done.stderr)[-2000:]}")
+            output += completed.stdout
+            if completed.returncode:
+                raise UserError(
+                    f"{self.title} failed: {(completed.stdout + completed.stderr)[-2000:]}"
+                )
         iterations = defaultdict(list)
         for name, ns in _READERS[self.language](program.folder, output):
             iterations[self._label(name.lower())].append(ns)
         if len(iterations) != 2 * len(DATASETS) * len(self.libraries):
-            raise UserError(f"{self.title} left benchmarks out: {output[-2000:]}")
+            raise UserError(f"{self.title} did not report every benchmark: {output[-2000:]}")
         return HarnessRun(iterations=iterations)
 
     def _label(self, name: str) -> str:
-        [library] = (own for word, own in self.libraries.items() if word.lower() in name)
-        [data] = (own for own in DATASETS if own in name)
+        [library] = (
+            library_name
+            for keyword, library_name in self.libraries.items()
+            if keyword.lower() in name
+        )
+        [dataset_name] = (dataset_name for dataset_name in DATASETS if dataset_name in name)
         operation = "deserialize" if "deserialize" in name else "serialize"
-        return f"{self.language}/{library} {data} {operation}"
+        return f"{self.language}/{library} {dataset_name} {operation}"
 
 
 def worker_of(language: str) -> Worker:

@@ -1,4 +1,4 @@
-"""Does `serdemark ab` fail a change that does more work, and pass one that does the same?"""
+"""Check that `serdemark ab` fails a change that adds work, and passes one that does not."""
 
 import shutil
 import sys
@@ -12,15 +12,15 @@ from benchmarks.validation.tables import table, time_of
 from benchmarks.validation.validation import ROOT, Finished, Validation, timed
 
 CHECKOUTS = ROOT / "benchmarks" / "checkouts"
-TRIES = 20
+TRIALS = 20
 _CHANGES = ((10, 5), (0, 5), (5, 2))
-"""The percentage of extra work in writing, and the limit that it is judged by."""
-_PASSED, _FAILED, _UNTOLD = 0, 1, 3
-_HEADER = ["", "More work", "Its cost", "Limit", "Failed", "Passed", "Could not tell", "Seconds"]
+"""Pairs of the extra serialization work and the regression limit, both in percent."""
+_PASSED, _FAILED, _INCONCLUSIVE = 0, 1, 3
+_HEADER = ["", "More work", "Its cost", "Limit", "Failed", "Passed", "Inconclusive", "Seconds"]
 
 
 def report(validation: Validation) -> Iterator[str]:
-    languages = [own.language for own in validation.harnesses]
+    languages = [harness.language for harness in validation.harnesses]
     rows = [
         _row(validation, language, extra, limit)
         for language in languages
@@ -32,28 +32,28 @@ def report(validation: Validation) -> Iterator[str]:
 
 def _row(validation: Validation, language: str, extra: int, limit: int) -> list[object]:
     command: list[str | Path] = [sys.executable, "-m", "serdemark", "ab", f"{language}/tunable"]
-    command += [_checkout(validation, language, *own) for own in (("base", 0), ("change", extra))]
+    command += [_checkout(validation, language, *side) for side in (("base", 0), ("change", extra))]
     command += ["--worker", validation.worker_with_extras(language), f"--fail-if-slower={limit}%"]
-    names = [f"ab-{language}-{extra}-{number}" for number in range(TRIES)]
-    tries = [validation.once(name, Finished, partial(_try, command)) for name in names]
-    statuses = Counter(own.status for own in tries)
-    built = [own.seconds for own in tries[1:]]
+    names = [f"ab-{language}-{extra}-{number}" for number in range(TRIALS)]
+    trials = [validation.once(name, Finished, partial(_run_trial, command)) for name in names]
+    statuses = Counter(trial.status for trial in trials)
+    cached_seconds = [trial.seconds for trial in trials[1:]]
     return [
         language,
         f"{extra}%",
         f"{median(_cost(validation, name) for name in names):+.1%}",
         f"{limit}%",
-        *(statuses[status] for status in (_FAILED, _PASSED, _UNTOLD)),
-        f"{median(built):.0f}, at most {max(built):.0f}",
+        *(statuses[status] for status in (_FAILED, _PASSED, _INCONCLUSIVE)),
+        f"{median(cached_seconds):.0f}, at most {max(cached_seconds):.0f}",
     ]
 
 
-def _try(command: list[str | Path], out: Path) -> Finished:
-    return timed([*command, "--out", out], statuses=(_PASSED, _FAILED, _UNTOLD))
+def _run_trial(command: list[str | Path], out: Path) -> Finished:
+    return timed([*command, "--out", out], statuses=(_PASSED, _FAILED, _INCONCLUSIVE))
 
 
 def _cost(validation: Validation, name: str) -> float:
-    """`results` refuses a run in which a side broke, so that cannot count as a catch."""
+    """Return the measured slowdown. `results` rejects a broken run, so it is no detection."""
     rows = validation.results(name).rows
     base, change = (time_of(row) for row in rows if row.operation == "serialize")
     return change / base - 1

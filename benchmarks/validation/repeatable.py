@@ -1,4 +1,4 @@
-"""Do three runs give the same times, on the machine as it is and under bursts of load?"""
+"""Check that three runs give the same times, both without added load and under bursts of it."""
 
 import os
 import subprocess
@@ -17,37 +17,44 @@ _HEADER = ["", "Within 5%", "Within 3%", "Median range", "Widest", "Off by 10% w
 
 
 def report(validation: Validation) -> Iterator[str]:
-    usual = fast.default_runs(validation, "now")
+    unloaded = fast.default_runs(validation, "now")
     with _bursts():
         loaded = validation.run("default-in-bursts")
     rows = [_row(fast.RELEASE, fast.default_runs(validation, "release"))]
-    for title, runs in (("three runs", usual), ("one of them in bursts", [*usual[1:], loaded])):
+    for title, runs in (
+        ("three runs", unloaded),
+        ("one of them in bursts", [*unloaded[1:], loaded]),
+    ):
         unfiltered = [summarize(run.run, all_samples=True) for run in runs]
         rows.append(_row(f"Now, {title}", runs))
         rows.append(_row("without the shift of each run", runs, _shifts(runs)))
         rows.append(_row("without the noise filter", unfiltered))
     yield table(_HEADER, rows)
-    for run in (*usual, loaded):
+    for run in (*unloaded, loaded):
         yield f"{run.run.folder.name}: {run.quiet_share:.0%} quiet, {doubts(run.rows)}."
 
 
 def _shifts(runs: Sequence[Results]) -> list[float]:
-    """Return the factor by which all the times of each run stand to those of all the runs."""
+    """Return each run's median ratio to the geometric mean of all the runs."""
     times = [list(map(time_of, run.rows)) for run in runs]
-    usual = list(map(geometric_mean, zip(*times, strict=True)))
-    return [median(ns / mean for ns, mean in zip(own, usual, strict=True)) for own in times]
+    means = list(map(geometric_mean, zip(*times, strict=True)))
+    return [
+        median(ns / mean for ns, mean in zip(run_times, means, strict=True)) for run_times in times
+    ]
 
 
 def _row(title: str, runs: Sequence[Results], shifts: Sequence[float] = (1, 1, 1)) -> list[object]:
-    """A result's range is its highest time over its lowest."""
-    ranges, far = [], 0
+    """Summarize the results' ranges. A range is the ratio of the highest time to the lowest."""
+    ranges, unflagged_outliers = [], 0
     for rows in zip(*(run.rows for run in runs), strict=True):
         times = [time_of(row) / shift for row, shift in zip(rows, shifts, strict=True)]
         ranges.append(max(times) / min(times) - 1)
         unflagged = [ns for ns, row in zip(times, rows, strict=True) if not row.flags]
-        far += bool(unflagged) and max(unflagged) > 1.1 * min(unflagged)
-    within = [f"{sum(own <= most for own in ranges)} of {len(ranges)}" for most in (0.05, 0.03)]
-    return [title, *within, f"{median(ranges):.1%}", f"{max(ranges):.1%}", far]
+        unflagged_outliers += bool(unflagged) and max(unflagged) > 1.1 * min(unflagged)
+    within = [
+        f"{sum(spread <= limit for spread in ranges)} of {len(ranges)}" for limit in (0.05, 0.03)
+    ]
+    return [title, *within, f"{median(ranges):.1%}", f"{max(ranges):.1%}", unflagged_outliers]
 
 
 @contextmanager

@@ -16,7 +16,7 @@ def time_of(row: Result) -> float:
 
 
 def doubts(rows: Sequence[Result]) -> str:
-    """Give the intervals and flags, since doubting everything would meet many a target."""
+    """Summarize the intervals and flags, since flagging everything would meet most targets."""
     margin = median(row.margin for row in rows if row.margin is not None)
     flagged = sum(bool(row.flags) for row in rows)
     return f"median interval ±{margin:.1%}, {flagged} of {len(rows)} flagged"

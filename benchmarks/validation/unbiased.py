@@ -1,4 +1,4 @@
-"""Do warm-up, the collector's mode or the noise filter favour anyone?"""
+"""Check that warm-up, the garbage collection mode and the noise filter favour no library."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from serdemark.results.writer import RunWriter, new_folder
 from serdemark.runner.benchmark import Benchmark
 from serdemark.spec import RunSpec
 
-_TIMES = 10
+_WARMUP_FACTOR = 10
 _ROUNDS = 3
 
 
@@ -29,25 +29,27 @@ def report(validation: Validation) -> Iterator[str]:
         if row.id.dataset == "person"
     ]
     title = "Collections excluded against included"
-    yield from _compare(title, excluded.rows, included, both_ways=False)
+    yield from _compare(title, excluded.rows, included, two_sided=False)
     yield table(
         ["Language", "Lightest allocator", "Quiet", "Heaviest", "Quiet"],
         [_quiet_shares(excluded.rows, harness.language) for harness in validation.harnesses],
     )
-    both = validation.record("warm-up", lambda out: _warm_both_ways(validation, excluded, out)).rows
+    both = validation.record(
+        "warm-up", lambda out: _record_both_warmups(validation, excluded, out)
+    ).rows
     title, half = "Ten times the warm-up against the usual", len(both) // 2
-    yield from _compare(title, both[:half], both[half:], both_ways=True)
+    yield from _compare(title, both[:half], both[half:], two_sided=True)
 
 
 def _compare(
-    title: str, rows: Sequence[Result], others: Sequence[Result], *, both_ways: bool
+    title: str, rows: Sequence[Result], others: Sequence[Result], *, two_sided: bool
 ) -> Iterator[str]:
     pairs = list(zip(sorted(rows, key=_order), sorted(others, key=_order), strict=True))
-    changes = [(time_of(one) / time_of(other) - 1, other) for one, other in pairs]
+    changes = [(time_of(row) / time_of(other) - 1, other) for row, other in pairs]
     missed = [
         [label(row), f"{change:+.1%}", ", ".join(row.flags)]
         for change, row in changes
-        if (abs(change) if both_ways else change) > 0.05
+        if (abs(change) if two_sided else change) > 0.05
     ]
     low, *_, high = sorted(change for change, _ in changes)
     yield (
@@ -71,23 +73,28 @@ def _quiet_shares(rows: Sequence[Result], language: str) -> list[str]:
     return [language, *(cell for pair in cells for cell in pair)]
 
 
-def _warm_both_ways(validation: Validation, earlier: Results, out: Path) -> None:
-    """Sample each library in turns with a twin that is warmed up for longer."""
-    usual = make_plan(RunSpec(libraries=tuple(validation.libraries), interop=False), lambda _: None)
-    both = replace(
-        usual,
-        benchmarks=[*(_warmed_longer(own, earlier) for own in usual.benchmarks), *usual.benchmarks],
-        profile=usual.profile.model_copy(
+def _record_both_warmups(validation: Validation, earlier: Results, out: Path) -> None:
+    """Interleave each benchmark with a copy that has a longer warm-up."""
+    default_plan = make_plan(
+        RunSpec(libraries=tuple(validation.libraries), interop=False), lambda _: None
+    )
+    combined_plan = replace(
+        default_plan,
+        benchmarks=[
+            *(_warmed_longer(benchmark, earlier) for benchmark in default_plan.benchmarks),
+            *default_plan.benchmarks,
+        ],
+        profile=default_plan.profile.model_copy(
             update={"rounds": _ROUNDS, "extra_rounds": 0, "cold_rounds": 0}
         ),
     )
     with RunWriter(new_folder(out)) as writer:
-        LocalExecutor(lambda _: None).execute(both, writer)
+        LocalExecutor(lambda _: None).execute(combined_plan, writer)
 
 
 def _warmed_longer(benchmark: Benchmark, earlier: Results) -> Benchmark:
-    """Ask for ten times the warm-up that a benchmark really took, and not just its least."""
-    took = fmean(
+    """Return a copy with ten times the warm-up that the benchmark actually took."""
+    warmup_seconds = fmean(
         sum(block.total_ns for block in series.warmup) / 1e9
         for operation in benchmark.operations
         for series in earlier.measurements[benchmark.id, operation].series
@@ -95,5 +102,7 @@ def _warmed_longer(benchmark: Benchmark, earlier: Results) -> Benchmark:
     return replace(
         benchmark,
         id=replace(benchmark.id, library=f"{benchmark.id.library}@warmed-longer"),
-        worker=benchmark.worker.model_copy(update={"warmup_seconds": _TIMES * took}),
+        worker=benchmark.worker.model_copy(
+            update={"warmup_seconds": _WARMUP_FACTOR * warmup_seconds}
+        ),
     )

@@ -1,4 +1,4 @@
-"""The libraries under test, and the folder that keeps each measurement as soon as it is done."""
+"""The libraries under test, and the folder that caches each completed measurement."""
 
 import shutil
 import subprocess
@@ -23,7 +23,7 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 
 class Finished(BaseModel):
-    """How a command ended."""
+    """The duration, exit status and output of a command."""
 
     seconds: float
     status: int
@@ -32,17 +32,19 @@ class Finished(BaseModel):
 
 class Validation:
     def __init__(self, out: Path, languages: Sequence[str]) -> None:
-        every = natives.discover()
-        if strange := set(languages) - every.keys():
-            raise unknown_name("language", min(strange), every)
+        available = natives.discover()
+        if unknown_languages := set(languages) - available.keys():
+            raise unknown("language", min(unknown_languages), available)
         self.out = out
         self.cpu = host.cpus_by_preference()[0]
-        self.harnesses = [own for name, own in every.items() if name in (languages or every)]
-        self.libraries = [library for own in self.harnesses for library in own.library_ids]
+        self.harnesses = [
+            harness for name, harness in available.items() if name in (languages or available)
+        ]
+        self.libraries = [library for harness in self.harnesses for library in harness.library_ids]
         out.mkdir(parents=True, exist_ok=True)
 
     def once(self, name: str, kind: type[_Model], measure: Callable[[Path], _Model]) -> _Model:
-        """Return what was saved under a name, or else measure it. `measure` may fill a folder."""
+        """Return the measurement cached under a name, or else call `measure` and cache it."""
         saved, folder = self.out / f"{name}.json", self.out / name
         if not saved.exists():
             shutil.rmtree(folder, ignore_errors=True)
@@ -57,7 +59,7 @@ class Validation:
         )
 
     def record(self, name: str, measure: Callable[[Path], object]) -> Results:
-        """Let `measure` save a run in a folder, unless that holds a whole one."""
+        """Call `measure` to save a run, unless its folder already has a complete one."""
         folder = self.out / name
         if not ((folder / MANIFEST).exists() and open_run(folder).is_complete):
             shutil.rmtree(folder, ignore_errors=True)
@@ -68,7 +70,7 @@ class Validation:
         results = summarize(open_run(self.out / name))
         if row := next((row for row in results.rows if row.status != "ok"), None):
             raise UserError(
-                f"{row.id.library} is {row.status}: {row.reason}. Mend that, and remove "
+                f"{row.id.library} is {row.status}: {row.reason}. Fix that, and remove "
                 f"{self.out / name}*."
             )
         return results
@@ -93,7 +95,11 @@ def timed(
 ) -> Finished:
     """Run a command, which must end with one of the exit statuses."""
     start = time.monotonic()
-    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
-    if done.returncode not in statuses:
-        raise UserError(f"{' '.join(map(str, command))} failed: {done.stderr[-2000:]}")
-    return Finished(seconds=time.monotonic() - start, status=done.returncode, output=done.stdout)
+    completed = subprocess.run(
+        command, cwd=folder, env=env, capture_output=True, text=True, check=False
+    )
+    if completed.returncode not in statuses:
+        raise UserError(f"{' '.join(map(str, command))} failed: {completed.stderr[-2000:]}")
+    return Finished(
+        seconds=time.monotonic() - start, status=completed.returncode, output=completed.stdout
+    )

@@ -93,13 +93,13 @@ std::vector<T> load() {
   return values;
 }
 
-// Each dataset has a power of two of values.
+// Each dataset's value count is a power of two.
 template <class Library, class T>
 void Serialize(benchmark::State& state) {
   const auto values = load<T>();
-  std::size_t turn = 0;
+  std::size_t cursor = 0;
   for (auto _ : state) {
-    benchmark::DoNotOptimize(Library::encode(values[turn++ & (values.size() - 1)]));
+    benchmark::DoNotOptimize(Library::encode(values[cursor++ & (values.size() - 1)]));
   }
 }
 
@@ -107,9 +107,9 @@ template <class Library, class T>
 void Deserialize(benchmark::State& state) {
   std::vector<std::string> inputs;
   for (const auto& value : load<T>()) inputs.push_back(Library::encode(value));
-  std::size_t turn = 0;
+  std::size_t cursor = 0;
   for (auto _ : state) {
-    benchmark::DoNotOptimize(Library::template decode<T>(inputs[turn++ & (inputs.size() - 1)]));
+    benchmark::DoNotOptimize(Library::template decode<T>(inputs[cursor++ & (inputs.size() - 1)]));
   }
 }
 

@@ -14,7 +14,7 @@ public abstract class Calls<T>
     private readonly T[] values;
     private readonly byte[][] json;
     private readonly byte[][] packed;
-    private int turn;
+    private int cursor;
 
     protected Calls(string dataset)
     {
@@ -36,8 +36,8 @@ public abstract class Calls<T>
     [Benchmark]
     public T PackDeserialize() => MessagePackSerializer.Deserialize<T>(packed[Next()]);
 
-    // Each dataset has a power of two of values.
-    private int Next() => turn++ & (values.Length - 1);
+    // Each dataset's value count is a power of two.
+    private int Next() => cursor++ & (values.Length - 1);
 }
 
 [MessagePackObject]

@@ -31,7 +31,7 @@ func calls[T any, P message[T]](b *testing.B, dataset string) {
 		check(b, err)
 		values, texts, packed = append(values, value), append(texts, line), append(packed, data)
 	}
-	mask := len(values) - 1 // Each dataset has a power of two of values.
+	mask := len(values) - 1 // Each dataset's value count is a power of two.
 
 	b.Run("JSONSerialize", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {

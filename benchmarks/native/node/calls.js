@@ -42,11 +42,11 @@ const { encode, decode } = {
 
 const values = read("values.jsonl").trim().split("\n").map((line) => parse(line));
 const inputs = values.map(encode);
-const mask = values.length - 1; // Each dataset has a power of two of values.
-let turn = 0;
+const mask = values.length - 1; // Each dataset's value count is a power of two.
+let cursor = 0;
 const calls = {
-  serialize: () => do_not_optimize(encode(values[turn++ & mask])),
-  deserialize: () => do_not_optimize(decode(inputs[turn++ & mask])),
+  serialize: () => do_not_optimize(encode(values[cursor++ & mask])),
+  deserialize: () => do_not_optimize(decode(inputs[cursor++ & mask])),
 };
 for (const [operation, call] of Object.entries(calls)) {
   for (let repeat = 0; repeat < REPEATS; repeat++) {

@@ -1,4 +1,4 @@
-"""Print values.jsonl: 1,000 seeded sales records."""
+"""Print values.jsonl: 1,000 generator sales records."""
 
 import json
 import random
@@ -30,21 +30,21 @@ CENTS = {
 }
 
 
-def sale(chance: random.Random) -> dict[str, object]:
-    region = chance.choices(list(COUNTRIES), REGION_WEIGHTS)[0]
-    item = chance.choice(list(CENTS))
+def sale(rng: random.Random) -> dict[str, object]:
+    region = rng.choices(list(COUNTRIES), REGION_WEIGHTS)[0]
+    item = rng.choice(list(CENTS))
     price, cost = CENTS[item]
-    ordered = date(2010, 1, 1) + timedelta(days=chance.randrange(2750))
-    units = chance.randrange(1, 10_000)
+    ordered = date(2010, 1, 1) + timedelta(days=rng.randrange(2750))
+    units = rng.randrange(1, 10_000)
     return {
         "Region": region,
-        "Country": chance.choice(COUNTRIES[region]),
+        "Country": rng.choice(COUNTRIES[region]),
         "ItemType": item,
-        "SalesChannel": chance.choice(["Online", "Offline"]),
-        "OrderPriority": chance.choice("CHML"),
+        "SalesChannel": rng.choice(["Online", "Offline"]),
+        "OrderPriority": rng.choice("CHML"),
         "OrderDate": f"{ordered}T00:00:00Z",
-        "OrderID": chance.randrange(10**8, 10**9),
-        "ShipDate": f"{ordered + timedelta(days=chance.randrange(51))}T00:00:00Z",
+        "OrderID": rng.randrange(10**8, 10**9),
+        "ShipDate": f"{ordered + timedelta(days=rng.randrange(51))}T00:00:00Z",
         "UnitsSold": units,
         "UnitPrice": price / 100,
         "UnitCost": cost / 100,
@@ -54,5 +54,5 @@ def sale(chance: random.Random) -> dict[str, object]:
     }
 
 
-seeded = random.Random(2022)
-print(json.dumps({"Sales": [sale(seeded) for _ in range(1_000)]}, separators=(",", ":")))
+generator = random.Random(2022)
+print(json.dumps({"Sales": [sale(generator) for _ in range(1_000)]}, separators=(",", ":")))

@@ -3,7 +3,7 @@
 #include "harness/session.hpp"
 #include "mappings/nlohmann.hpp"
 
-// Returns its first output again.
+// Returns its cached first output, to measure the harness's overhead.
 struct Empty {
   std::string first;
 

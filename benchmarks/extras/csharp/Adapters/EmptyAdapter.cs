@@ -2,7 +2,7 @@ using System.Text.Json;
 
 namespace Serdemark.Adapters;
 
-// Returns its first output again.
+// Returns its cached first output, to measure the harness's overhead.
 internal sealed class EmptyAdapter : IAdapter<SystemTextJsonRoot>
 {
     private byte[]? first;

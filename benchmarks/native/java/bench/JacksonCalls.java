@@ -23,7 +23,7 @@ public class JacksonCalls {
   private ObjectWriter writer;
   private ObjectReader reader;
   private byte[][] inputs;
-  private int turn;
+  private int cursor;
 
   @Setup
   public void setUp() throws IOException {
@@ -53,6 +53,6 @@ public class JacksonCalls {
   }
 
   private int next() {
-    return turn++ & (values.length - 1);
+    return cursor++ & (values.length - 1);
   }
 }

@@ -29,7 +29,7 @@ public class KryoCalls {
   private Class<?> type;
   private Object[] values;
   private byte[][] inputs;
-  private int turn;
+  private int cursor;
 
   public static void main(String[] arguments) throws IOException {
     for (String name : Model.ROOTS.keySet()) {
@@ -65,7 +65,7 @@ public class KryoCalls {
   }
 
   private int next() {
-    return turn++ & (values.length - 1);
+    return cursor++ & (values.length - 1);
   }
 
   private static Path pathOf(String dataset) {

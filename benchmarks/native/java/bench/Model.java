@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** The classes of the two datasets, each of which has a power of two of values. */
+/** The classes of the two datasets, each of whose value counts is a power of two. */
 final class Model {
   static final Map<String, Class<?>> ROOTS =
       Map.of("person", Person.class, "colorgroup", ColorGroup.class);

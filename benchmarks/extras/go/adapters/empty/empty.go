@@ -1,4 +1,4 @@
-// Package empty holds an adapter that does no work, so that its time is the harness's own.
+// Package empty holds an adapter that does no work, to measure the harness's overhead.
 package empty
 
 import (
@@ -10,7 +10,7 @@ import (
 
 var first []byte
 
-// Adapter returns its first output again.
+// Adapter returns its cached first output.
 var Adapter = harness.Codec[model.RootRecord]{
 	Encode: func(v *model.RootRecord) (_ []byte, err error) {
 		if first == nil {
