@@ -6,9 +6,9 @@ from pydantic import TypeAdapter
 
 
 def set_up(_library: str) -> Codec:
-    # A model's own methods give only a str. Only a field that is left out when null has a default.
+    # BaseModel's methods return only str. Only fields that are omitted when null have defaults.
     adapter: TypeAdapter[RootRecord | None] = TypeAdapter(RootRecord | None)
-    # Its users declare their classes as models, so the copies from and to dicts are never timed.
+    # Applications declare models directly, so conversion from and to dicts is not timed.
     return Codec(
         bytes=Api(partial(adapter.dump_json, exclude_defaults=True), adapter.validate_json),
         text=Api(

@@ -1,4 +1,4 @@
-"""What a file in adapters/ returns from `set_up(library)`."""
+"""The adapter interface. Each module in adapters/ returns a `Codec` from `set_up(library)`."""
 
 from collections.abc import Callable
 from io import BytesIO
@@ -13,34 +13,35 @@ class Api(NamedTuple):
 
 
 class Lazy(NamedTuple):
-    """The two halves of decoding, for a library that reads a field only when it is asked to."""
+    """The two stages of decoding, for a library that reads fields on demand."""
 
     open: Call
     read_all: Call
 
 
-def _same(value: object) -> object:
+def _identity(value: object) -> object:
     return value
 
 
 class Codec(NamedTuple):
-    """`from_plain` turns dicts into what `encode` takes, and `to_plain` undoes it after `decode`.
+    """A library's APIs, and its conversions from and to plain dicts.
 
-    Those copies are the library's cost only if its classes are `generated`. Otherwise the classes
-    are the application's own, and only this harness, which speaks in dicts, needs a copy.
+    `from_plain` converts dicts to what `encode` takes, and `to_plain` converts what `decode`
+    returns. The conversions count towards the library's time only if its classes are `generated`.
+    Otherwise the classes belong to the application, and only the harness needs dicts.
     """
 
     bytes: Api
     text: Api | None = None
     stream: Api | None = None
     lazy: Lazy | None = None
-    from_plain: Call = _same
-    to_plain: Call = _same
+    from_plain: Call = _identity
+    to_plain: Call = _identity
     generated: bool = False
 
 
 def over_streams(write: Callable[[Any, BytesIO], object], read: Callable[[BytesIO], Any]) -> Api:
-    """Give each call a new stream."""
+    """Build an API from stream functions, with a new stream for each call."""
 
     def encode(value: object) -> bytes:
         stream = BytesIO()

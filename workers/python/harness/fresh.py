@@ -1,7 +1,7 @@
-"""Make a value anew, with strings that no library has encoded yet.
+"""Copy values so that their strings have no cached UTF-8 form.
 
-CPython keeps the UTF-8 form of a str once a C extension has asked for it, so a second call on the
-same object would skip that work. An ASCII str is its own UTF-8, and so can be shared.
+CPython caches the UTF-8 form of a str once a C extension has requested it, so a second call on the
+same object would skip that work. ASCII strings are already UTF-8, and can be shared.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ def factory(value: Any) -> Factory:
 
 
 def _factory(name: str, value: Any) -> Factory | None:
-    """Return None for a value that holds no text outside ASCII."""
+    """Return a function that copies the value, or None if all of its text is ASCII."""
     kind, detail = SHAPES[name]
     match kind:
         case _ if value is None:
@@ -29,9 +29,13 @@ def _factory(name: str, value: Any) -> Factory | None:
         case "string" if not value.isascii():
             return value.encode().decode  # type: ignore[no-any-return]
         case "record":
-            return _copying(value, {key: _factory(own, value.get(key)) for key, own, _ in detail})
+            return _copying(
+                value, {key: _factory(shape, value.get(key)) for key, shape, _ in detail}
+            )
         case "array":
-            return _copying(value, {at: _factory(detail, item) for at, item in enumerate(value)})
+            return _copying(
+                value, {index: _factory(detail, item) for index, item in enumerate(value)}
+            )
         case "map":
             make = _copying(value, {key: _factory(detail, item) for key, item in value.items()})
             return make if all(map(str.isascii, value)) else _with_new_keys(make or value.copy)
@@ -39,15 +43,15 @@ def _factory(name: str, value: Any) -> Factory | None:
 
 
 def _copying(container: Any, parts: dict[Any, Factory | None]) -> Factory | None:
-    renewed = [(place, make) for place, make in parts.items() if make]
+    factories = [(key, make) for key, make in parts.items() if make]
 
     def make_container() -> Any:
         copy = container.copy()
-        for place, make in renewed:
-            copy[place] = make()
+        for key, make in factories:
+            copy[key] = make()
         return copy
 
-    return make_container if renewed else None
+    return make_container if factories else None
 
 
 def _with_new_keys(make: Factory) -> Factory:

@@ -1,4 +1,4 @@
-"""Requests and replies, without the json module, which is itself measured."""
+"""Parse requests and format replies without the json module, which is itself benchmarked."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ _ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))
 
 
 def parse(line: str) -> Request:
-    """A request is flat and its strings hold no escape, so quotes alone divide it."""
+    """Parse a request. It is flat and has no escapes, so splitting on quotes is enough."""
     pieces = iter(line.split('"')[1:])
     request = {}
     for key, between in zip(pieces, pieces, strict=False):
@@ -21,12 +21,12 @@ def parse(line: str) -> Request:
     return request
 
 
-def spell(reply: Reply) -> str:
-    members = (f'"{key}":{_value(key, value)}' for key, value in reply.items())
+def format_reply(reply: Reply) -> str:
+    members = (f'"{key}":{_format_value(key, value)}' for key, value in reply.items())
     return "{" + ",".join(members) + "}"
 
 
-def _value(key: str, value: str | float | list[int]) -> str:
+def _format_value(key: str, value: str | float | list[int]) -> str:
     if key in ("error", "trace"):
         value = str(value).translate(_ESCAPES).encode(errors="replace").decode()
     return f'"{value}"' if isinstance(value, str) else str(value).lower()

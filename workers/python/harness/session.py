@@ -1,4 +1,4 @@
-"""One library, its values, and the answer to each request."""
+"""The request handlers for one library and its loaded values."""
 
 import gc
 import sys
@@ -11,7 +11,7 @@ from typing import Any
 from harness.adapter import Api, Call, Codec
 from harness.protocol import Reply, Request
 
-from harness import fresh, timing, words
+from harness import fresh, timing, tokens
 
 
 class Session:
@@ -29,7 +29,7 @@ class Session:
                 return {"protocol": 1, "runtime": sys.version.split()[0], **timing.measure_clock()}
             case "load":
                 self._api_name = request["api"]
-                self._values = words.read(request["values"], int(request["count"]))
+                self._values = tokens.read(request["values"], int(request["count"]))
                 if request["gc"] == "excluded":
                     gc.disable()
                 return {}
@@ -42,7 +42,7 @@ class Session:
                 singly = request.get("singly") == "1"
                 return self._time(request["operation"], samples, batch, singly=singly)
             case "last":
-                return self._spell_last(request["operation"])
+                return self._last_result(request["operation"])
         raise ValueError(f"unknown request {request['request']}")
 
     @cached_property
@@ -75,30 +75,30 @@ class Session:
         start = perf_counter_ns()
         codec, encode = self._codec, self._api.encode
         for plain in self._values:
-            copying = perf_counter_ns()
+            copy_start = perf_counter_ns()
             objects.append(codec.from_plain(plain))
             if not codec.generated:
-                start += perf_counter_ns() - copying
+                start += perf_counter_ns() - copy_start
             output = encode(objects[-1])
             first_ns = first_ns or perf_counter_ns() - start
             outputs.append(output if hold else _to_bytes(output))
         self._inputs["serialize"] = objects
-        reply: Reply = {"data": " ".join(map(_data_word, outputs)), "first_ns": first_ns}
+        reply: Reply = {"data": " ".join(map(_data_token, outputs)), "first_ns": first_ns}
         return {**reply, "held": True} if hold else reply
 
     def _decode(self, data: str, *, overwrite: bool) -> Reply:
-        raw = [bytes.fromhex(word[1:]) for word in data.split()]
+        raw = [bytes.fromhex(token[1:]) for token in data.split()]
         inputs: list[Any] = [item.decode() if self._api_name == "text" else item for item in raw]
         objects, results, first_ns = [], [], 0
         start = perf_counter_ns()
         codec, decode = self._codec, self._api.decode
         for item in inputs:
             objects.append(_decode_and_overwrite(decode, item) if overwrite else decode(item))
-            decoded = perf_counter_ns()
+            decode_end = perf_counter_ns()
             results.append(codec.to_plain(objects[-1]))
-            first_ns = first_ns or (perf_counter_ns() if codec.generated else decoded) - start
+            first_ns = first_ns or (perf_counter_ns() if codec.generated else decode_end) - start
         self._inputs |= {"deserialize": inputs, "open": inputs, "to_plain": objects}
-        reply: Reply = {"values": words.spell(results), "first_ns": first_ns}
+        reply: Reply = {"values": tokens.write(results), "first_ns": first_ns}
         return {**reply, "overwritten": True} if overwrite else reply
 
     def _time(self, operation: str, samples: int, batch: int, *, singly: bool) -> Reply:
@@ -115,9 +115,9 @@ class Session:
         return reply
 
     def _batches(self, operation: str, batch: int) -> Callable[[], list[Any]]:
-        """Return what makes a sample's inputs. A call that reads a str gets one of its own."""
+        """Return a function that builds one sample's inputs, with fresh strings where needed."""
         codec = self._codec
-        # A generated message holds no str: it encoded its text when it was made.
+        # A generated message holds no str: its text was encoded when it was built.
         if operation == ("from_plain" if codec.generated else "serialize"):
             factories = self._factories * (batch // len(self._values))
             if codec.generated:
@@ -126,22 +126,22 @@ class Session:
         inputs = self._inputs[operation] * (batch // len(self._inputs[operation]))
         return lambda: inputs
 
-    def _spell_last(self, operation: str) -> Reply:
+    def _last_result(self, operation: str) -> Reply:
         codec, result, index = self._codec, self._last[operation], len(self._values) - 1
         match operation:
             case "serialize":
-                return {"index": index, "data": _data_word(result)}
+                return {"index": index, "data": _data_token(result)}
             case "deserialize":
                 result = codec.to_plain(result)
             case "open" if codec.lazy:
                 result = codec.lazy.read_all(result)
             case "from_plain":
                 result = codec.to_plain(self._api.decode(self._api.encode(result)))
-        return {"index": index, "values": words.spell([result])}
+        return {"index": index, "values": tokens.write([result])}
 
 
 def _decode_and_overwrite(decode: Call, item: str | bytes) -> Any:
-    """A str or a bytes cannot change, so a library that takes nothing else is safe."""
+    """Decode from a mutable buffer and then overwrite it. Immutable inputs are always safe."""
     if isinstance(item, str):
         return decode(item)
     buffer = bytearray(item)
@@ -157,5 +157,5 @@ def _to_bytes(output: str | bytes) -> bytes:
     return output.encode() if isinstance(output, str) else bytes(output)
 
 
-def _data_word(output: str | bytes) -> str:
+def _data_token(output: str | bytes) -> str:
     return "x" + _to_bytes(output).hex()

@@ -1,4 +1,4 @@
-"""The clock and the timed loops. `map` makes a batch's calls, so no bytecode of ours is timed."""
+"""The clock and the timed loops. `map` runs each batch, so no harness bytecode is timed."""
 
 import gc
 from collections import deque
@@ -32,7 +32,7 @@ def time_block(
     for _ in range(samples):
         if not frees:
             results.clear()
-        inputs = make_batch()  # The name keeps them alive until the clock has been read.
+        inputs = make_batch()  # The reference keeps them alive until the clock is read.
         calls = map(call, inputs)
         start = perf_counter_ns()
         results.extend(calls)
@@ -43,7 +43,7 @@ def time_block(
 def time_singly(
     call: Call, make_batch: Callable[[], Sequence[Any]], samples: int
 ) -> tuple[list[int], Any]:
-    """Return each call's time, with the freeing of the result before it, and the last result."""
+    """Return each call's time, including freeing the previous result, and the last result."""
     times, result = [], None
     for _ in range(samples):
         for value in make_batch():

@@ -1,7 +1,7 @@
-"""Copy between the plain dict of a union and fastavro's form of it.
+"""Convert unions between plain dicts and fastavro's representation.
 
-It writes a pair of a branch's name and its value. It reads the bare value, and gives such a pair
-only for a record that is one of several.
+fastavro writes a (branch name, value) pair. It reads back the bare value, and returns a pair only
+when the union has several record branches.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ def from_plain(value: Any, name: str = ROOT) -> Any:
     if value is None or name not in UNIONS:
         return _copy(value, name, from_plain)
     [(key, item)] = _copy(value, name, from_plain).items()
-    return next(branch for branch, own in UNIONS[name].items() if own == key), item
+    return next(branch for branch, branch_key in UNIONS[name].items() if branch_key == key), item
 
 
 def to_plain(value: Any, name: str = ROOT) -> Any:
@@ -32,8 +32,8 @@ def to_plain(value: Any, name: str = ROOT) -> Any:
         return _copy(value, name, to_plain)
     keys = UNIONS[name]
     if not isinstance(value, tuple):
-        fitting = keys.keys() & _NAMES.get(type(value), keys.keys() - _PRIMITIVES)
-        value = fitting.pop(), value
+        matches = keys.keys() & _NAMES.get(type(value), keys.keys() - _PRIMITIVES)
+        value = matches.pop(), value
     return _copy({keys[value[0]]: value[1]}, name, to_plain)
 
 
@@ -49,5 +49,5 @@ def _copy(value: Any, name: str, copy: Callable[[Any, str], Any]) -> Any:
         case "map":
             return {key: copy(item, detail) for key, item in value.items()}
         case "record":
-            return {key: copy(value[key], own) for key, own, _ in detail if key in value}
+            return {key: copy(value[key], shape) for key, shape, _ in detail if key in value}
     return value
