@@ -14,7 +14,7 @@ type Codec[T any] struct {
 	DecodeStream func(io.Reader) (*T, error)
 }
 
-// Converted adapts a library that works on a type T of its own, and not on the plain type P.
+// Converted adapts a library that works on its own type T instead of the plain type P.
 type Converted[P, T any] struct {
 	Codec     Codec[T]
 	FromPlain func(*P) *T

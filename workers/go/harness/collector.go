@@ -8,16 +8,16 @@ import (
 
 const (
 	headroom = 24 << 20
-	// lastResort is how far past the live heap a block may allocate before the collector runs.
-	lastResort = 1 << 30
+	// memoryLimitSlack is how far past the live heap a block may allocate before the collector runs.
+	memoryLimitSlack = 1 << 30
 )
 
-// The scavenger hands free memory back to the kernel once it passes a tenth of the heap in use.
-// That would run inside blocks and make them page-fault. The ballast, which is never touched and
-// so costs only addresses, lifts that tenth above the headroom.
+// ballast keeps the scavenger idle. The scavenger returns free memory to the kernel once it exceeds
+// a tenth of the heap in use, which would cause page faults inside blocks. The ballast raises that
+// threshold above the headroom. It is never touched, so it costs only address space.
 var ballast []byte
 
-// suspendCollector leaves collections to collect.
+// suspendCollector disables automatic collections, so that only collect triggers one.
 func suspendCollector() {
 	debug.SetGCPercent(-1)
 	if ballast == nil {
@@ -33,7 +33,7 @@ func collect() {
 	if ballast == nil {
 		return
 	}
-	debug.SetMemoryLimit(int64(stats.HeapInuse) + lastResort)
+	debug.SetMemoryLimit(int64(stats.HeapInuse) + memoryLimitSlack)
 	if stats.HeapIdle-stats.HeapReleased < headroom+headroom/8 {
 		touch(headroom + headroom/4)
 		runtime.GC()
@@ -42,12 +42,12 @@ func collect() {
 
 // touch writes to the free pages that the allocator will hand out first.
 func touch(size int) {
-	const pieceSize = 64 << 10
-	pieces := make([][]byte, size/pieceSize)
-	for i := range pieces {
-		pieces[i] = make([]byte, pieceSize)
-		for at := 0; at < pieceSize; at += os.Getpagesize() {
-			pieces[i][at] = 1
+	const chunkSize = 64 << 10
+	chunks := make([][]byte, size/chunkSize)
+	for i := range chunks {
+		chunks[i] = make([]byte, chunkSize)
+		for offset := 0; offset < chunkSize; offset += os.Getpagesize() {
+			chunks[i][offset] = 1
 		}
 	}
 }

@@ -12,8 +12,8 @@ type request map[string]string
 func parseRequest(line string) request {
 	parsed := request{}
 	for {
-		_, rest, found := strings.Cut(line, `"`)
-		if !found {
+		_, rest, ok := strings.Cut(line, `"`)
+		if !ok {
 			return parsed
 		}
 		key, rest, _ := strings.Cut(rest, `"`)
@@ -35,7 +35,7 @@ func (r request) count(key string) int {
 	return n
 }
 
-// flag tells whether an optional key is there, and is 1.
+// flag reports whether an optional key is present and set to 1.
 func (r request) flag(key string) bool { return r[key] == "1" }
 
 // A field is a key and its value, as JSON.

@@ -7,12 +7,12 @@ import (
 )
 
 // A pipe is a descriptor whose system calls bypass the scheduler, so that the program looks as
-// busy between blocks as inside them. If it looked idle, the collector would finish its work off
-// the clock, and the runtime's monitor thread would start each block by waking every 20 µs on the
+// busy between blocks as inside them. If it looked idle, the collector would finish its work
+// untimed, and the runtime's monitor thread would start each block by waking every 20 µs on the
 // measured core.
 type pipe int
 
-// claimStdout returns the real stdout, and sends all that is printed from now on to stderr.
+// claimStdout returns the real stdout, and redirects all later output to stderr.
 func claimStdout() (pipe, error) {
 	descriptor, err := syscall.Dup(syscall.Stdout)
 	if err != nil {

@@ -15,7 +15,7 @@ type server struct {
 	library  string
 	adapter  Adapter
 	session  session
-	prepared map[string]operation // since the inputs last changed
+	prepared map[string]operation // cleared when the inputs change
 	lastRun  map[string]operation
 }
 
@@ -69,8 +69,8 @@ func (s *server) dispatch(r request) (reply, error) {
 	case "time", "count":
 		return s.measure(r)
 	case "last":
-		timed, found := s.lastRun[r["operation"]]
-		if !found {
+		timed, ok := s.lastRun[r["operation"]]
+		if !ok {
 			return nil, fmt.Errorf("%q has not been timed", r["operation"])
 		}
 		return reply{number("index", timed.inputs-1), timed.last()}, nil
@@ -78,7 +78,7 @@ func (s *server) dispatch(r request) (reply, error) {
 		collect()
 		return nil, nil
 	}
-	return nil, fmt.Errorf("there is no request %q", r["request"])
+	return nil, fmt.Errorf("unknown request %q", r["request"])
 }
 
 func hello() reply {
@@ -94,20 +94,20 @@ func hello() reply {
 
 func (s *server) load(r request) error {
 	if r["library"] != s.library {
-		return fmt.Errorf("there is no library %q in this program", r["library"])
+		return fmt.Errorf("library %q is not in this program", r["library"])
 	}
 	if r["gc"] == "excluded" {
 		suspendCollector()
 	}
-	// A slice of the request would keep all of it alive, and so change the collector's pace.
+	// A substring would keep the whole request alive, which would change the collector's pacing.
 	s.session = s.adapter.session(strings.Clone(r["api"]), r["values"])
 	return nil
 }
 
 func (s *server) measure(r request) (reply, error) {
 	name := r["operation"]
-	op, found := s.prepared[name]
-	if !found {
+	op, ok := s.prepared[name]
+	if !ok {
 		var err error
 		if op, err = s.session.operation(name); err != nil {
 			return nil, err

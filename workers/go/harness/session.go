@@ -1,4 +1,4 @@
-// Package harness speaks the line protocol and times adapters. It uses no measured library.
+// Package harness implements the line protocol and times adapters. It uses no benchmarked library.
 package harness
 
 import (
@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"unsafe"
 
-	"worker/words"
+	"worker/tokens"
 )
 
-// An Adapter is a [Codec], a [Converted] or a [Lazy], whose plain type is a words.Value.
+// An Adapter is a [Codec], a [Converted] or a [Lazy], whose plain type is a tokens.Value.
 type Adapter interface {
 	session(api string, values string) session
 }
@@ -17,8 +17,8 @@ type Adapter interface {
 func (c Codec[T]) session(api, values string) session { return c.plainSession(api, values) }
 
 func (c Codec[T]) plainSession(api, values string) *typedSession[T, T] {
-	same := func(v *T) *T { return v }
-	return newSession(Converted[T, T]{c, same, same}, api, values)
+	identity := func(v *T) *T { return v }
+	return newSession(Converted[T, T]{c, identity, identity}, api, values)
 }
 
 func (c Converted[P, T]) session(api, values string) session { return newSession(c, api, values) }
@@ -50,9 +50,9 @@ type typedSession[P, T any] struct {
 
 func newSession[P, T any](adapter Converted[P, T], api, values string) *typedSession[P, T] {
 	s := &typedSession[P, T]{Converted: adapter, api: api}
-	for reader := words.NewReader(values); reader.More(); {
+	for reader := tokens.NewReader(values); reader.More(); {
 		value := new(P)
-		any(value).(words.Value).ReadWords(reader)
+		any(value).(tokens.Value).ReadTokens(reader)
 		s.plain = append(s.plain, value)
 	}
 	if api == "stream" {
@@ -90,39 +90,40 @@ func (s *typedSession[P, T]) decodeOne(data []byte) (*T, error) {
 	return s.Codec.DecodeText(unsafe.String(unsafe.SliceData(data), len(data)))
 }
 
-// encode copies each output before the next call, unless it is told to hold them as they are.
+// encode encodes every value. Unless hold is set, it copies each output before the next call.
 func (s *typedSession[P, T]) encode(hold bool) (reply, error) {
 	s.objects = make([]*T, len(s.plain))
 	outputs := make([][]byte, len(s.plain))
-	first, start := int64(0), now()
+	firstNs, start := int64(0), now()
 	err := s.setUp()
 	for i := 0; i < len(s.plain) && err == nil; i++ {
 		s.objects[i] = s.FromPlain(s.plain[i])
 		outputs[i], err = s.encodeOne(s.objects[i])
 		if i == 0 {
-			first = now() - start
+			firstNs = now() - start
 		}
 		if !hold {
 			outputs[i] = bytes.Clone(outputs[i])
 		}
 	}
-	answer := reply{dataField(outputs...), number("first_ns", first)}
+	answer := reply{dataField(outputs...), number("first_ns", firstNs)}
 	if hold {
 		answer = append(answer, field{"held", "true"})
 	}
 	return answer, err
 }
 
-// decode gives the library copies, and with overwrite spoils each before its result is converted.
+// decode decodes copies of the inputs. With overwrite, it overwrites each copy before converting
+// the result.
 func (s *typedSession[P, T]) decode(data string, overwrite bool) (reply, error) {
 	s.inputs = nil
 	var copies [][]byte
-	for reader := words.NewReader(data); reader.More(); {
+	for reader := tokens.NewReader(data); reader.More(); {
 		input := reader.Bytes()
 		s.inputs, copies = append(s.inputs, input), append(copies, bytes.Clone(input))
 	}
 	results := make([]*P, len(copies))
-	first, start := int64(0), now()
+	firstNs, start := int64(0), now()
 	if err := s.setUp(); err != nil {
 		return nil, err
 	}
@@ -136,18 +137,18 @@ func (s *typedSession[P, T]) decode(data string, overwrite bool) (reply, error) 
 		}
 		results[i] = s.ToPlain(object)
 		if i == 0 {
-			first = now() - start
+			firstNs = now() - start
 		}
 	}
-	answer := reply{valuesField(results...), number("first_ns", first)}
+	answer := reply{valuesField(results...), number("first_ns", firstNs)}
 	if overwrite {
 		answer = append(answer, field{"overwritten", "true"})
 	}
 	return answer, nil
 }
 
-// decoded returns what an application would copy from. It may lie otherwise in memory than what
-// FromPlain builds, which also shares its strings with the plain values.
+// decoded returns the inputs for to_plain. Their memory layout may differ from that of FromPlain's
+// results, which also share their strings with the plain values.
 func (s *typedSession[P, T]) decoded() (objects []*T, err error) {
 	objects = make([]*T, len(s.inputs))
 	for i := 0; i < len(objects) && err == nil; i++ {
@@ -157,7 +158,7 @@ func (s *typedSession[P, T]) decoded() (objects []*T, err error) {
 }
 
 func (s *typedSession[P, T]) operation(name string) (operation, error) {
-	spell := func(object *T) field { return valuesField(s.ToPlain(object)) }
+	format := func(object *T) field { return valuesField(s.ToPlain(object)) }
 	switch {
 	case name == "serialize" && s.api == "text":
 		return loop(s.Codec.EncodeText, s.objects, func(v string) field { return dataField([]byte(v)) }), nil
@@ -168,22 +169,22 @@ func (s *typedSession[P, T]) operation(name string) (operation, error) {
 		for i, input := range s.inputs {
 			texts[i] = string(input)
 		}
-		return loop(s.Codec.DecodeText, texts, spell), nil
+		return loop(s.Codec.DecodeText, texts, format), nil
 	case name == "deserialize":
-		return loop(s.Codec.Decode, s.inputs, spell), nil
+		return loop(s.Codec.Decode, s.inputs, format), nil
 	case name == "from_plain":
-		return pureLoop(s.FromPlain, s.plain, spell), nil
+		return pureLoop(s.FromPlain, s.plain, format), nil
 	case name == "to_plain":
 		decoded, err := s.decoded()
 		return pureLoop(s.ToPlain, decoded, func(v *P) field { return valuesField(v) }), err
 	case name == "open" && s.open != nil:
 		return s.open(s.inputs), nil
 	}
-	return operation{}, fmt.Errorf("there is no operation %q", name)
+	return operation{}, fmt.Errorf("unknown operation %q", name)
 }
 
 func dataField(outputs ...[]byte) field {
-	var writer words.Writer
+	var writer tokens.Writer
 	for _, output := range outputs {
 		writer.Bytes(output)
 	}
@@ -191,9 +192,9 @@ func dataField(outputs ...[]byte) field {
 }
 
 func valuesField[P any](values ...*P) field {
-	var writer words.Writer
+	var writer tokens.Writer
 	for _, value := range values {
-		any(value).(words.Value).WriteWords(&writer)
+		any(value).(tokens.Value).WriteTokens(&writer)
 	}
 	return text("values", writer.String())
 }

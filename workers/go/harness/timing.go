@@ -8,7 +8,7 @@ import (
 
 var origin = time.Now()
 
-// now reads only the monotonic clock, where time.Now reads two.
+// now reads only the monotonic clock, whereas time.Now also reads the wall clock.
 func now() int64 { return int64(time.Since(origin)) }
 
 // measureClock returns the cost of one reading and the smallest step between two.
@@ -35,16 +35,16 @@ func measureClock() (cost float64, resolution int64) {
 type operation struct {
 	inputs int
 	run    func(rounds int) error
-	one    func(index int) error
+	runOne func(index int) error
 	last   func() field
 }
 
-func loop[I, O any](call func(I) (O, error), inputs []I, spell func(O) field) operation {
+func loop[I, O any](call func(I) (O, error), inputs []I, format func(O) field) operation {
 	var last O
 	run := func(rounds int) (err error) {
 		var result O
 		// One flat loop: Go keeps no register across a call, and reloads each level's state.
-		for left, next := rounds*len(inputs), 0; left > 0; left-- {
+		for remaining, next := rounds*len(inputs), 0; remaining > 0; remaining-- {
 			if result, err = call(inputs[next]); err != nil {
 				return err
 			}
@@ -55,15 +55,15 @@ func loop[I, O any](call func(I) (O, error), inputs []I, spell func(O) field) op
 		last = result
 		return nil
 	}
-	one := func(index int) (err error) {
+	runOne := func(index int) (err error) {
 		last, err = call(inputs[index])
 		return err
 	}
-	return operation{len(inputs), run, one, func() field { return spell(last) }}
+	return operation{len(inputs), run, runOne, func() field { return format(last) }}
 }
 
-// pureLoop is loop for a call that cannot fail. A wrapper would add a second call to each.
-func pureLoop[I, O any](call func(I) O, inputs []I, spell func(O) field) operation {
+// pureLoop is loop for a call that cannot fail. Wrapping it would add a call per iteration.
+func pureLoop[I, O any](call func(I) O, inputs []I, format func(O) field) operation {
 	var last O
 	run := func(rounds int) error {
 		var result O
@@ -75,26 +75,26 @@ func pureLoop[I, O any](call func(I) O, inputs []I, spell func(O) field) operati
 		last = result
 		return nil
 	}
-	one := func(index int) error {
+	runOne := func(index int) error {
 		last = call(inputs[index])
 		return nil
 	}
-	return operation{len(inputs), run, one, func() field { return spell(last) }}
+	return operation{len(inputs), run, runOne, func() field { return format(last) }}
 }
 
 func (o operation) time(samples, batch int, singly bool) (reply, error) {
-	run, argument := o.run, func(int) int { return batch / o.inputs }
+	run, argFor := o.run, func(int) int { return batch / o.inputs }
 	if singly {
-		run, argument = o.one, func(call int) int { return call % o.inputs }
+		run, argFor = o.runOne, func(call int) int { return call % o.inputs }
 		samples *= batch
 	}
 	ns := make([]int64, samples)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for i := range ns {
-		given := argument(i)
+		arg := argFor(i)
 		start := now()
-		err := run(given)
+		err := run(arg)
 		ns[i] = now() - start
 		if err != nil {
 			return nil, err

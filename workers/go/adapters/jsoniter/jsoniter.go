@@ -10,7 +10,7 @@ import (
 	model "worker/model/jsonmodel"
 )
 
-// ConfigFastest would cut floats to six digits.
+// ConfigFastest would truncate floats to six digits.
 var json = jsoniter.ConfigDefault
 
 var Adapter = harness.Codec[model.RootRecord]{

@@ -13,7 +13,7 @@ import (
 )
 
 // Unmarshal copies its input once, and its strings point into that copy. UnmarshalString would
-// point into the caller's text, unless it is told to copy.
+// point into the caller's text, unless CopyString is set.
 var copying = sonic.Config{CopyString: true}.Froze()
 
 var Adapter = harness.Codec[model.RootRecord]{

@@ -1,4 +1,4 @@
-package words
+package tokens
 
 import (
 	"encoding/hex"
@@ -11,17 +11,17 @@ import (
 	"time"
 )
 
-// A Writer spells values as words.
+// A Writer formats values as tokens.
 type Writer struct{ text strings.Builder }
 
-// String returns the words so far.
+// String returns the tokens written so far.
 func (w *Writer) String() string { return w.text.String() }
 
-func (w *Writer) add(word string) {
+func (w *Writer) add(token string) {
 	if w.text.Len() > 0 {
 		w.text.WriteByte(' ')
 	}
-	w.text.WriteString(word)
+	w.text.WriteString(token)
 }
 
 func (w *Writer) Null()             { w.add("null") }
@@ -46,16 +46,16 @@ func (w *Writer) Bool(v bool) {
 	}
 }
 
-// Any spells any JSON value, in whichever types a library chose for its numbers and collections.
-func (w *Writer) Any(held any) {
-	switch v := reflect.ValueOf(held); {
-	case held == nil:
+// Any writes any JSON value, in whichever types a library chose for its numbers and collections.
+func (w *Writer) Any(value any) {
+	switch v := reflect.ValueOf(value); {
+	case value == nil:
 		w.Null()
 	case v.Kind() == reflect.Bool:
 		w.add("b")
 		w.Bool(v.Bool())
 	case v.CanInt(), v.CanUint():
-		w.add(fmt.Sprintf("i %d", held))
+		w.add(fmt.Sprintf("i %d", value))
 	case v.CanFloat():
 		w.add("d")
 		w.Float64(v.Float())
@@ -78,7 +78,7 @@ func (w *Writer) Any(held any) {
 			w.Any(item.Interface())
 		}
 	default:
-		w.Other(held)
+		w.Other(value)
 	}
 }
 
@@ -91,15 +91,15 @@ func (w *Writer) entry(key, item reflect.Value) {
 	w.Any(item.Interface())
 }
 
-// Other describes a value whose type the schema does not have in its place.
-func (w *Writer) Other(held any) { w.misfit(fmt.Sprintf("%T %v", held, held)) }
+// Other describes a value whose type does not match the schema.
+func (w *Writer) Other(value any) { w.unexpected(fmt.Sprintf("%T %v", value, value)) }
 
-// Symbol spells an enum that is held as its name.
+// Symbol writes an enum that is stored as its name.
 func (w *Writer) Symbol(name string, symbols []string) {
 	if index := slices.Index(symbols, name); index >= 0 {
 		w.Count(index)
 	} else {
-		w.misfit("the symbol " + strconv.Quote(name))
+		w.unexpected("the symbol " + strconv.Quote(name))
 	}
 }
 
@@ -108,14 +108,14 @@ func (w *Writer) bits(bits uint64, width int) {
 	w.add(strings.Repeat("0", width-len(digits)) + digits)
 }
 
-func (w *Writer) instant(held, inWholeUnits time.Time, count int64) {
-	if held.Equal(inWholeUnits) {
+func (w *Writer) instant(value, truncated time.Time, count int64) {
+	if value.Equal(truncated) {
 		w.Int64(count)
 	} else {
-		w.misfit(held.UTC().Format(time.RFC3339Nano))
+		w.unexpected(value.UTC().Format(time.RFC3339Nano))
 	}
 }
 
-func (w *Writer) misfit(description string) {
+func (w *Writer) unexpected(description string) {
 	w.add("!" + hex.EncodeToString([]byte(description)))
 }

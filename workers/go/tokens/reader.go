@@ -1,5 +1,5 @@
-// Package words reads and writes the plain form in which values cross the line protocol.
-package words
+// Package tokens reads and writes values in the line protocol's token format.
+package tokens
 
 import (
 	"encoding/hex"
@@ -11,15 +11,15 @@ import (
 
 // A Value is the root record of a model.
 type Value interface {
-	ReadWords(*Reader)
-	WriteWords(*Writer)
+	ReadTokens(*Reader)
+	WriteTokens(*Writer)
 }
 
-// A Reader takes values from words. It panics on a word that does not fit, which only a broken
-// driver can send.
+// A Reader parses values from tokens. It panics on an invalid token, which only a broken driver can
+// send.
 type Reader struct{ rest string }
 
-// NewReader starts at the first word of text.
+// NewReader starts at the first token of text.
 func NewReader(text string) *Reader { return &Reader{text} }
 
 func must[T any](value T, err error) T {
@@ -29,15 +29,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (r *Reader) next() (word string) {
-	word, r.rest, _ = strings.Cut(r.rest, " ")
-	return word
+func (r *Reader) next() (token string) {
+	token, r.rest, _ = strings.Cut(r.rest, " ")
+	return token
 }
 
-// More tells whether any word is left.
+// More reports whether any tokens remain.
 func (r *Reader) More() bool { return r.rest != "" }
 
-// Null takes the next word only if it is null.
+// Null consumes the next token if it is null, and reports whether it was.
 func (r *Reader) Null() bool {
 	null := strings.HasPrefix(r.rest, "null")
 	if null {
@@ -46,7 +46,7 @@ func (r *Reader) Null() bool {
 	return null
 }
 
-// Any takes any JSON value, whose first word tells its kind.
+// Any reads any JSON value, whose first token gives its type.
 func (r *Reader) Any() any {
 	switch r.next() {
 	case "b":
