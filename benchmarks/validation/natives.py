@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from serdemark import paths
 from serdemark.builder import manifest
-from serdemark.builder.build import Builder, NotBuilt
+from serdemark.builder.build import Builder, BuildFailure
 from serdemark.builder.manifest import Purpose, Step, Worker
 from serdemark.builder.program import Program
 from serdemark.cli.output import log
@@ -71,7 +71,7 @@ class Harness(BaseModel):
         )
         builder = Builder(native, next(iter(worker.runtimes)), log=log)
         built = builder.build(dataset.find(DATASETS[0]).schema, libraries)[libraries[0].name]
-        if isinstance(built, NotBuilt):
+        if isinstance(built, BuildFailure):
             raise UserError(f"{self.title} could not be built: {built.reason}")
         return built
 

@@ -34,7 +34,7 @@ class Validation:
     def __init__(self, out: Path, languages: Sequence[str]) -> None:
         available = natives.discover()
         if unknown_languages := set(languages) - available.keys():
-            raise unknown("language", min(unknown_languages), available)
+            raise unknown_name("language", min(unknown_languages), available)
         self.out = out
         self.cpu = host.cpus_by_preference()[0]
         self.harnesses = [

@@ -11,18 +11,18 @@ from xml.etree import ElementTree
 import pytest
 
 from serdemark.builder import catalogue
-from serdemark.builder.build import Builder, NotBuilt
+from serdemark.builder.build import Builder, BuildFailure
 from serdemark.compat.conformance.all_types import ALL_TYPES
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
 from serdemark.data.differences import Difference
-from serdemark.data.trimming import without
+from serdemark.data.trimming import without_features
 from serdemark.runner import output_checks, verification
 from serdemark.runner.client import Limits, WorkerClient
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parents[1]
-ALLTYPES = dataset.load(ALL_TYPES)
+ALL_TYPES_DATASET = dataset.load(ALL_TYPES)
 PERSON = dataset.find("person")
 IS_LONG_RUN = "SERDEMARK_FUZZ_SEED" in os.environ
 """Set by `make fuzz`, which runs the cases that are too slow for `make test`."""
@@ -57,7 +57,7 @@ def library_ids():
     ]
 
 
-def ids_for_further_schemas():
+def ids_for_extra_schemas():
     """Return the libraries to test on extra schemas: only the first where builds are slow."""
     return [
         worker.id_of(library)
@@ -74,7 +74,9 @@ def lookup(library_id):
 
 def all_types_for(library, which=slice(None)):
     """Return the all-types values, without the fields that a library does not support."""
-    return without(Payload(ALLTYPES.schema, ALLTYPES.values[which]), library.cannot)
+    return without_features(
+        Payload(ALL_TYPES_DATASET.schema, ALL_TYPES_DATASET.values[which]), library.cannot
+    )
 
 
 def shares_build_with(library):
@@ -101,7 +103,7 @@ def build(library_id, schema, together=lambda library: True, runtime=None, optim
     ]
     group = group if library in group else [library]
     outcome = _builder(worker.language, runtime, optimize).build(schema, group)[library.name]
-    if isinstance(outcome, NotBuilt):
+    if isinstance(outcome, BuildFailure):
         if outcome.status == "unavailable" and may_be_unavailable(library_id, outcome.reason):
             pytest.skip(outcome.reason)
         pytest.fail(f"{outcome.status}: {outcome.reason}")

@@ -16,7 +16,7 @@ from serdemark.data.schema import Ref
 
 
 def as_json(dataset):
-    payload = dataset.payload(1, dataset.usual_mode, "json")
+    payload = dataset.payload(1, dataset.default_mode, "json")
     documents = (
         to_json(payload.schema, Ref(payload.schema.root), value) for value in payload.values
     )
@@ -26,7 +26,7 @@ def as_json(dataset):
 
 
 def as_avro(dataset):
-    payload = dataset.payload(1, dataset.usual_mode, "avro")
+    payload = dataset.payload(1, dataset.default_mode, "avro")
     view = SchemaView(payload.schema, [])
     schema, outputs = fastavro.parse_schema(view.avro()), []
     for value in payload.values:
@@ -52,7 +52,7 @@ def _avro_datum(view, value):
 
 def as_protobuf(dataset):
     """Encode with Protobuf. Timestamps and enums, which no wire form has, are unsupported."""
-    payload = dataset.payload(1, dataset.usual_mode, "protobuf", has_unions=True)
+    payload = dataset.payload(1, dataset.default_mode, "protobuf", has_unions=True)
     worker = manifest.load(generate.paths.WORKERS / "python")
     view = generate.view(worker, payload.schema)
     with tempfile.TemporaryDirectory() as folder:

@@ -5,7 +5,7 @@ import functools
 import pytest
 
 import harness
-from serdemark.builder.build import Builder, NotBuilt
+from serdemark.builder.build import Builder, BuildFailure
 from serdemark.data.dataset import Payload
 from serdemark.data.schema import Array, Field, Map, Optional, Ref, Scalar, Schema
 from serdemark.runner import verification
@@ -59,7 +59,7 @@ FEATURES = {
 }
 DECLARED = {
     (name.split("+" if harness.IS_LONG_RUN else "/")[0], feature): name
-    for name in reversed(harness.ids_for_further_schemas())
+    for name in reversed(harness.ids_for_extra_schemas())
     for feature in harness.lookup(name)[1].cannot
 }
 """A library's settings share its limits, so only the first that declares one is tried.
@@ -86,7 +86,7 @@ def fault(library_id, feature):
     library, payload = worker.libraries[declared.name], FEATURES[feature]
     assert feature in payload.schema.features()
     program = own.build(payload.schema, [library])[library.name]
-    if isinstance(program, NotBuilt):
+    if isinstance(program, BuildFailure):
         if program.status == "unavailable":
             assert harness.may_be_unavailable(library_id, program.reason), program.reason
             pytest.skip(program.reason)

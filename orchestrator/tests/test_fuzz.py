@@ -15,7 +15,7 @@ import pytest
 import fuzz
 import harness
 from serdemark.data.schema import FEATURES, Array, Field, Map, Ref, Scalar, Schema
-from serdemark.data.trimming import without
+from serdemark.data.trimming import without_features
 from serdemark.runner import verification
 from serdemark.runner.client import LibraryError
 from serdemark.runner.protocol import Timed
@@ -23,7 +23,7 @@ from serdemark.runner.protocol import Timed
 NOT_TABLE = "not-table"
 FIRST_SEED = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
-LIBRARY_IDS = harness.ids_for_further_schemas()
+LIBRARY_IDS = harness.ids_for_extra_schemas()
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
 
 
@@ -33,7 +33,7 @@ def verify(program, library, api, payload):
         data = verification.encode(client, payload).data
         harness.verify_keys(library, payload, data)
         verification.decode(client, payload, data)
-        operations = library.operations_through(api)
+        operations = library.operations_for(api)
         for operation in operations:
             client.ask(Timed, "time", operation=operation, samples=1, batch=len(payload.values))
         verification.check_last(client, payload, operations)
@@ -63,8 +63,8 @@ def payload_for(seed, library_id):
             NOT_TABLE
         }
     if NOT_TABLE in unsupported:
-        return without(fuzz.first_record(full), unsupported)
-    return without(full, unsupported)
+        return without_features(fuzz.first_record(full), unsupported)
+    return without_features(full, unsupported)
 
 
 @pytest.mark.parametrize("library_id", LIBRARY_IDS)
@@ -85,7 +85,7 @@ def test_a_random_schema_round_trips(seed, library_id):
 
 
 def test_every_feature_is_in_some_tested_schema():
-    schemas = [harness.ALLTYPES.schema, *(fuzz.payload(seed).schema for seed in range(30))]
+    schemas = [harness.ALL_TYPES_DATASET.schema, *(fuzz.payload(seed).schema for seed in range(30))]
     used = {name for schema in schemas for name in schema.features()}
     assert FEATURES.keys() - used == {"list-cycle", "wide-record"}
 

@@ -11,7 +11,7 @@ from commands import NOTE, exported, quick, serdemark
 from serdemark.builder import catalogue
 from serdemark.compat import interop
 from serdemark.data.dataset import Payload
-from serdemark.data.trimming import without
+from serdemark.data.trimming import without_features
 from serdemark.engine.plan import combinations
 from serdemark.runner.client import Limits
 from serdemark.spec import Filter
@@ -26,7 +26,9 @@ def cells(run):
 
 
 def interop_matrix(wire_format, payload, libraries=()):
-    dataset = dataclasses.replace(harness.ALLTYPES, schema=payload.schema, values=payload.values)
+    dataset = dataclasses.replace(
+        harness.ALL_TYPES_DATASET, schema=payload.schema, values=payload.values
+    )
     filter_ = Filter(formats=wire_format, libraries=libraries)
     selected = catalogue.select([*harness.workers().values()], filter_).values()
     benchmarks = [
@@ -36,12 +38,12 @@ def interop_matrix(wire_format, payload, libraries=()):
         for benchmark in combinations([*selected], [dataset], filter_, "excluded")
         if benchmark.id.library not in harness.MAY_BE_UNAVAILABLE
     ]
-    [matrix] = interop.try_interop(benchmarks, lambda _: None).matrices
+    [matrix] = interop.check_interop(benchmarks, lambda _: None).matrices
     return matrix
 
 
 def together(benchmark):
-    if benchmark.payload.schema == harness.ALLTYPES.schema:
+    if benchmark.payload.schema == harness.ALL_TYPES_DATASET.schema:
         return harness.shares_build_with(benchmark.library)
     return lambda other: other.format == benchmark.library.format
 
@@ -51,8 +53,8 @@ def together(benchmark):
     [("protobuf", 12, ()), ("flatbuffers", 6, ()), ("avro", 7, ("uint64", "nested-map"))],
 )
 def test_schema_based_formats_interoperate_on_every_type(wire_format, count, excluded):
-    payload = Payload(harness.ALLTYPES.schema, harness.ALLTYPES.values[:3])
-    matrix = interop_matrix(wire_format, without(payload, excluded))
+    payload = Payload(harness.ALL_TYPES_DATASET.schema, harness.ALL_TYPES_DATASET.values[:3])
+    matrix = interop_matrix(wire_format, without_features(payload, excluded))
     assert matrix.absent == {} and len(matrix.cells) == count**2
     changes = {
         (matrix.benchmarks[cell.reader].library, cell.detail)
@@ -63,7 +65,7 @@ def test_schema_based_formats_interoperate_on_every_type(wire_format, count, exc
 
 
 def test_the_standard_json_libraries_agree_on_every_type():
-    payload = Payload(harness.ALLTYPES.schema, harness.ALLTYPES.values[:3])
+    payload = Payload(harness.ALL_TYPES_DATASET.schema, harness.ALL_TYPES_DATASET.values[:3])
     names = ["csharp/system-text-json", "go/json", "java/jackson-json", "node/json", "python/json"]
     matrix = interop_matrix("json", payload, names)
     assert [cell.outcome for cell in matrix.cells] == ["same"] * 25

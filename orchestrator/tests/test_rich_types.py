@@ -14,7 +14,7 @@ import fuzz
 import harness
 from serdemark import paths
 from serdemark.data import dataset
-from serdemark.data.trimming import without
+from serdemark.data.trimming import without_features
 from serdemark.runner import output_checks, verification
 from serdemark.runner.benchmark import rounding_reason
 from test_fuzz import SEEDS, findings
@@ -24,7 +24,7 @@ RANDOM = [fuzz.rich_dataset(seed) for seed in SEEDS] if harness.IS_LONG_RUN else
 DATASETS = {data.name: data for data in (RICH, *RANDOM)}
 LIBRARY_IDS = [
     name
-    for name in harness.ids_for_further_schemas()
+    for name in harness.ids_for_extra_schemas()
     if harness.lookup(name)[1].extra_types and (harness.IS_LONG_RUN or "+" not in name)
 ]
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "rich.toml").read_text(encoding="utf-8"))
@@ -33,10 +33,10 @@ LIMITS = tomllib.loads((harness.TESTS / "limits" / "rich.toml").read_text(encodi
 @functools.cache
 def payload_for(name, library_id):
     library = harness.lookup(library_id)[1]
-    is_shared = library.carries("any") and not harness.IS_LONG_RUN
+    is_shared = library.supports("any") and not harness.IS_LONG_RUN
     format_name = "json" if is_shared else library.format
-    payload = DATASETS[name].payload(1, "whole", format_name, library.carries("union"))
-    return without(payload, library.cannot)
+    payload = DATASETS[name].payload(1, "whole", format_name, library.supports("union"))
+    return without_features(payload, library.cannot)
 
 
 @pytest.mark.parametrize("library_id", LIBRARY_IDS)

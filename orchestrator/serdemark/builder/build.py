@@ -34,15 +34,16 @@ _TEMPLATE_ERRORS = (
 
 
 @dataclass(frozen=True)
-class NotBuilt:
+class BuildFailure:
     """Why a library has no program. `output` is the full build log, with local paths."""
 
     status: Literal["unsupported", "unavailable", "failed"]
     reason: str
     output: str = ""
+    is_fetch_failure: bool = False
 
 
-Outcomes = dict[str, Program | NotBuilt]
+Outcomes = dict[str, Program | BuildFailure]
 
 
 class _FetchError(Exception):
@@ -82,7 +83,7 @@ class Builder:
                 missing = [library for library in missing if library.name not in outcomes]
                 outcomes |= self._build_isolating_failures(schema, missing, root)
         for name, outcome in outcomes.items():
-            if isinstance(outcome, NotBuilt) and outcome.status == "unavailable":
+            if isinstance(outcome, BuildFailure) and outcome.status == "unavailable":
                 self._unavailable[name] = outcome
         return {library.name: outcomes[library.name] for library in libraries}
 
@@ -103,8 +104,8 @@ class Builder:
         digest = hashlib.sha256(repr(inputs).encode())
         not_in_repr = [(field.retired_before, field.avro_options) for _, field in schema.fields()]
         digest.update(repr(not_in_repr).encode())
-        digest.update(self._worker.recipe.encode())
-        for generator in (Schema, Program, generate, naming, view):
+        digest.update(self._worker.build_config.encode())
+        for generator in (Schema, Program, Worker, generate, naming, view):
             digest.update(Path(inspect.getfile(generator)).read_bytes())
         for folder, sources in generate.inputs(self._worker):
             for source in sources:
@@ -152,7 +153,7 @@ class Builder:
                     except toolchain.ToolchainError as error:
                         errors[specs] = command.excerpt(str(error))
                 if specs in errors:
-                    outcomes[library.name] = NotBuilt("unavailable", errors[specs])
+                    outcomes[library.name] = BuildFailure("unavailable", errors[specs])
                     break
         return outcomes
 
@@ -166,14 +167,14 @@ class Builder:
         try:
             self._build(schema, program)
         except command.NotFoundError as error:
-            blamed, failure = libraries, NotBuilt("unavailable", command.excerpt(str(error)))
+            blamed, failure = libraries, BuildFailure("unavailable", command.excerpt(str(error)))
         except _FetchError as error:
             blamed = self._blame(error, libraries) or blamed
             outcomes: Outcomes = {lib.name: _fetch_failure(lib, error.output) for lib in blamed}
             return outcomes | self._build_remaining(schema, libraries, blamed, root)
         except (command.CommandError, *_TEMPLATE_ERRORS) as error:
             output = str(error).replace(f"{program.folder}/", "")
-            failure = NotBuilt("failed", f"the build failed: {command.excerpt(output)}", output)
+            failure = BuildFailure("failed", f"the build failed: {command.excerpt(output)}", output)
             if blamed:
                 self._log(f"{failure.reason}\nThe build is in {program.folder}")
         else:
@@ -252,10 +253,11 @@ def _errors_about(library: Library, output: str) -> list[str]:
     ]
 
 
-def _fetch_failure(library: Library, output: str) -> NotBuilt:
+def _fetch_failure(library: Library, output: str) -> BuildFailure:
     packages = ", ".join(f"{name} {version}" for name, version in library.packages.items())
     cause = command.excerpt("\n".join(_errors_about(library, output)) or output, lines=1)
-    return NotBuilt("unavailable", f"could not fetch {packages or 'what it builds with'}: {cause}")
+    reason = f"could not fetch {packages or 'its build dependencies'}: {cause}"
+    return BuildFailure("unavailable", reason, is_fetch_failure=True)
 
 
 def _cpu_features() -> str:

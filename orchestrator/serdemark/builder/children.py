@@ -25,7 +25,7 @@ _reaper_lock = threading.Lock()
 
 
 @contextlib.contextmanager
-def started(
+def managed_process(
     command: Sequence[str], folder: Path, env: Mapping[str, str], **streams: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Run a process for the duration of the block, then kill all that inherit its marker."""
@@ -46,7 +46,7 @@ def started(
         reaper.kill(f"{_MARKER}={child_id}")
 
 
-def threads(pid: int) -> list[int]:
+def thread_ids(pid: int) -> list[int]:
     """Return the thread ids of a process and its descendants."""
     thread_ids: list[int] = []
     for folder in _process_tree(pid):

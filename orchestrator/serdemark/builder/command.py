@@ -29,7 +29,7 @@ def run(
         start = output.tell()
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         try:
-            process = stack.enter_context(children.started(command, folder, env, **streams))
+            process = stack.enter_context(children.managed_process(command, folder, env, **streams))
         except OSError as error:
             raise NotFoundError(f"could not start {command[0]}: {error.strerror}") from error
         status = _wait_cancellably(process, deadline)
@@ -43,10 +43,10 @@ def excerpt(output: str, lines: int = 4) -> str:
     """Return the first errors or the last lines of a program's output, anonymized."""
     distinct = list(dict.fromkeys(line.strip() for line in output.splitlines() if line.strip()))
     errors = [line for line in distinct if re.search(r"\berror\b", line, re.IGNORECASE)]
-    return anonymous(" | ".join(line[:400] for line in errors[:lines] or distinct[-lines:]))
+    return anonymize(" | ".join(line[:400] for line in errors[:lines] or distinct[-lines:]))
 
 
-def anonymous(text: str) -> str:
+def anonymize(text: str) -> str:
     """Remove the paths and URLs that could identify the machine in a published run."""
     for folder in (paths.cache(), Path.home()):
         text = text.replace(f"{folder}/", "/home/")

@@ -174,10 +174,10 @@ class Library(_Table):
         versions = [*self.packages.values(), *(spec.partition("==")[2] for spec in self.conda)]
         return versions[0].removeprefix("v").partition("+")[0] if versions else None
 
-    def carries(self, kind: str) -> bool:
+    def supports(self, kind: str) -> bool:
         return kind in (*self.types, *self.extra_types)
 
-    def operations_through(self, api: Api) -> list[Operation]:
+    def operations_for(self, api: Api) -> list[Operation]:
         """Return the operations for an API. Only `bytes` has the API-independent ones."""
         return [name for name in self.operations if api == "bytes" or name in ROUND_TRIP_OPERATIONS]
 
@@ -190,12 +190,12 @@ class Library(_Table):
         if self.platforms is not None and platform.machine() not in self.platforms:
             return f"it runs only on {', '.join(self.platforms)}"
         for kind, field in schema.kinds().items():
-            if kind == "any" and not self.carries(kind):
+            if kind == "any" and not self.supports(kind):
                 return (
                     f"its adapter has no type for any JSON value ({field}); --as-text PATH carries "
                     "such a field as a string"
                 )
-            if not self.carries(kind):
+            if not self.supports(kind):
                 return f"its adapter does not carry the type {kind} ({field})"
         for feature, field in schema.features().items():
             if feature in self.cannot:
@@ -244,7 +244,7 @@ class Worker(_Table):
         return self
 
     @property
-    def recipe(self) -> str:
+    def build_config(self) -> str:
         """The manifest keys that a build depends on, as JSON."""
         ignored = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
         ignored += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from serdemark import parallel, paths
 from serdemark.builder import cache
-from serdemark.builder.build import Builder, NotBuilt
+from serdemark.builder.build import Builder, BuildFailure
 from serdemark.builder.manifest import Library, Worker
 from serdemark.builder.program import Program
 from serdemark.data.schema import Schema
 from serdemark.progress import Detail, Log
 
-Built = Program | NotBuilt
+BuildResult = Program | BuildFailure
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +29,24 @@ _Batches = Mapping[tuple[Builder, str], Sequence[Target]]
 """The targets that are built together, by their builder and schema."""
 
 
-def build_targets(targets: Sequence[Target], system_toolchains: bool, log: Log) -> list[Built]:
+def build_targets(
+    targets: Sequence[Target], system_toolchains: bool, log: Log
+) -> list[BuildResult]:
     """Return each target's program, or the reason why it has none."""
     batches = _batches(targets, system_toolchains, log)
     _announce_downloads(batches, log)
 
-    def build_language(language: str) -> dict[Target, Built]:
+    def build_language(language: str) -> dict[Target, BuildResult]:
         """Build one language's batches in sequence, since they share a package folder."""
-        language_builds: dict[Target, Built] = {}
+        language_builds: dict[Target, BuildResult] = {}
         for (builder, _), batch in batches.items():
             if batch[0].worker.language == language:
                 outcomes = builder.build(batch[0].schema, _libraries(batch))
                 language_builds |= {target: outcomes[target.library.name] for target in batch}
         return language_builds
 
-    builds: dict[Target, Built] = {
-        target: NotBuilt("unsupported", target.unsupported_reason)
+    builds: dict[Target, BuildResult] = {
+        target: BuildFailure("unsupported", target.unsupported_reason)
         for target in targets
         if target.unsupported_reason
     }

@@ -14,7 +14,7 @@ from serdemark.errors import require_linux
 from serdemark.spec import Filter
 
 if TYPE_CHECKING:
-    from serdemark.builder.build import NotBuilt
+    from serdemark.builder.build import BuildFailure
     from serdemark.compat.conformance.suite import CheckResult
 
 _MAX_BUILD_LINES = 20
@@ -56,14 +56,14 @@ def check(
 
 
 def _describe(outcome: "CheckResult") -> tuple[str, list[str]]:
-    from serdemark.builder.build import NotBuilt
+    from serdemark.builder.build import BuildFailure
     from serdemark.compat.conformance.rules import RULES
 
     fault = outcome.fault
     if fault is None:
         notes = [f"note: {outcome.note}"] if outcome.note else []
         return "passed", [*notes, *(f"warning: {warning}" for warning in outcome.warnings)]
-    if isinstance(fault, NotBuilt):
+    if isinstance(fault, BuildFailure):
         return "FAILED" if fault.status == "failed" else "skipped", _why_not_built(fault)
     details = [f"rule: {fault.rule}. {RULES[fault.rule]}", f"seen: {fault}"]
     if fault.place:
@@ -73,7 +73,7 @@ def _describe(outcome: "CheckResult") -> tuple[str, list[str]]:
     return "FAILED", details
 
 
-def _why_not_built(fault: "NotBuilt") -> list[str]:
+def _why_not_built(fault: "BuildFailure") -> list[str]:
     """Return the compiler's output, from the first line that names a source location."""
     lines = [f"  {line[:400]}" for line in fault.output.splitlines() if line.strip()]
     first = next((index for index, line in enumerate(lines) if _SOURCE_LOCATION.search(line)), 0)

@@ -51,7 +51,7 @@ def source(
     require_unused(folder)
     imported = import_files([data] if data else [], RunSpec.parse(option_values), log)
     source_dataset = imported[0].dataset if imported else dataset.find(name or "person")
-    payload, reason = payload_for(worker, library, source_dataset, 1, source_dataset.usual_mode)
+    payload, reason = payload_for(worker, library, source_dataset, 1, source_dataset.default_mode)
     if reason:
         raise UserError(f"{library_id} cannot carry this data: {reason}. Choose another library.")
     if is_project:

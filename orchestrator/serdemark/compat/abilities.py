@@ -10,13 +10,13 @@ from typing import NamedTuple, Self, get_args
 
 from serdemark import parallel
 from serdemark.builder import generate
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.builder.manifest import Library, Worker
-from serdemark.builder.targets import Built, Target, build_targets
+from serdemark.builder.targets import BuildResult, Target, build_targets
 from serdemark.compat import ability_values as values
 from serdemark.compat.restarting_worker import NotTriedError, ReadResult, RestartingWorker
 from serdemark.data.dataset import Payload
-from serdemark.data.trimming import without
+from serdemark.data.trimming import without_features
 from serdemark.data.wire_formats import wire_format
 from serdemark.progress import Log
 from serdemark.records.interop import Abilities, Ability, AbilityAnswer, Answer, Outcome
@@ -42,9 +42,9 @@ class _Result(NamedTuple):
         return cls(_ANSWERS[read_result.outcome], read_result.detail)
 
 
-def try_abilities(
+def check_abilities(
     benchmarks: Sequence[Benchmark], system_toolchains: bool, limits: Limits, log: Log
-) -> tuple[Abilities, list[Built]]:
+) -> tuple[Abilities, list[BuildResult]]:
     """Test each library's abilities on one runtime. Return the answers and the builds."""
     by_library: dict[str, Benchmark] = {}
     targets: dict[str, list[Target]] = {}
@@ -73,7 +73,11 @@ def try_abilities(
 
 def _trim(payload: Payload, library: Library, under_test: str = "") -> Payload:
     """Remove the features that a library declares unsupported, except the one under test."""
-    return without(payload, library.cannot.keys() - {under_test}) if library.cannot else payload
+    return (
+        without_features(payload, library.cannot.keys() - {under_test})
+        if library.cannot
+        else payload
+    )
 
 
 def _targets(benchmark: Benchmark, without_constructors: Worker) -> Iterator[Target]:
@@ -95,7 +99,11 @@ class _AbilityTester:
     """Tests one library. `builds` is keyed by schema `repr`, and `stack` stops the workers."""
 
     def __init__(
-        self, benchmark: Benchmark, builds: Mapping[str, Built], limits: Limits, stack: ExitStack
+        self,
+        benchmark: Benchmark,
+        builds: Mapping[str, BuildResult],
+        limits: Limits,
+        stack: ExitStack,
     ) -> None:
         self._worker, self._library = benchmark.worker, benchmark.library
         self._builds, self._limits, self._stack = builds, limits, stack
@@ -115,7 +123,7 @@ class _AbilityTester:
 
     def _start(self, payload: Payload, **env: str) -> RestartingWorker:
         program = self._builds[repr(payload.schema)]
-        if isinstance(program, NotBuilt):
+        if isinstance(program, BuildFailure):
             raise NotTriedError(f"{program.status}: {program.reason}")
         launcher = Launcher(program, self._library, self._library.apis[0], self._limits, env)
         return RestartingWorker(launcher, payload)

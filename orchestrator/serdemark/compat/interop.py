@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from serdemark import parallel
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.compat.restarting_worker import ReadResult, RestartingWorker
 from serdemark.progress import Log
 from serdemark.records.interop import Cell, Interop, Matrix
 from serdemark.runner.benchmark import Benchmark, Launcher
 
 
-def try_interop(benchmarks: Sequence[Benchmark], log: Log) -> Interop:
+def check_interop(benchmarks: Sequence[Benchmark], log: Log) -> Interop:
     """Return a matrix for each format and scenario that two or more built benchmarks share."""
     groups: dict[object, list[Benchmark]] = {}
     for benchmark in benchmarks:
@@ -31,7 +31,7 @@ def _matrix(members: Sequence[Benchmark]) -> Matrix:
     for index, member in enumerate(members):
         if isinstance(member.launcher, Launcher):
             launchers[index] = member.launcher
-        elif isinstance(member.launcher, NotBuilt):
+        elif isinstance(member.launcher, BuildFailure):
             absent[index] = f"{member.launcher.status}: {member.launcher.reason}"
 
     def write(writer: int) -> str | ReadResult:

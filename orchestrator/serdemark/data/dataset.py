@@ -57,7 +57,7 @@ class Payload:
 
     @cached_property
     def tokens(self) -> str:
-        return tokens.write(self.schema, self.values)
+        return tokens.encode(self.schema, self.values)
 
     @cached_property
     def keys(self) -> list[Counter[str]]:
@@ -84,12 +84,12 @@ class Dataset:
     main_list: Field | None
     messages: bool = False
     forms: Mapping[str, "Dataset"] = field(default_factory=dict)
-    own_schema: UserSchema | None = None
+    user_schema: UserSchema | None = None
     lines: tuple[Any, ...] = ()
     gaps: tuple[int, ...] = ()
 
     @property
-    def usual_mode(self) -> Mode:
+    def default_mode(self) -> Mode:
         return "each" if self.messages else "whole"
 
     @cached_property
@@ -135,8 +135,10 @@ class Dataset:
         if key not in form._payloads:
             scaled = form._scaled_payload(scale, mode)
             lowered = lowering.lower(scaled.schema, scaled.values, *key[2:])
-            is_unmodified = scale == 1 and mode == form.usual_mode
-            is_checked = is_unmodified and form.own_schema and form.own_schema.format == format_name
+            is_unmodified = scale == 1 and mode == form.default_mode
+            is_checked = (
+                is_unmodified and form.user_schema and form.user_schema.format == format_name
+            )
             payload = Payload(*lowered, original=form if is_checked else None)
             # Most formats get identical payloads. Sharing one encodes its tokens only once.
             duplicates = (cached for cached in form._payloads.values() if cached == payload)

@@ -31,13 +31,13 @@ class UnexpectedValue:
     description: str
 
 
-def write(schema: Schema, values: Sequence[Value]) -> str:
+def encode(schema: Schema, values: Sequence[Value]) -> str:
     """Encode values of the root record."""
     root = Optional(Ref(schema.root))
     return " ".join(token for value in values for token in _encode(schema, root, value))
 
 
-def read(schema: Schema, text: str, count: int) -> list[Value]:
+def decode(schema: Schema, text: str, count: int) -> list[Value]:
     """Decode exactly `count` values of the root record."""
     tokens = iter(text.split())
     try:

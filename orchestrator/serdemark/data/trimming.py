@@ -7,7 +7,7 @@ from serdemark.data.schema import Array, Field, Map, Optional, Ref, Schema, Type
 from serdemark.data.values import Value
 
 
-def without(payload: Payload, features: Iterable[str]) -> Payload:
+def without_features(payload: Payload, features: Iterable[str]) -> Payload:
     original, excluded = payload.schema, set(features)
     records: dict[str, tuple[Field, ...]] = dict.fromkeys(original.records, ())
     for record, field in original.fields():

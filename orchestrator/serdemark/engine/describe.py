@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from serdemark import __version__
 from serdemark.builder.manifest import Launch, Library, Worker
 from serdemark.builder.program import Program
-from serdemark.builder.targets import Built
+from serdemark.builder.targets import BuildResult
 from serdemark.engine.plan import Plan
 from serdemark.records.manifest import Controls, DatasetInfo, LibraryInfo, Manifest, WorkerInfo
 from serdemark.runner import host
@@ -15,7 +15,7 @@ from serdemark.runner.benchmark import Benchmark
 
 
 def manifest(
-    plan: Plan, built: Sequence[Built], controls: Controls, build_keys: Sequence[str] = ()
+    plan: Plan, built: Sequence[BuildResult], controls: Controls, build_keys: Sequence[str] = ()
 ) -> Manifest:
     benchmarks = plan.benchmarks
     workers = {benchmark.worker.language: benchmark.worker for benchmark in benchmarks}

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable
 
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.engine.builds import build_benchmarks, using_cache
 from serdemark.engine.plan import make_plan
 from serdemark.errors import UserError
@@ -33,7 +33,7 @@ def hold(spec: RunSpec, operation: Operation, log: Log, on_ready: Callable[[str]
         raise UserError(f"{name} has no {operation}. Give {' or '.join(benchmark.operations)}.")
     with using_cache():
         [benchmark] = build_benchmarks(plan, log, [plan.benchmarks.index(benchmark)])
-        if isinstance(benchmark.launcher, NotBuilt):
+        if isinstance(benchmark.launcher, BuildFailure):
             return f"{name} is {benchmark.launcher.status}: {benchmark.launcher.reason}"
         [program] = programs_of([benchmark])
         try:

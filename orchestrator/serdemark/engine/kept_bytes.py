@@ -51,7 +51,7 @@ def _relative_folder(benchmark: Benchmark) -> Path:
         if benchmark_id.runtime_name != worker.runtimes_of(benchmark.library)[0]
         else "",
         benchmark_id.api if benchmark_id.api != "bytes" else "",
-        benchmark_id.mode if benchmark_id.mode != benchmark.dataset.usual_mode else "",
+        benchmark_id.mode if benchmark_id.mode != benchmark.dataset.default_mode else "",
         f"x{benchmark_id.scale}" if benchmark_id.scale > 1 else "",
     ]
     name = "-".join(filter(None, [benchmark_id.library, *suffixes]))

@@ -2,8 +2,8 @@
 
 import math
 
-from serdemark.compat.abilities import try_abilities
-from serdemark.compat.interop import try_interop
+from serdemark.compat.abilities import check_abilities
+from serdemark.compat.interop import check_interop
 from serdemark.engine import describe, kept_bytes, resume
 from serdemark.engine.builds import build_benchmarks, build_keys, using_cache
 from serdemark.engine.plan import Plan
@@ -40,9 +40,9 @@ class LocalExecutor:
                 if plan.spec.keep_bytes:
                     kept_bytes.save(benchmarks, plan.spec.keep_bytes, self._log)
                 if plan.spec.interop and not (saved_run and saved_run.interop):
-                    writer.save(try_interop(benchmarks, self._log))
+                    writer.save(check_interop(benchmarks, self._log))
                 if plan.ability_benchmarks and not (saved_run and saved_run.abilities):
-                    self._try_abilities(plan, writer)
+                    self._check_abilities(plan, writer)
             writer.append(End(seconds=round(self._clock.seconds() - self._start, 1)))
             writer.finish()
         return open_run(writer.folder)
@@ -99,11 +99,11 @@ class LocalExecutor:
             )
         return self._start + spec.budget - untimed_seconds if spec.budget else math.inf
 
-    def _try_abilities(self, plan: Plan, writer: RunWriter) -> None:
+    def _check_abilities(self, plan: Plan, writer: RunWriter) -> None:
         if plan.spec.budget:
             writer.append(OverBudget(left_out=["the abilities, whose build time is unknown"]))
             return
-        abilities, _ = try_abilities(
+        abilities, _ = check_abilities(
             plan.ability_benchmarks, plan.spec.system_toolchains, plan.limits, self._log
         )
         writer.save(abilities)

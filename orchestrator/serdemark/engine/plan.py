@@ -88,7 +88,7 @@ def combinations(
     """Yield each library on each dataset, in all the filter's scales, modes, APIs and runtimes."""
     requested_apis = filter_.apis or ("bytes",)
     for dataset, scale in product(loaded_datasets, filter_.scales or (1,)):
-        for mode in filter_.modes or [dataset.usual_mode]:
+        for mode in filter_.modes or [dataset.default_mode]:
             for worker, library in libraries:
                 payload, payload_reason = payload_for(worker, library, dataset, scale, mode)
                 # A library has no row for an API that it lacks, unless that would leave it none.

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from serdemark import paths
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.errors import UserError, require_utf8
 from serdemark.records.events import Event, Process
 from serdemark.records.manifest import Manifest, Unfinished
@@ -76,7 +76,7 @@ def require_built(events: Sequence[Event], benchmarks: Sequence[Benchmark]) -> N
     """Reject a resume if a library that was being measured can no longer be built."""
     measured = {event.benchmark for event in events if isinstance(event, Process)}
     for index in sorted(measured - dropped_benchmarks(events)):
-        if isinstance(failure := benchmarks[index].launcher, NotBuilt):
+        if isinstance(failure := benchmarks[index].launcher, BuildFailure):
             _reject([f"{benchmarks[index].id.library} is now {failure.status} ({failure.reason})"])
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from serdemark.builder.targets import Built
+from serdemark.builder.targets import BuildResult
 from serdemark.compat import ability_values
-from serdemark.compat.abilities import try_abilities
-from serdemark.compat.interop import try_interop
+from serdemark.compat.abilities import check_abilities
+from serdemark.compat.interop import check_interop
 from serdemark.data import studies
 from serdemark.engine import describe
 from serdemark.engine.builds import build_benchmarks, using_cache
@@ -80,10 +80,12 @@ def _plan(kind: Kind, spec: RunSpec, log: Log) -> Plan:
     return make_plan(spec, log, [ability_values.DATASET] if kind == "abilities" else [])
 
 
-def _run_tests(kind: Kind, plan: Plan, log: Log) -> tuple[Interop | Abilities, Sequence[Built]]:
+def _run_tests(
+    kind: Kind, plan: Plan, log: Log
+) -> tuple[Interop | Abilities, Sequence[BuildResult]]:
     if kind == "abilities":
         with cores.working(log):
-            return try_abilities(plan.benchmarks, plan.spec.system_toolchains, plan.limits, log)
+            return check_abilities(plan.benchmarks, plan.spec.system_toolchains, plan.limits, log)
     benchmarks = build_benchmarks(plan, log)
     with cores.working(log):
-        return try_interop(benchmarks, log), programs_of(benchmarks)
+        return check_interop(benchmarks, log), programs_of(benchmarks)

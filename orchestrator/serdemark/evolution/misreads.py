@@ -18,7 +18,7 @@ class Misreadings:
     def __init__(self, writer: Version, reader: Version, format_name: str) -> None:
         self._writer, self._reader, self._format = writer, reader, format_name
         self._written, self._read = (
-            version.dataset.payload(1, version.dataset.usual_mode, format_name, has_unions=True)
+            version.dataset.payload(1, version.dataset.default_mode, format_name, has_unions=True)
             for version in (writer, reader)
         )
         self._matched: dict[tuple[str, str], dict[Field, Field]] = {}

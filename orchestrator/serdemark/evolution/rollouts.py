@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 
 from serdemark import parallel
 from serdemark.builder import generate
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.compat.restarting_worker import ReadResult, RestartingWorker
 from serdemark.data import tokens
 from serdemark.data.differences import Difference
@@ -132,7 +132,7 @@ class _Matrix:
                 schema, count = builds.reading.payload.schema, len(builds.writing.payload.values)
                 try:
                     self._differences[decoded] = self._misreadings().find(
-                        tokens.read(schema, decoded, count)
+                        tokens.decode(schema, decoded, count)
                     )
                 except tokens.TokenError as error:
                     raise client.fault(f"broke the protocol in its values: {error}") from error
@@ -156,7 +156,7 @@ class _Matrix:
 
 
 def _build_failure(benchmark: Benchmark) -> ReadResult | None:
-    if isinstance(build := benchmark.launcher, NotBuilt):
+    if isinstance(build := benchmark.launcher, BuildFailure):
         return ReadResult("not tried", f"{benchmark.id.library} is {build.status}: {build.reason}")
     return None
 

@@ -49,7 +49,7 @@ def read(old: Path, new: Path, options: ImportOptions, log: Log) -> tuple[Versio
             schema = schema.map_fields(_with_null_default)
         keys = shared & dataset.forms.keys()
         forms = {key: prepared(dataset.forms[key], earlier.forms[key], name, key) for key in keys}
-        return replace(dataset, name=name, schema=schema, forms=forms, own_schema=None)
+        return replace(dataset, name=name, schema=schema, forms=forms, user_schema=None)
 
     return (
         replace(before, dataset=prepared(before.dataset, before.dataset, "old")),
@@ -69,7 +69,7 @@ def changes(old: Version, new: Version, format_name: str) -> list[matching.Chang
 
 
 def _from_sample(dataset: Dataset) -> Version:
-    if dataset.own_schema:
+    if dataset.user_schema:
         raise UserError(
             f"{dataset.name} has an Avro schema, whose defaults decide the answer. Give the two "
             "schemas as .avsc files."

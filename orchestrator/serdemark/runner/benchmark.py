@@ -7,10 +7,10 @@ from typing import Self
 
 from jinja2 import TemplateError
 
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.builder.manifest import Library, Purpose, Worker
 from serdemark.builder.program import Program
-from serdemark.builder.targets import Built, Target
+from serdemark.builder.targets import BuildResult, Target
 from serdemark.data.dataset import Dataset, Payload
 from serdemark.data.lowering import UnrepresentableError
 from serdemark.data.schema import Ref
@@ -28,7 +28,7 @@ def payload_for(
 ) -> tuple[Payload, str | None]:
     """Return a dataset's payload for a library, and the reason if it is unsupported."""
     try:
-        payload = dataset.payload(scale, mode, library.format, library.carries("union"))
+        payload = dataset.payload(scale, mode, library.format, library.supports("union"))
     except UnrepresentableError as error:
         return dataset.payload(scale, mode), str(error)
     reason = dataset.form_for(library.format).unsupported_reason(scale, mode)
@@ -85,12 +85,12 @@ class Benchmark:
     dataset: Dataset
     payload: Payload
     unsupported_reason: str | None = None
-    launcher: Launcher | NotBuilt | None = None
+    launcher: Launcher | BuildFailure | None = None
     batch_sizes: tuple[int, ...] = ()
 
     @property
     def operations(self) -> list[Operation]:
-        return self.library.operations_through(self.id.api)
+        return self.library.operations_for(self.id.api)
 
     @property
     def planned(self) -> PlannedBenchmark:
@@ -107,8 +107,8 @@ class Benchmark:
         runtime, schema = self.id.runtime_name, self.payload.schema
         return Target(self.worker, self.library, runtime, schema, self.unsupported_reason)
 
-    def with_build(self, built: Built, limits: Limits) -> Self:
-        if isinstance(built, NotBuilt):
+    def with_build(self, built: BuildResult, limits: Limits) -> Self:
+        if isinstance(built, BuildFailure):
             return replace(self, launcher=built)
         return replace(self, launcher=Launcher(built, self.library, self.id.api, limits))
 

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from serdemark import parallel
 from serdemark.builder import children
-from serdemark.builder.command import anonymous
+from serdemark.builder.command import anonymize
 from serdemark.errors import explain
 from serdemark.runner import host
 from serdemark.runner.protocol import Reply
@@ -102,10 +102,10 @@ class WorkerClient:
         self._resources = ExitStack()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         try:
-            started = children.started(command, folder, env, **streams)
+            started = children.managed_process(command, folder, env, **streams)
             self._process = self._resources.enter_context(started)
         except OSError as error:
-            raise WorkerError(anonymous(f"could not start {command[0]}: {error}")) from error
+            raise WorkerError(anonymize(f"could not start {command[0]}: {error}")) from error
         pipes = (self._process.stdin, self._process.stdout, self._process.stderr)
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in pipes if pipe)
         os.set_blocking(self._stdin, False)
@@ -132,14 +132,14 @@ class WorkerClient:
         try:
             document = json.loads(reply_line)
             if isinstance(document, dict) and "error" in document:
-                message = anonymous(" ".join(str(document["error"]).split())[:600])
+                message = anonymize(" ".join(str(document["error"]).split())[:600])
                 description = f"threw on {keys.get('operation', request)}: {message}"
                 raise LibraryError(description, str(document.get("trace", "")))
             return reply_type.model_validate(document)
         except ValidationError as error:
             raise self.fault(f"broke the protocol on {request}: {explain(error)}") from error
         except (ValueError, RecursionError) as error:
-            excerpt = anonymous(reply_line[:80].decode(errors="replace").strip())
+            excerpt = anonymize(reply_line[:80].decode(errors="replace").strip())
             raise self.fault(f"broke the protocol on {request}: it printed {excerpt!r}") from error
 
     def exits_at_end_of_input(self) -> bool:
@@ -176,7 +176,7 @@ class WorkerClient:
 
     def move_here(self) -> None:
         """Pin the threads of the paused worker to the CPUs of the calling thread."""
-        for thread in children.threads(self.pid):
+        for thread in children.thread_ids(self.pid):
             with suppress(ProcessLookupError):
                 os.sched_setaffinity(thread, os.sched_getaffinity(0))
 
@@ -184,9 +184,9 @@ class WorkerClient:
         """Return an error whose message ends with the head and tail of the worker's stderr."""
         head, tail = _one_line(self._stderr_head), _one_line(self._stderr_tail)
         if len(tail) > _STDERR_EXCERPT_LENGTH and head:
-            message += f"; its stderr starts: {anonymous(head)}"
+            message += f"; its stderr starts: {anonymize(head)}"
         if tail:
-            message += f"; its stderr ends: {anonymous(tail)[-_STDERR_EXCERPT_LENGTH:]}"
+            message += f"; its stderr ends: {anonymize(tail)[-_STDERR_EXCERPT_LENGTH:]}"
         return error_type(message)
 
     def _record_stderr(self, chunk: bytes) -> None:

@@ -57,11 +57,11 @@ def _keys_in(node: object) -> Iterator[Any]:
 def verify_user_schema(payload: Payload, outputs: Sequence[bytes]) -> None:
     """Raise `LossyError` if the user gave a schema and it does not read the outputs correctly."""
     original = payload.original
-    if original is None or original.own_schema is None:
+    if original is None or original.user_schema is None:
         return
     for value, output in zip(original.values, outputs, strict=True):
         try:
-            decoded = original.own_schema.read(output)
+            decoded = original.user_schema.read(output)
         except Exception as error:  # The readers' errors share no base class.
             cause = f"others ({str(error)[:80]})"
             raise LossyError([Difference("", "", "bytes for your schema", cause)]) from error

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from serdemark import noise
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.iterables import of_type
 from serdemark.progress import OnProgress, Progress
 from serdemark.records.base import Operation
@@ -94,9 +94,14 @@ class TaskRunner:
     def _build_problems(self) -> list[Problem]:
         dropped = schedule.dropped_benchmarks(self._events)
         return [
-            Problem(benchmark=index, status=failure.status, reason=failure.reason)
+            Problem(
+                benchmark=index,
+                status=failure.status,
+                reason=failure.reason,
+                is_fetch_failure=failure.is_fetch_failure,
+            )
             for index, benchmark in self._benchmarks.items()
-            if isinstance(failure := benchmark.launcher, NotBuilt) and index not in dropped
+            if isinstance(failure := benchmark.launcher, BuildFailure) and index not in dropped
         ]
 
     def _run_round(self, task: Task, later_tasks: Sequence[Task]) -> Iterator[Event]:

@@ -92,7 +92,7 @@ def _check(
     client: WorkerClient, payload: Payload, expected: Sequence[Value], returned_tokens: str
 ) -> None:
     try:
-        returned = tokens.read(payload.schema, returned_tokens, len(expected))
+        returned = tokens.decode(payload.schema, returned_tokens, len(expected))
     except tokens.TokenError as error:
         raise client.fault(f"broke the protocol in its values: {error}") from error
     changes: dict[str, Difference] = {}

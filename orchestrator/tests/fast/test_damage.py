@@ -132,7 +132,7 @@ def test_a_damaged_manifest(tmp_path):
             (folder / "worker.toml").write_bytes(content)
             shutil.rmtree(tmp_path / "source", ignore_errors=True)
             with damage.capped(), suppress(UserError):
-                assert manifest.load(folder).recipe
+                assert manifest.load(folder).build_config
                 assert invoke(*command).returncode in (0, 2)
 
 

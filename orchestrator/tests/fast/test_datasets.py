@@ -27,7 +27,7 @@ def record_of(type_):
 
 def changes(type_, original, returned):
     schema = record_of(type_)
-    (decoded,) = tokens.read(schema, tokens.write(schema, [{"f": returned}]), 1)
+    (decoded,) = tokens.decode(schema, tokens.encode(schema, [{"f": returned}]), 1)
     return [str(change) for change in differences(schema, {"f": original}, decoded)]
 
 
@@ -37,8 +37,10 @@ def test_tokens_match_the_documented_example():
 
 
 def test_all_types_and_random_doubles_round_trip_exactly():
-    payload = harness.ALLTYPES.payload()
-    assert tokens.read(payload.schema, payload.tokens, len(payload.values)) == list(payload.values)
+    payload = harness.ALL_TYPES_DATASET.payload()
+    assert tokens.decode(payload.schema, payload.tokens, len(payload.values)) == list(
+        payload.values
+    )
     rng = random.Random(1)
     for (number,) in struct.iter_unpack("d", rng.randbytes(8 * 300)):
         assert changes("double", number, number) == []
@@ -66,7 +68,7 @@ def test_differences_between_values(type_, original, returned, expected):
 @pytest.mark.parametrize("text", ["", "r", "r 1 2", "x00", "r one", "r 1.5"])
 def test_malformed_tokens_are_rejected(text):
     with pytest.raises(tokens.TokenError):
-        tokens.read(record_of("int"), text, 1)
+        tokens.decode(record_of("int"), text, 1)
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,7 @@ def test_a_worker_that_does_not_get_ready_is_not_tried(bench, request_name, erro
     bench.scripts = {
         "b": Script(faults=lambda name, n: fault if n and name == request_name else None)
     }
-    assert cells(bench) == {("not tried", "its worker did not get ready: no luck")}
+    assert cells(bench) == {("not tried", "its worker failed to start: no luck")}
 
 
 @pytest.mark.parametrize(("hangs", "cell"), [(1, ("same", "")), (99, ("refused", "hung"))])

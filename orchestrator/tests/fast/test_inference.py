@@ -202,10 +202,10 @@ def test_sizes_past_the_limits_are_refused(imported, tmp_path, monkeypatch):
 
 def test_one_document_is_a_payload_and_lines_or_a_folder_are_messages(imported, tmp_path):
     document = imported({"rows": [{"a": 1}, {"a": 2}]}, name="one.json")
-    assert document.dataset.usual_mode == "whole" and "single sample" in document.notes[-1]
+    assert document.dataset.default_mode == "whole" and "single sample" in document.notes[-1]
     assert document.dataset.payload(mode="each").values == ({"a": 1}, {"a": 2})
     lines = imported({"a": 1}, {"a": 2})
-    assert lines.dataset.usual_mode == "each" and "single sample" not in lines.notes[-1]
+    assert lines.dataset.default_mode == "each" and "single sample" not in lines.notes[-1]
     assert lines.dataset.payload(mode="whole").values == ({"messages": [{"a": 1}, {"a": 2}]},)
     (folder := tmp_path / "folder").mkdir()
     (folder / "1.json").write_text('{"a": 1}', encoding="utf-16")

@@ -7,7 +7,7 @@ from serdemark.builder.manifest import Library
 from serdemark.compat.conformance.rules import load_worker
 from serdemark.data import dataset
 from serdemark.data.dataset import Payload
-from serdemark.data.trimming import without
+from serdemark.data.trimming import without_features
 from serdemark.runner import verification
 from serdemark.runner.benchmark import Launcher
 from serdemark.runner.client import LibraryError
@@ -17,7 +17,7 @@ ALL_TYPES = paths.SCHEMA / "check" / "alltypes"
 
 def all_types_for(library: Library) -> Payload:
     """Return values of every type, without the features that a library declares unsupported."""
-    return without(_all_types(), library.cannot)
+    return without_features(_all_types(), library.cannot)
 
 
 @cache

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from serdemark.builder.build import NotBuilt
+from serdemark.builder.build import BuildFailure
 from serdemark.builder.manifest import Library, Worker
-from serdemark.builder.targets import Built, Target, build_targets
+from serdemark.builder.targets import BuildResult, Target, build_targets
 from serdemark.compat.conformance import all_types, same_job, times, values
 from serdemark.compat.conformance.rules import BrokenRuleError
 from serdemark.data.dataset import Payload
@@ -25,7 +25,7 @@ class CheckResult:
     """One library's result. It passed unless it has a `fault`. `note` names its limitations."""
 
     library: str
-    fault: BrokenRuleError | NotBuilt | None = None
+    fault: BrokenRuleError | BuildFailure | None = None
     note: str | None = None
     warnings: Sequence[str] = ()
 
@@ -37,7 +37,7 @@ def check(
     table_builds = _build(worker, [(library, table) for library in libraries], log)
     passed, warnings = [], {}
     for library, program in zip(libraries, table_builds, strict=True):
-        if isinstance(program, NotBuilt):
+        if isinstance(program, BuildFailure):
             yield CheckResult(worker.id_of(library), program)
             continue
         launchers = [Launcher(program, library, api, limits) for api in library.apis]
@@ -48,7 +48,7 @@ def check(
             yield CheckResult(worker.id_of(library), error)
     for (library, payload), program in zip(passed, _build(worker, passed, log), strict=True):
         name = worker.id_of(library)
-        if isinstance(program, NotBuilt):
+        if isinstance(program, BuildFailure):
             yield CheckResult(name, program)
             continue
         try:
@@ -72,7 +72,7 @@ def _check_on_tables(launchers: Sequence[Launcher], log: Log) -> list[str]:
     return [_NOT_DECLARED, *dict.fromkeys(warnings)] if launchers[0].library.differs is None else []
 
 
-def _build(worker: Worker, pairs: Sequence[tuple[Library, Payload]], log: Log) -> list[Built]:
+def _build(worker: Worker, pairs: Sequence[tuple[Library, Payload]], log: Log) -> list[BuildResult]:
     targets = []
     for library, payload in pairs:
         runtime, reason = worker.runtimes_of(library)[0], library.unsupported_reason(payload.schema)

@@ -33,7 +33,7 @@ def check(launcher: Launcher, cpu: int) -> None:
     with load_worker(launcher, payload) as client:
         data = verification.round_trip(client, payload)
         size = min(map(len, verification.to_bytes(data)))
-        for operation in launcher.library.operations_through(launcher.api):
+        for operation in launcher.library.operations_for(launcher.api):
             block = _long_block(client, operation, len(payload.values))
             if operation in eager and block.ns / block.batch < size / _MAX_BYTES_PER_NS:
                 raise BrokenRuleError(
@@ -48,7 +48,7 @@ def check(launcher: Launcher, cpu: int) -> None:
 def _count_unpinned_threads(pid: int, cpu: int) -> int:
     """Count the threads of a process and of its children that are not bound to this CPU."""
     count = 0
-    for thread in children.threads(pid):
+    for thread in children.thread_ids(pid):
         with suppress(ProcessLookupError):
             count += os.sched_getaffinity(thread) != {cpu}
     return count

@@ -204,7 +204,7 @@ def _build_dataset(path: Path, contents: _Contents, list_name: str | None = None
             key: _build_dataset(path, contents._replace(typed=form), main_list_name)
             for key, form in typed.forms.items()
         },
-        own_schema=read and UserSchema(typed.format, lambda data: from_json(schema, read(data))),
+        user_schema=read and UserSchema(typed.format, lambda data: from_json(schema, read(data))),
         lines=tuple(document.value for document in typed.documents),
     )
 

@@ -80,10 +80,7 @@ class Cluster:
     def submit(self, kind: str, spec: RunSpec, seed: int, task: ClusterTask) -> TaskFuture:
         """Submit a task. A worker has one unit of its kind's resource, so it runs one at a time."""
         call = _TaskCall(self._plugin_name, spec, seed, task)
-        future = self._client.submit(
-            call.execute, resources={kind: 1}, retries=_RETRIES, pure=False
-        )
-        return future
+        return self._client.submit(call.execute, resources={kind: 1}, retries=_RETRIES, pure=False)
 
     def finished(self, futures: Iterable[TaskFuture]) -> list[TaskFuture]:
         """Wait briefly for a task to finish, and return all that have."""

@@ -16,8 +16,8 @@ from functools import cache
 from pathlib import Path
 
 from serdemark.builder import children
-from serdemark.compat.abilities import try_abilities
-from serdemark.compat.interop import try_interop
+from serdemark.compat.abilities import check_abilities
+from serdemark.compat.interop import check_interop
 from serdemark.engine import describe
 from serdemark.engine.builds import build_benchmarks, build_keys, using_cache
 from serdemark.engine.cluster.tasks import ClusterTask, TaskResult
@@ -65,7 +65,7 @@ class TaskProcess:
         self._stderr = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._stderr}
         command = [sys.executable, "-m", __name__]
-        started = children.started(command, Path("/"), os.environ, **streams)
+        started = children.managed_process(command, Path("/"), os.environ, **streams)
         self._process = self._resources.enter_context(started)
         return self._process
 
@@ -91,9 +91,9 @@ def _execute(spec: RunSpec, seed: int, task: ClusterTask) -> TaskResult:
     result = TaskResult(_origin(seed, core.controls), host.boot_id(), manifest, events=events)
     with cores.working(_discard):
         if work == "interop":
-            return replace(result, answers=try_interop(benchmarks, _discard))
+            return replace(result, answers=check_interop(benchmarks, _discard))
         if work == "abilities":
-            abilities, _ = try_abilities(plan.ability_benchmarks, False, plan.limits, _discard)
+            abilities, _ = check_abilities(plan.ability_benchmarks, False, plan.limits, _discard)
             return replace(result, answers=abilities)
     if work == "manifest":
         return replace(result, sources=describe.sources(plan.benchmarks))
