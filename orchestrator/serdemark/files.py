@@ -19,9 +19,7 @@ def subfolder(root: Path, name: str | Path) -> Path:
 
 def require_not_symlink(path: Path) -> Path:
     if path.is_symlink():
-        raise UserError(
-            f"{path} is a symbolic link, and serdemark never writes through one. Remove the link."
-        )
+        raise UserError(f"{path} is a symbolic link, which serdemark never follows. Remove it.")
     return path
 
 

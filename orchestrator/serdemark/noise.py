@@ -56,12 +56,7 @@ def normalized(events: Sequence[Event]) -> list[Event]:
         return list(events)
     factors = {origin: min(floors.values()) / floor for origin, floor in floors.items()}
 
-    return [
-        _rescaled(event, factors.get(event.origin, 1))
-        if isinstance(event, Process | ColdCall)
-        else event
-        for event in events
-    ]
+    return [_rescaled(event, factors.get(getattr(event, "origin", ""), 1)) for event in events]
 
 
 def _rescaled(value: Any, factor: float) -> Any:

@@ -181,22 +181,19 @@ class Filter:
         """Reject a name that matches nothing, since it is probably a typing mistake."""
         formats = [library.format for library in libraries.values()]
         formats += filter(None, (library.format_family for library in libraries.values()))
-        unmatched = [
-            glob for glob in self.libraries if not any(matches(name, [glob]) for name in libraries)
-        ]
+        globs = self.libraries
+        unmatched = [glob for glob in globs if not any(matches(name, [glob]) for name in libraries)]
         require_among("language", self.languages, map(language_of, libraries), source)
         require_among("wire format", self.formats, formats, source)
         require_among("runtime", self.runtimes, ["all", *runtimes], source)
         require_among("library", unmatched, libraries, source)
 
 
-def require_among(
-    kind: str, values: Iterable[object], valid: Iterable[object], source: str
-) -> None:
-    names = set(map(str, valid))
-    for name in map(str, values):
-        if name not in names:
-            raise unknown_name(kind, name, names, source)
+def require_among(kind: str, names: Iterable[object], valid: Iterable[object], source: str) -> None:
+    valid_names = set(map(str, valid))
+    for name in map(str, names):
+        if name not in valid_names:
+            raise unknown_name(kind, name, valid_names, source)
 
 
 def _allows(allowed: Iterable[object], *values: object) -> bool:

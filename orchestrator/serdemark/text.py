@@ -8,7 +8,7 @@ def quantity(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def _is_harmless(char: str) -> bool:
+def _is_safe(char: str) -> bool:
     return char.isprintable() or unicodedata.category(char) == "Zs"
 
 
@@ -16,6 +16,4 @@ def printable(text: str, keep: str = "") -> str:
     """Escape control characters and unencodable ones, except those in `keep`."""
     if text.isprintable():
         return text
-    return "".join(
-        char if char in keep or _is_harmless(char) else ascii(char)[1:-1] for char in text
-    )
+    return "".join(char if char in keep or _is_safe(char) else ascii(char)[1:-1] for char in text)

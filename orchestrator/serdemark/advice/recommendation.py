@@ -177,9 +177,8 @@ class Candidates:
             return True, not library.does_standard_job, time.value
 
         by_language: dict[str, BenchmarkResults] = {}
-        eligible = filter(
-            BenchmarkResults.round_trip, _of_format(self.benchmarks, _BASELINE_FORMAT)
-        )
+        json_pool = _of_format(self.benchmarks, _BASELINE_FORMAT)
+        eligible = filter(BenchmarkResults.round_trip, json_pool)
         for benchmark in sorted(eligible, key=precedence):
             by_language.setdefault(benchmark.id.language, benchmark)
         return by_language

@@ -23,14 +23,8 @@ from serdemark.progress import Detail, Log
 
 _RECEIPT = "serdemark-receipt.json"
 # Jinja does not wrap the errors that a template's expressions raise.
-_TEMPLATE_ERRORS = (
-    jinja2.TemplateError,
-    ArithmeticError,
-    AttributeError,
-    RecursionError,
-    TypeError,
-    ValueError,
-)
+_EXPRESSION_ERRORS = (ArithmeticError, AttributeError, RecursionError, TypeError, ValueError)
+_TEMPLATE_ERRORS = (jinja2.TemplateError, *_EXPRESSION_ERRORS)
 
 
 @dataclass(frozen=True)
@@ -224,10 +218,8 @@ class Builder:
 
     def _markers(self, library: Library) -> list[Path]:
         folder = paths.cache() / "packages" / self._worker.language / "fetched"
-        return [
-            folder / re.sub(r"[^\w.-]", "_", f"{name}-{version}")
-            for name, version in library.packages.items()
-        ]
+        names = (f"{name}-{version}" for name, version in library.packages.items())
+        return [folder / re.sub(r"[^\w.-]", "_", name) for name in names]
 
     def _is_fetched(self, library: Library) -> bool:
         return all(marker.exists() for marker in self._markers(library))
@@ -245,12 +237,8 @@ def _run_steps(steps: Sequence[Step], program: Program, *, download: bool) -> No
 def _errors_about(library: Library, output: str) -> list[str]:
     """Return the error lines of a failed fetch that mention one of a library's packages."""
     patterns = [rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)" for name in library.packages]
-    return [
-        line
-        for line in output.splitlines()
-        if re.search(r"(?i)error|not found|forbidden", line)
-        and any(re.search(pattern, line) for pattern in patterns)
-    ]
+    errors = filter(re.compile(r"(?i)error|not found|forbidden").search, output.splitlines())
+    return [line for line in errors if any(re.search(pattern, line) for pattern in patterns)]
 
 
 def _fetch_failure(library: Library, output: str) -> BuildFailure:

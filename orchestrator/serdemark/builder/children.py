@@ -14,6 +14,7 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from serdemark.builder import reaper
@@ -78,12 +79,6 @@ def _start_reaper() -> None:
     """Start the reaper once, in its own session. It waits for the driver's pipe to close."""
     with _reaper_lock:
         if not _reapers:
-            _reapers.append(
-                subprocess.Popen(
-                    [sys.executable, "-I", "-S", reaper.__file__, _MARKER],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
-            )
+            command = [sys.executable, "-I", "-S", reaper.__file__, _MARKER]
+            streams: dict[str, Any] = {"stdin": PIPE, "stdout": DEVNULL, "stderr": DEVNULL}
+            _reapers.append(subprocess.Popen(command, start_new_session=True, **streams))

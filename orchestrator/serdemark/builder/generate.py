@@ -71,13 +71,8 @@ def write_sources(
     needed = {source for library in libraries for source in library.sources}
     optional = {source for library in worker.libraries.values() for source in library.sources}
     optional |= set(worker.outside.shipped_sources if worker.outside else ())
-    context = {
-        **context,
-        "schema": schema_view,
-        "libraries": libraries,
-        "sources": needed,
-        "no_default_constructor": worker.no_default_constructor,
-    }
+    context = {**context, "schema": schema_view, "libraries": libraries, "sources": needed}
+    context |= {"no_default_constructor": worker.no_default_constructor}
     for folder, sources in inputs(worker):
         destination = target / "formats" if folder == FORMATS else target
         templates = _environment(folder, worker.folder)

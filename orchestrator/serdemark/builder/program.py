@@ -1,9 +1,9 @@
 """A built worker, and the environment that its commands run in."""
 
+import fnmatch
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -64,11 +64,10 @@ class Program:
     def environment(self, launch: Mapping[str, str] | None = None) -> dict[str, str]:
         """Return the user's environment without `unset_env`, plus the manifest's variables."""
         worker, runtime, context = self.worker, self.worker.runtimes[self.runtime], self.context()
-        env = {
-            name: value
-            for name, value in os.environ.items()
-            if not any(fnmatchcase(name, pattern) for pattern in worker.unset_env)
+        unset = {
+            name for pattern in worker.unset_env for name in fnmatch.filter(os.environ, pattern)
         }
+        env = {name: value for name, value in os.environ.items() if name not in unset}
         folders = [str(prefix.path / "bin") for prefix in self.prefixes.values()]
         env["PATH"] = os.pathsep.join([*folders, env.get("PATH", os.defpath)])
         env["LC_ALL"] = "C.UTF-8"  # Some libraries would write a decimal comma.

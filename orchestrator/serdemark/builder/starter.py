@@ -51,7 +51,5 @@ def files(workers: Sequence[Worker], library_id: str) -> dict[Path, str]:
         "vars": {key: generate.expand(text, names) for key, text in worker.starter.vars.items()},
     }
     source = (worker.folder / "_starter.j2").read_text(encoding="utf-8")
-    return {
-        Path("worker.toml"): generate.expand(_MANIFEST, context),
-        Path(adapter): generate.expand(source, names),
-    }
+    manifest = generate.expand(_MANIFEST, context)
+    return {Path("worker.toml"): manifest, Path(adapter): generate.expand(source, names)}

@@ -45,8 +45,9 @@ def install(specs: Sequence[str]) -> Prefix:
             except Exception as error:  # rattler's errors share no base class
                 cause = " ".join(str(error).split())
                 cache.raise_if_full(cause)
+                names = ", ".join(specs)
                 raise ToolchainError(
-                    f"could not install {', '.join(specs)} from conda-forge: {cause}"
+                    f"could not install {names} from conda-forge: {cause}"
                 ) from error
             _quote_in_gcc_specs(prefix)
             cache.write_receipt(receipt, json.dumps(versions))

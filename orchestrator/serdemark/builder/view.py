@@ -26,15 +26,8 @@ from serdemark.data.schema import (
 )
 
 _COMPOSITES = {"array": "ListOf", "map": "MapOf", "optional": "Maybe"}
-_AVRO = {
-    "bool": "boolean",
-    "int32": "int",
-    "uint32": "long",
-    "int64": "long",
-    "uint64": "long",
-    "float32": "float",
-    "float64": "double",
-}
+_AVRO = {"bool": "boolean", "int32": "int", "float32": "float", "float64": "double"}
+_AVRO |= dict.fromkeys(("uint32", "int64", "uint64"), "long")
 
 
 @dataclass(frozen=True)

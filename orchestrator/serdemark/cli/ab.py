@@ -42,7 +42,7 @@ def ab(
     limit: str,
     format_name: str,
     out: Path | None,
-    **option_values: Any,
+    **flags: Any,
 ) -> None:
     """Test whether a change makes LIBRARY slower. BASE and CHANGE are versions or checkouts.
 
@@ -53,7 +53,7 @@ def ab(
     from serdemark.engine import ab as engine
     from serdemark.report.text import regression
 
-    spec, max_slowdown = RunSpec.parse(option_values), parse_percentage(limit)
+    spec, max_slowdown = RunSpec.parse(flags), parse_percentage(limit)
     with Display() as display:
         sides = engine.sides(spec, library, base, change)
         result = engine.measure(spec, sides, max_slowdown, out, display)

@@ -30,7 +30,7 @@ def compare(
     strict: bool,
     format_name: str,
     out: Path | None,
-    **option_values: Any,
+    **flags: Any,
 ) -> None:
     """Show what got slower or faster from one saved run to another."""
     from serdemark.report import publishing
@@ -38,7 +38,7 @@ def compare(
     from serdemark.results.comparison import compare as compare_runs
     from serdemark.results.filtering import open_results
 
-    filter_ = Filter.parse(option_values)
+    filter_ = Filter.parse(flags)
     limit = None if fail_if_slower is None else parse_percentage(fail_if_slower)
     result = compare_runs(open_results(old, filter_), open_results(new, filter_))
     folder = publishing.output_folder(new, "compare", out)

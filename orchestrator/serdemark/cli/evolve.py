@@ -24,9 +24,7 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @options.system_toolchains
 @options.verbose
 @options.importing
-def evolve(
-    old: Path, new: Path, schema_registry: bool, format_name: str, **option_values: Any
-) -> None:
+def evolve(old: Path, new: Path, schema_registry: bool, format_name: str, **flags: Any) -> None:
     """Test whether old code reads new data, and new code reads old data.
 
     OLD and NEW are two .proto files, two .avsc files, or two samples of data. The exit status is 1
@@ -37,7 +35,7 @@ def evolve(
     from serdemark.evolution import text
     from serdemark.report.export import formats
 
-    spec = RunSpec.parse(option_values)
+    spec = RunSpec.parse(flags)
     changes, rollouts = engine.evolve(old, new, spec, log, has_schema_registry=schema_registry)
     if format_name == "text":
         show(text.text(changes, rollouts))

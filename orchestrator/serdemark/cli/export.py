@@ -36,7 +36,7 @@ def export(
     raw: bool,
     baseline: str | None,
     all_samples: bool,
-    **option_values: Any,
+    **flags: Any,
 ) -> None:
     """Print a row for each result of a run. RUN is by default the newest in results/."""
     from serdemark.report.export import formats as formats
@@ -46,5 +46,5 @@ def export(
     results = summarize(open_run(run), all_samples=all_samples)
     if not results.run.is_complete:
         log("This run is partial: it was interrupted.")
-    filter_ = Filter.parse(option_values)
+    filter_ = Filter.parse(flags)
     show_export(formats.export(results, filter_, format_name, table, raw=raw, baseline=baseline))

@@ -14,7 +14,7 @@ from serdemark.spec import RunSpec
 @click.argument("file", type=options.PATH)
 @options.out("A new folder for the dataset.  [default: NAME-dataset]")
 @options.importing
-def infer(file: Path, out: Path | None, **option_values: Any) -> None:
+def infer(file: Path, out: Path | None, **flags: Any) -> None:
     """Write a dataset folder for FILE, to edit and then run with -d.
 
     FILE is anything that `run --data` takes.
@@ -24,7 +24,7 @@ def infer(file: Path, out: Path | None, **option_values: Any) -> None:
     from serdemark.results.writer import require_unused
 
     require_unused(out)
-    [imported] = import_files([file], RunSpec.parse(option_values), log)
+    [imported] = import_files([file], RunSpec.parse(flags), log)
     folder = out or Path(f"{imported.dataset.name}-dataset")
     require_unused(folder)
     dataset.save(imported.dataset, folder)

@@ -21,13 +21,13 @@ from serdemark.spec import Filter, RunSpec
 @options.data
 @options.execution
 @options.importing
-def interop(run: Path | None, out: Path | None, **option_values: Any) -> None:
+def interop(run: Path | None, out: Path | None, **flags: Any) -> None:
     """Within each format, give every writer's bytes to every reader.
 
     Without RUN, it makes a run that holds no times. With RUN, it shows that run's matrices, and
     first adds them if they are missing.
     """
-    _test_and_show("interop", run, out, RunSpec.parse(option_values))
+    _test_and_show("interop", run, out, RunSpec.parse(flags))
 
 
 @click.command()
@@ -36,13 +36,13 @@ def interop(run: Path | None, out: Path | None, **option_values: Any) -> None:
 @options.others
 @options.studies
 @options.execution
-def abilities(run: Path | None, out: Path | None, **option_values: Any) -> None:
+def abilities(run: Path | None, out: Path | None, **flags: Any) -> None:
     """Test each library's abilities: schema evolution, edge-case values, truncated input and more.
 
     Without RUN, it makes a run that holds no times. With RUN, it shows the answers for that run's
     libraries, and first adds them if they are missing. --study judges a study's table.
     """
-    _test_and_show("abilities", run, out, RunSpec.parse(option_values))
+    _test_and_show("abilities", run, out, RunSpec.parse(flags))
 
 
 def _test_and_show(

@@ -48,9 +48,7 @@ schema_registry = click.option(
     is_flag=True,
     help="Count a schema registry's header in the sizes of Avro and Protobuf.",
 )
-system_toolchains = click.option(
-    "--system-toolchains", is_flag=True, help="Use the toolchains on PATH."
-)
+system_toolchains = click.option("--system-toolchains", is_flag=True, help="Use PATH's toolchains.")
 verbose = click.option(
     "--verbose",
     is_flag=True,
@@ -85,9 +83,7 @@ scales = _repeatable(
     metavar="N",
     help="Repeat the main list N times. A run uses 1 by default.",
 )
-runtimes = _repeatable(
-    "--runtime", "runtimes", metavar="NAME", help="A runtime from `list`, or all."
-)
+runtimes = _repeatable("--runtime", "runtimes", metavar="NAME", help="A runtime in `list`, or all.")
 libraries = _combined(
     _repeatable("-l", "--language", "languages", metavar="NAME", help="Only this language."),
     _repeatable(

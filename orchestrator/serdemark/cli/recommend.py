@@ -48,7 +48,7 @@ def recommend(
     baseline: tuple[str, ...],
     schema_registry: bool,
     format_name: str,
-    **option_values: Any,
+    **flags: Any,
 ) -> None:
     """Recommend a format and libraries for the languages that you give with -l.
 
@@ -62,7 +62,7 @@ def recommend(
     from serdemark.results.summary import summarize
 
     per_second = None if rate is None else parse_rate(rate)
-    filter_, results = Filter.parse(option_values), summarize(open_run(run))
+    filter_, results = Filter.parse(flags), summarize(open_run(run))
     recommendations = advice.recommend(
         results,
         filter_,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @options.out("Where the page and the charts go.  [default: RUN/charts]")
 @options.all_samples
 @options.filters
-def report(run: Path | None, out: Path | None, all_samples: bool, **option_values: Any) -> None:
+def report(run: Path | None, out: Path | None, all_samples: bool, **flags: Any) -> None:
     """Print a run's table, and write its page and charts.
 
     RUN is by default the newest in results/. The filters are those of `run`; with any, the output
@@ -27,7 +27,7 @@ def report(run: Path | None, out: Path | None, all_samples: bool, **option_value
     from serdemark.results.filtering import open_results
     from serdemark.results.reader import parts_of
 
-    filter_ = Filter.parse(option_values)
+    filter_ = Filter.parse(flags)
     if run and parts_of(run) and filter_ == Filter() and not all_samples:
         present_parts(run, out)
         return

@@ -89,7 +89,7 @@ def run(
     no_interop: bool,
     table: bool,
     cluster: str | None,
-    **option_values: Any,
+    **flags: Any,
 ) -> None:
     """Build the workers, measure, save the run and draw its charts.
 
@@ -101,7 +101,7 @@ def run(
     from serdemark.results.summary import summarize
     from serdemark.runner import cores
 
-    spec = RunSpec.parse(option_values | {"interop": not no_interop})
+    spec = RunSpec.parse(flags | {"interop": not no_interop})
     if hold and resume:
         raise UserError("--hold measures nothing, so it cannot resume a run. Give one of them.")
     if hold and cluster:

@@ -32,7 +32,7 @@ def source(
     is_project: bool,
     out: Path | None,
     workers: tuple[Path, ...],
-    **option_values: Any,
+    **flags: Any,
 ) -> None:
     """Write out the adapter, the types and the .proto that LIBRARY is measured with.
 
@@ -49,7 +49,7 @@ def source(
         raise UserError("-d and --data each name the data. Give one of them.")
     folder = out or Path(f"{library_id.replace('/', '-')}-source")
     require_unused(folder)
-    imported = import_files([data] if data else [], RunSpec.parse(option_values), log)
+    imported = import_files([data] if data else [], RunSpec.parse(flags), log)
     source_dataset = imported[0].dataset if imported else dataset.find(name or "person")
     payload, reason = payload_for(worker, library, source_dataset, 1, source_dataset.default_mode)
     if reason:

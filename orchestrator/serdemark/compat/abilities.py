@@ -73,11 +73,9 @@ def check_abilities(
 
 def _trim(payload: Payload, library: Library, under_test: str = "") -> Payload:
     """Remove the features that a library declares unsupported, except the one under test."""
-    return (
-        without_features(payload, library.cannot.keys() - {under_test})
-        if library.cannot
-        else payload
-    )
+    if not library.cannot:
+        return payload
+    return without_features(payload, library.cannot.keys() - {under_test})
 
 
 def _targets(benchmark: Benchmark, without_constructors: Worker) -> Iterator[Target]:
@@ -162,9 +160,8 @@ class _AbilityTester:
             if isinstance(outputs, ReadResult):
                 return set()
             pairs = zip(payloads, outputs.split(), strict=True)
-            return {
-                name for name, data in pairs if worker.read(data, payloads[name]).outcome == "same"
-            }
+            outcomes = ((name, worker.read(data, payloads[name]).outcome) for name, data in pairs)
+            return {name for name, outcome in outcomes if outcome == "same"}
 
     def _value(self, ability: Ability) -> _Result:
         self._verify(self._plain)

@@ -27,14 +27,8 @@ from serdemark.data.schema import (
 )
 from serdemark.errors import UserError, unknown_name
 
-_PRIMITIVES: dict[str, ScalarKind] = {
-    "boolean": "bool",
-    "float": "float32",
-    "double": "float64",
-    "string": "string",
-    "bytes": "bytes",
-    "null": "null",
-}
+_PRIMITIVES: dict[str, ScalarKind] = {"boolean": "bool", "float": "float32", "double": "float64"}
+_PRIMITIVES |= {"string": "string", "bytes": "bytes", "null": "null"}
 _LOGICAL: dict[tuple[str, str], ScalarKind] = {
     ("int", "date"): "date",
     ("bytes", "hex"): "hex",

@@ -136,9 +136,8 @@ class Dataset:
             scaled = form._scaled_payload(scale, mode)
             lowered = lowering.lower(scaled.schema, scaled.values, *key[2:])
             is_unmodified = scale == 1 and mode == form.default_mode
-            is_checked = (
-                is_unmodified and form.user_schema and form.user_schema.format == format_name
-            )
+            user_schema = form.user_schema if is_unmodified else None
+            is_checked = user_schema and user_schema.format == format_name
             payload = Payload(*lowered, original=form if is_checked else None)
             # Most formats get identical payloads. Sharing one encodes its tokens only once.
             duplicates = (cached for cached in form._payloads.values() if cached == payload)
@@ -208,9 +207,7 @@ def load(folder: Path) -> Dataset:
             raise UserError("it is empty. Write one JSON value a line.")
     main_list = None
     if manifest.main_list is not None:
-        arrays = (
-            member for member in schema.records[schema.root] if isinstance(member.type, Array)
-        )
+        arrays = (field for field in schema.records[schema.root] if isinstance(field.type, Array))
         lists = {member.wire: member for member in arrays if values[0][member.wire]}
         if manifest.main_list not in lists:
             raise UserError(

@@ -33,11 +33,9 @@ def find(names: Sequence[str]) -> dict[str, Study]:
 
 def ability_claims(names: Sequence[str]) -> dict[str, Study]:
     """Load studies, keeping only their claims about abilities."""
-    studies = {
-        name: study.model_copy(update={"claims": [], "published": []})
-        for name, study in find(names).items()
-        if study.abilities
-    }
+    no_timings: dict[str, list[object]] = {"claims": [], "published": []}
+    with_abilities = ((name, study) for name, study in find(names).items() if study.abilities)
+    studies = {name: study.model_copy(update=no_timings) for name, study in with_abilities}
     if names and not studies:
         raise UserError("that study claims nothing about abilities. The study `java` does.")
     return studies

@@ -99,10 +99,8 @@ def _decode(schema: Schema, type_: Type, tokens: Iterator[str]) -> Value:
         case Array(inner):
             return [_decode(schema, inner, tokens) for _ in range(int(token))]
         case Map(inner):
-            return {
-                _decode(schema, _STRING, tokens): _decode(schema, inner, tokens)
-                for _ in range(int(token))
-            }
+            keys = (_decode(schema, _STRING, tokens) for _ in range(int(token)))
+            return {key: _decode(schema, inner, tokens) for key in keys}
         case Enum(symbols=symbols):
             is_in_range = int(token) in range(len(symbols))
             return symbols[int(token)] if is_in_range else UnexpectedValue(f"enum number {token}")

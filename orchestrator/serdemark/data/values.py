@@ -143,14 +143,10 @@ def _convert(schema: Schema, type_: Type, node: object, path: str) -> Value:
         case Ref(name), dict(entries):
             fields = schema.records[name]
             if unknown := entries.keys() - {field.wire for field in fields}:
-                raise UserError(
-                    f"{child(path, min(unknown))} is not in record {name}. Add it to the schema."
-                )
-            oneofs = [
-                field.oneof
-                for field in fields
-                if isinstance(field, Alternative) and entries.get(field.wire) is not None
-            ]
+                extra_path = child(path, min(unknown))
+                raise UserError(f"{extra_path} is not in record {name}. Add it to the schema.")
+            present = (field for field in fields if entries.get(field.wire) is not None)
+            oneofs = [field.oneof for field in present if isinstance(field, Alternative)]
             if len(set(oneofs)) < len(oneofs):
                 raise UserError(f"{path or 'the value'} has two fields of one oneof. Remove one.")
             return {

@@ -10,24 +10,18 @@ from serdemark.engine.local import LocalExecutor
 from serdemark.engine.plan import Libraries, Plan, combinations, load_datasets
 from serdemark.progress import Log, OnProgress, log_to
 from serdemark.records.events import Event, Process
-from serdemark.records.manifest import Manifest
+from serdemark.records.manifest import Manifest, Profile
 from serdemark.results import regression
 from serdemark.results.reader import Run
 from serdemark.results.regression import BASE, CHANGE, LOOKS, Regression
 from serdemark.results.summary import summarize
 from serdemark.results.writer import RunWriter, new_folder, require_unused
 from serdemark.runner import host
-from serdemark.runner.policy import PROFILES
 from serdemark.runner.schedule import Task, round_tasks
 from serdemark.spec import RunSpec
 
-_PROFILE_CHANGES = {
-    "rounds": LOOKS[0],
-    "extra_rounds": 0,
-    "cold_rounds": 0,
-    "samples_per_process": 100,
-}
-_PROFILE = PROFILES["default"].model_copy(update={"name": "ab", **_PROFILE_CHANGES})
+_ROUNDS = {"rounds": LOOKS[0], "extra_rounds": 0, "cold_rounds": 0}
+_PROFILE = Profile(name="ab", samples_per_process=100, seconds_per_process=1.0, **_ROUNDS)
 
 
 def sides(spec: RunSpec, library_id: str, base: str, change: str) -> Libraries:

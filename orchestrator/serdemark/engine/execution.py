@@ -92,9 +92,7 @@ class Execution:
                 flag = f"--{name.replace('_', '-')}"
                 raise UserError(f"{flag} applies to one machine only. Remove it or --cluster.")
 
-    def _resume(
-        self, executor: Executor, folder: Path, trust: bool, moved_data: Sequence[Path]
-    ) -> Run:
+    def _resume(self, executor: Executor, folder: Path, trust: bool, data: Sequence[Path]) -> Run:
         if (folder / reader.MANIFEST).exists() or not (folder / reader.UNFINISHED).exists():
             run = open_run(folder)
             if run.is_complete:
@@ -105,7 +103,7 @@ class Execution:
                 return run
         unfinished = resume.open_unfinished(folder, trust=trust, on_cluster=self._is_on_cluster)
         self._log(f"Resuming {folder}.")
-        spec = resume.spec_with_data(unfinished, moved_data)
+        spec = resume.spec_with_data(unfinished, data)
         with contextlib.chdir(unfinished.folder if Path(unfinished.folder).is_dir() else "."):
             plan = make_plan(spec, self._log)
         with RunWriter(folder) as writer:

@@ -46,12 +46,9 @@ def benchmarks_of(
     if not ids:
         raise UserError("nothing in that run passes the filters. `serdemark report` shows it all.")
     for name in dict.fromkeys(benchmark_id.library for benchmark_id in ids):
-        saved_version, current_version = earlier.libraries[name].version, versions[name]
-        if saved_version != current_version:
-            log(
-                f"That run had {name} {saved_version}, and this has {current_version}. "
-                f"Add --with {name}={saved_version}."
-            )
+        old, new = earlier.libraries[name].version, versions[name]
+        if old != new:
+            log(f"That run had {name} {old}, and this has {new}. Add --with {name}={old}.")
     return [(benchmark_id, datasets[benchmark_id.dataset]) for benchmark_id in ids]
 
 

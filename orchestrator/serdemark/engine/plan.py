@@ -146,9 +146,7 @@ def _of_studies(
 
 def _with_pinned_ids(libraries: Libraries, ids: Collection[str]) -> Libraries:
     """Return the libraries that are, or are versions of, those with these ids."""
-    return [
-        (worker, library) for worker, library in libraries if worker.pinned_id_of(library) in ids
-    ]
+    return [(owner, library) for owner, library in libraries if owner.pinned_id_of(library) in ids]
 
 
 def _distinct(benchmarks: Sequence[Benchmark]) -> list[Benchmark]:

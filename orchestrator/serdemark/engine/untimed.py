@@ -36,7 +36,7 @@ def start(kind: Kind, spec: RunSpec, out: Path | None, log: Log) -> Run:
     spec = replace(spec, studies=(), libraries=spec.libraries or claimed_libraries)
     plan = replace(_plan(kind, spec, log), profile=PROFILES["untimed"], studies=claims)
     with using_cache():
-        answers, builds = _run_tests(kind, plan, log)
+        answers, builds = _test(kind, plan, log)
         controls = Controls(cpu=host.cpus_by_preference()[0], nice=0, priority_raised=False)
         with RunWriter(new_folder(out)) as writer:
             writer.save(answers)
@@ -57,9 +57,8 @@ def add(kind: Kind, run: Run, spec: RunSpec, log: Log) -> Run:
         pinned = tuple(name for name in manifest.libraries if "@" not in name)
         spec = replace(spec, libraries=pinned)
     plan = _plan(kind, replace(spec, system_toolchains=manifest.system_toolchains), log)
-    benchmarks = [
-        benchmark for benchmark in plan.benchmarks if benchmark.id.library in manifest.libraries
-    ]
+    saved_ids = manifest.libraries.keys()
+    benchmarks = [benchmark for benchmark in plan.benchmarks if benchmark.id.library in saved_ids]
     adapters = describe.sources(benchmarks)
     for benchmark in benchmarks:
         saved_library = manifest.libraries[benchmark.id.library]
@@ -71,7 +70,7 @@ def add(kind: Kind, run: Run, spec: RunSpec, log: Log) -> Run:
                 "serdemark. Leave RUN out, or make a new run."
             )
     with RunWriter(run.folder) as writer, using_cache():
-        writer.save(_run_tests(kind, replace(plan, benchmarks=benchmarks), log)[0])
+        writer.save(_test(kind, replace(plan, benchmarks=benchmarks), log)[0])
     return open_run(run.folder)
 
 
@@ -80,9 +79,7 @@ def _plan(kind: Kind, spec: RunSpec, log: Log) -> Plan:
     return make_plan(spec, log, [ability_values.DATASET] if kind == "abilities" else [])
 
 
-def _run_tests(
-    kind: Kind, plan: Plan, log: Log
-) -> tuple[Interop | Abilities, Sequence[BuildResult]]:
+def _test(kind: Kind, plan: Plan, log: Log) -> tuple[Interop | Abilities, Sequence[BuildResult]]:
     if kind == "abilities":
         with cores.working(log):
             return check_abilities(plan.benchmarks, plan.spec.system_toolchains, plan.limits, log)

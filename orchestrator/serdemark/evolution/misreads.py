@@ -84,10 +84,8 @@ class Misreadings:
     def _symbols(self, written: str, source: Field, read: str, target: Field) -> _Symbols:
         if self._format != "protobuf":
             return {}, {}
-        return (
-            dict(self._writer.enums.get((written, source.wire), {})),
-            dict(self._reader.enums.get((read, target.wire), {})),
-        )
+        writer_symbols = self._writer.enums.get((written, source.wire), {})
+        return dict(writer_symbols), dict(self._reader.enums.get((read, target.wire), {}))
 
     def _is_default(self, field: Field, got: Value) -> bool:
         """Whether a value is the reader's default for a field that the data lacks."""

@@ -131,19 +131,16 @@ class _Matrix:
             if decoded not in self._differences:
                 schema, count = builds.reading.payload.schema, len(builds.writing.payload.values)
                 try:
-                    self._differences[decoded] = self._misreadings().find(
-                        tokens.decode(schema, decoded, count)
-                    )
+                    values = tokens.decode(schema, decoded, count)
+                    self._differences[decoded] = self._misreadings().find(values)
                 except tokens.TokenError as error:
                     raise client.fault(f"broke the protocol in its values: {error}") from error
             return self._differences[decoded]
 
         outcome = worker.attempt(decode)
         if isinstance(outcome, ReadResult):
-            return _Finding(
-                outcome,
-                self._suspect_fields(outcome.detail) if outcome.outcome == "refused" else "",
-            )
+            is_refused = outcome.outcome == "refused"
+            return _Finding(outcome, self._suspect_fields(outcome.detail) if is_refused else "")
         if not outcome:
             return _Finding(ReadResult("same"))
         detail = str(verification.LossyError(outcome))

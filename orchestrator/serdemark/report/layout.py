@@ -19,9 +19,8 @@ def plain(header: Sequence[str], rows: Rows, left: Sequence[int] = (0,)) -> str:
     columns = [index for index in range(len(header)) if any(row[index] for row in rows)]
     table = Table(box=None, pad_edge=False)
     for index in columns:
-        table.add_column(
-            Text(printable(header[index])), justify="left" if index in left else "right"
-        )
+        title = Text(printable(header[index]))
+        table.add_column(title, justify="left" if index in left else "right")
     for row in rows:
         table.add_row(*(Text(printable(row[index])) for index in columns))
     lines = Console(width=sys.maxsize).render_lines(table, pad=False)

@@ -118,9 +118,8 @@ def _select(
     """Return the matching benchmark, by default on the first runtime that was measured."""
     criteria = {"dataset": study.scenarios[0].dataset, "api": "bytes", "mode": "whole", **criteria}
     worker = results.run.manifest.workers.get(language_of(library))
-    runtimes = (
-        [criteria.pop("runtime")] if "runtime" in criteria else worker.runtimes if worker else []
-    )
+    runtimes = list(worker.runtimes) if worker else []
+    runtimes = [criteria.pop("runtime")] if "runtime" in criteria else runtimes
     rows = [
         row
         for runtime in runtimes

@@ -132,11 +132,8 @@ def _judge(old_row: Result, new_row: Result, old: Results, new: Results) -> Chan
 
 def _without_chance_findings(changes: Sequence[Change]) -> list[Change]:
     """Control the false discovery rate, since one interval in twenty misses by chance."""
-    p_values = {
-        index: change.ratio.p_value
-        for index, change in enumerate(changes)
-        if change.ratio and change.ratio.p_value
-    }
+    ratios = {index: change.ratio for index, change in enumerate(changes) if change.ratio}
+    p_values = {index: ratios[index].p_value for index in ratios if ratios[index].p_value}
     adjusted = false_discovery_control([*p_values.values()]).tolist() if p_values else []
     corrected = list(changes)
     for index, p_value in zip(p_values, adjusted, strict=True):

@@ -52,9 +52,5 @@ def interop_results(run: Run) -> Iterator[InteropResult]:
 def ability_results(run: Run) -> Iterator[AbilityResult]:
     for answer in run.abilities.answers if run.abilities else ():
         library = run.manifest.libraries[answer.library]
-        yield AbilityResult(
-            **answer.model_dump(),
-            language=language_of(answer.library),
-            version=library.version,
-            format=library.format,
-        )
+        traits = library.model_dump(include={"version", "format"})
+        yield AbilityResult(**answer.model_dump(), **traits, language=language_of(answer.library))

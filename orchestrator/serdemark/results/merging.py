@@ -62,9 +62,7 @@ def _require_distinct(runs: Sequence[Run]) -> None:
             samples = tuple(tuple(block.ns) for block in process.blocks)
             key = run.manifest.plan[process.benchmark].id, process.seconds, samples
             if (earlier := seen.setdefault(key, run)) is not run:
-                raise UserError(
-                    f"{earlier.folder} and {run.folder} have the same samples. Give one."
-                )
+                raise UserError(f"{earlier.folder} and {run.folder} share samples. Give only one.")
 
 
 def _write(runs: Sequence[Run], folder: Path) -> None:
@@ -113,11 +111,11 @@ def _sources(run: Run) -> Iterator[tuple[str, str | None]]:
 def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
     """Renumber each run's rounds and groups, so that no two runs' processes are paired."""
     plan_indices = {planned.id: index for index, planned in enumerate(manifest.plan)}
-    measured = {
-        run.manifest.plan[process.benchmark].id
-        for run in runs
-        for process in of_type(run.events, Process)
-    }
+    measured = set()
+    for run in runs:
+        measured |= {
+            run.manifest.plan[event.benchmark].id for event in of_type(run.events, Process)
+        }
     first_run = first_round = first_group = 0
     for run in runs:
         conditions = run.manifest.model_dump(include={"started", "machine", "controls"})
@@ -180,6 +178,5 @@ def _matrix(matrices: Sequence[Matrix]) -> Matrix:
             update = {"writer": renumbered[cell.writer], "reader": renumbered[cell.reader]}
             cells[renumbered[cell.writer], renumbered[cell.reader]] = cell.model_copy(update=update)
     absent = {index: reason for index, reason in absent.items() if (index, index) not in cells}
-    return Matrix(
-        format=matrices[0].format, benchmarks=[*indices], cells=[*cells.values()], absent=absent
-    )
+    name = matrices[0].format
+    return Matrix(format=name, benchmarks=[*indices], cells=[*cells.values()], absent=absent)

@@ -64,11 +64,7 @@ def _compression(codec: Codec, level: int, tables: tuple[Table, ...]) -> Iterato
         title=f"each output alone, after {codec} {level}",
     )
     for step in ("compress", "decompress"):
-
-        def measure(
-            measurements: Measurements, step: Literal["compress", "decompress"] = step
-        ) -> float | None:
-            return measurements.compression_ns(codec, step)
+        measure = partial(Measurements.compression_ns, codec=codec, step=step)
 
         yield Metric(f"{codec}_{step}_ns", f"{codec} {step}", "ns", measure, tables=())
 

@@ -18,6 +18,10 @@ class Quality(NamedTuple):
     facts: str
     advice: str
 
+    @property
+    def summary(self) -> str:
+        return f"Quality: {self.grade}. {self.facts} {self.advice}"
+
 
 def quality_of(results: Results) -> Quality | None:
     rows = results.measured

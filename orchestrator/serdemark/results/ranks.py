@@ -38,9 +38,7 @@ def fastest_benchmarks(
     benchmarks: Iterable[BenchmarkResults], *operations: Operation, with_copy: bool
 ) -> list[BenchmarkResults]:
     """Return the fastest of the benchmarks that have these operations, and those that tie."""
-    times = {
-        benchmark: benchmark.time(*operations, with_copy=with_copy) for benchmark in benchmarks
-    }
+    times = {entry: entry.time(*operations, with_copy=with_copy) for entry in benchmarks}
     return fastest({benchmark: time for benchmark, time in times.items() if time})
 
 
@@ -50,9 +48,8 @@ def ranked(rows: Sequence[Result]) -> list[Result]:
     Its worst rank is the last place that the results which it beats leave to it.
     """
     ranked_rows = list(rows)
-    groups = group_by(
-        range(len(rows)), lambda index: (rows[index].id.scenario, rows[index].operation)
-    )
+    keys = [(row.id.scenario, row.operation) for row in rows]
+    groups = group_by(range(len(rows)), keys.__getitem__)
     for indices in groups.values():
         if not any(rows[index].interval_low_ns for index in indices):
             continue

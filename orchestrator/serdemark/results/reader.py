@@ -178,9 +178,7 @@ def _validated(run: Run) -> Run:
         _require(name, language_of(name) in manifest.workers, "no worker")
     for event in run.events:
         if isinstance(event, Process | ColdCall | Problem):
-            _require(
-                "an event", 0 <= event.benchmark < len(manifest.plan), "no benchmark in the plan"
-            )
+            _require("an event", 0 <= event.benchmark < len(manifest.plan), "no planned benchmark")
         if isinstance(event, Process):
             operations = manifest.plan[event.benchmark].operations
             _require("a process", set(operations) <= event.series.keys(), "not all its operations")

@@ -80,9 +80,8 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     rows = []
     for index, planned in enumerate(manifest.plan):
         benchmark_processes = processes.get(index, [])
-        library = _with_caveats(
-            manifest.libraries[planned.id.library], planned, benchmark_processes
-        )
+        library = manifest.libraries[planned.id.library]
+        library = _with_caveats(library, planned, benchmark_processes)
         runtime_versions = (process.runtime_version for process in benchmark_processes)
         version = library.version or next(runtime_versions, None)
         for operation in planned.operations:

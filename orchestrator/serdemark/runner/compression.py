@@ -36,13 +36,11 @@ def measure(batches: Sequence[Sequence[bytes]], clock: Clock) -> dict[Codec, Com
     return results
 
 
-def _block(
-    transform: _Transform, inputs: Sequence[bytes], output_count: int, clock: Clock
-) -> Block:
+def _block(transform: _Transform, inputs: Sequence[bytes], batch: int, clock: Clock) -> Block:
     before, samples = clock.calibrate(), []
     for _ in range(_SAMPLES):
         start = clock.now_ns()
         for data in inputs:
             transform(data)
         samples.append(clock.now_ns() - start)
-    return Block(ns=samples, batch=output_count, calibration=(before, clock.calibrate()))
+    return Block(ns=samples, batch=batch, calibration=(before, clock.calibrate()))

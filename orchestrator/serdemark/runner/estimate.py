@@ -117,9 +117,8 @@ class MemoryEstimate:
         self._by_runtime[key] = max(process.resident_bytes, self._by_runtime.get(key, 0))
 
     def bytes_of(self, benchmark: Benchmark) -> int:
-        measured = self._by_benchmark.get(benchmark.id) or self._by_runtime.get(
-            _runtime_key(benchmark)
-        )
+        runtime_maximum = self._by_runtime.get(_runtime_key(benchmark))
+        measured = self._by_benchmark.get(benchmark.id) or runtime_maximum
         default = _UNKNOWN_PROCESS_BYTES + _BYTES_PER_TOKEN_BYTE * len(benchmark.payload.tokens)
         return round(_GROWTH * measured) if measured else default
 

@@ -70,10 +70,8 @@ class Group:
         start, patience = self.clock.seconds(), policy.patience_seconds(len(self._warm))
         while True:
             samplers = {index: process.sampler for index, process in self._warm.items()}
-            usable_seconds = sum(
-                sampler.usable_seconds(self.floor.ns) for sampler in samplers.values()
-            )
-            deadline = start + patience + policy.TURN_OVERHEAD * usable_seconds
+            usable = sum(sampler.usable_seconds(self.floor.ns) for sampler in samplers.values())
+            deadline = start + patience + policy.TURN_OVERHEAD * usable
             needs_quiet = self.clock.seconds() < deadline
             unfinished = {
                 index: sampler.unfinished(self.profile, self.floor.ns, needs_quiet=needs_quiet)

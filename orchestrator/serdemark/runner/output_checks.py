@@ -11,12 +11,12 @@ from typing import Any
 
 from serdemark.data.dataset import Payload
 from serdemark.data.differences import Difference, differences
-from serdemark.data.json_mapping import Cause, mismatches, to_json
+from serdemark.data.json_mapping import mismatches, to_json
 from serdemark.data.schema import Ref
 from serdemark.data.wire_formats import wire_format
 from serdemark.runner.verification import LossyError
 
-_VERBS: dict[Cause, str] = {
+_VERBS = {
     "extra key": "adds",
     "missing key": "leaves out",
     "other value": "writes another value for",

@@ -100,9 +100,8 @@ class Sampler:
                 floor.add(state.blocks[-1].calibration)
 
     def usable_seconds(self, floor: int) -> float:
-        return sum(
-            _seconds(noise.usable_blocks(state.blocks, self._gc, floor)) for state in self._states
-        )
+        usable = (noise.usable_blocks(state.blocks, self._gc, floor) for state in self._states)
+        return sum(map(_seconds, usable))
 
     def loop(self) -> NoReturn:
         """Run blocks forever, and discard them."""

@@ -77,9 +77,8 @@ class SingleCallTimer:
         return timed
 
     def _ask(self, operation: Operation, passes: int) -> Timed:
-        return self._client.ask(
-            Timed, "time", operation=operation, samples=passes, batch=self._values, singly=1
-        )
+        shape = {"samples": passes, "batch": self._values}
+        return self._client.ask(Timed, "time", operation=operation, **shape, singly=1)
 
 
 def _rounded(ns: int) -> int:

@@ -12,7 +12,7 @@ from serdemark.builder.build import BuildFailure
 from serdemark.iterables import of_type
 from serdemark.progress import OnProgress, Progress
 from serdemark.records.base import Operation
-from serdemark.records.events import Change, ColdCall, Event, OverBudget, Problem, Process
+from serdemark.records.events import Change, Event, OverBudget, Problem, Process
 from serdemark.records.manifest import Manifest
 from serdemark.runner import policy, schedule
 from serdemark.runner.benchmark import Benchmark, programs_of
@@ -72,11 +72,7 @@ class TaskRunner:
     def run(self, scheduler: Scheduler) -> Iterator[Event]:
         """Execute the scheduler's first task until none is left that fits the budget."""
         yield from self._record(self._build_problems())
-        while tasks := [
-            task
-            for task in scheduler(self._manifest, self._events)
-            if task.stage not in self._abandoned_stages
-        ]:
+        while tasks := list(filter(self._is_active, scheduler(self._manifest, self._events))):
             yield from self._execute(tasks[0], tasks[1:])
         if self._omitted_work:
             yield OverBudget(left_out=self._omitted_work)
@@ -85,6 +81,9 @@ class TaskRunner:
         """Execute one task that a cluster's scheduler chose."""
         yield from self._record(self._build_problems())
         yield from self._execute(task, ())
+
+    def _is_active(self, task: Task) -> bool:
+        return task.stage not in self._abandoned_stages
 
     def _execute(self, task: Task, later_tasks: Sequence[Task]) -> Iterator[Event]:
         if task.stage == "cold":
@@ -130,10 +129,8 @@ class TaskRunner:
             return "repeating noisy processes", "repeats of noisy processes"
         last_round = max(other.round for other in (task, *later_tasks))
         rounds = max(self._profile.rounds, last_round + 1)
-        return (
-            f"round {task.round + 1} of {rounds}",
-            f"{rounds - task.round} of the {rounds} rounds of fresh processes",
-        )
+        remaining_work = f"{rounds - task.round} of the {rounds} rounds of fresh processes"
+        return f"round {task.round + 1} of {rounds}", remaining_work
 
     def _next_group(self, waiting: Sequence[int], *, may_shrink: bool) -> list[int]:
         """Take as many benchmarks as fit in memory and, with `may_shrink`, in the budget."""
@@ -162,9 +159,7 @@ class TaskRunner:
         conditions = self._profile, self._core, self._floor, self._clock
         group = Group(self._group_count, benchmarks, round_, *conditions)
         end = start + seconds_left
-        outcomes = group.measure(
-            rng, lambda index: self._report(label, index, end - self._clock.seconds())
-        )
+        outcomes = group.measure(rng, lambda index: self._report(label, index, end))
         self._time.learn([*benchmarks.values()], self._clock.seconds() - start)
         events: list[Event] = []
         for index, outcome in outcomes.items():
@@ -190,7 +185,7 @@ class TaskRunner:
             later_seconds = (rounds - round_ - 1) * self._cold_round_seconds(task.benchmarks)
             for position, index in enumerate(order):
                 seconds_left = later_seconds + self._cold_round_seconds(order[position:])
-                self._report("cold calls", index, seconds_left)
+                self._report("cold calls", index, self._clock.seconds() + seconds_left)
                 yield from self._record(self._cold_events(index, missing[index]))
 
     def _missing_cold_calls(self, task: Task, round_: int) -> dict[int, list[Operation]]:
@@ -204,9 +199,7 @@ class TaskRunner:
                     missing.setdefault(index, []).append(operation)
         return missing
 
-    def _cold_events(
-        self, index: int, operations: Sequence[Operation]
-    ) -> Sequence[ColdCall | Problem]:
+    def _cold_events(self, index: int, operations: Sequence[Operation]) -> Sequence[Event]:
         measure = partial(cold_calls, index, self._benchmarks[index], self._floor, self._clock)
         try:
             return [call for call in retry_if_killed(measure) if call.operation in operations]
@@ -238,19 +231,18 @@ class TaskRunner:
         self._abandoned_stages.add(stage)
         self._omitted_work.append(remaining_work)
 
-    def _report(self, label: str, index: int, seconds_left: float) -> None:
+    def _report(self, label: str, index: int, estimated_end: float) -> None:
         benchmark_id = self._benchmarks[index].id
         api = "" if benchmark_id.api == "bytes" else f", {benchmark_id.api}"
         message = f"{label}: {benchmark_id.library}, {benchmark_id.dataset}{api}"
-        seconds_left = max(0, min(seconds_left, self._deadline - self._clock.seconds()))
+        seconds_left = max(0, min(estimated_end, self._deadline) - self._clock.seconds())
         with self._progress_lock:
             self._on_progress(Progress(message, seconds_left))
 
     def _problem(self, index: int, error: WorkerError | LossyError) -> Problem:
         if isinstance(error, LossyError):
             changes = [
-                Change(path=change.path, expected=change.expected, got=change.got)
-                for change in error.changes
+                Change.model_validate(change, from_attributes=True) for change in error.changes
             ]
             return Problem(benchmark=index, status="lossy", reason=str(error), changes=changes)
         refusal = self._benchmarks[index].library.refusal(str(error))

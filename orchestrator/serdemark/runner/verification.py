@@ -88,11 +88,9 @@ def to_bytes(data: str) -> list[bytes]:
     return [bytes.fromhex(token[1:]) for token in data.split()]
 
 
-def _check(
-    client: WorkerClient, payload: Payload, expected: Sequence[Value], returned_tokens: str
-) -> None:
+def _check(client: WorkerClient, payload: Payload, expected: Sequence[Value], text: str) -> None:
     try:
-        returned = tokens.decode(payload.schema, returned_tokens, len(expected))
+        returned = tokens.decode(payload.schema, text, len(expected))
     except tokens.TokenError as error:
         raise client.fault(f"broke the protocol in its values: {error}") from error
     changes: dict[str, Difference] = {}

@@ -27,9 +27,8 @@ _MAJORITY = 0.6
 def _pattern(mark: str, group: str) -> Pattern[str]:
     """Match a number. A leading zero or plus sign indicates a code or phone number instead."""
     integer = rf"0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}{_GROUP_SEPARATORS}]\d{{3}})+"
-    return re.compile(
-        rf"[-−]?(?:(?:{integer})(?:[{mark}]\d+)?|[{mark}]\d+)(?:[eE][-+]?\d\d?)?", re.ASCII
-    )
+    mantissa = rf"(?:{integer})(?:[{mark}]\d+)?|[{mark}]\d+"
+    return re.compile(rf"[-−]?(?:{mantissa})(?:[eE][-+]?\d\d?)?", re.ASCII)
 
 
 _NUMBERS: dict[Decimal, Pattern[str]] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}

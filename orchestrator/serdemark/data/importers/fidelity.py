@@ -41,9 +41,8 @@ def _shared_note(mismatch: Mismatch) -> str | None:
         return _NULL_DROPPED
     if cause == "missing key" and expected is None:
         return _NULL_ADDED
-    return (
-        _UNQUOTED if isinstance(expected, int | float) and actual == json.dumps(expected) else None
-    )
+    is_unquoted = isinstance(expected, int | float) and actual == json.dumps(expected)
+    return _UNQUOTED if is_unquoted else None
 
 
 def _example(mismatch: Mismatch) -> str:

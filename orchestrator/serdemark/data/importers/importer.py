@@ -148,9 +148,8 @@ def _require_json(source: Source) -> Source:
 def _split_top_level_array(source: Source) -> Source:
     """Treat a top-level JSON array as messages, for a schema whose root is a record."""
     if source.kind == "document" and isinstance(items := next(iter(source.documents)).value, list):
-        messages = [
-            Document(item, f"item {number}", len(str(item))) for number, item in enumerate(items, 1)
-        ]
+        numbered = enumerate(items, 1)
+        messages = [Document(item, f"item {number}", len(str(item))) for number, item in numbered]
         return Source("messages", messages)
     return source
 
@@ -158,9 +157,8 @@ def _split_top_level_array(source: Source) -> Source:
 def _sample(messages: Iterable[Document], options: ImportOptions) -> Sample[Document]:
     """Sample the messages of a file that has a schema."""
     if flags := options.explicit_import_options().keys() & {"as_time", "as_map", "as_record"}:
-        raise UserError(
-            f"{_flag(min(flags))} guides inference, and this has a schema. Leave it out."
-        )
+        flag = _flag(min(flags))
+        raise UserError(f"{flag} guides inference, and this has a schema. Leave it out.")
     sample = sampling.sample_messages(messages, options)
     if not sample.items:
         raise UserError("it holds no records. Give a file that has some.")

@@ -87,11 +87,8 @@ def _are_same_record(values: Iterable[ValueStats]) -> bool:
 
 def _is_recursive(objects: ObjectStats, ancestor: ObjectStats, link_key: str) -> bool:
     """Whether objects have the key that led to them, and most of the ancestor's other keys."""
-    return (
-        link_key in objects.fields
-        and _are_similar(objects, ancestor)
-        and shapes.can_merge_objects([objects, ancestor])
-    )
+    is_alike = link_key in objects.fields and _are_similar(objects, ancestor)
+    return is_alike and shapes.can_merge_objects([objects, ancestor])
 
 
 def _are_similar(first: ObjectStats, second: ObjectStats) -> bool:

@@ -56,11 +56,8 @@ def open_source(path: Path, options: ImportOptions, notes: list[str]) -> Source:
 def _read_folder(folder: Path, options: ImportOptions, notes: list[str]) -> Iterator[Document]:
     if (folder / "dataset.toml").exists():
         raise UserError("it is a dataset folder. Give it to `serdemark run` with -d.")
-    paths = [
-        path
-        for path in sorted(folder.iterdir())
-        if uncompressed_name(path).suffix.lower() in JSON_SUFFIXES and path.name[0] != "."
-    ]
+    visible = (path for path in sorted(folder.iterdir()) if path.name[0] != ".")
+    paths = [path for path in visible if uncompressed_name(path).suffix.lower() in JSON_SUFFIXES]
     if not paths:
         raise UserError("it holds no .json or .jsonl file. Give a file, or a folder of those.")
     total_size = 0

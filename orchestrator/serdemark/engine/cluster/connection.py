@@ -114,9 +114,7 @@ def connect(address: str) -> Iterator[Cluster]:
         except (ConnectionError, CommClosedError, CancelledError) as error:
             raise ClusterError("the scheduler was lost. Start it again.") from error
         except distributed.KilledWorker as error:
-            raise ClusterError(
-                "several workers in a row were lost on one task. See their logs."
-            ) from error
+            raise ClusterError("one task lost several workers in a row. See their logs.") from error
 
 
 class _RunPlugin(distributed.WorkerPlugin):

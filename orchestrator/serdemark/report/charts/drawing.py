@@ -50,10 +50,7 @@ _NOTE_HEIGHT = 0.16
 _TITLE_CHARACTER_WIDTH = 0.115
 _RATIO_TICKS = (1.02, 1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10, 30, 100, 1000)
 _GREY, _KEY_COLOUR = "#555555", "#aaaaaa"
-_TICK_FORMATTERS: dict[str, Callable[[float], str]] = {
-    "time": formatting.round_duration,
-    "size": formatting.round_size,
-}
+_TICK_FORMATTERS = {"time": formatting.round_duration, "size": formatting.round_size}
 
 
 def save_all(charts: Sequence[Chart], folder: Path) -> None:
@@ -143,11 +140,8 @@ def _draw_rows(chart: RowChart) -> Figure:
     height, is_tall = _ROW_HEIGHT * (len(chart.rows) + 0.4), len(chart.rows) > 25
     has_candles = any(isinstance(mark, Candle) for panel in chart.panels for mark in panel.marks)
     top = 0.75 + 0.4 * has_candles + 0.2 * is_tall + 0.2 * (panel_count > 1)
-    width = max(
-        8.0,
-        0.3 + _TITLE_CHARACTER_WIDTH * len(chart.title),
-        label_width + panel_count * (panel_width + _TEXT_COLUMN_WIDTH),
-    )
+    content_width = label_width + panel_count * (panel_width + _TEXT_COLUMN_WIDTH)
+    width = max(8.0, 0.3 + _TITLE_CHARACTER_WIDTH * len(chart.title), content_width)
     figure, bottom = _frame(chart, width, height, top)
     for index, panel in enumerate(chart.panels):
         left = label_width + index * (panel_width + _TEXT_COLUMN_WIDTH)

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from serdemark.advice.recommendation import recommend
@@ -49,9 +49,8 @@ def export(
         return FORMATS[format_name](tables.compression(results))
     if table != "cases":
         if getattr(results.run, table) is None:
-            raise UserError(
-                f"this run has no {table}. Add it with `serdemark {table} {results.run.folder}`."
-            )
+            command = f"serdemark {table} {results.run.folder}"
+            raise UserError(f"this run has no {table}. Add it with `{command}`.")
         flatten = tables.interop if table == "interop" else tables.abilities
         return FORMATS[format_name](flatten(results))
     if format_name == "benchstat":
@@ -100,8 +99,4 @@ def _text(key: str, value: object) -> str:
     return "" if value is None else str(value)
 
 
-FORMATS: dict[str, Callable[[Table], Iterator[str]]] = {
-    "json": _json,
-    "csv": _csv,
-    "markdown": _markdown,
-}
+FORMATS = {"json": _json, "csv": _csv, "markdown": _markdown}

@@ -33,11 +33,8 @@ zstd_decompress_ns
 _CASE_KEYS = unique([*_POSITIONAL_KEYS.split(), "differs", "unmaintained", *METRICS, "worst_rank"])
 _CANDLE_KEYS = [f"{mark}_ns" for mark in Ohlc._fields]
 
-OPTIONAL_NUMBERS = [
-    *(column.name for column in fields(Result) if column.type in (int | None, float | None)),
-    *_CANDLE_KEYS,
-    *METRICS,
-]
+_NUMBER_KEYS = [field.name for field in fields(Result) if field.type in (int | None, float | None)]
+OPTIONAL_NUMBERS = [*_NUMBER_KEYS, *_CANDLE_KEYS, *METRICS]
 """The keys of `cases` that hold a number or nothing."""
 
 
@@ -85,17 +82,8 @@ def samples(results: Results) -> Table:
                     }
                     yield from (shared | {"ns": ns} for ns in block.ns)
 
-    sample_keys = [
-        "operation",
-        "process",
-        "block",
-        "quiet",
-        "counted",
-        "collections",
-        "batch",
-        "ns",
-    ]
-    return Table((*_ID_KEYS, *sample_keys, *(["origin"] if results.run.origins else [])), rows())
+    keys = ["operation", "process", "block", "quiet", "counted", "collections", "batch", "ns"]
+    return Table((*_ID_KEYS, *keys, *(["origin"] if results.run.origins else [])), rows())
 
 
 def interop(results: Results) -> Table:

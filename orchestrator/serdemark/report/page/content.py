@@ -140,12 +140,8 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
 
 
 def _identity(row: Result, manifest: Manifest) -> Json:
-    return {
-        "library": row.id.library,
-        "language": row.id.language,
-        "format": row.library.format,
-        "label": formatting.name(row.id, manifest),
-    }
+    names = {"library": row.id.library, "label": formatting.name(row.id, manifest)}
+    return names | {"language": row.id.language, "format": row.library.format}
 
 
 def _codecs(row: Result) -> Iterator[tuple[str, list[float]]]:

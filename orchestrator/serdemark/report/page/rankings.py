@@ -12,10 +12,8 @@ from serdemark.results.statistics import ratios
 
 Json = dict[str, Any]
 
-_SUMS: dict[str, Sequence[Operation]] = {
-    **{name: [name] for name in get_args(Operation)},
-    "round_trip": ROUND_TRIP_OPERATIONS,
-}
+_SUMS: dict[str, Sequence[Operation]] = {name: [name] for name in get_args(Operation)}
+_SUMS["round_trip"] = ROUND_TRIP_OPERATIONS
 
 
 def times(benchmarks: Sequence[BenchmarkResults]) -> list[Json]:

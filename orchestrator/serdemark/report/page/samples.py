@@ -22,10 +22,9 @@ def packed(results: Results) -> dict[str, str]:
         stretches = list(_stretches(samples_of(row, results)))
         total = sum(len(ns) for _, _, ns in stretches)
         width = 1 if total <= max_points else 2 * total // max_points + 1
-        rows = [
-            [process, use, len(ns), [*map(_rounded, _thinned(ns, width))]]
-            for process, use, ns in stretches
-        ]
+        rows = []
+        for process, use, ns in stretches:
+            rows.append([process, use, len(ns), [*map(_rounded, _thinned(ns, width))]])
         text = json.dumps(rows, separators=(",", ":"))
         by_key[key_of(row)] = base64.b64encode(zlib.compress(text.encode())).decode()
     return by_key

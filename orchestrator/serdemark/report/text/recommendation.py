@@ -30,9 +30,7 @@ def text(
 ) -> str:
     parts = [part for advice in recommendations for part in _sections(advice, results, rate)]
     quality = quality_of(results)
-    quality_lines = (
-        [f"Quality: {quality.grade}. {quality.facts} {quality.advice}"] if quality else []
-    )
+    quality_lines = [quality.summary] if quality else []
     return "\n\n".join([*parts, *quality_lines])
 
 
@@ -60,9 +58,8 @@ def headline(advice: Recommendation, results: Results) -> str:
         return f"No library that was measured and meets the filters works {route}."
     if not advice.fastest:
         return f"No format works among all of {everyone}, but these do {route}."
-    fastest, smallest = (
-        [choice.format for choice in choices] for choices in (advice.fastest, advice.smallest)
-    )
+    fastest = [choice.format for choice in advice.fastest]
+    smallest = [choice.format for choice in advice.smallest]
     has_one_way_formats = len(advice.choices_for_all) < len(advice.choices)
     note = " That leaves out those that work only on this route." * has_one_way_formats
     if len(advice.choices_for_all) == 1:
@@ -110,12 +107,9 @@ def cells(advice: Recommendation, choice: Choice) -> list[str]:
 
 def _pick_lines(pick: LanguagePick, manifest: Manifest) -> Iterator[str]:
     def describe(best: Sequence[BenchmarkResults], verb: str) -> str:
-        tied = formatting.joined(
-            [formatting.name(benchmark.id, manifest) for benchmark in best[1:]]
-        )
-        return (
-            formatting.label(best[0].first, manifest) + verb + (f" (tied with {tied})" * bool(tied))
-        )
+        tied = formatting.joined([formatting.name(rival.id, manifest) for rival in best[1:]])
+        suffix = f" (tied with {tied})" if tied else ""
+        return formatting.label(best[0].first, manifest) + verb + suffix
 
     if pick.writers[:1] == pick.readers[:1]:
         yield describe([benchmark for benchmark in pick.writers if benchmark in pick.readers], "")
@@ -128,10 +122,8 @@ def _notes(advice: Recommendation, manifest: Manifest) -> Iterator[str]:
     picks = [pick for choice in advice.choices for pick in choice.picks]
     rows = [member.first for pick in picks for member in (*pick.writers, *pick.readers)]
     if advice.baseline and advice.choices:
-        ends = (
-            formatting.name(end.id, manifest)
-            for end in (advice.baseline.writer, advice.baseline.reader)
-        )
+        baseline_ends = advice.baseline.writer, advice.baseline.reader
+        ends = (formatting.name(end.id, manifest) for end in baseline_ends)
         time = formatting.duration(advice.baseline.time.value)
         baseline_name = "The baseline" if advice.system.baseline else "Standard JSON"
         yield f"{baseline_name} is {' to '.join(dict.fromkeys(ends))}, at {time}."
@@ -141,11 +133,8 @@ def _notes(advice: Recommendation, manifest: Manifest) -> Iterator[str]:
     if advice.system.has_schema_registry:
         yield REGISTRY_NOTE.format(formatting.joined(_HEADER_SIZES))
     if advice.choices:
-        yield copy_note(
-            advice.scenario.api,
-            with_copy=advice.system.with_copy,
-            switch="--without-copy",
-        )
+        with_copy = advice.system.with_copy
+        yield copy_note(advice.scenario.api, with_copy=with_copy, switch="--without-copy")
     yield from formatting.caveat_notes(rows)
     yield from findings.unmaintained(rows)
     if any(pick.mixes_runtimes for pick in picks):
@@ -163,7 +152,5 @@ def copy_note(api: str, *, with_copy: bool, switch: str) -> str:
     if api != "bytes":
         return f"Times leave out {copy}, which is timed only through the bytes API."
     if with_copy:
-        return (
-            f"Times count {copy}. If you use a library's generated classes directly, see {switch}."
-        )
+        return f"Times count {copy}. If you use generated classes directly, see {switch}."
     return f"Times leave out {copy}, as for a team that uses the generated classes directly."

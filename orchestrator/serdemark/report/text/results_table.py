@@ -116,4 +116,4 @@ def _notes(results: Results) -> Iterator[str]:
     yield from findings.unmaintained(measured)
     yield from (f"{flag}: {meaning}." for flag, meaning in findings.doubts(results).items())
     if quality := quality_of(results):
-        yield f"Quality: {quality.grade}. {quality.facts} {quality.advice}"
+        yield quality.summary

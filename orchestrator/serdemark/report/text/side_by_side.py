@@ -83,9 +83,7 @@ def _sections(runs: Sequence[Results]) -> Iterator[_Section]:
         }
         if not rows_by_id:
             continue
-        labels = {
-            key: formatting.label(row, manifest) for key, (row, manifest) in rows_by_id.items()
-        }
+        labels = {key: formatting.label(*rows_by_id[key]) for key in rows_by_id}
         rows = [
             [labels[key], *(_cell(key, column) for column in columns)]
             for key in sorted(rows_by_id, key=lambda key: (key.language, _first_time(key, columns)))

@@ -27,9 +27,7 @@ def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> A
                 return message
         raise unknown_name("message", root, files[-1].message_types_by_name)
     messages = files[-1].message_types_by_name
-    used = {
-        inner for outer in messages.values() for inner in _used_types(outer) if inner is not outer
-    }
+    used = {inner for outer in messages.values() for inner in {*_used_types(outer)} - {outer}}
     outermost = [message for message in messages.values() if message not in used]
     if len(outermost) != 1:
         raise UserError(f"choose the values' message type with --root: {', '.join(messages)}.")
@@ -47,13 +45,8 @@ def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
         output = Path(folder, "descriptors")
         arguments = [f"--proto_path={import_root}" for import_root in (*import_roots, *common)]
         arguments += ["--include_imports", f"--descriptor_set_out={output}", str(source)]
-        process = subprocess.run(
-            [sys.executable, "-m", "grpc_tools.protoc", *arguments],
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        command = [sys.executable, "-m", "grpc_tools.protoc", *arguments]
+        process = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
         if process.returncode:
             cause = process.stderr.strip().splitlines()[0]
             is_missing = "File not found" in cause

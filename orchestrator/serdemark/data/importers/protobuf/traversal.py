@@ -6,10 +6,8 @@ from typing import Any
 from serdemark.data.importers.protobuf.descriptors import is_map
 
 WELL_KNOWN = "google.protobuf."
-WRAPPERS = {
-    f"{WELL_KNOWN}{name}Value"
-    for name in ("Double", "Float", "Int64", "UInt64", "Int32", "UInt32", "Bool", "String", "Bytes")
-}
+_WRAPPED = ("Double", "Float", "Int64", "UInt64", "Int32", "UInt32", "Bool", "String", "Bytes")
+WRAPPERS = {f"{WELL_KNOWN}{name}Value" for name in _WRAPPED}
 _SPECIAL_JSON_TYPES = WRAPPERS | {
     WELL_KNOWN + name
     for name in ("Timestamp", "Duration", "FieldMask", "Any", "Struct", "Value", "ListValue")

@@ -36,11 +36,9 @@ def apply_schema(root: Any, messages: Sequence[Document], notes: list[str]) -> T
             f"code reads that, but writes more bytes: {format_paths(builder.unpacked)}."
         )
     parse = message_factory.GetMessageClass(root).FromString
+    schema = widen(schema, (document.value for document in documents))
     return Typed(
-        widen(schema, (document.value for document in documents)),
-        documents,
-        format="protobuf",
-        read=lambda data: _message_to_json(parse(data)),
+        schema, documents, format="protobuf", read=lambda data: _message_to_json(parse(data))
     )
 
 
