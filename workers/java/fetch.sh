@@ -3,7 +3,7 @@
 set -eu
 grep -q '<dependency>' pom.xml || exit 0
 
-# A JDK from conda-forge knows only public authorities. The system's list also has a company's own.
+# A conda-forge JDK trusts only public CAs. The system trust store also has private ones.
 for store in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
   if [ -r "$store" ]; then
     MAVEN_OPTS="-Djavax.net.ssl.trustStore=$store ${MAVEN_OPTS-}"

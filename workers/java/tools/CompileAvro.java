@@ -10,7 +10,7 @@ final class CompileAvro {
 
   public static void main(String[] args) throws IOException {
     var compiler = new SpecificCompiler(new Schema.Parser().parse(new File(args[0])));
-    // The default, Utf8, would put off decoding each string until it is used.
+    // The default, Utf8, would defer decoding each string until it is used.
     compiler.setStringType(GenericData.StringType.String);
     compiler.compileToDestination(null, new File(args[1]));
   }

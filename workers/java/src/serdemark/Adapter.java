@@ -3,7 +3,7 @@ package serdemark;
 import java.io.InputStream;
 import java.io.OutputStream;
 
-/** A library's {@code bytes} API. An adapter's constructor is the library's set-up. */
+/** A library's {@code bytes} API. The adapter's constructor sets the library up. */
 public interface Adapter<T> {
   byte[] encode(T value) throws Exception;
 
@@ -35,13 +35,13 @@ public interface Adapter<T> {
     Object copyUntyped(Object value) throws Exception;
   }
 
-  /** For a library with classes of its own: the copies from and to the application's. */
+  /** For a library with its own classes: converts from and to the application's. */
   interface Converting<P, T> extends Adapter<T> {
     T fromPlain(P value);
 
     P toPlain(T value);
 
-    /** Whether an object keeps work from one encoding, so that each timed call needs a new one. */
+    /** Whether an object caches work between encodings, so that each timed call needs a new one. */
     default boolean remembersEncoding() {
       return false;
     }

@@ -3,10 +3,10 @@ package serdemark;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A library that has been set up. P is the application's type, and T the library's, mostly the same. */
+/** A library that has been set up. P is the application's type, and T the library's; they are usually the same. */
 final class Benchmark<P, T, O, I> {
-  /** A result, and the clock's reading when the library had made it. */
-  record Stamped<R>(R result, long nanos) {}
+  /** A result, and the time at which the library returned it. */
+  record Timestamped<R>(R result, long nanos) {}
 
   private final Adapter<T> adapter;
   private final Api<T, O, I> api;
@@ -24,58 +24,59 @@ final class Benchmark<P, T, O, I> {
     return new Benchmark<>(adapter, Api.of(adapter, api), converter);
   }
 
-  Stamped<byte[]> encode(P value) throws Exception {
+  Timestamped<byte[]> encode(P value) throws Exception {
     O output = api.serialize().apply(fromPlain(value));
     long end = System.nanoTime();
-    return new Stamped<>(api.toBytes().apply(output), end);
+    return new Timestamped<>(api.toBytes().apply(output), end);
   }
 
-  Stamped<P> decode(byte[] data) throws Exception {
-    long paused = System.nanoTime();
+  Timestamped<P> decode(byte[] data) throws Exception {
+    long conversionStart = System.nanoTime();
     I input = api.toInput().apply(data);
-    long pause = System.nanoTime() - paused;
+    long conversionNanos = System.nanoTime() - conversionStart;
     P value = toPlain(api.deserialize().apply(input));
     long end = System.nanoTime();
-    return new Stamped<>(value, end - pause);
+    return new Timestamped<>(value, end - conversionNanos);
   }
 
-  /** Decodes from an array of its own, and changes every byte of that before the result is read. */
-  Stamped<P> decodeAndOverwrite(byte[] data) throws Exception {
+  /** Decodes from a copy of the input, and overwrites that copy before the result is read. */
+  Timestamped<P> decodeAndOverwrite(byte[] data) throws Exception {
     byte[] buffer = data.clone();
     T value = api.deserialize().apply(api.toInput().apply(buffer));
     for (int index = 0; index < buffer.length; index++) {
       buffer[index] = (byte) ~data[index];
     }
-    return new Stamped<>(toPlain(value), System.nanoTime());
+    return new Timestamped<>(toPlain(value), System.nanoTime());
   }
 
   Reply fixture(String name, P value) throws Exception {
     return Fixtures.attempt(name, adapter, fromPlain(value));
   }
 
-  Operation<?, ?> operation(String name, List<P> values, List<byte[]> data, Call<P, WordWriter> spell)
+  Operation<?, ?> operation(String name, List<P> values, List<byte[]> data, Call<P, TokenWriter> format)
       throws Exception {
-    Call<T, WordWriter> spellOwn = value -> spell.apply(toPlain(value));
+    Call<T, TokenWriter> formatMessage = value -> format.apply(toPlain(value));
     return switch (name) {
-      case "serialize" -> serializing(values);
-      case "deserialize" -> new Operation<>(map(data, api.toInput()), api.deserialize(), "values", spellOwn);
-      case "open" -> opening((Adapter.Lazy<T, ?>) adapter, data, spellOwn);
-      case "from_plain" -> new Operation<P, T>(values, converter::fromPlain, "values", spellOwn);
+      case "serialize" -> serializeOperation(values);
+      case "deserialize" -> new Operation<>(map(data, api.toInput()), api.deserialize(), "values", formatMessage);
+      case "open" -> openOperation((Adapter.Lazy<T, ?>) adapter, data, formatMessage);
+      case "from_plain" -> new Operation<P, T>(values, converter::fromPlain, "values", formatMessage);
       case "to_plain" ->
-          new Operation<T, P>(map(map(data, api.toInput()), api.deserialize()), converter::toPlain, "values", spell);
-      default -> throw new UnsupportedOperationException("there is no operation " + name);
+          new Operation<T, P>(map(map(data, api.toInput()), api.deserialize()), converter::toPlain, "values", format);
+      default -> throw new UnsupportedOperationException("unknown operation " + name);
     };
   }
 
-  private Operation<T, O> serializing(List<P> values) throws Exception {
-    Call<O, WordWriter> spell = output -> new WordWriter().writeBytes(api.toBytes().apply(output));
-    var operation = new Operation<>(map(values, this::fromPlain), api.serialize(), "data", spell);
-    boolean stale = converter != null && converter.remembersEncoding();
-    return stale ? operation.renewing(index -> fromPlain(values.get(index))) : operation;
+  private Operation<T, O> serializeOperation(List<P> values) throws Exception {
+    Call<O, TokenWriter> format = output -> new TokenWriter().writeBytes(api.toBytes().apply(output));
+    var operation = new Operation<>(map(values, this::fromPlain), api.serialize(), "data", format);
+    boolean needsFreshInputs = converter != null && converter.remembersEncoding();
+    return needsFreshInputs ? operation.withFreshInputs(index -> fromPlain(values.get(index))) : operation;
   }
 
-  private <V> Operation<byte[], V> opening(Adapter.Lazy<T, V> lazy, List<byte[]> data, Call<T, WordWriter> spell) {
-    return new Operation<>(data, lazy::open, "values", view -> spell.apply(lazy.readAll(view)));
+  private <V> Operation<byte[], V> openOperation(
+      Adapter.Lazy<T, V> lazy, List<byte[]> data, Call<T, TokenWriter> format) {
+    return new Operation<>(data, lazy::open, "values", view -> format.apply(lazy.readAll(view)));
   }
 
   @SuppressWarnings("unchecked")

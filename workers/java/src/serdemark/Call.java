@@ -1,6 +1,6 @@
 package serdemark;
 
-/** A function that may throw what a library throws. */
+/** A function that may throw any exception. */
 @FunctionalInterface
 interface Call<I, R> {
   R apply(I input) throws Exception;

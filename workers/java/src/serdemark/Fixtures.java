@@ -4,7 +4,7 @@ import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tries what no dataset can express, on a record with two fields of its own type. */
+/** Tests abilities that no dataset can express, using a record with two fields of its own type. */
 final class Fixtures {
   private Fixtures() {}
 
@@ -20,7 +20,7 @@ final class Fixtures {
       case "untyped-reader" -> {
         return adapter instanceof Adapter.Untyped untyped ? compare(value, untyped.copyUntyped(value)) : new Reply();
       }
-      default -> throw new UnsupportedOperationException("there is no fixture " + name);
+      default -> throw new UnsupportedOperationException("unknown fixture " + name);
     }
     return compare(value, adapter.decode(adapter.encode(value)));
   }
@@ -43,8 +43,8 @@ final class Fixtures {
     if (left == null || right == null) {
       return type + " that lacks a link";
     }
-    String held = left == value ? "itself" : left == right ? "one object twice" : "two objects";
-    return type + " that holds " + held + (links.getFirst().get(right) == right ? ", and a cycle below it" : "");
+    String contents = left == value ? "itself" : left == right ? "one object twice" : "two objects";
+    return type + " that holds " + contents + (links.getFirst().get(right) == right ? ", and a cycle below it" : "");
   }
 
   private static List<Field> linksOf(Object value) {

@@ -6,7 +6,7 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 
-/** The virtual machine's counters, and its young heap. */
+/** Reads the JVM's counters, and triggers young collections. */
 final class Jvm {
   /** Well under the eden that the manifest sets, since the protocol allocates between blocks too. */
   static final long HEADROOM = 48L << 20;

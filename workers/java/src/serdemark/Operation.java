@@ -8,30 +8,30 @@ final class Operation<I, R> {
   private final int count;
   private final Call<I, R> call;
   private final String key;
-  private final Call<R, WordWriter> spell;
-  private Call<Integer, I> renew;
+  private final Call<R, TokenWriter> format;
+  private Call<Integer, I> inputFactory;
   private Object[] inputs;
   private R last;
 
-  Operation(List<I> inputs, Call<I, R> call, String key, Call<R, WordWriter> spell) {
+  Operation(List<I> inputs, Call<I, R> call, String key, Call<R, TokenWriter> format) {
     this.count = inputs.size();
     this.inputs = inputs.toArray();
     this.call = call;
     this.key = key;
-    this.spell = spell;
+    this.format = format;
   }
 
-  /** Gives every call an input of its own, made from the value's index outside the timer. */
-  Operation<I, R> renewing(Call<Integer, I> make) {
-    renew = make;
+  /** Gives every call a fresh input, built from the value's index outside the timed region. */
+  Operation<I, R> withFreshInputs(Call<Integer, I> factory) {
+    inputFactory = factory;
     return this;
   }
 
   void prepare(int batch) throws Exception {
-    if (renew != null) {
+    if (inputFactory != null) {
       inputs = new Object[batch];
       for (int index = 0; index < batch; index++) {
-        inputs[index] = renew.apply(index % count);
+        inputs[index] = inputFactory.apply(index % count);
       }
     }
   }
@@ -66,16 +66,16 @@ final class Operation<I, R> {
 
   private void finish(R result) {
     last = result;
-    if (renew != null) {
-      Arrays.fill(inputs, null); // Or the next collection would move them to the old heap.
+    if (inputFactory != null) {
+      Arrays.fill(inputs, null); // Otherwise the next collection would promote them.
     }
   }
 
   Reply last() throws Exception {
-    return new Reply().add("index", count - 1).add(key, spell.apply(last));
+    return new Reply().add("index", count - 1).add(key, format.apply(last));
   }
 
-  /** The manifest forbids inlining this, so each result escapes and no work leaves the loop. */
+  /** The manifest forbids inlining this, so each result escapes and no work is hoisted out of the loop. */
   @SuppressWarnings("unchecked")
   private R invoke(Object input) throws Exception {
     return call.apply((I) input);

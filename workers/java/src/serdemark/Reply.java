@@ -18,18 +18,18 @@ final class Reply {
     return this;
   }
 
-  Reply add(String key, WordWriter words) {
-    start(key).append('"').append(words.toString()).append('"');
+  Reply add(String key, TokenWriter tokens) {
+    start(key).append('"').append(tokens.toString()).append('"');
     return this;
   }
 
   Reply add(String key, String text) {
     start(key).append('"');
-    for (char letter : text.toCharArray()) {
-      if (letter < ' ' || letter == '"' || letter == '\\') {
-        json.append("\\u").append(HexFormat.of().toHexDigits(letter));
+    for (char character : text.toCharArray()) {
+      if (character < ' ' || character == '"' || character == '\\') {
+        json.append("\\u").append(HexFormat.of().toHexDigits(character));
       } else {
-        json.append(letter);
+        json.append(character);
       }
     }
     json.append('"');

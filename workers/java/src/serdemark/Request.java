@@ -3,7 +3,7 @@ package serdemark;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A flat JSON object whose strings hold no escape, read without a JSON library. */
+/** A flat JSON object whose strings contain no escapes, read without a JSON library. */
 final class Request {
   private final Map<String, String> values = new HashMap<>();
 

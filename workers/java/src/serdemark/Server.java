@@ -14,14 +14,14 @@ final class Server {
         case "hello" -> hello();
         case "load" -> load(request);
         case "encode" -> session.encode(request.flag("hold"));
-        case "decode" -> session.decode(new WordReader(request.text("data")), request.flag("overwrite"));
+        case "decode" -> session.decode(new TokenReader(request.text("data")), request.flag("overwrite"));
         case "time" ->
             time(operationOf(request), request.number("samples"), request.number("batch"), request.flag("singly"));
         case "last" -> operationOf(request).last();
         case "count" -> count(operationOf(request), request.number("calls"));
         case "fixture" -> session.fixture(request.text("name"));
         case "collect" -> collect();
-        default -> throw new UnsupportedOperationException("there is no request " + request.text("request"));
+        default -> throw new UnsupportedOperationException("unknown request " + request.text("request"));
       };
     } catch (Exception | LinkageError | VirtualMachineError error) {
       var trace = new StringWriter();
@@ -46,7 +46,7 @@ final class Server {
 
   private Reply load(Request request) {
     session = Libraries.start(request.text("library"));
-    session.load(request.text("api"), request.number("count"), new WordReader(request.text("values")));
+    session.load(request.text("api"), request.number("count"), new TokenReader(request.text("values")));
     return new Reply();
   }
 

@@ -8,67 +8,70 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** One library and its values. The library is left alone until its first call, so that this is cold. */
+/**
+ * One library and its values. The library is not touched until its first call, so that call is
+ * cold.
+ */
 final class Session<P> {
-  private final Function<WordReader, P> read;
-  private final BiConsumer<WordWriter, P> write;
+  private final Function<TokenReader, P> read;
+  private final BiConsumer<TokenWriter, P> write;
   private final Supplier<Adapter<?>> setUp;
   private final List<P> values = new ArrayList<>();
   private final List<byte[]> data = new ArrayList<>();
   private final Map<String, Operation<?, ?>> operations = new HashMap<>();
   private String api;
-  private WordReader source;
+  private TokenReader source;
   private Benchmark<P, ?, ?, ?> benchmark;
 
-  Session(Function<WordReader, P> read, BiConsumer<WordWriter, P> write, Supplier<Adapter<?>> setUp) {
+  Session(Function<TokenReader, P> read, BiConsumer<TokenWriter, P> write, Supplier<Adapter<?>> setUp) {
     this.read = read;
     this.write = write;
     this.setUp = setUp;
   }
 
-  void load(String apiName, int count, WordReader words) {
+  void load(String apiName, int count, TokenReader tokens) {
     api = apiName;
-    source = words;
+    source = tokens;
     while (values.size() < count) {
-      values.add(words.readOptional(() -> read.apply(words)));
+      values.add(tokens.readOptional(() -> read.apply(tokens)));
     }
   }
 
   Reply encode(boolean hold) throws Exception {
     var outputs = new ArrayList<byte[]>();
-    long first = 0;
+    long firstNanos = 0;
     for (P value : values) {
       long start = startCall();
       var encoded = benchmark.encode(value);
-      first = first == 0 ? encoded.nanos() - start : first;
+      firstNanos = firstNanos == 0 ? encoded.nanos() - start : firstNanos;
       outputs.add(hold ? encoded.result() : encoded.result().clone());
     }
-    var words = new WordWriter();
-    outputs.forEach(words::writeBytes);
-    return new Reply().add("data", words).add("first_ns", first).flag("held", hold);
+    var tokens = new TokenWriter();
+    outputs.forEach(tokens::writeBytes);
+    return new Reply().add("data", tokens).add("first_ns", firstNanos).flag("held", hold);
   }
 
-  Reply decode(WordReader words, boolean overwrite) throws Exception {
+  Reply decode(TokenReader tokens, boolean overwrite) throws Exception {
     data.clear();
-    while (!words.atEnd()) {
-      data.add(words.readBytes());
+    while (!tokens.atEnd()) {
+      data.add(tokens.readBytes());
     }
     operations.remove("deserialize");
     operations.remove("open");
     operations.remove("to_plain");
 
-    var output = new WordWriter();
-    long first = 0;
+    var output = new TokenWriter();
+    long firstNanos = 0;
     for (byte[] item : data) {
       long start = startCall();
       var decoded = overwrite ? benchmark.decodeAndOverwrite(item) : benchmark.decode(item);
-      first = first == 0 ? decoded.nanos() - start : first;
+      firstNanos = firstNanos == 0 ? decoded.nanos() - start : firstNanos;
       write.accept(output, decoded.result());
     }
-    return new Reply().add("values", output).add("first_ns", first).flag("overwritten", overwrite);
+    return new Reply().add("values", output).add("first_ns", firstNanos).flag("overwritten", overwrite);
   }
 
-  /** A fixture changes its value, so it gets one of its own. */
+  /** Runs a fixture on a fresh copy of the value, since fixtures modify it. */
   Reply fixture(String name) throws Exception {
     startCall();
     return benchmark.fixture(name, read.apply(source.fromStart()));
@@ -76,12 +79,12 @@ final class Session<P> {
 
   Operation<?, ?> operation(String name) throws Exception {
     if (!operations.containsKey(name)) {
-      operations.put(name, benchmark.operation(name, values, data, this::spell));
+      operations.put(name, benchmark.operation(name, values, data, this::format));
     }
     return operations.get(name);
   }
 
-  /** Reads the clock, put back by the time of the library's set-up if that was still to do. */
+  /** Sets the library up if necessary, and returns a start time that includes the setup. */
   private long startCall() {
     long setUpNanos = 0;
     if (benchmark == null) {
@@ -93,9 +96,9 @@ final class Session<P> {
     return System.nanoTime() - setUpNanos;
   }
 
-  private WordWriter spell(P value) {
-    var words = new WordWriter();
-    write.accept(words, value);
-    return words;
+  private TokenWriter format(P value) {
+    var tokens = new TokenWriter();
+    write.accept(tokens, value);
+    return tokens;
   }
 }

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 
-/** DSL-JSON has no converter for an Instant. This passes one to its converter for an OffsetDateTime. */
+/**
+ * Converts an Instant through DSL-JSON's OffsetDateTime converter, since it has none for Instant.
+ */
 @JsonConverter(target = Instant.class)
 public final class InstantConverter {
   private InstantConverter() {}

@@ -8,16 +8,16 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 
-/** Leaves out one field when it is null. Gson's own setting holds for all fields and maps alike. */
+/** Omits a field when it is null. Gson's own setting applies to all fields and maps. */
 public final class OmitNull implements TypeAdapterFactory {
   @Override
   public <T> TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
-    TypeAdapter<T> present = gson.getAdapter(type);
+    TypeAdapter<T> delegate = gson.getAdapter(type);
     return new TypeAdapter<>() {
       @Override
       public void write(JsonWriter writer, T value) throws IOException {
         if (value != null) {
-          present.write(writer, value);
+          delegate.write(writer, value);
           return;
         }
         writer.setSerializeNulls(false);
@@ -27,7 +27,7 @@ public final class OmitNull implements TypeAdapterFactory {
 
       @Override
       public T read(JsonReader reader) throws IOException {
-        return present.read(reader);
+        return delegate.read(reader);
       }
     };
   }

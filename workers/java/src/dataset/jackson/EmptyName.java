@@ -2,7 +2,10 @@ package dataset.jackson;
 
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 
-/** An annotation cannot give a field the empty name. This gives it to the one field that has no other. */
+/**
+ * Gives the empty name, which an annotation cannot express, to the one field that has no explicit
+ * name.
+ */
 public final class EmptyName extends PropertyNamingStrategies.NamingBase {
   private static final long serialVersionUID = 1;
 

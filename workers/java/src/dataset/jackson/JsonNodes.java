@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Copies between nodes and the harness's lists and maps. A mapper would warm up what is measured. */
+/** Converts between nodes and lists and maps. Using a mapper would warm up the benchmarked code. */
 public final class JsonNodes {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
@@ -30,8 +30,8 @@ public final class JsonNodes {
     };
   }
 
-  public static Object unwrap(Object held) {
-    return switch (held) {
+  public static Object unwrap(Object value) {
+    return switch (value) {
       case ArrayNode node -> node.valueStream().map(JsonNodes::unwrap).toList();
       case ObjectNode node -> {
         var entries = new HashMap<String, Object>();
@@ -41,7 +41,7 @@ public final class JsonNodes {
       case JsonNode node when node.isBoolean() -> node.booleanValue();
       case JsonNode node when node.isNumber() -> node.numberValue();
       case JsonNode node when node.isTextual() || node.isNull() -> node.textValue();
-      case null, default -> held;
+      case null, default -> value;
     };
   }
 }

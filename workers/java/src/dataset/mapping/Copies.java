@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What the generated conversions share. A collection is copied into a new one of the right size. */
+/** Helpers for the generated conversions. Collections are copied into presized ones. */
 final class Copies {
   private Copies() {}
 

@@ -13,7 +13,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.reflect.Type;
 import java.util.Set;
 
-/** Leaves out one field when it is null. Moshi's own setting holds for all fields and maps alike. */
+/** Omits a field when it is null. Moshi's own setting applies to all fields and maps. */
 @JsonQualifier
 @Retention(RetentionPolicy.RUNTIME)
 public @interface OmitNull {
@@ -24,12 +24,12 @@ public @interface OmitNull {
       return others == null ? null : omitting(moshi.adapter(type, others));
     }
 
-    private static <T> JsonAdapter<T> omitting(JsonAdapter<T> present) {
+    private static <T> JsonAdapter<T> omitting(JsonAdapter<T> delegate) {
       return new JsonAdapter<>() {
         @Override
         public void toJson(JsonWriter writer, T value) throws IOException {
           if (value != null) {
-            present.toJson(writer, value);
+            delegate.toJson(writer, value);
             return;
           }
           writer.setSerializeNulls(false);
@@ -39,7 +39,7 @@ public @interface OmitNull {
 
         @Override
         public T fromJson(JsonReader reader) throws IOException {
-          return present.fromJson(reader);
+          return delegate.fromJson(reader);
         }
       };
     }

@@ -12,7 +12,7 @@ public final class Jackson3Adapter<T> implements Adapter.Text<T>, Adapter.Stream
   private final ObjectReader reader;
 
   public Jackson3Adapter(Class<T> type) {
-    // ISO 8601 times and the fast parser of doubles, which Jackson 2 must be asked for, are its defaults.
+    // ISO 8601 times and the fast double parser, which are opt-in in Jackson 2, are its defaults.
     var mapper = new JsonMapper();
     writer = mapper.writerFor(type);
     reader = mapper.readerFor(type);

@@ -4,7 +4,7 @@ import io.protostuff.Schema;
 import java.util.function.Function;
 import serdemark.Adapter;
 
-/** Adds the copies from and to the beans that protostuff's compiler generates. */
+/** Adds the conversions from and to the beans that protostuff's compiler generates. */
 public final class ProtostuffBeanAdapter<P, T> extends ProtostuffAdapter<T> implements Adapter.Converting<P, T> {
   private final Function<P, T> fromPlain;
   private final Function<T, P> toPlain;

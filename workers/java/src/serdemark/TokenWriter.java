@@ -11,68 +11,68 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Spells values as the protocol's words, just as they are held. Generics are erased, so a library
- * can put anything in a collection: each method checks the class of what it is given.
+ * Writes values as protocol tokens, without coercion. Generics are erased, so a library can put
+ * anything in a collection; each method therefore checks its argument's class.
  */
-public final class WordWriter {
+public final class TokenWriter {
   private static final HexFormat HEX = HexFormat.of();
 
   private final StringBuilder text = new StringBuilder();
 
-  public WordWriter writeBool(Object value) {
+  public TokenWriter writeBool(Object value) {
     return write(value, Boolean.class, flag -> flag ? "1" : "0");
   }
 
-  public WordWriter writeInt32(Object value) {
+  public TokenWriter writeInt32(Object value) {
     return write(value, Integer.class, Object::toString);
   }
 
-  public WordWriter writeUint32(Object value) {
+  public TokenWriter writeUint32(Object value) {
     return writeInt64(value);
   }
 
-  public WordWriter writeInt64(Object value) {
+  public TokenWriter writeInt64(Object value) {
     return write(value, Long.class, Object::toString);
   }
 
-  public WordWriter writeUint64(Object value) {
+  public TokenWriter writeUint64(Object value) {
     return write(value, Long.class, Long::toUnsignedString);
   }
 
-  public WordWriter writeBigUint64(Object value) {
+  public TokenWriter writeBigUint64(Object value) {
     return write(value, BigInteger.class, Object::toString);
   }
 
-  public WordWriter writeFloat32(Object value) {
+  public TokenWriter writeFloat32(Object value) {
     return write(value, Float.class, number -> HEX.toHexDigits(Float.floatToRawIntBits(number)));
   }
 
-  public WordWriter writeFloat64(Object value) {
+  public TokenWriter writeFloat64(Object value) {
     return write(value, Double.class, number -> HEX.toHexDigits(Double.doubleToRawLongBits(number)));
   }
 
-  public WordWriter writeBytes(Object value) {
+  public TokenWriter writeBytes(Object value) {
     return write(value, byte[].class, bytes -> "x".concat(HEX.formatHex(bytes)));
   }
 
-  public WordWriter writeString(Object value) {
+  public TokenWriter writeString(Object value) {
     return write(value, String.class, string -> "x".concat(hex(string)));
   }
 
-  public WordWriter writeMillis(Object value) {
+  public TokenWriter writeMillis(Object value) {
     return write(value, Instant.class, time -> Long.toString(time.toEpochMilli()));
   }
 
-  public WordWriter writeMicros(Object value) {
+  public TokenWriter writeMicros(Object value) {
     return write(
         value, Instant.class, time -> Long.toString(time.getEpochSecond() * 1_000_000 + time.getNano() / 1000));
   }
 
-  public WordWriter writeDate(Object value) {
+  public TokenWriter writeDate(Object value) {
     return write(value, Date.class, date -> Long.toString(date.getTime()));
   }
 
-  public <E extends Enum<E>> WordWriter writeEnum(Object value, Class<E> type) {
+  public <E extends Enum<E>> TokenWriter writeEnum(Object value, Class<E> type) {
     return write(value, type, symbol -> Integer.toString(symbol.ordinal()));
   }
 
@@ -93,20 +93,20 @@ public final class WordWriter {
     }
   }
 
-  /** Spells any JSON value, in whichever classes a library chose for its numbers. */
+  /** Writes any JSON value, in whichever classes a library chose for its numbers. */
   public void writeAny(Object value) {
     switch (value) {
-      case Boolean flag -> letter("b").writeBool(flag);
-      case Integer _, Long _, BigInteger _ -> letter("i").write(value, Number.class, Object::toString);
-      case Number number -> letter("d").writeFloat64(number.doubleValue());
-      case Collection<?> items -> letter("a").writeArray(items, this::writeAny);
-      case Map<?, ?> entries -> letter("o").writeMap(entries, this::writeAny);
+      case Boolean flag -> tag("b").writeBool(flag);
+      case Integer _, Long _, BigInteger _ -> tag("i").write(value, Number.class, Object::toString);
+      case Number number -> tag("d").writeFloat64(number.doubleValue());
+      case Collection<?> items -> tag("a").writeArray(items, this::writeAny);
+      case Map<?, ?> entries -> tag("o").writeMap(entries, this::writeAny);
       case null -> writeString(null);
-      default -> letter("s").writeString(value);
+      default -> tag("s").writeString(value);
     }
   }
 
-  /** Opens a record, and tells whether its fields should follow. */
+  /** Starts a record, and returns whether its fields should follow. */
   public boolean startRecord(Object value, Class<?> type) {
     write(value, type, present -> "r");
     return type.isInstance(value);
@@ -117,16 +117,16 @@ public final class WordWriter {
     return text.toString();
   }
 
-  private WordWriter letter(String kind) {
+  private TokenWriter tag(String kind) {
     return write(kind, String.class, Function.identity());
   }
 
-  private <T> WordWriter write(Object value, Class<T> type, Function<T, String> spell) {
+  private <T> TokenWriter write(Object value, Class<T> type, Function<T, String> format) {
     text.append(text.isEmpty() ? "" : " ");
     if (value == null) {
       text.append("null");
     } else if (type.isInstance(value)) {
-      text.append(spell.apply(type.cast(value)));
+      text.append(format.apply(type.cast(value)));
     } else {
       text.append('!').append(hex(value.getClass().getSimpleName() + " " + value));
     }

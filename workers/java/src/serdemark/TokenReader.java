@@ -12,17 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Reads values from the protocol's words. Every string is an object of its own. */
-public final class WordReader {
+/** Reads values from protocol tokens. Every string is a distinct object. */
+public final class TokenReader {
   private final String text;
   private int position;
 
-  WordReader(String text) {
+  TokenReader(String text) {
     this.text = text;
   }
 
-  WordReader fromStart() {
-    return new WordReader(text);
+  TokenReader fromStart() {
+    return new TokenReader(text);
   }
 
   boolean atEnd() {
@@ -31,9 +31,9 @@ public final class WordReader {
 
   public String take() {
     int end = text.indexOf(' ', position);
-    String word = text.substring(position, end < 0 ? text.length() : end);
-    position += word.length() + 1;
-    return word;
+    String token = text.substring(position, end < 0 ? text.length() : end);
+    position += token.length() + 1;
+    return token;
   }
 
   public boolean readBool() {
@@ -88,7 +88,7 @@ public final class WordReader {
     return new Date(readInt64());
   }
 
-  /** Reads any JSON value, whose first word tells its kind. */
+  /** Reads any JSON value, whose first token gives its type. */
   public Object readAny() {
     return switch (take()) {
       case "b" -> readBool();
@@ -120,7 +120,7 @@ public final class WordReader {
 
   public <T> Map<String, T> readMap(Supplier<T> readValue) {
     var entries = new HashMap<String, T>();
-    for (int left = readInt32(); left > 0; left--) {
+    for (int remaining = readInt32(); remaining > 0; remaining--) {
       entries.put(readString(), readValue.get());
     }
     return entries;
