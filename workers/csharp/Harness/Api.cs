@@ -13,9 +13,9 @@ internal interface IApi<T>
 
     T Deserialize(object input);
 
-    IOperation Serializing(T[] values);
+    IOperation SerializeOperation(T[] values);
 
-    IOperation Deserializing(byte[][] data, Action<WordWriter, T> spell);
+    IOperation DeserializeOperation(byte[][] data, Action<TokenWriter, T> write);
 }
 
 internal static class Api
@@ -54,10 +54,10 @@ internal static class Api
 
         public T Deserialize(object input) => deserialize((TInput)input);
 
-        public IOperation Serializing(T[] values) =>
-            new Operation<T, TOutput>(values, serialize, "data", (words, output) => words.Write(toBytes(output)));
+        public IOperation SerializeOperation(T[] values) =>
+            new Operation<T, TOutput>(values, serialize, "data", (tokens, output) => tokens.Write(toBytes(output)));
 
-        public IOperation Deserializing(byte[][] data, Action<WordWriter, T> spell) =>
-            new Operation<TInput, T>(Array.ConvertAll(data, toInput.Invoke), deserialize, "values", spell);
+        public IOperation DeserializeOperation(byte[][] data, Action<TokenWriter, T> write) =>
+            new Operation<TInput, T>(Array.ConvertAll(data, toInput.Invoke), deserialize, "values", write);
     }
 }

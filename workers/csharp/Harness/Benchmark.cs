@@ -5,29 +5,31 @@ namespace Serdemark;
 /// <summary>A library that has been set up, with its own types hidden.</summary>
 internal interface IBenchmark<TPlain>
 {
-    /// <summary>Encodes a value, and tells the nanoseconds from <paramref name="start"/> to the end of that.</summary>
+    /// <summary>Encodes a value, and returns the nanoseconds elapsed since <paramref name="start"/>.</summary>
     (byte[] Data, long Elapsed) Encode(TPlain value, long start);
 
-    /// <summary>Decodes a value, and tells the nanoseconds from <paramref name="start"/> to the end of that.</summary>
+    /// <summary>Decodes a value, and returns the nanoseconds elapsed since <paramref name="start"/>.</summary>
     (TPlain Value, long Elapsed) Decode(byte[] data, long start);
 
-    /// <summary>Decodes from an array of its own, and changes every byte of that before the result is read.</summary>
+    /// <summary>
+    /// Decodes from a copy of the input, and overwrites that copy before the result is read.
+    /// </summary>
     (TPlain Value, long Elapsed) DecodeAndOverwrite(byte[] data, long start);
 
-    IOperation Operation(string name, TPlain[] values, byte[][] data, Action<WordWriter, TPlain> spell);
+    IOperation Operation(string name, TPlain[] values, byte[][] data, Action<TokenWriter, TPlain> write);
 
     Reply Fixture(string name, TPlain value);
 }
 
 /// <typeparam name="TPlain">The application's type.</typeparam>
-/// <typeparam name="TOwn">The type that the library works on, which is mostly the same.</typeparam>
+/// <typeparam name="TMessage">The type that the library works on, which is usually the same.</typeparam>
 /// <typeparam name="TView">What a lazy library opens.</typeparam>
-internal sealed class Benchmark<TPlain, TOwn, TView>(IAdapter<TOwn> adapter, string apiName) : IBenchmark<TPlain>
+internal sealed class Benchmark<TPlain, TMessage, TView>(IAdapter<TMessage> adapter, string apiName) : IBenchmark<TPlain>
     where TPlain : class
-    where TOwn : class
+    where TMessage : class
 {
-    private readonly IApi<TOwn> api = Api.Of(adapter, apiName);
-    private readonly IConverter<TPlain, TOwn>? converter = adapter as IConverter<TPlain, TOwn>;
+    private readonly IApi<TMessage> api = Api.Of(adapter, apiName);
+    private readonly IConverter<TPlain, TMessage>? converter = adapter as IConverter<TPlain, TMessage>;
 
     public (byte[] Data, long Elapsed) Encode(TPlain value, long start)
     {
@@ -38,9 +40,9 @@ internal sealed class Benchmark<TPlain, TOwn, TView>(IAdapter<TOwn> adapter, str
 
     public (TPlain Value, long Elapsed) Decode(byte[] data, long start)
     {
-        long paused = Stopwatch.GetTimestamp();
+        long conversionStart = Stopwatch.GetTimestamp();
         object input = api.ToInput(data);
-        start += Stopwatch.GetTimestamp() - paused;
+        start += Stopwatch.GetTimestamp() - conversionStart;
         var value = ToPlain(api.Deserialize(input));
         return (value, Clock.NanosecondsSince(start));
     }
@@ -56,27 +58,27 @@ internal sealed class Benchmark<TPlain, TOwn, TView>(IAdapter<TOwn> adapter, str
         return (ToPlain(value), Clock.NanosecondsSince(start));
     }
 
-    public IOperation Operation(string name, TPlain[] values, byte[][] data, Action<WordWriter, TPlain> spell)
+    public IOperation Operation(string name, TPlain[] values, byte[][] data, Action<TokenWriter, TPlain> write)
     {
-        void SpellOwn(WordWriter words, TOwn value) => spell(words, ToPlain(value));
+        void WriteMessage(TokenWriter tokens, TMessage value) => write(tokens, ToPlain(value));
 
         return name switch
         {
-            "serialize" => api.Serializing(Array.ConvertAll(values, FromPlain)),
-            "deserialize" => api.Deserializing(data, SpellOwn),
+            "serialize" => api.SerializeOperation(Array.ConvertAll(values, FromPlain)),
+            "deserialize" => api.DeserializeOperation(data, WriteMessage),
             "from_plain" when converter is not null =>
-                new Operation<TPlain, TOwn>(values, converter.FromPlain, "values", SpellOwn),
+                new Operation<TPlain, TMessage>(values, converter.FromPlain, "values", WriteMessage),
             "to_plain" when converter is not null =>
-                new Operation<TOwn, TPlain>(Array.ConvertAll(data, adapter.Decode), converter.ToPlain, "values", spell),
-            "open" when adapter is ILazyAdapter<TOwn, TView> lazy =>
-                new Operation<byte[], TView>(data, lazy.Open, "values", (words, view) => SpellOwn(words, lazy.ReadAll(view))),
+                new Operation<TMessage, TPlain>(Array.ConvertAll(data, adapter.Decode), converter.ToPlain, "values", write),
+            "open" when adapter is ILazyAdapter<TMessage, TView> lazy =>
+                new Operation<byte[], TView>(data, lazy.Open, "values", (tokens, view) => WriteMessage(tokens, lazy.ReadAll(view))),
             _ => throw new NotSupportedException($"the adapter has no operation {name}"),
         };
     }
 
     public Reply Fixture(string name, TPlain value) => Fixtures.Attempt(name, adapter, FromPlain(value));
 
-    private TOwn FromPlain(TPlain value) => converter is null || value is null ? (TOwn)(object)value! : converter.FromPlain(value);
+    private TMessage FromPlain(TPlain value) => converter is null || value is null ? (TMessage)(object)value! : converter.FromPlain(value);
 
-    private TPlain ToPlain(TOwn value) => converter is null || value is null ? (TPlain)(object)value! : converter.ToPlain(value);
+    private TPlain ToPlain(TMessage value) => converter is null || value is null ? (TPlain)(object)value! : converter.ToPlain(value);
 }

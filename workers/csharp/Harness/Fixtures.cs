@@ -2,7 +2,7 @@ using System.Reflection;
 
 namespace Serdemark;
 
-/// <summary>Tries what no dataset can express, on a record with two properties of its own type.</summary>
+/// <summary>Tests abilities that no dataset can express, using a record with two properties of its own type.</summary>
 internal static class Fixtures
 {
     public static Reply Attempt<T>(string name, IAdapter<T> adapter, T value)
@@ -22,7 +22,7 @@ internal static class Fixtures
             case "untyped-reader":
                 return adapter is IUntypedAdapter untyped ? Compare(value, untyped.CopyUntyped(value)) : new Reply();
             default:
-                throw new NotSupportedException($"there is no fixture {name}");
+                throw new NotSupportedException($"unknown fixture {name}");
         }
         return Compare(value, adapter.Decode(adapter.Encode(value)));
     }
@@ -38,8 +38,8 @@ internal static class Fixtures
         {
             return left is null ? type : $"{type} that lacks a link";
         }
-        string held = first == value ? "itself" : first == second ? "one object twice" : "two objects";
-        return $"{type} that holds {held}{(left.GetValue(second) == second ? ", and a cycle below it" : "")}";
+        string contents = first == value ? "itself" : first == second ? "one object twice" : "two objects";
+        return $"{type} that holds {contents}{(left.GetValue(second) == second ? ", and a cycle below it" : "")}";
     }
 
     private static (PropertyInfo? Left, PropertyInfo? Right) LinksOf(object value) =>

@@ -2,7 +2,7 @@ namespace Serdemark;
 
 /// <summary>
 /// The young heap. Where collections are excluded, the manifest gives it a budget of 48 MB and puts
-/// large objects in it too. A no-GC region would give its pages back each time, and fault them in again.
+/// large objects in it too. A no-GC region would release its pages each time, and fault them in again.
 /// </summary>
 internal sealed class Heap
 {
@@ -10,7 +10,7 @@ internal sealed class Heap
     public const long Headroom = 32 << 20;
 
     private const int TouchedBytes = 40 << 20;
-    private const int PieceBytes = 64 << 10;
+    private const int ChunkBytes = 64 << 10;
 
     private bool touched;
 
@@ -26,9 +26,9 @@ internal sealed class Heap
 
     private static void Touch()
     {
-        for (int left = TouchedBytes; left > 0; left -= PieceBytes)
+        for (int remaining = TouchedBytes; remaining > 0; remaining -= ChunkBytes)
         {
-            Array.Fill(new byte[PieceBytes], (byte)1);
+            Array.Fill(new byte[ChunkBytes], (byte)1);
         }
         GC.Collect(0);
     }

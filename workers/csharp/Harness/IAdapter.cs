@@ -1,6 +1,6 @@
 namespace Serdemark;
 
-/// <summary>A library's <c>bytes</c> API. An adapter's constructor is the library's set-up.</summary>
+/// <summary>A library's <c>bytes</c> API. The adapter's constructor sets the library up.</summary>
 internal interface IAdapter<T>
 {
     byte[] Encode(T value);
@@ -30,15 +30,15 @@ internal interface IUntypedAdapter
     object? CopyUntyped(object value);
 }
 
-/// <summary>For a library with classes of its own: the copies from and to the application's.</summary>
-internal interface IConverter<TPlain, TOwn>
+/// <summary>For a library with its own classes: converts from and to the application's.</summary>
+internal interface IConverter<TPlain, TMessage>
 {
-    TOwn FromPlain(TPlain value);
+    TMessage FromPlain(TPlain value);
 
-    TPlain ToPlain(TOwn value);
+    TPlain ToPlain(TMessage value);
 }
 
-/// <summary>For a lazy format: the two halves of decoding.</summary>
+/// <summary>For a lazy format: the two stages of decoding.</summary>
 internal interface ILazyAdapter<T, TView> : IAdapter<T>
 {
     TView Open(byte[] data);

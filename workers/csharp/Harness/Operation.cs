@@ -12,16 +12,16 @@ internal interface IOperation
     /// <summary>Fills <paramref name="times"/> with the nanoseconds that each call took.</summary>
     void TimeSingly(long[] times);
 
-    /// <summary>Spells the result of the last timed call.</summary>
+    /// <summary>Formats the result of the last timed call.</summary>
     Reply Last();
 }
 
 internal sealed class Operation<TInput, TResult>(
-    TInput[] inputs, Func<TInput, TResult> call, string key, Action<WordWriter, TResult> spell) : IOperation
+    TInput[] inputs, Func<TInput, TResult> call, string key, Action<TokenWriter, TResult> write) : IOperation
 {
     private TResult last = default!;
 
-    // Compiled once, with no profile, so the loop never changes tier and cannot see into the call.
+    // Compiled once, with no profile, so the loop never changes tier and cannot inline the call.
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public void Time(long[] times, int batch)
     {
@@ -56,8 +56,8 @@ internal sealed class Operation<TInput, TResult>(
 
     public Reply Last()
     {
-        var words = new WordWriter();
-        spell(words, last);
-        return new Reply().Add("index", inputs.Length - 1).Add(key, words);
+        var tokens = new TokenWriter();
+        write(tokens, last);
+        return new Reply().Add("index", inputs.Length - 1).Add(key, tokens);
     }
 }

@@ -20,24 +20,24 @@ internal sealed class Reply
         return this;
     }
 
-    public Reply Add(string key, WordWriter words)
+    public Reply Add(string key, TokenWriter tokens)
     {
-        Start(key).Append('"').Append(words.ToString()).Append('"');
+        Start(key).Append('"').Append(tokens.ToString()).Append('"');
         return this;
     }
 
     public Reply Add(string key, string text)
     {
         Start(key).Append('"');
-        foreach (char letter in text)
+        foreach (char character in text)
         {
-            if (letter is < ' ' or '"' or '\\')
+            if (character is < ' ' or '"' or '\\')
             {
-                members.Append(CultureInfo.InvariantCulture, $"\\u{(int)letter:x4}");
+                members.Append(CultureInfo.InvariantCulture, $"\\u{(int)character:x4}");
             }
             else
             {
-                members.Append(letter);
+                members.Append(character);
             }
         }
         members.Append('"');

@@ -2,7 +2,7 @@ using System.Globalization;
 
 namespace Serdemark;
 
-/// <summary>A flat JSON object whose strings hold no escape, read without a JSON library.</summary>
+/// <summary>A flat JSON object whose strings contain no escapes, read without a JSON library.</summary>
 internal sealed class Request
 {
     private readonly Dictionary<string, string> values = [];

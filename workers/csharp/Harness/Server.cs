@@ -20,13 +20,13 @@ internal sealed class Server
                 "hello" => Hello(),
                 "load" => Load(request),
                 "encode" => Session.Encode(request.Flag("hold")),
-                "decode" => Session.Decode(new WordReader(request.Text("data")), request.Flag("overwrite")),
+                "decode" => Session.Decode(new TokenReader(request.Text("data")), request.Flag("overwrite")),
                 "time" => Time(OperationOf(request), request.Number("samples"), request.Number("batch"), request.Flag("singly")),
                 "last" => OperationOf(request).Last(),
                 "count" => Count(OperationOf(request), request.Number("calls")),
                 "fixture" => Session.Fixture(request.Text("name")),
                 "collect" => Collect(),
-                var other => throw new NotSupportedException($"there is no request {other}"),
+                var other => throw new NotSupportedException($"unknown request {other}"),
             };
         }
         catch (Exception error)
@@ -35,7 +35,7 @@ internal sealed class Server
         }
     }
 
-    // A library may wrap an error once for each level of the value, so only the first cause is kept.
+    // A library may wrap an error once for each level of the value, so only the root cause is kept.
     private static string Describe(Exception error) =>
         $"{error.GetType().Name}: {error.Message}"
         + (error.InnerException is { } cause ? $" Caused by {Describe(cause.GetBaseException())}" : "");
@@ -87,7 +87,7 @@ internal sealed class Server
     private Reply Load(Request request)
     {
         session = Libraries.Start(request.Text("library"));
-        session.Load(request.Text("api"), request.Number("count"), new WordReader(request.Text("values")));
+        session.Load(request.Text("api"), request.Number("count"), new TokenReader(request.Text("values")));
         return new Reply();
     }
 

@@ -5,90 +5,92 @@ namespace Serdemark;
 /// <summary>One library and its values.</summary>
 internal interface ISession
 {
-    void Load(string apiName, int count, WordReader words);
+    void Load(string apiName, int count, TokenReader tokens);
 
     Reply Encode(bool hold);
 
-    Reply Decode(WordReader words, bool overwrite);
+    Reply Decode(TokenReader tokens, bool overwrite);
 
     IOperation Operation(string name);
 
     Reply Fixture(string name);
 }
 
-/// <summary>Leaves the library alone until the first value is encoded or decoded, so that this call is cold.</summary>
+/// <summary>
+/// Defers the library's setup until the first encode or decode, so that this call is cold.
+/// </summary>
 internal sealed class Session<T>(
-    Func<WordReader, T> read, Action<WordWriter, T> spell, Func<string, IBenchmark<T>> setUp) : ISession
+    Func<TokenReader, T> read, Action<TokenWriter, T> write, Func<string, IBenchmark<T>> setUp) : ISession
 {
     private readonly Dictionary<string, IOperation> operations = [];
     private IBenchmark<T>? benchmark;
     private string api = "bytes";
-    private WordReader source = new("");
+    private TokenReader source = new("");
     private T[] values = [];
     private byte[][] data = [];
 
     private IBenchmark<T> Benchmark => benchmark ??= setUp(api);
 
-    public void Load(string apiName, int count, WordReader words)
+    public void Load(string apiName, int count, TokenReader tokens)
     {
         api = apiName;
-        source = words;
+        source = tokens;
         values = new T[count];
         for (int index = 0; index < count; index++)
         {
-            values[index] = words.TakeNull() ? default! : read(words);
+            values[index] = tokens.TakeNull() ? default! : read(tokens);
         }
     }
 
     public Reply Encode(bool hold)
     {
         var outputs = new List<byte[]>();
-        long? first = null;
+        long? firstNanos = null;
         foreach (var value in values)
         {
             long start = Stopwatch.GetTimestamp();
             var (encoded, elapsed) = Benchmark.Encode(value, start);
-            first ??= elapsed;
+            firstNanos ??= elapsed;
             outputs.Add(hold ? encoded : [.. encoded]);
         }
-        var words = new WordWriter();
-        outputs.ForEach(words.Write);
-        return new Reply().Add("data", words).Add("first_ns", first ?? 0).Flag("held", hold);
+        var tokens = new TokenWriter();
+        outputs.ForEach(tokens.Write);
+        return new Reply().Add("data", tokens).Add("first_ns", firstNanos ?? 0).Flag("held", hold);
     }
 
-    public Reply Decode(WordReader words, bool overwrite)
+    public Reply Decode(TokenReader tokens, bool overwrite)
     {
         var items = new List<byte[]>();
-        while (!words.AtEnd)
+        while (!tokens.AtEnd)
         {
-            items.Add(words.ReadBytes());
+            items.Add(tokens.ReadBytes());
         }
         data = [.. items];
         operations.Remove("deserialize");
         operations.Remove("open");
         operations.Remove("to_plain");
 
-        var output = new WordWriter();
-        long? first = null;
+        var output = new TokenWriter();
+        long? firstNanos = null;
         foreach (byte[] item in data)
         {
             long start = Stopwatch.GetTimestamp();
             var (decoded, elapsed) = overwrite ? Benchmark.DecodeAndOverwrite(item, start) : Benchmark.Decode(item, start);
-            first ??= elapsed;
-            spell(output, decoded);
+            firstNanos ??= elapsed;
+            write(output, decoded);
         }
-        return new Reply().Add("values", output).Add("first_ns", first ?? 0).Flag("overwritten", overwrite);
+        return new Reply().Add("values", output).Add("first_ns", firstNanos ?? 0).Flag("overwritten", overwrite);
     }
 
     public IOperation Operation(string name)
     {
         if (!operations.TryGetValue(name, out var operation))
         {
-            operations[name] = operation = Benchmark.Operation(name, values, data, spell);
+            operations[name] = operation = Benchmark.Operation(name, values, data, write);
         }
         return operation;
     }
 
-    // A fixture changes its value, so it gets one of its own.
+    // Fixtures modify their value, so each gets a fresh copy.
     public Reply Fixture(string name) => Benchmark.Fixture(name, read(source.FromStart()));
 }

@@ -7,24 +7,24 @@ internal static class AvroSchemas
 {
     public static Dictionary<string, Schema> Named(string json)
     {
-        var found = new Dictionary<string, Schema>();
+        var schemas = new Dictionary<string, Schema>();
         Visit(Schema.Parse(json));
-        return found;
+        return schemas;
 
         void Visit(Schema schema)
         {
-            IEnumerable<Schema> parts = schema switch
+            IEnumerable<Schema> children = schema switch
             {
-                RecordSchema record when found.TryAdd(record.Name, record) => record.Fields.Select(field => field.Schema),
-                FixedSchema named when found.TryAdd(named.Name, named) => [],
+                RecordSchema record when schemas.TryAdd(record.Name, record) => record.Fields.Select(field => field.Schema),
+                FixedSchema fixedSchema when schemas.TryAdd(fixedSchema.Name, fixedSchema) => [],
                 ArraySchema array => [array.ItemSchema],
                 MapSchema map => [map.ValueSchema],
                 UnionSchema union => union.Schemas,
                 _ => [],
             };
-            foreach (var part in parts)
+            foreach (var child in children)
             {
-                Visit(part);
+                Visit(child);
             }
         }
     }

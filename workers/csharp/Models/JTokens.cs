@@ -2,7 +2,7 @@ using Newtonsoft.Json.Linq;
 
 namespace Serdemark;
 
-/// <summary>Copies between tokens and the harness's lists and dictionaries. The serializer would warm up.</summary>
+/// <summary>Converts between tokens and lists and dictionaries, without warming up the serializer.</summary>
 internal static class JTokens
 {
     public static JToken Of(object? value) => value switch
@@ -12,11 +12,11 @@ internal static class JTokens
         _ => new JValue(value),
     };
 
-    public static object? Unwrap(JToken? held) => held switch
+    public static object? Unwrap(JToken? token) => token switch
     {
         JArray items => items.Select(Unwrap).ToList(),
         JObject entries => entries.Properties().ToDictionary(entry => entry.Name, entry => Unwrap(entry.Value)),
-        JValue single => single.Value,
-        _ => held,
+        JValue scalar => scalar.Value,
+        _ => token,
     };
 }

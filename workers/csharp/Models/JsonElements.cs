@@ -3,7 +3,7 @@ using System.Text.Json;
 
 namespace Serdemark;
 
-/// <summary>Copies between elements and the harness's lists and dictionaries. The serializer would warm up.</summary>
+/// <summary>Converts between elements and lists and dictionaries, without warming up the serializer.</summary>
 internal static class JsonElements
 {
     public static JsonElement? Of(object? value)
@@ -21,10 +21,10 @@ internal static class JsonElements
         return JsonElement.ParseValue(ref reader);
     }
 
-    public static object? Unwrap(JsonElement? held) => held switch
+    public static object? Unwrap(JsonElement? element) => element switch
     {
         { ValueKind: JsonValueKind.True or JsonValueKind.False } flag => flag.GetBoolean(),
-        { ValueKind: JsonValueKind.Number } number when number.GetRawText() != "-0" && number.TryGetInt64(out long whole) => whole,
+        { ValueKind: JsonValueKind.Number } number when number.GetRawText() != "-0" && number.TryGetInt64(out long integer) => integer,
         { ValueKind: JsonValueKind.Number } number => number.GetDouble(),
         { ValueKind: JsonValueKind.String } text => text.GetString(),
         { ValueKind: JsonValueKind.Array } items => items.EnumerateArray().Select(item => Unwrap(item)).ToList(),
@@ -40,8 +40,8 @@ internal static class JsonElements
             case bool flag:
                 writer.WriteBooleanValue(flag);
                 break;
-            case long whole:
-                writer.WriteNumberValue(whole);
+            case long integer:
+                writer.WriteNumberValue(integer);
                 break;
             case double number:
                 writer.WriteNumberValue(number);

@@ -3,17 +3,17 @@ using System.Text;
 
 namespace Serdemark;
 
-/// <summary>Reads values from the protocol's words. Every string is an object of its own.</summary>
-internal sealed class WordReader(string text)
+/// <summary>Reads values from protocol tokens. Every string is a distinct object.</summary>
+internal sealed class TokenReader(string text)
 {
     private static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
     private int position;
 
     public bool AtEnd => position >= text.Length;
 
-    public WordReader FromStart() => new(text);
+    public TokenReader FromStart() => new(text);
 
-    /// <summary>Takes the next word if it is <c>null</c>.</summary>
+    /// <summary>Consumes the next token if it is <c>null</c>.</summary>
     public bool TakeNull()
     {
         bool isNull = text[position] == 'n';
@@ -27,9 +27,9 @@ internal sealed class WordReader(string text)
     public ReadOnlySpan<char> Take()
     {
         int end = text.IndexOf(' ', position);
-        var word = text.AsSpan()[position..(end < 0 ? text.Length : end)];
-        position += word.Length + 1;
-        return word;
+        var token = text.AsSpan()[position..(end < 0 ? text.Length : end)];
+        position += token.Length + 1;
+        return token;
     }
 
     public bool ReadBool() => Take() is "1";
@@ -52,7 +52,7 @@ internal sealed class WordReader(string text)
 
     public DateTime ReadTimestamp(long ticksPerUnit) => DateTime.UnixEpoch.AddTicks(ReadInt64() * ticksPerUnit);
 
-    /// <summary>Reads any JSON value, whose first word tells its kind.</summary>
+    /// <summary>Reads any JSON value, whose first token gives its type.</summary>
     public object? ReadAny() => Take() switch
     {
         "b" => ReadBool(),

@@ -4,27 +4,27 @@ using System.Text;
 
 namespace Serdemark;
 
-/// <summary>Spells values as the protocol's words, just as they are held.</summary>
-internal sealed class WordWriter
+/// <summary>Writes values as protocol tokens, without coercion.</summary>
+internal sealed class TokenWriter
 {
     private static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
     private readonly StringBuilder text = new();
 
-    public void Write(bool value) => Word(value ? "1" : "0");
+    public void Write(bool value) => WriteToken(value ? "1" : "0");
 
     public void Write(int value) => Write((long)value);
 
     public void Write(uint value) => Write((long)value);
 
-    public void Write(long value) => Word(value.ToString(Invariant));
+    public void Write(long value) => WriteToken(value.ToString(Invariant));
 
-    public void Write(ulong value) => Word(value.ToString(Invariant));
+    public void Write(ulong value) => WriteToken(value.ToString(Invariant));
 
-    public void Write(float value) => Word(BitConverter.SingleToUInt32Bits(value).ToString("x8", Invariant));
+    public void Write(float value) => WriteToken(BitConverter.SingleToUInt32Bits(value).ToString("x8", Invariant));
 
-    public void Write(double value) => Word(BitConverter.DoubleToUInt64Bits(value).ToString("x16", Invariant));
+    public void Write(double value) => WriteToken(BitConverter.DoubleToUInt64Bits(value).ToString("x16", Invariant));
 
-    public void Write(byte[]? value) => Word(value is null ? "null" : "x" + Hex(value));
+    public void Write(byte[]? value) => WriteToken(value is null ? "null" : "x" + Hex(value));
 
     public void Write(string? value) => Write(value is null ? null : Encoding.UTF8.GetBytes(value));
 
@@ -32,45 +32,45 @@ internal sealed class WordWriter
     {
         if (value.Kind == DateTimeKind.Unspecified)
         {
-            Word("!" + Hex(Encoding.UTF8.GetBytes(value.ToString("O", Invariant) + " with no zone")));
+            WriteToken("!" + Hex(Encoding.UTF8.GetBytes(value.ToString("O", Invariant) + " with no zone")));
             return;
         }
         Write((value.ToUniversalTime().Ticks / ticksPerUnit) - (DateTime.UnixEpoch.Ticks / ticksPerUnit));
     }
 
-    /// <summary>Spells any JSON value, in whichever types a library chose for its numbers and collections.</summary>
+    /// <summary>Writes any JSON value, in whichever types a library chose for its numbers and collections.</summary>
     public void WriteAny(object? value)
     {
         switch (value)
         {
             case null:
-                Word("null");
+                WriteToken("null");
                 break;
             case bool flag:
-                Word("b");
+                WriteToken("b");
                 Write(flag);
                 break;
             case sbyte or byte or short or ushort or int or uint or long or ulong:
-                Word(string.Create(Invariant, $"i {value}"));
+                WriteToken(string.Create(Invariant, $"i {value}"));
                 break;
             case double number:
-                Word("d");
+                WriteToken("d");
                 Write(number);
                 break;
             case string characters:
-                Word("s");
+                WriteToken("s");
                 Write(characters);
                 break;
             case IDictionary entries:
-                Word("o");
+                WriteToken("o");
                 WriteMap(entries.Keys.Cast<string>().ToDictionary(key => key, key => entries[key]), WriteAny);
                 break;
             case IList items:
-                Word("a");
+                WriteToken("a");
                 WriteList(items.Cast<object?>().ToList(), WriteAny);
                 break;
             default:
-                Word("!" + Hex(Encoding.UTF8.GetBytes($"{value.GetType().Name} {value}")));
+                WriteToken("!" + Hex(Encoding.UTF8.GetBytes($"{value.GetType().Name} {value}")));
                 break;
         }
     }
@@ -84,13 +84,13 @@ internal sealed class WordWriter
         }
         else
         {
-            Word("null");
+            WriteToken("null");
         }
     }
 
     public void WriteList<T>(ICollection<T>? items, Action<T> writeItem)
     {
-        Word(items?.Count.ToString(Invariant) ?? "null");
+        WriteToken(items?.Count.ToString(Invariant) ?? "null");
         foreach (var item in items ?? [])
         {
             writeItem(item);
@@ -103,10 +103,10 @@ internal sealed class WordWriter
         writeValue(entry.Value);
     });
 
-    /// <summary>Opens a record, and tells whether its fields should follow.</summary>
+    /// <summary>Starts a record, and returns whether its fields should follow.</summary>
     public bool StartRecord(object? record)
     {
-        Word(record is null ? "null" : "r");
+        WriteToken(record is null ? "null" : "r");
         return record is not null;
     }
 
@@ -115,5 +115,5 @@ internal sealed class WordWriter
     // Convert.ToHexStringLower is missing from .NET 8.
     private static string Hex(byte[] bytes) => Convert.ToHexString(bytes).ToLower(Invariant);
 
-    private void Word(string word) => text.Append(text.Length == 0 ? "" : " ").Append(word);
+    private void WriteToken(string token) => text.Append(text.Length == 0 ? "" : " ").Append(token);
 }
