@@ -7,16 +7,20 @@ SERDEMARK_NUGET_SOURCE ?= $(abspath ../shared/nuget)
 export SERDEMARK_NUGET_SOURCE
 endif
 
-.PHONY: run test test-fast test-oldest lock fuzz validate lint matrix docs setup docker-run
+.PHONY: run test test-fast test-all test-oldest lock fuzz validate lint matrix docs setup docker-run
 
 run: setup
 	.venv/bin/serdemark run --profile quick $(ARGS)
 
 test: .venv/dev.done
+	.venv/bin/pytest --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)
+
+test-all: .venv/dev.done
 	.venv/bin/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(MAKE) test-oldest
 
 test-fast: .venv/dev.done
-	.venv/bin/pytest --numprocesses 2 orchestrator/tests/fast $(ARGS)
+	.venv/bin/pytest --numprocesses 2 --dist worksteal orchestrator/tests/fast $(ARGS)
 
 # The wheel, outside the checkout's environment, with the oldest version of each dependency.
 test-oldest: .venv/dev.done

@@ -20,8 +20,8 @@ Check = tuple[list[str], Mapping[str, str] | None]
 
 
 def python_checks() -> Iterator[Check]:
-    for words in ("ruff format --check . .ci", "ruff check . .ci", "mypy"):
-        yield [sys.executable, "-m", *words.split()], None
+    for command in ("ruff format --check . .ci", "ruff check . .ci", "mypy"):
+        yield [sys.executable, "-m", *command.split()], None
     yield [str(Path(sys.executable).with_name("lint-imports")), "--no-cache"], None
     tools = toolchain.install(["shellcheck==0.11.0", "actionlint==1.7.12"]).path / "bin"
     yield [str(tools / "actionlint"), "examples/compare.yml"], None
@@ -46,27 +46,27 @@ def worker_check(worker: manifest.Worker) -> Check:
     return ["bash", f".ci/lint-{worker.language}", str(program.folder)], program.environment()
 
 
-def checks(wanted: list[str]) -> Iterator[Check]:
-    if "python" in wanted or not wanted:
+def checks(languages: list[str]) -> Iterator[Check]:
+    if "python" in languages or not languages:
         yield from python_checks()
     for worker in catalogue.discover():
-        if worker.language in wanted or not wanted:
+        if worker.language in languages or not languages:
             yield worker_check(worker)
 
 
 def passes(check: Check) -> bool:
     """Print a check's output in one piece, since several run at once."""
     command, env = check
-    done = subprocess.run(
+    result = subprocess.run(
         command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
     )
-    print(f"$ {' '.join(command)}\n{done.stdout}", end="", flush=True)
-    return done.returncode == 0
+    print(f"$ {' '.join(command)}\n{result.stdout}", end="", flush=True)
+    return result.returncode == 0
 
 
 def main() -> int:
-    wanted = list(checks(sys.argv[1:]))
-    outcomes = zip(wanted, parallel.map_in_threads(passes, wanted), strict=True)
+    all_checks = list(checks(sys.argv[1:]))
+    outcomes = zip(all_checks, parallel.map_in_threads(passes, all_checks), strict=True)
     failed = [" ".join(command) for (command, _), passed in outcomes if not passed]
     print("\n".join(f"Failed: {command}" for command in failed) or "The linters found nothing.")
     return 1 if failed else 0

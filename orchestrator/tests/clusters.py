@@ -90,7 +90,7 @@ class Cluster:
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
 
-    def _start(self, command, options, env=None, **more):
+    def _start(self, command, options, env=None, **popen_options):
         log = self.folder / f"dask{len(self.processes)}.log"
         with log.open("w") as output:
             process = subprocess.Popen(
@@ -100,7 +100,7 @@ class Cluster:
                 stdout=output,
                 stderr=output,
                 process_group=0,
-                **more,
+                **popen_options,
             )
         process.log = log
         self.processes.append(process)

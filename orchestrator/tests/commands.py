@@ -22,7 +22,7 @@ NOTE = harness.TESTS / "data" / "note"
 
 
 def serdemark(*arguments, env=None, **options):
-    done = subprocess.run(
+    result = subprocess.run(
         [*SERDEMARK, *map(str, arguments)],
         env={**os.environ, **(env or {})},
         capture_output=True,
@@ -30,21 +30,21 @@ def serdemark(*arguments, env=None, **options):
         check=False,
         **options,
     )
-    assert "Traceback" not in done.stderr, done.stderr
-    return done
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
 
 
 def invoke(*arguments):
-    """Run a command in this process, which spares the imports. A traceback fails the test."""
+    """Run a command in this process, which saves the import time. A traceback fails the test."""
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     for number, handler in handlers.items():
         signal.signal(number, handler)
-    return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
+    return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
 
 
 class Driver(subprocess.Popen):
-    """A command that a test goes on to disturb."""
+    """A running command, which a test can signal or inspect."""
 
     def __init__(self, *arguments, env=None, **options):
         self.tag = uuid.uuid4().hex
@@ -63,11 +63,11 @@ class Driver(subprocess.Popen):
         self.kill()
         super().__exit__(*details)
 
-    def says(self, words):
-        return next(line for line in self.stderr if words in line)
+    def wait_for_line(self, text):
+        return next(line for line in self.stderr if text in line)
 
-    def offspring(self):
-        """The command of each living process that it started, by process id."""
+    def descendants(self):
+        """Return the command line of each live process that it started, by process id."""
         return {
             process.pid: " ".join(process.info["cmdline"] or ())
             for process in psutil.process_iter(["environ", "cmdline"])
@@ -79,13 +79,15 @@ class Driver(subprocess.Popen):
 def until(condition):
     deadline = time.monotonic() + 900
     while not (result := condition()):
-        assert time.monotonic() < deadline, "it never came about"
+        assert time.monotonic() < deadline, "timed out"
         time.sleep(0.01)
     return result
 
 
-def quick(out, *arguments, **options):
-    return serdemark("run", "--profile", "quick", "--out", out, *arguments, **options)
+def quick(out, *arguments, charts=False, **options):
+    """Make a run with the quick profile. Charts take seconds, so they are drawn on request."""
+    flags = ("--profile", "quick", "--out", out, *([] if charts else ["--no-charts"]))
+    return serdemark("run", *flags, *arguments, **options)
 
 
 def exported(run, *arguments):
@@ -93,7 +95,7 @@ def exported(run, *arguments):
 
 
 def faulty_worker(folder):
-    """Copy the real Node worker, and add adapters that go wrong."""
+    """Copy the real Node worker, and add faulty adapters."""
     shutil.copytree(paths.WORKERS / "node", folder)
     faults = harness.TESTS / "data" / "faulty"
     shutil.copy(faults / "adapter.js", folder / "adapters" / "faulty.js")

@@ -24,8 +24,8 @@ TESTS = Path(__file__).parent
 ROOT = TESTS.parents[1]
 ALL_TYPES_DATASET = dataset.load(ALL_TYPES)
 PERSON = dataset.find("person")
-IS_LONG_RUN = "SERDEMARK_FUZZ_SEED" in os.environ
-"""Set by `make fuzz`, which runs the cases that are too slow for `make test`."""
+IS_EXHAUSTIVE = "SERDEMARK_FUZZ_SEED" in os.environ
+"""Set by `make fuzz`, which runs the cases that are too slow even for `make test-all`."""
 SLOW_TO_BUILD = ("cpp", "csharp", "go", "rust")
 
 # Published, but not in the registries that CI reaches. Any other library must build.
@@ -63,7 +63,7 @@ def ids_for_extra_schemas():
         worker.id_of(library)
         for worker in workers().values()
         for index, library in enumerate(worker.libraries.values())
-        if IS_LONG_RUN or index == 0 or worker.language not in SLOW_TO_BUILD
+        if IS_EXHAUSTIVE or index == 0 or worker.language not in SLOW_TO_BUILD
     ]
 
 

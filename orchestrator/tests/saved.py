@@ -1,4 +1,4 @@
-"""Write runs whose times are known, with the reference run's libraries and made-up events."""
+"""Write runs with known times, using the reference run's libraries and synthetic events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -49,14 +49,16 @@ class Library:
 def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=10, **changes):
     """Each process has two warm-up blocks, five quiet blocks, and one that is slow and noisy."""
     traits = {
-        each.name: HEAD.libraries[each.like or each.name].model_copy(update=PLAIN | each.traits)
-        for each in libraries
+        library.name: HEAD.libraries[library.like or library.name].model_copy(
+            update=PLAIN | library.traits
+        )
+        for library in libraries
     }
-    plan = [_planned(each, dataset, values) for each in libraries]
-    head = HEAD.model_copy(
+    plan = [_planned(library, dataset, values) for library in libraries]
+    manifest = HEAD.model_copy(
         update={
             "libraries": traits,
-            "datasets": {own.id.dataset: HEAD.datasets["person"] for own in plan},
+            "datasets": {planned.id.dataset: HEAD.datasets["person"] for planned in plan},
             "plan": plan,
             "profile": HEAD.profile.model_copy(update={"rounds": len(libraries[0].factors)}),
             **changes,
@@ -68,37 +70,42 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
         if ".." not in info.adapter
     }
     with RunWriter(new_folder(folder)) as writer:
-        writer.begin(head, sources)
-        for at, library in enumerate(libraries):
+        writer.begin(manifest, sources)
+        for index, library in enumerate(libraries):
             for number in range(len(library.factors)):
-                writer.append(_process(at, number, library, floor, values, samples))
+                writer.append(_process(index, number, library, floor, values, samples))
             if library.problem:
                 status, reason = library.problem
-                problem = Problem(benchmark=at, status=status, reason=reason)
+                problem = Problem(benchmark=index, status=status, reason=reason)
                 writer.append(with_fetch_failure(with_changes(problem)))
-        writer.save(_interop(libraries, head))
+        writer.save(_interop(libraries, manifest))
         writer.save(_abilities(libraries))
         writer.append(End(seconds=1))
         writer.finish()
     return folder
 
 
-def _interop(libraries, head):
+def _interop(libraries, manifest):
     formats = {}
-    for library, planned in zip(libraries, head.plan, strict=True):
-        key = head.libraries[library.name].format, planned.id.scenario
+    for library, planned in zip(libraries, manifest.plan, strict=True):
+        key = manifest.libraries[library.name].format, planned.id.scenario
         formats.setdefault(key, []).append((library, planned))
     matrices = [
         Matrix(
             format=name,
             benchmarks=[planned.id for _, planned in members],
             cells=[
-                Cell(writer=w, reader=r, outcome="same")
+                Cell(writer=writer_index, reader=reader_index, outcome="same")
                 if writer.layout == reader.layout
-                else Cell(writer=w, reader=r, outcome="refused", detail="<b>other</b> layout")
-                for w, (writer, _) in enumerate(members)
+                else Cell(
+                    writer=writer_index,
+                    reader=reader_index,
+                    outcome="refused",
+                    detail="<b>other</b> layout",
+                )
+                for writer_index, (writer, _) in enumerate(members)
                 if not writer.only_reads
-                for r, (reader, _) in enumerate(members)
+                for reader_index, (reader, _) in enumerate(members)
             ],
         )
         for (name, _), members in formats.items()
@@ -108,8 +115,10 @@ def _interop(libraries, head):
 
 def _abilities(libraries):
     answers = [
-        AbilityAnswer(library=own.name, ability=name, answer="no" if name in own.lacks else "yes")
-        for own in {each.name: each for each in libraries}.values()
+        AbilityAnswer(
+            library=library.name, ability=name, answer="no" if name in library.lacks else "yes"
+        )
+        for library in {entry.name: entry for entry in libraries}.values()
         for name in get_args(Ability)
     ]
     return Abilities(answers=answers)
@@ -128,7 +137,7 @@ def _planned(library, dataset, values):
     return PlannedBenchmark(subject=subject, operations=[*_times(library)], values=values)
 
 
-def _process(at, number, library, floor, values, samples):
+def _process(index, number, library, floor, values, samples):
     quiet, slow = (floor, floor), (floor, 2 * floor)
 
     def blocks(ns, calibration=quiet, count=5):
@@ -148,7 +157,7 @@ def _process(at, number, library, floor, values, samples):
 
     size, factor = library.size * values, library.factors[number]
     return Process(
-        **{"subject": at, "round": number, "runtime_version": "1", "seconds": 1, "size": size},
+        **{"subject": index, "round": number, "runtime_version": "1", "seconds": 1, "size": size},
         **{"clock_cost_ns": 1, "clock_resolution_ns": 1, "characters": None},
         **{"steal_seconds": 0, "involuntary_switches": 0},
         compression={

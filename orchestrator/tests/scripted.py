@@ -20,7 +20,7 @@ Worker = runpy.run_path(str(FAKE / "fake.py"))["Worker"]
 class Script:
     """How a library behaves. `call_ns` may depend on the seconds that its process has worked.
 
-    `faults` gives, for a request and the number of the process, an error to raise or a reply.
+    `faults` returns, for a request and the number of the process, an error to raise or a reply.
     """
 
     call_ns: float | Callable[[float], float] = 100_000
@@ -31,7 +31,7 @@ class Script:
 
 
 class Step(NamedTuple):
-    """Something that a process was asked, the CPUs that it was on, and who else was awake."""
+    """A request to a process, the CPUs that it was on, and how many processes were not paused."""
 
     library: str
     process: int
@@ -51,7 +51,7 @@ class Machine(Clock):
     started: list[str] = field(default_factory=list)
     alive: list = field(default_factory=list)
     max_megabytes: int = 0
-    chance: random.Random = field(default_factory=lambda: random.Random(0))
+    rng: random.Random = field(default_factory=lambda: random.Random(0))
 
     def now_ns(self):
         return self.ns
@@ -71,8 +71,8 @@ class Machine(Clock):
         other = launcher.library.other
         client = Client(self, other.label if other else launcher.library.name)
         self.alive.append(client)
-        held = sum(own.script.megabytes for own in self.alive)
-        self.max_megabytes = max(self.max_megabytes, held)
+        megabytes = sum(running.script.megabytes for running in self.alive)
+        self.max_megabytes = max(self.max_megabytes, megabytes)
         try:
             yield client
         finally:
@@ -85,7 +85,7 @@ class Client:
         self.script = machine.scripts.get(name, Script())
         self.number = machine.started.count(name)
         machine.started.append(name)
-        self.luck = machine.chance.lognormvariate(0, self.script.spread)
+        self.luck = machine.rng.lognormvariate(0, self.script.spread)
         self.worker = Worker(self.spend)
         self.cpus, self.is_paused, self.worked_ns = frozenset(os.sched_getaffinity(0)), False, 0
 
@@ -99,7 +99,7 @@ class Client:
 
     def ask(self, reply, request, **keys):
         assert not self.is_paused, "a paused worker would never reply"
-        awake = sum(not own.is_paused for own in self.machine.alive)
+        awake = sum(not client.is_paused for client in self.machine.alive)
         self.machine.log.append(Step(self.name, self.number, request, self.cpus, awake))
         if isinstance(fault := self.script.faults(request, self.number), Exception):
             raise fault

@@ -4,10 +4,14 @@ import re
 import shutil
 import subprocess
 
+import pytest
+
 import commands
 import harness
 from serdemark.compat.conformance.all_types import ALL_TYPES
 from serdemark.data import dataset
+
+pytestmark = pytest.mark.slow
 
 LIBRARIES = ("json", "xml", "msgp")
 

@@ -14,6 +14,8 @@ from saved import Library
 from serdemark import paths
 from serdemark.builder import toolchain
 
+pytestmark = pytest.mark.slow
+
 BENCHSTAT = "golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da"
 
 
@@ -34,10 +36,10 @@ def test_benchstat_reads_the_export_and_sees_a_change(benchstat, tmp_path):
         exported = serdemark("export", run, "--format", "benchstat").stdout
         (tmp_path / f"{name}.txt").write_text(exported)
     command = [benchstat, "-format=csv", "-row=.name,/library", "old.txt", "new.txt"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    times = [row for row in csv.reader(io.StringIO(done.stdout)) if row and "msgp" in row[0]]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    times = [row for row in csv.reader(io.StringIO(result.stdout)) if row and "msgp" in row[0]]
     name, old, _, new, _, change, test = times[0]
     assert (name, change, test) == ("Serialize msgp+array", "+100.00%", "p=0.008 n=5")
     assert (float(old), float(new)) == pytest.approx((1e-6, 2e-6))
-    assert times[1][5] == "~" and "gob" not in done.stdout
+    assert times[1][5] == "~" and "gob" not in result.stdout
     assert serdemark("export", run, "--format", "benchstat", "--raw").returncode == 2

@@ -1,26 +1,37 @@
-"""Each `cannot` in a manifest is tried: without it, the library must really go wrong."""
+"""Each `cannot` in a manifest is tested: without the declaration, the library must really fail."""
 
 import functools
+import tempfile
+from pathlib import Path
 
 import pytest
 
 import harness
+from commands import faulty_worker
+from serdemark.builder import manifest, source_export
 from serdemark.builder.build import Builder, BuildFailure
 from serdemark.data.dataset import Payload
 from serdemark.data.schema import Array, Field, Map, Optional, Ref, Scalar, Schema
+from serdemark.errors import UserError
 from serdemark.runner import verification
-from serdemark.runner.client import WorkerError
+from serdemark.runner.client import CrashError, LibraryError
+
+pytestmark = pytest.mark.slow
 
 INT = Scalar("int32")
 
 
 def record(*fields):
-    return tuple(Field(f"f{n}", key, type_, n) for n, (key, type_) in enumerate(fields, 1))
+    return tuple(
+        Field(f"f{number}", key, type_, number) for number, (key, type_) in enumerate(fields, 1)
+    )
 
 
 def one_field(type_, *values, key="value", omit_null=False):
     fields = (Field("f1", key, type_, 1, omit_null), Field("f2", "other", INT, 2))
-    return Payload(Schema("Row", {"Row": fields}), tuple({key: own, "other": 7} for own in values))
+    return Payload(
+        Schema("Row", {"Row": fields}), tuple({key: value, "other": 7} for value in values)
+    )
 
 
 def keyed(*names, type_=INT):
@@ -57,14 +68,19 @@ FEATURES = {
     "proto-key": keyed("__proto__", "other"),
     "inherited-key": one_field(Optional(INT), None, 1, key="constructor", omit_null=True),
 }
+CONTROL = Payload(
+    Schema("Table", {"Table": record(("rows", Array(Ref("Row")))), "Row": record(("a", INT))}),
+    ({"rows": [{"a": 1}, {"a": 2}]},),
+)
+"""A payload that every library supports."""
 DECLARED = {
-    (name.split("+" if harness.IS_LONG_RUN else "/")[0], feature): name
+    (name.split("+" if harness.IS_EXHAUSTIVE else "/")[0], feature): name
     for name in reversed(harness.ids_for_extra_schemas())
     for feature in harness.lookup(name)[1].cannot
 }
 """A library's settings share its limits, so only the first that declares one is tried.
 
-Each needs a build, so a short run tries each feature only once in each language.
+Each needs a build, so `make test-all` tries each feature only once in each language.
 """
 
 
@@ -72,7 +88,8 @@ Each needs a build, so a short run tries each feature only once in each language
 def builder(language, runtime):
     worker = harness.workers()[language]
     libraries = {
-        name: own.model_copy(update={"cannot": {}}) for name, own in worker.libraries.items()
+        name: library.model_copy(update={"cannot": {}})
+        for name, library in worker.libraries.items()
     }
     flags = [flag for flag in worker.flags if flag != "-O3"]
     worker = worker.model_copy(update={"libraries": libraries, "flags": flags})
@@ -82,29 +99,48 @@ def builder(language, runtime):
 def fault(library_id, feature):
     """Return what goes wrong when a library is given a feature, or None if it carries that."""
     shipped, declared = harness.lookup(library_id)
-    worker, own = builder(shipped.language, shipped.runtimes_of(declared)[0])
-    library, payload = worker.libraries[declared.name], FEATURES[feature]
-    assert feature in payload.schema.features()
-    program = own.build(payload.schema, [library])[library.name]
+    worker, lenient_builder = builder(shipped.language, shipped.runtimes_of(declared)[0])
+    library, payload = worker.libraries[declared.name], FEATURES.get(feature, CONTROL)
+    assert feature == "none" or feature in payload.schema.features()
+    return fault_of(worker, lenient_builder, library, payload)
+
+
+def fault_of(worker, builder_, library, payload):
+    """Return a library's fault on a payload. A fault in serdemark's own code fails the test."""
+    library_id = worker.id_of(library)
+    program = builder_.build(payload.schema, [library])[library.name]
     if isinstance(program, BuildFailure):
         if program.status == "unavailable":
             assert harness.may_be_unavailable(library_id, program.reason), program.reason
             pytest.skip(program.reason)
+        with tempfile.TemporaryDirectory() as folder:  # A faulty template raises here.
+            source_export.write(worker, library, payload.schema, Path(folder))
         return program.reason
     try:
         with harness.start(program, library, payload, library.apis[0]) as client:
             data = verification.round_trip(client, payload)
         harness.verify_keys(library, payload, data)
-    except (WorkerError, verification.LossyError) as error:
+    except (LibraryError, CrashError, verification.LossyError) as error:
         return str(error)
     return None
 
 
-@pytest.mark.parametrize(("library_id", "feature"), [(n, key[1]) for key, n in DECLARED.items()])
-def test_what_a_library_declares_it_cannot_do_it_cannot(library_id, feature):
+@pytest.mark.parametrize(
+    ("library_id", "feature"), [(name, key[1]) for key, name in DECLARED.items()]
+)
+def test_a_declared_limit_is_real(library_id, feature):
+    """The control shows that the adapter works at all, so the feature must be the cause."""
+    assert fault(library_id, "none") is None
     assert fault(library_id, feature)
 
 
+def test_a_broken_template_is_not_taken_for_a_limit(tmp_path):
+    worker = manifest.load(faulty_worker(tmp_path / "worker"))
+    library = worker.libraries["broken-template"]
+    with pytest.raises(UserError, match="no_such_thing"):
+        fault_of(worker, Builder(worker, next(iter(worker.runtimes))), library, CONTROL)
+
+
 @pytest.mark.parametrize("feature", FEATURES)
-def test_a_library_that_can_gets_these_values_back(feature):
+def test_a_capable_library_round_trips_these_values(feature):
     assert fault("python/pickle", feature) is None

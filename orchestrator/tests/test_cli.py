@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 import commands
-from commands import NOTE, exported, quick, serdemark
+from commands import NOTE, exported, invoke, quick, serdemark
 from serdemark import paths
 
 PROMISED_KEYS = """language library version runtime format dataset scale operation api mode gc
@@ -25,7 +25,7 @@ status reason flags processes samples batch low_ns open_ns median_ns close_ns hi
 size_bytes"""
 
 
-def without_the_right_to_nice():
+def drop_nice_capability():
     resource.setrlimit(resource.RLIMIT_NICE, (0, 0))
     os.setpriority(os.PRIO_PROCESS, 0, max(0, os.getpriority(os.PRIO_PROCESS, 0)))
     ctypes.CDLL(None).prctl(24, 23)  # PR_CAPBSET_DROP, CAP_SYS_NICE
@@ -36,20 +36,20 @@ def run(tmp_path_factory):
     """A dataset in a new folder, whose name a spreadsheet or a chart could misread."""
     folder = tmp_path_factory.mktemp("cli")
     dataset = shutil.copytree(NOTE, folder / "=$a_b$ <i>")
-    done = serdemark(
+    result = serdemark(
         *("run", "--profile", "quick", "--library", "node/avsc", "-d", dataset, "--cold", 2),
         *("--mode", "whole", "--mode", "each", "--scale", 1, "--scale", 10),
         cwd=folder,
-        preexec_fn=without_the_right_to_nice,
+        preexec_fn=drop_nice_capability,
     )
-    assert done.returncode == 0, done.stderr
+    assert result.returncode == 0, result.stderr
     (out,) = (folder / "results").iterdir()
-    return done, out
+    return result, out
 
 
-def case_of(cases, **wanted):
-    (found,) = [case for case in cases if wanted.items() <= case.items()]
-    return found
+def case_of(cases, **criteria):
+    (match,) = [case for case in cases if criteria.items() <= case.items()]
+    return match
 
 
 def test_every_case_has_the_promised_keys_and_ordered_marks(run):
@@ -69,10 +69,10 @@ def test_modes_and_scales_change_the_size_as_avro_says(run):
     cases = exported(run[1])
     sizes = {(case["mode"], case["scale"]): case["size_bytes"] for case in cases}
     assert sizes == {("whole", 1): 22, ("whole", 10): 148, ("each", 1): 14, ("each", 10): 140}
-    each = case_of(cases, mode="each", scale=10, operation="serialize")
-    assert each["items"] == 30
-    assert each["per_item_ns"] == pytest.approx(each["median_ns"] / 30, abs=0.01)
-    assert each["zlib_bytes"] is None
+    item_case = case_of(cases, mode="each", scale=10, operation="serialize")
+    assert item_case["items"] == 30
+    assert item_case["per_item_ns"] == pytest.approx(item_case["median_ns"] / 30, abs=0.01)
+    assert item_case["zlib_bytes"] is None
     assert case_of(cases, mode="whole", scale=1, operation="serialize")["zlib_bytes"] > 0
 
 
@@ -86,23 +86,23 @@ def test_charts_come_as_png_and_svg_and_names_stay_text(run):
     for name in ("serialize", "deserialize", "node", "size", "cold", "scaling-node"):
         assert (charts / f"__a_b___i_-{name}.png").read_bytes().startswith(b"\x89PNG")
         assert "=$a_b$ &lt;i&gt;" in (charts / f"__a_b___i_-{name}.svg").read_text()
-    rows = csv.DictReader(io.StringIO(serdemark("export", run[1], "--format", "csv").stdout))
+    rows = csv.DictReader(io.StringIO(invoke("export", run[1], "--format", "csv").stdout))
     assert {row["dataset"] for row in rows} == {"'=$a_b$ <i>"}
-    assert r"=\$a_b\$ \<i\>" in serdemark("export", run[1], "--format", "markdown").stdout
+    assert r"=\$a_b\$ \<i\>" in invoke("export", run[1], "--format", "markdown").stdout
 
 
-def test_progress_is_plain_lines_and_tells_of_the_priority(run):
-    done, _ = run
-    assert "\x1b" not in done.stderr and "\r" not in done.stderr
-    assert "left; round 1 of 1: node/avsc" in done.stderr
-    assert "No right to raise the priority" in done.stderr
+def test_progress_is_plain_lines_and_reports_the_priority(run):
+    result, _ = run
+    assert "\x1b" not in result.stderr and "\r" not in result.stderr
+    assert "left; round 1 of 1: node/avsc" in result.stderr
+    assert "Measuring at normal priority" in result.stderr
 
 
 def test_the_next_command_works_as_pasted(run):
-    done, out = run
-    command = done.stdout.splitlines()[-1].removeprefix("Every row and reason: ")
+    result, out = run
+    command = result.stdout.splitlines()[-1].removeprefix("Every row and reason: ")
     printed = subprocess.check_output(shlex.split(command), cwd=out.parents[1], text=True)
-    assert "round trip" in printed and "round trip" not in done.stdout
+    assert "round trip" in printed and "round trip" not in result.stdout
 
 
 def test_a_run_holds_its_sources_and_nothing_personal(run):
@@ -117,8 +117,8 @@ def test_a_run_holds_its_sources_and_nothing_personal(run):
 
 def test_report_finds_the_newest_run_and_needs_no_cache(run, tmp_path):
     env = {"SERDEMARK_CACHE": str(tmp_path / "cache"), "PATH": ""}
-    done = serdemark("report", "--out", tmp_path / "charts", cwd=run[1].parents[1], env=env)
-    assert done.returncode == 0
+    result = serdemark("report", "--out", tmp_path / "charts", cwd=run[1].parents[1], env=env)
+    assert result.returncode == 0
     for chart in (run[1] / "charts").glob("*.svg"):
         assert (tmp_path / "charts" / chart.name).read_text() == chart.read_text()
     assert not (tmp_path / "cache").exists()
@@ -126,18 +126,18 @@ def test_report_finds_the_newest_run_and_needs_no_cache(run, tmp_path):
 
 def test_a_run_never_overwrites_another(run):
     before = (run[1] / "run.json").read_text()
-    done = quick(run[1], "--library", "node/json")
-    assert done.returncode == 2 and "never overwrites" in done.stderr
+    result = quick(run[1], "--library", "node/json")
+    assert result.returncode == 2 and "never overwrites" in result.stderr
     assert (run[1] / "run.json").read_text() == before
 
 
 def test_a_second_run_builds_and_downloads_nothing(run, tmp_path):
-    done = quick(tmp_path / "run", "--library", "node/avsc", "-d", NOTE)
-    assert done.returncode == 0
-    assert not any(word in done.stderr for word in ("building", "installing", "download"))
+    result = quick(tmp_path / "run", "--library", "node/avsc", "-d", NOTE)
+    assert result.returncode == 0
+    assert not any(word in result.stderr for word in ("building", "installing", "download"))
 
 
-def test_a_torn_last_line_is_passed_over_and_a_newer_format_refused(run, tmp_path):
+def test_a_truncated_last_line_is_ignored_and_a_newer_format_rejected(run, tmp_path):
     copy = shutil.copytree(run[1], tmp_path / "run")
     events = lzma.decompress((copy / "events.jsonl.xz").read_bytes())
     (copy / "events.jsonl.xz").unlink()
@@ -166,24 +166,25 @@ def test_a_torn_last_line_is_passed_over_and_a_newer_format_refused(run, tmp_pat
         ("export .", "is not a run"),
     ],
 )
-def test_bad_input_gets_its_cause_and_a_remedy(tmp_path, arguments, message):
-    done = serdemark(*arguments.split(), cwd=tmp_path)
-    assert done.returncode == 2
-    assert message in done.stderr
+def test_bad_input_gets_its_cause_and_a_remedy(tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    result = invoke(*arguments.split())
+    assert result.returncode == 2
+    assert message in result.stderr
     assert not list(tmp_path.iterdir())
 
 
 def test_an_api_that_a_library_lacks_is_unsupported(tmp_path):
-    done = quick(tmp_path / "run", "--library", "node/v8", "--api", "stream")
-    assert done.returncode == 1
+    result = quick(tmp_path / "run", "--library", "node/v8", "--api", "stream")
+    assert result.returncode == 1
     reasons = {(case["status"], case["reason"]) for case in exported(tmp_path / "run")}
     assert reasons == {("unsupported", "it has no stream API, only bytes")}
 
 
 def test_list_shows_format_version_apis_and_schema():
-    line = next(line for line in serdemark("list").stdout.splitlines() if "node/avsc" in line)
+    line = next(line for line in invoke("list").stdout.splitlines() if "node/avsc" in line)
     assert line.split() == ["node/avsc", "avro", "5.7.9", "bytes,", "stream", "yes"]
-    listed = json.loads(serdemark("list", "--json").stdout)
+    listed = json.loads(invoke("list", "--json").stdout)
     assert "person" in [entry["dataset"] for entry in listed["datasets"]]
 
 
@@ -195,8 +196,8 @@ def test_system_toolchains_come_from_the_path(tmp_path):
 
 
 def test_with_collections_included_they_happen_and_are_counted(tmp_path):
-    done = quick(tmp_path / "run", "--library", "go/json", "--gc", "included", "--table")
-    assert "mean times" in done.stdout
+    result = quick(tmp_path / "run", "--library", "go/json", "--gc", "included", "--table")
+    assert "mean times" in result.stdout
     for case in exported(tmp_path / "run"):
         assert (case["gc"], case["status"]) == ("included", "ok")
         assert case["collections"] > 0 and "collection" not in case["flags"]

@@ -15,12 +15,22 @@ from commands import NOTE, Driver, exported, serdemark, until
 from serdemark.records.events import Process
 from serdemark.results.reader import open_run, parts_of
 
+pytestmark = pytest.mark.slow
+
 FAKE = ("--worker", scripted.FAKE, "--library", "fake/a", "--library", "fake/b")
 
 
 def run(cluster, out, *arguments, **options):
-    where = ("--cluster", cluster.address, "--out", out, "--profile", "quick")
-    return serdemark("run", *where, *FAKE, *arguments, env=cluster.env, **options)
+    cluster_flags = (
+        "--cluster",
+        cluster.address,
+        "--out",
+        out,
+        "--profile",
+        "quick",
+        "--no-charts",
+    )
+    return serdemark("run", *cluster_flags, *FAKE, *arguments, env=cluster.env, **options)
 
 
 def ended_tasks(out):
@@ -43,70 +53,81 @@ def test_the_users_data_travels_over_tls_and_the_run_names_no_host(tmp_path):
     with Cluster(tmp_path, "tls", env) as cluster:
         cluster.add_worker()
         refused = serdemark("run", "--cluster", cluster.address, cwd=tmp_path)
-        done = run(cluster, "run", "--data", "mine.json", cwd=tmp_path)
+        result = run(cluster, "run", "--data", "mine.json", cwd=tmp_path)
         assert not [*tmp_path.glob("machine*/**/mine.json")]
 
     assert refused.returncode == 2 and "TLS" in refused.stderr
-    assert done.returncode == 0, done.stderr
+    assert result.returncode == 0, result.stderr
     rows = exported(tmp_path / "run")
     assert {(row["dataset"], row["status"]) for row in rows} == {("mine", "ok")}
     assert len(exported(tmp_path / "run", "--table", "interop")) == 4
     saved = open_run(tmp_path / "run")
     text = repr((saved.manifest, saved.events))
-    assert not any(own in text for own in ("127.0.0.1", str(tmp_path), f"'{socket.gethostname()}'"))
-    assert "shared a host" not in done.stdout
+    assert not any(
+        private in text for private in ("127.0.0.1", str(tmp_path), f"'{socket.gethostname()}'")
+    )
+    assert "shared a host" not in result.stdout
 
 
 def test_each_round_counts_once_whatever_is_killed(tmp_path):
-    chance, out = random.Random(1), tmp_path / "run"
+    rng, out = random.Random(1), tmp_path / "run"
 
     def disturb_after(tasks, driver):
         until(lambda: ended_tasks(out) >= tasks or driver.poll() is not None)
-        time.sleep(chance.uniform(0, 0.5))
+        time.sleep(rng.uniform(0, 0.5))
         assert driver.poll() is None, driver.stderr.read()
 
     with Cluster(tmp_path) as cluster:
-        where = ("run", "--cluster", cluster.address)
+        cluster_flags = ("run", "--cluster", cluster.address)
         workers = [cluster.add_worker(0), cluster.add_worker(1)]
-        with Driver(*where, *FAKE, "-d", NOTE, "--out", out, env=cluster.env) as driver:
+        with Driver(*cluster_flags, *FAKE, "-d", NOTE, "--out", out, env=cluster.env) as driver:
             disturb_after(1, driver)
-            cluster.kill(workers.pop(chance.randrange(2)))
+            cluster.kill(workers.pop(rng.randrange(2)))
             disturb_after(ended_tasks(out) + 1, driver)
-        with Driver(*where, "--resume", out, env=cluster.env) as driver:
+        with Driver(*cluster_flags, "--resume", out, env=cluster.env) as driver:
             disturb_after(ended_tasks(out) + 1, driver)
             cluster.kill(cluster.scheduler)
-            complaint = driver.stderr.read()
-        assert "scheduler was lost" in complaint and "--resume" in complaint, complaint
-        assert "Traceback" not in complaint and driver.returncode == 1
+            stderr = driver.stderr.read()
+        assert "scheduler was lost" in stderr and "--resume" in stderr, stderr
+        assert "Traceback" not in stderr and driver.returncode == 1
         assert "Add --cluster" in serdemark("run", "--resume", out).stderr
 
         cluster.kill(workers.pop())
         cluster.start_scheduler()
         cluster.add_worker(0), cluster.add_worker(1)
-        done = serdemark(*where, "--resume", out, env=cluster.env)
+        result = serdemark(*cluster_flags, "--resume", out, env=cluster.env)
 
-    assert done.returncode == 0, done.stderr
-    assert "shared a host" in done.stdout
+    assert result.returncode == 0, result.stderr
+    assert "shared a host" in result.stdout
     processes = [event for event in open_run(out).events if isinstance(event, Process)]
-    rounds = Counter((own.benchmark, own.round) for own in processes)
+    rounds = Counter((process.benchmark, process.round) for process in processes)
     assert set(rounds.values()) == {1} and rounds.keys() >= {
-        (b, r) for b in (0, 1) for r in range(6)
+        (benchmark, round_) for benchmark in (0, 1) for round_ in range(6)
     }
-    places = {(own.round, own.origin, own.group) for own in processes}
-    assert len(places) == len({own.round for own in processes}) == len({p[2] for p in places})
+    places = {(process.round, process.origin, process.group) for process in processes}
+    assert (
+        len(places)
+        == len({process.round for process in processes})
+        == len({place[2] for place in places})
+    )
     assert all(row["cold_ns"] for row in exported(out))
 
 
 def test_kinds_of_machine_are_never_pooled(tmp_path):
     with Cluster(tmp_path) as cluster:
         cluster.add_worker(0), cluster.add_worker(1, OTHER_KIND)
-        one = run(cluster, tmp_path / "one", "-d", NOTE, "--no-interop")
-        each = run(cluster, tmp_path / "each", "-d", NOTE, "--no-interop", "--each-machine")
+        common_kind = run(cluster, tmp_path / "one", "-d", NOTE, "--no-interop")
+        every_kind = run(cluster, tmp_path / "each", "-d", NOTE, "--no-interop", "--each-machine")
         cluster.add_worker(0, "import serdemark\nserdemark.__version__ = '0.0.1'\n")
         old = run(cluster, tmp_path / "old", "-d", NOTE)
 
-    assert one.returncode == 0 and "another kind stay idle: 1 of the 2" in one.stderr
-    assert each.returncode == 0 and "It differs from part 1 in: logical cpus" in each.stdout
+    assert (
+        common_kind.returncode == 0 and "another kind stay idle: 1 of the 2" in common_kind.stderr
+    )
+    assert (
+        every_kind.returncode == 0
+        and "It differs from part 1 in: logical cpus" in every_kind.stdout
+    )
     parts = [open_run(part) for part in parts_of(tmp_path / "each")]
     assert len({part.manifest.machine for part in parts}) == 2
     for part in (*parts, open_run(tmp_path / "one")):
@@ -116,6 +137,6 @@ def test_kinds_of_machine_are_never_pooled(tmp_path):
 
 
 def test_an_address_that_does_not_answer_is_an_error(tmp_path):
-    done = run(Cluster(tmp_path), tmp_path / "run")
-    assert done.returncode == 2 and "no Dask scheduler answers" in done.stderr
+    result = run(Cluster(tmp_path), tmp_path / "run")
+    assert result.returncode == 2 and "no Dask scheduler answers" in result.stderr
     assert not (tmp_path / "run").exists()

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import harness
-from commands import SERDEMARK, exported, quick, serdemark
+from commands import SERDEMARK, exported, invoke, quick, serdemark
 from serdemark.data import dataset
 
 TINY = ["-d", "colorgroup"]
@@ -21,10 +21,11 @@ def build_folder(library_id):
     return program.folder
 
 
+@pytest.mark.slow
 def test_two_versions_of_a_go_and_an_npm_library_share_a_chart(tmp_path):
     libraries = ["--library", "go/fxamacker-cbor", "--library", "node/avsc"]
     overrides = ["--with", "go/fxamacker-cbor=2.7.0", "--with", "node/avsc=5.7.7"]
-    result = quick(tmp_path, *TINY, *libraries, *overrides)
+    result = quick(tmp_path, *TINY, *libraries, *overrides, charts=True)
     assert result.returncode == 0, result.stdout
     versions = {case["library"]: case["version"] for case in exported(tmp_path)}
     assert versions["go/fxamacker-cbor@2.7.0"] == "2.7.0" != versions["go/fxamacker-cbor"]
@@ -33,6 +34,7 @@ def test_two_versions_of_a_go_and_an_npm_library_share_a_chart(tmp_path):
     assert "fxamacker-cbor@2.7.0" in chart and "avsc@5.7.7" in chart
 
 
+@pytest.mark.slow
 def test_a_version_that_does_not_exist_is_not_measured_as_the_pinned_one(tmp_path):
     overrides = ["--with", "go/fxamacker-cbor=2.0.999", "--with", "node/avsc=0.0.999"]
     quick(
@@ -42,6 +44,7 @@ def test_a_version_that_does_not_exist_is_not_measured_as_the_pinned_one(tmp_pat
     assert statuses == {"unavailable"}
 
 
+@pytest.mark.slow
 def test_a_checkout_is_measured_and_rebuilt_after_an_edit(tmp_path):
     checkout = shutil.copytree(
         build_folder("node/avsc") / "node_modules/avsc", tmp_path / "my avsc"
@@ -92,5 +95,5 @@ def test_hold_loops_until_it_is_interrupted():
     ],
 )
 def test_invalid_arguments_are_reported(arguments, message):
-    result = serdemark("run", *arguments)
+    result = invoke("run", *arguments)
     assert result.returncode == 2 and message in result.stderr

@@ -1,4 +1,4 @@
-"""A library that goes wrong costs its own rows, and says why."""
+"""A faulty library loses only its own rows, and the run reports why."""
 
 import socket
 
@@ -34,51 +34,55 @@ def faulty_run(worker):
     out = worker.parent / "run"
     libraries = [f"--library=node/{name}" for name in (*FAULTS, "prints", "json")]
     limits = ("--timeout", 5, "--memory-limit", 512, "--no-interop", "--table")
-    done = quick(out, "--worker", worker, "-d", NOTE, *limits, *libraries)
-    return done, out, exported(out)
+    result = quick(out, "--worker", worker, "-d", NOTE, *limits, *libraries, charts=True)
+    return result, out, exported(out)
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_gets_its_reason_and_no_number(faulty_run, name):
-    done, _, cases = faulty_run
-    own = [case for case in cases if case["library"] == f"node/{name}"]
+    result, _, cases = faulty_run
+    library_cases = [case for case in cases if case["library"] == f"node/{name}"]
     status, reason = FAULTS[name]
-    assert [case["operation"] for case in own] == ["serialize", "deserialize"]
-    for case in own:
+    assert [case["operation"] for case in library_cases] == ["serialize", "deserialize"]
+    for case in library_cases:
         assert case["status"] == status
         assert reason in case["reason"]
         assert not any(value for key, value in case.items() if key.endswith(("_ns", "_bytes")))
-    assert reason in done.stdout
+    assert reason in result.stdout
 
 
 def test_the_others_are_still_measured_and_charted(faulty_run):
-    done, out, cases = faulty_run
+    result, out, cases = faulty_run
     measured = {case["library"] for case in cases if case["median_ns"]}
     assert measured == {"node/json", "node/prints"}
     assert {sample["library"] for sample in exported(out, "--raw")} == measured
     chart = (out / "charts" / "note-serialize.svg").read_text()
     assert "node/prints" in chart and "drops-dates" not in chart
-    assert done.returncode == 1
+    assert result.returncode == 1
 
 
 def test_only_strict_fails_on_a_lossy_library(worker, tmp_path):
-    chosen = ("--worker", worker, "-d", NOTE, "--library=node/json", "--library=drops-dates")
-    assert quick(tmp_path / "lenient", *chosen).returncode == 0
-    assert quick(tmp_path / "strict", *chosen, "--strict").returncode == 1
+    flags = ("--worker", worker, "-d", NOTE, "--library=node/json", "--library=drops-dates")
+    assert quick(tmp_path / "lenient", *flags).returncode == 0
+    assert quick(tmp_path / "strict", *flags, "--strict").returncode == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["timeout", "SIGKILL"])
 def test_a_worker_and_its_detached_child_do_not_outlive_their_use(worker, tmp_path, ending):
     timeout = 2 if ending == "timeout" else 600
-    chosen = ("--worker", worker, "-d", NOTE, "--library=hangs-with-child", "--timeout", timeout)
-    with commands.Driver("run", *chosen, "--out", tmp_path / "run") as driver:
-        commands.until(lambda: any("setInterval" in words for words in driver.offspring().values()))
+    flags = ("--worker", worker, "-d", NOTE, "--library=hangs-with-child", "--timeout", timeout)
+    with commands.Driver("run", *flags, "--out", tmp_path / "run") as driver:
+        commands.until(
+            lambda: any("setInterval" in command for command in driver.descendants().values())
+        )
         if ending == "SIGKILL":
             driver.kill()
         driver.wait()
-        commands.until(lambda: not driver.offspring())
+        commands.until(lambda: not driver.descendants())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("feed", ["refuses", "never answers"])
 def test_without_nuget_the_sdk_serializers_are_still_measured(tmp_path, feed):
     env = commands.cache_with_toolchains(tmp_path / "cache", "csharp")
@@ -89,9 +93,9 @@ def test_without_nuget_the_sdk_serializers_are_still_measured(tmp_path, feed):
             env["SERDEMARK_FETCH_TIMEOUT"] = "30"
         env["SERDEMARK_NUGET_SOURCE"] = f"https://127.0.0.1:{server.getsockname()[1]}/index.json"
         libraries = ("system-text-json", "newtonsoft", "protobuf-net")
-        chosen = [f"--library=csharp/{name}" for name in libraries]
-        done = quick(tmp_path / "run", "-d", NOTE, *chosen, env=env)
-    assert done.returncode == 0
+        flags = [f"--library=csharp/{name}" for name in libraries]
+        result = quick(tmp_path / "run", "-d", NOTE, *flags, env=env)
+    assert result.returncode == 0
     assert {case["library"]: case["status"] for case in exported(tmp_path / "run")} == {
         "csharp/system-text-json": "ok",
         "csharp/newtonsoft": "unavailable",
@@ -99,12 +103,13 @@ def test_without_nuget_the_sdk_serializers_are_still_measured(tmp_path, feed):
     }
 
 
+@pytest.mark.slow
 def test_a_missing_toolchain_costs_only_its_language(tmp_path):
     other = commands.faulty_worker(tmp_path / "other")
     text = (other / "worker.toml").read_text()
     text = text.replace('language = "node"', 'language = "other"').replace("==24.", "==0.0.")
     (other / "worker.toml").write_text(text)
-    chosen = ("--library=node/json", "--library=other/json")
-    assert quick(tmp_path / "run", "--worker", other, "-d", NOTE, *chosen).returncode == 0
+    flags = ("--library=node/json", "--library=other/json")
+    assert quick(tmp_path / "run", "--worker", other, "-d", NOTE, *flags).returncode == 0
     statuses = {case["library"]: case["status"] for case in exported(tmp_path / "run")}
     assert statuses == {"node/json": "ok", "other/json": "unavailable"}

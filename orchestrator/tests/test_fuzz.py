@@ -20,10 +20,12 @@ from serdemark.runner import verification
 from serdemark.runner.client import LibraryError
 from serdemark.runner.protocol import Timed
 
+pytestmark = pytest.mark.slow
+
 NOT_TABLE = "not-table"
 FIRST_SEED = int(os.environ.get("SERDEMARK_FUZZ_SEED", "1"))
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("SERDEMARK_FUZZ_COUNT", "1")))
-LIBRARY_IDS = harness.ids_for_extra_schemas()
+LIBRARY_IDS = harness.library_ids()
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "fuzz.toml").read_text(encoding="utf-8"))
 
 
@@ -58,7 +60,7 @@ def payload_for(seed, library_id):
     worker, library = harness.lookup(library_id)
     full = fuzz.payload(seed)
     unsupported = set(library.cannot)
-    if not harness.IS_LONG_RUN and library.unsupported_reason(full.schema):
+    if not harness.IS_EXHAUSTIVE and library.unsupported_reason(full.schema):
         unsupported |= {name for lib in worker.libraries.values() for name in lib.cannot} - {
             NOT_TABLE
         }
@@ -78,7 +80,7 @@ def test_a_random_schema_round_trips(seed, library_id):
         return other_id in LIBRARY_IDS and payload_for(seed, other_id).schema == payload.schema
 
     program = harness.build(library_id, payload.schema, together, optimize=False)
-    apis = library.apis if harness.IS_LONG_RUN else library.apis[:1]
+    apis = library.apis if harness.IS_EXHAUSTIVE else library.apis[:1]
     problems = [text for api in apis for text in findings(program, library, api, payload)]
     known = LIMITS.get(library_id, [])
     assert [text for text in problems if not any(re.search(limit, text) for limit in known)] == []

@@ -1,13 +1,17 @@
-"""The guides' own text, saved and run as they say."""
+"""The files and commands of the guides, run as they are written."""
 
 import re
 import shlex
 import shutil
 from pathlib import Path
 
+import pytest
+
 import harness
 from commands import exported, serdemark
 from test_standalone import run_project
+
+pytestmark = pytest.mark.slow
 
 
 def blocks(page):
@@ -24,11 +28,11 @@ def save(files, folder):
         (folder / name).write_text(content)
 
 
-def follow(commands, folder, *narrower):
+def follow(commands, folder, *extra_flags):
     check, run = commands
     checked = serdemark(*check, cwd=folder)
     assert "1 passed, 0 failed" in checked.stdout, checked.stdout
-    assert serdemark(*run, *narrower, "--out", "run", cwd=folder).returncode == 0
+    assert serdemark(*run, *extra_flags, "--out", "run", cwd=folder).returncode == 0
     return {case["library"]: case["status"] for case in exported(folder / "run")}
 
 
@@ -46,9 +50,11 @@ def test_the_worked_example_leads_from_a_file_to_a_project(tmp_path):
     shutil.copytree(harness.ROOT / "examples", tmp_path / "examples")
     *commands, last = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)).splitlines()
     commands[0] += " --library node/json --library python/orjson --library protobuf*"
-    done = [serdemark(*shlex.split(line)[1:], cwd=tmp_path) for line in commands]
-    assert [own.returncode for own in done] == [0, 0, 0, 0], [own.stderr for own in done]
-    run, recommend, evolve, _ = (own.stdout for own in done)
+    result = [serdemark(*shlex.split(line)[1:], cwd=tmp_path) for line in commands]
+    assert [outcome.returncode for outcome in result] == [0, 0, 0, 0], [
+        outcome.stderr for outcome in result
+    ]
+    run, recommend, evolve, _ = (outcome.stdout for outcome in result)
     assert "Single messages" in run and "zstd, 100" in run
     assert (tmp_path / "visits/charts/visits-each-batches.svg").exists()
     assert "At 50,000 messages a second" in recommend

@@ -11,6 +11,8 @@ import pytest
 import commands
 import harness
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_wheel_runs_from_any_folder_and_finds_a_new_dataset_and_a_worker_outside(tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, harness.ROOT]
@@ -33,7 +35,9 @@ def test_a_wheel_runs_from_any_folder_and_finds_a_new_dataset_and_a_worker_outsi
         "-d",
         "added",
     )
-    result = commands.quick("run", *arguments, cwd=tmp_path, env={"PYTHONPATH": str(site)})
+    result = commands.quick(
+        "run", *arguments, charts=True, cwd=tmp_path, env={"PYTHONPATH": str(site)}
+    )
 
     assert result.returncode == 0, result.stderr
     cases = commands.exported(tmp_path / "run")

@@ -48,6 +48,7 @@ def together(benchmark):
     return lambda other: other.format == benchmark.library.format
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wire_format", "count", "excluded"),
     [("protobuf", 12, ()), ("flatbuffers", 6, ()), ("avro", 7, ("uint64", "nested-map"))],

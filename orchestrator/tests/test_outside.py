@@ -20,7 +20,16 @@ THROWS = {
     "python": ("return pickle.dumps(value)", 'raise ValueError("planted")'),
     "rust": ("|value| Ok(serde_json::to_vec(value)?)", '|_| panic!("planted")'),
 }
-LANGUAGES = [*harness.workers()] if harness.IS_LONG_RUN else ["go", "java", "node", "python"]
+
+
+def languages(names):
+    """Mark all but Python as slow. Only `make fuzz` includes the slowest to build."""
+    fastest = ("go", "java", "node", "python")
+    return [
+        pytest.param(name, marks=() if name == "python" else pytest.mark.slow)
+        for name in names
+        if harness.IS_EXHAUSTIVE or name in fastest
+    ]
 
 
 def create_library(language, tmp_path):
@@ -39,7 +48,7 @@ def replace(adapter, old, new):
     return before.count("\n") + 1
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages(harness.workers()))
 def test_a_new_library_passes_unmodified(language, tmp_path):
     folder, adapter = create_library(language, tmp_path)
     result = serdemark("check", "--worker", folder)
@@ -48,7 +57,7 @@ def test_a_new_library_passes_unmodified(language, tmp_path):
     assert "CHANGE" in adapter.read_text()
 
 
-@pytest.mark.parametrize("language", [name for name in LANGUAGES if name in THROWS])
+@pytest.mark.parametrize("language", languages(THROWS))
 def test_an_exception_is_shown_with_its_file_and_line(language, tmp_path):
     folder, adapter = create_library(language, tmp_path)
     line = replace(adapter, *THROWS[language])
@@ -57,7 +66,7 @@ def test_an_exception_is_shown_with_its_file_and_line(language, tmp_path):
     assert f"file: {adapter}:{line}\n" in output
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages(harness.workers()))
 def test_a_compile_error_is_shown_with_its_file_and_line(language, tmp_path):
     folder, adapter = create_library(language, tmp_path)
     line = adapter.read_text().count("\n") + 1
@@ -69,6 +78,7 @@ def test_a_compile_error_is_shown_with_its_file_and_line(language, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_an_unpublished_checkout_works_with_run_interop_and_ab(tmp_path):
     folder, adapter = create_library("go", tmp_path)
     base, module = tmp_path / "base", "example.invalid/mine"

@@ -24,7 +24,7 @@ def test_messages_are_measured_one_by_one_with_their_collections(tmp_path):
     libraries = ["--library", "go/json", "--library", "node/fast-json-parse"]
     result = quick(tmp_path / "run", "--data", write_orders(tmp_path), *libraries)
     assert result.returncode == 0, result.stderr
-    assert "3 messages from orders.jsonl" in result.stderr and "collections count" in result.stderr
+    assert "3 messages from orders.jsonl" in result.stderr and "include garbage" in result.stderr
     assert "Changed the data: node/fast-json-parse: at id." in result.stdout
     go = next(case for case in exported(tmp_path / "run") if case["library"] == "go/json")
     assert (go["dataset"], go["status"], go["mode"], go["gc"]) == (

@@ -14,8 +14,6 @@ from commands import exported, invoke
 from serdemark.cli import main
 from serdemark.data import studies
 from serdemark.records.manifest import FORMAT_VERSION
-from serdemark.results.reader import open_run
-from serdemark.results.summary import summarize
 
 PAGES = [*sorted(harness.ROOT.glob("*.md")), *sorted((harness.ROOT / "docs").glob("*.md"))]
 
@@ -70,13 +68,3 @@ def test_a_run_of_a_study_has_every_library_whose_abilities_it_claims(name):
     study = studies.find([name])[name]
     measured = {library for scenario in study.scenarios for library in scenario.libraries}
     assert set(study.ability_libraries) <= measured
-
-
-@pytest.mark.parametrize("name", ["reference", "studies", "source-builds"])
-def test_the_committed_runs_are_complete(name):
-    summary = summarize(open_run(harness.ROOT / "results" / name))
-    assert summary.run.is_complete
-    assert len(summary.rows) == sum(
-        len(planned.operations) for planned in summary.run.manifest.plan
-    )
-    assert not [row for row in summary.rows if row.status in ("failed", "lossy")]

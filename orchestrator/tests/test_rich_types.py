@@ -19,13 +19,15 @@ from serdemark.runner import output_checks, verification
 from serdemark.runner.benchmark import rounding_reason
 from test_fuzz import SEEDS, findings
 
+pytestmark = pytest.mark.slow
+
 RICH = dataset.load(paths.SCHEMA / "check" / "richtypes")
-RANDOM = [fuzz.rich_dataset(seed) for seed in SEEDS] if harness.IS_LONG_RUN else []
+RANDOM = [fuzz.rich_dataset(seed) for seed in SEEDS] if harness.IS_EXHAUSTIVE else []
 DATASETS = {data.name: data for data in (RICH, *RANDOM)}
 LIBRARY_IDS = [
     name
-    for name in harness.ids_for_extra_schemas()
-    if harness.lookup(name)[1].extra_types and (harness.IS_LONG_RUN or "+" not in name)
+    for name in harness.library_ids()
+    if harness.lookup(name)[1].extra_types and (harness.IS_EXHAUSTIVE or "+" not in name)
 ]
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "rich.toml").read_text(encoding="utf-8"))
 
@@ -33,7 +35,7 @@ LIMITS = tomllib.loads((harness.TESTS / "limits" / "rich.toml").read_text(encodi
 @functools.cache
 def payload_for(name, library_id):
     library = harness.lookup(library_id)[1]
-    is_shared = library.supports("any") and not harness.IS_LONG_RUN
+    is_shared = library.supports("any") and not harness.IS_EXHAUSTIVE
     format_name = "json" if is_shared else library.format
     payload = DATASETS[name].payload(1, "whole", format_name, library.supports("union"))
     return without_features(payload, library.cannot)

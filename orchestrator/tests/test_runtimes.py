@@ -8,6 +8,8 @@ from serdemark.runner import verification
 from serdemark.runner.client import Limits
 from serdemark.runner.protocol import Counted, Hello, Timed
 
+pytestmark = pytest.mark.slow
+
 WORKER, JSON = harness.lookup("node/json")
 OTHER_RUNTIMES = list(WORKER.runtimes)[1:]
 

@@ -1,4 +1,4 @@
-"""Runs that share a machine and a cache; the cache's size; and odd surroundings."""
+"""Runs that share a machine and a cache, the cache's size, and unusual environments."""
 
 import json
 import os
@@ -19,10 +19,12 @@ from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 from serdemark.runner import host
 
+pytestmark = pytest.mark.slow
+
 JSON = ("-d", NOTE, "--library=node/json")
 
 
-def own_worker(folder, old, new):
+def modified_worker(folder, old, new):
     path = shutil.copytree(paths.WORKERS / "node", folder) / "worker.toml"
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new, 1))
@@ -31,19 +33,19 @@ def own_worker(folder, old, new):
 
 def test_a_second_run_takes_another_core_or_waits(tmp_path):
     with Driver("run", *JSON, "--hold", "serialize") as holder:
-        holder.says("In ")
+        holder.wait_for_line("In ")
         [taken] = os.sched_getaffinity(holder.pid)
         assert "a run is using the cache" in serdemark("cache", "clean").stderr
         second = ("run", *JSON, "--profile", "quick", "--out", tmp_path / "second")
         with Driver(*second, "--cpu", taken) as waiter:
-            waiter.says("Waiting for it")
+            waiter.wait_for_line("Waiting for it")
             assert not (tmp_path / "second" / "run.json").exists()
             refused = serdemark("run", "--resume", tmp_path / "second")
             assert "another serdemark is writing" in refused.stderr
             if os.sched_getaffinity(0) - host.core_of(taken):
                 assert quick(tmp_path / "third", *JSON).returncode == 0
-                head = json.loads((tmp_path / "third" / "run.json").read_text())
-                assert head["controls"]["cpu"] != taken
+                run_manifest = json.loads((tmp_path / "third" / "run.json").read_text())
+                assert run_manifest["controls"]["cpu"] != taken
             holder.kill()
             assert waiter.wait() == 0
 
@@ -52,19 +54,23 @@ def test_a_killed_build_is_not_taken_for_finished_and_two_runs_build_once(tmp_pa
     env = commands.cache_with_toolchains(tmp_path / "cache", "node")
     barrier = tmp_path / "gate"
     step = f'[[build]]\nrun = ["sh", "-c", "until [ -e $0 ]; do sleep 0.1; done", "{barrier}"]\n\n'
-    chosen = (*JSON, "--worker", own_worker(tmp_path / "worker", "[[fetch]]", f"{step}[[fetch]]"))
-    with Driver("run", *chosen, "--profile", "quick", "--out", tmp_path / "a", env=env) as driver:
-        until(lambda: any("until [" in words for words in driver.offspring().values()))
+    flags = (
+        *JSON,
+        "--worker",
+        modified_worker(tmp_path / "worker", "[[fetch]]", f"{step}[[fetch]]"),
+    )
+    with Driver("run", *flags, "--profile", "quick", "--out", tmp_path / "a", env=env) as driver:
+        until(lambda: any("until [" in command for command in driver.descendants().values()))
         driver.kill()
-        until(lambda: not driver.offspring())
+        until(lambda: not driver.descendants())
     assert "has measured nothing yet" in serdemark("report", tmp_path / "a").stderr
     barrier.touch()
     with (
         Driver("run", "--resume", tmp_path / "a", env=env) as first,
-        Driver("run", *chosen, "--profile", "quick", "--out", tmp_path / "b", env=env) as second,
+        Driver("run", *flags, "--profile", "quick", "--out", tmp_path / "b", env=env) as second,
     ):
-        said = first.stderr.read() + second.stderr.read()
-        assert (first.wait(), second.wait(), said.count("building the libraries")) == (0, 0, 1)
+        message = first.stderr.read() + second.stderr.read()
+        assert (first.wait(), second.wait(), message.count("building the libraries")) == (0, 0, 1)
 
 
 def test_changing_an_adapter_rebuilds_its_language_and_no_other(tmp_path):
@@ -74,8 +80,10 @@ def test_changing_an_adapter_rebuilds_its_language_and_no_other(tmp_path):
     def folders():
         workers = [manifest.load(copy) for copy in copies]
         return [
-            Builder(w, next(iter(w.runtimes))).build(schema, [w.libraries["json"]])["json"].folder
-            for w in workers
+            Builder(worker, next(iter(worker.runtimes)))
+            .build(schema, [worker.libraries["json"]])["json"]
+            .folder
+            for worker in workers
         ]
 
     node, go = folders()
@@ -86,7 +94,7 @@ def test_changing_an_adapter_rebuilds_its_language_and_no_other(tmp_path):
     assert (changed_node / "adapters" / "json.js").read_text().endswith("// changed\n")
 
 
-def test_a_toolchain_that_was_cut_short_does_not_count_as_installed(tmp_path, monkeypatch):
+def test_an_interrupted_toolchain_does_not_count_as_installed(tmp_path, monkeypatch):
     async def interrupted(_specs, prefix):
         (prefix / "half").mkdir(parents=True)
         raise KeyboardInterrupt
@@ -98,12 +106,12 @@ def test_a_toolchain_that_was_cut_short_does_not_count_as_installed(tmp_path, mo
     assert list(tmp_path.glob("toolchains/*/half")) and not toolchain.is_installed(["zlib"])
 
 
-def test_too_little_disk_is_told_before_any_download(tmp_path):
-    worker = own_worker(tmp_path / "worker", "disk_megabytes = ", "disk_megabytes = 99999999")
-    done = quick(
+def test_too_little_disk_is_reported_before_any_download(tmp_path):
+    worker = modified_worker(tmp_path / "worker", "disk_megabytes = ", "disk_megabytes = 99999999")
+    result = quick(
         tmp_path / "run", *JSON, "--worker", worker, env={"SERDEMARK_CACHE": str(tmp_path)}
     )
-    assert done.returncode == 2 and "GB are free. Make room" in done.stderr
+    assert result.returncode == 2 and "GB are free. Make room" in result.stderr
     assert not (tmp_path / "toolchains").exists() and not (tmp_path / "conda").exists()
 
 
@@ -114,9 +122,7 @@ def test_the_cache_shows_its_size_and_cleans_only_its_own(tmp_path):
         (tmp_path / name).write_bytes(os.urandom(3_000_000))
     (tmp_path / "builds" / "a" / "link").symlink_to(tmp_path / "mine")
     (tmp_path / "builds" / "a").chmod(0o555)
-    assert ["in", "all", "6", "MB"] in map(
-        str.split, serdemark("cache", env=env).stdout.split("\n")
-    )
+    assert ["total", "6", "MB"] in map(str.split, serdemark("cache", env=env).stdout.split("\n"))
     assert serdemark("cache", "clean", env=env).stdout == "Freed 3 MB.\n"
     assert (tmp_path / "toolchains/b/bin").exists() and not (tmp_path / "builds").exists()
     assert serdemark("cache", "clean", "--all", env=env).stdout == "Freed 3 MB.\n"
@@ -143,9 +149,9 @@ def test_one_core_a_path_with_spaces_and_decimal_commas(tmp_path):
     env["LOCPATH"] = str(folder)
     cpu = min(os.sched_getaffinity(0))
     arguments = (*JSON, "--library=node/fast-json-parse")
-    done = quick(
+    result = quick(
         "a run", *arguments, cwd=folder, env=env, preexec_fn=lambda: os.sched_setaffinity(0, {cpu})
     )
-    assert done.returncode == 0, done.stderr
+    assert result.returncode == 0, result.stderr
     assert {case["status"] for case in exported(folder / "a run")} == {"ok"}
     assert json.loads((folder / "a run" / "run.json").read_text())["controls"]["cpu"] == cpu

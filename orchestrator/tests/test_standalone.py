@@ -1,6 +1,6 @@
-"""The project of `source --project` builds by itself, and writes the message that it was given.
+"""The project of `source --project` builds standalone, and writes the message that it was given.
 
-A short run builds one project for each language, and `make fuzz` one for every library.
+`make test-all` builds projects for one library of each language, and `make fuzz` for all.
 """
 
 import json
@@ -19,8 +19,10 @@ from serdemark.builder.program import Program
 from serdemark.runner import verification
 from serdemark.runner.protocol import Decoded
 
+pytestmark = pytest.mark.slow
+
 EVENTS = harness.TESTS / "data" / "payloads" / "events.jsonl"
-ONE_EACH = [
+ONE_PER_LANGUAGE = [
     *("cpp/nlohmann-json", "csharp/system-text-json", "go/json", "java/jackson-json"),
     *("node/json", "python/json", "rust/serde-json"),
 ]
@@ -40,30 +42,32 @@ def run_project(library_id, folder):
         "MAVEN_OPTS": " ".join(maven),
     }
     env["PATH"] += os.pathsep + env.get("DOTNET_ROOT", "")  # As activating conda's package does.
-    done = subprocess.run(
+    result = subprocess.run(
         ["sh", folder / "run.sh"], env=env, capture_output=True, text=True, check=False
     )
-    if done.returncode and harness.may_be_unavailable(library_id, done.stdout):
-        pytest.skip(done.stdout[-300:])
-    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    if result.returncode and harness.may_be_unavailable(library_id, result.stdout):
+        pytest.skip(result.stdout[-300:])
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
     written = (folder / "message.bin").read_bytes()
-    assert re.search(rf"Wrote {len(written)} bytes\. What was read .* takes \d+\.", done.stdout)
+    assert re.search(rf"Wrote {len(written)} bytes\. What was read .* takes \d+\.", result.stdout)
     return written
 
 
-@pytest.mark.parametrize("library_id", ONE_EACH)
+@pytest.mark.parametrize("library_id", ONE_PER_LANGUAGE)
 def test_it_writes_one_of_the_users_messages(library_id, tmp_path):
     folder = tmp_path / "project"
-    done = invoke("source", library_id, "--data", EVENTS, "--project", "--out", folder)
-    assert done.returncode == 0, done.stderr
+    result = invoke("source", library_id, "--data", EVENTS, "--project", "--out", folder)
+    assert result.returncode == 0, result.stderr
     files = [path for path in folder.rglob("*") if path.is_file()]
-    assert len(files) <= 17 and not any("WordReader" in path.read_text() for path in files)
-    given = json.loads(EVENTS.read_text().partition("\n")[0])
+    assert len(files) <= 17 and not any("TokenReader" in path.read_text() for path in files)
+    original = json.loads(EVENTS.read_text().partition("\n")[0])
     written = json.loads(run_project(library_id, folder))
-    assert written.pop("at")[:19] == given.pop("at")[:19] and written == given
+    assert written.pop("at")[:19] == original.pop("at")[:19] and written == original
 
 
-@pytest.mark.parametrize("library_id", harness.library_ids() if harness.IS_LONG_RUN else [])
+@pytest.mark.parametrize(
+    "library_id", harness.library_ids() if harness.IS_EXHAUSTIVE else ONE_PER_LANGUAGE
+)
 def test_its_bytes_are_those_that_the_worker_reads(library_id, tmp_path):
     worker, library = harness.lookup(library_id)
     payload = harness.all_types_for(library, slice(1))
@@ -73,8 +77,9 @@ def test_its_bytes_are_those_that_the_worker_reads(library_id, tmp_path):
     project.write(worker, library, payload, tmp_path, print)
     written = run_project(library_id, tmp_path)
     with harness.start(program, library, payload) as client:
-        own = verification.encode(client, payload).data
+        worker_data = verification.encode(client, payload).data
         read = [
-            client.ask(Decoded, "decode", data=data).values for data in (own, f"x{written.hex()}")
+            client.ask(Decoded, "decode", data=data).values
+            for data in (worker_data, f"x{written.hex()}")
         ]
     assert sorted(read[0].split()) == sorted(read[1].split())

@@ -1,4 +1,4 @@
-"""What every real worker must do, and what its bytes must be."""
+"""The behaviour required of every real worker, and the bytes that it must write."""
 
 import io
 import json
@@ -26,11 +26,18 @@ from serdemark.runner.protocol import Counted, Hello, Reply
 from serdemark.runner.sampler import Sampler
 
 PROTOCOL = json.loads((paths.SCHEMA / "protocol.schema.json").read_text())
-RUNTIMES = [(w.language, name) for w in harness.workers().values() for name in w.runtimes]
+WITHOUT_COLLECTOR = ("cpp", "rust")
+RUNTIMES = [
+    (worker.language, name) for worker in harness.workers().values() for name in worker.runtimes
+]
 
 
 def of_format(name):
-    return [each for each in harness.library_ids() if harness.lookup(each)[1].format == name]
+    return [
+        library_id
+        for library_id in harness.library_ids()
+        if harness.lookup(library_id)[1].format == name
+    ]
 
 
 def conforms(document, definition):
@@ -40,18 +47,18 @@ def conforms(document, definition):
 @pytest.fixture
 def checked_lines(monkeypatch):
     """Check every line in both directions against the protocol's JSON Schema."""
-    exchange, seen = WorkerClient._exchange, set()
+    exchange, checked_requests = WorkerClient._exchange, set()
 
     def checking(client, request, line):
         answer = exchange(client, request, line)
-        if request not in seen:
+        if request not in checked_requests:
             conforms(json.loads(line), "request")
             conforms(json.loads(answer), f"{request}-reply")
-            seen.add(request)
+            checked_requests.add(request)
         return answer
 
     monkeypatch.setattr(WorkerClient, "_exchange", checking)
-    return seen
+    return checked_requests
 
 
 @pytest.mark.parametrize(("language", "runtime"), RUNTIMES)
@@ -80,11 +87,16 @@ def test_a_worker_is_pinned_speaks_the_protocol_and_keeps_collections_out(
     assert checked_lines >= {"hello", "load", "encode", "decode", "time", "last"}
     for series in sampler.series({}).values():
         assert sum(block.total_ns for block in series.warmup) >= worker.warmup_seconds * 1e9
-        spoiled = [block for block in series.blocks if block.collections]
-        assert len(spoiled) <= len(series.blocks) / 5
+        counts = [block.collections for block in series.blocks]
+        if language in WITHOUT_COLLECTOR:
+            assert counts == [None] * 10
+        else:
+            assert len(counts) == 10 and counts.count(0) >= 8
 
 
-@pytest.mark.parametrize("language", [w.language for w in harness.workers().values() if w.counts])
+@pytest.mark.parametrize(
+    "language", [worker.language for worker in harness.workers().values() if worker.counts]
+)
 def test_decoding_person_allocates_at_least_its_strings(language, checked_lines):
     worker = harness.workers()[language]
     library, payload = next(iter(worker.libraries.values())), harness.PERSON.payload()
@@ -137,8 +149,8 @@ def ordinary_output(library_id):
 
 
 def assert_same(payload, returned):
-    for given, back in zip(payload.values, returned, strict=True):
-        assert [str(change) for change in differences(payload.schema, given, back)] == []
+    for expected, actual in zip(payload.values, returned, strict=True):
+        assert [str(change) for change in differences(payload.schema, expected, actual)] == []
 
 
 def from_avro(type_, value):
@@ -146,7 +158,7 @@ def from_avro(type_, value):
         return None
     match type_.kind:
         case "record":
-            return {f.wire: from_avro(f.type, value[f.avro]) for f in type_.fields}
+            return {field.wire: from_avro(field.type, value[field.avro]) for field in type_.fields}
         case "optional":
             return from_avro(type_.inner, value)
         case "array":
@@ -180,7 +192,7 @@ def from_protobuf(type_, value):
 
     match type_.kind:
         case "record":
-            return {f.wire: field_of(value, f.snake, f.type) for f in type_.fields}
+            return {field.wire: field_of(value, field.snake, field.type) for field in type_.fields}
         case "optional":
             return inner(value)
         case "array":

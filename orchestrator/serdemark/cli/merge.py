@@ -12,7 +12,8 @@ from serdemark.spec import Filter
 @click.command()
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=options.PATH)
 @click.option("--out", metavar="DIR", required=True, type=options.PATH, help="A new folder.")
-def merge(runs: tuple[Path, ...], out: Path) -> None:
+@options.no_charts
+def merge(runs: tuple[Path, ...], out: Path, no_charts: bool) -> None:
     """Merge saved runs into one report.
 
     Runs from one kind of machine with the same settings become one run. Any others are shown side
@@ -24,6 +25,6 @@ def merge(runs: tuple[Path, ...], out: Path) -> None:
 
     merging.merge(runs, out)
     if parts_of(out):
-        present_parts(out, None)
+        present_parts(out, None, with_charts=not no_charts)
     else:
-        present(open_results(out, Filter()), None, is_brief=True)
+        present(open_results(out, Filter()), None, with_charts=not no_charts, is_brief=True)

@@ -30,6 +30,7 @@ def output_format(*names: str) -> Option:
     return click.option("--format", "format_name", type=choice, default=names[0], show_default=True)
 
 
+no_charts = click.option("--no-charts", is_flag=True, help="Write the page, but no chart files.")
 run_folder = click.argument("run", required=False, type=PATH)
 all_samples = click.option(
     "--all-samples", is_flag=True, help="Use every block, not just those on a quiet core."

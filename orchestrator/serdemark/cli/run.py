@@ -78,6 +78,7 @@ from serdemark.spec import ProfileName, RunSpec
     help="With --cluster, measure everything on every kind of machine.",
 )
 @click.option("--table", is_flag=True, help="Print every row at the end, as `report` does.")
+@options.no_charts
 @options.cpu
 @options.execution
 @options.importing
@@ -88,6 +89,7 @@ def run(
     hold: Operation | None,
     no_interop: bool,
     table: bool,
+    no_charts: bool,
     cluster: str | None,
     **flags: Any,
 ) -> None:
@@ -122,10 +124,10 @@ def run(
     with cores.working(log):
         log("writing the report")
         if execution.folder and parts_of(execution.folder):
-            all_results = present_parts(execution.folder, None)
+            all_results = present_parts(execution.folder, None, with_charts=not no_charts)
         else:
             all_results = [summarize(saved_run)]
-            present(all_results[0], None, is_brief=not table)
+            present(all_results[0], None, with_charts=not no_charts, is_brief=not table)
     sys.exit(0 if all(results.succeeded for results in all_results) else 1)
 
 

@@ -16,13 +16,13 @@ def output_folder(run: Path, name: str, out: Path | None = None) -> Path:
     return files.subfolder(out, "") if out else files.subfolder(run, name)
 
 
-def write_report(results: Results, folder: Path) -> int:
+def write_report(results: Results, folder: Path, *, with_charts: bool = True) -> int:
     """Write the whole report, and return the number of its charts."""
     write_page(results, folder)
     for name, study in results.run.manifest.studies.items():
         path = folder / f"{formatting.file_name('study', name)}.md"
         files.replace(path, studies.markdown(results, study).encode())
-    charts = selection.charts_for(results)
+    charts = selection.charts_for(results) if with_charts else []
     drawing.save_all(charts, folder)
     return len(charts)
 
@@ -31,10 +31,12 @@ def write_page(results: Results, folder: Path) -> None:
     files.replace(folder / page.NAME, page.render(results).encode(errors="replace"))
 
 
-def write_side_by_side(runs: Sequence[Results], folder: Path) -> None:
+def write_side_by_side(runs: Sequence[Results], folder: Path, *, with_charts: bool) -> None:
     """Write each run's report in a folder of its name, and the page that links to them."""
     for results in runs:
-        write_report(results, files.subfolder(folder, results.run.folder.name))
+        write_report(
+            results, files.subfolder(folder, results.run.folder.name), with_charts=with_charts
+        )
     files.replace(folder / page.NAME, side_by_side.html(runs).encode(errors="replace"))
 
 

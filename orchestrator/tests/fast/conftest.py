@@ -21,7 +21,7 @@ from serdemark.spec import RunSpec
 
 
 @pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
+def isolated_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SERDEMARK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("FAKE_PYTHON", sys.executable)
     monkeypatch.setattr(cores, "working", lambda log: nullcontext())
@@ -43,8 +43,8 @@ class Bench(scripted.Machine):
         return self
 
     def options(self, **changes):
-        usual = {"workers": self.worker, "languages": "fake", "datasets": NOTE, "cold": 0}
-        return usual | {"interop": False} | changes
+        defaults = {"workers": self.worker, "languages": "fake", "datasets": NOTE, "cold": 0}
+        return defaults | {"interop": False} | changes
 
     def run(self, **options):
         self.out = self.folder / f"run{next(self.numbers)}"
@@ -73,11 +73,11 @@ def bench(tmp_path, monkeypatch):
 
     @contextmanager
     def measuring(_cpu, _log):
-        allowed, own = os.sched_getaffinity(0), cpus()
-        controls = Controls(cpu=own[0], nice=-10, priority_raised=True)
-        os.sched_setaffinity(0, own[:1])
+        allowed, cpus_in_use = os.sched_getaffinity(0), cpus()
+        controls = Controls(cpu=cpus_in_use[0], nice=-10, priority_raised=True)
+        os.sched_setaffinity(0, cpus_in_use[:1])
         try:
-            yield Core(controls, own, machine.memory_megabytes << 20)
+            yield Core(controls, cpus_in_use, machine.memory_megabytes << 20)
         finally:
             os.sched_setaffinity(0, allowed)
 

@@ -9,9 +9,9 @@ from scripted import Script
 from serdemark.runner.client import WorkerError
 
 
-def ab(bench, *more):
-    chosen = ("--worker", bench.worker, "-d", NOTE, "--out", bench.folder / "run")
-    return invoke("ab", "fake/a", "1.0", bench.worker, *chosen, *more)
+def ab(bench, *extra_flags):
+    flags = ("--worker", bench.worker, "-d", NOTE, "--out", bench.folder / "run")
+    return invoke("ab", "fake/a", "1.0", bench.worker, *flags, *extra_flags)
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,8 @@ def ab(bench, *more):
 def test_the_verdict_and_the_exit_status(bench, factor, limit, status, verdict):
     bench.slowness = lambda seconds: 1.05 + 0.05 * math.sin(seconds / 3)
     bench.scripts = {"base": Script(spread=0.015), "change": Script(factor * 1e5, spread=0.015)}
-    done = ab(bench, "--fail-if-slower", limit)
-    assert done.returncode == status and done.stdout.splitlines()[-1].startswith(verdict)
+    result = ab(bench, "--fail-if-slower", limit)
+    assert result.returncode == status and result.stdout.splitlines()[-1].startswith(verdict)
     assert (bench.started.count("change") == 32) == (status == 3)
 
 
@@ -44,5 +44,5 @@ def test_a_plain_case_ends_after_six_rounds_and_suits_a_pull_request(bench):
 @pytest.mark.parametrize(("side", "status"), [("change", 1), ("base", 3)])
 def test_a_broken_change_fails_and_a_broken_base_is_no_pass(bench, side, status):
     bench.scripts = {side: Script(faults=lambda *_: WorkerError("it crashed"))}
-    done = ab(bench)
-    assert done.returncode == status and f"the {side} is failed: it crashed" in done.stdout
+    result = ab(bench)
+    assert result.returncode == status and f"the {side} is failed: it crashed" in result.stdout

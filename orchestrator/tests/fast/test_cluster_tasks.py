@@ -62,24 +62,33 @@ def test_each_machine_is_judged_against_its_own_noise_floor(tmp_path):
         open_run(saved.write(tmp_path / str(floor), [Library("go/json")], floor=floor))
         for floor in (100, 150)
     )
-    later = [own.model_copy(update={"round": 5 + own.round}) for own in processes(slow)]
+    later = [process.model_copy(update={"round": 5 + process.round}) for process in processes(slow)]
 
     def counted(origin):
-        events = [*fast.events, *(own.model_copy(update={"origin": origin}) for own in later)]
+        events = [
+            *fast.events,
+            *(process.model_copy(update={"origin": origin}) for process in later),
+        ]
         return summarize(replace(fast, events=events)).rows[0].processes
 
     assert (counted(""), counted("another")) == (5, 10)
     assert noise.normalized(fast.events) == fast.events
 
 
-def test_a_proto_and_its_messages_read_the_same_after_their_journey(tmp_path):
+def test_a_proto_and_its_messages_read_the_same_on_another_machine(tmp_path):
     examples = harness.ROOT / "examples"
     spec = RunSpec.parse({"data": "orders.jsonl", "schema": "order.proto", "datasets": "person"})
     packed_spec, archive = run_files.pack(spec, examples)
     run_files.unpack(archive, tmp_path)
-    there = run_files.relocate(tmp_path, packed_spec)
+    remote_spec = run_files.relocate(tmp_path, packed_spec)
 
-    assert there.data[0].is_relative_to(tmp_path) and there.datasets == ("person",)
-    here, far = ([own.digest for own in load_datasets(s, print)] for s in (packed_spec, there))
-    assert here == far
-    assert {p.name for p in tmp_path.rglob("*.*") if p.is_file()} == {"orders.jsonl", "order.proto"}
+    assert remote_spec.data[0].is_relative_to(tmp_path) and remote_spec.datasets == ("person",)
+    local, remote = (
+        [dataset.digest for dataset in load_datasets(run_spec, print)]
+        for run_spec in (packed_spec, remote_spec)
+    )
+    assert local == remote
+    assert {path.name for path in tmp_path.rglob("*.*") if path.is_file()} == {
+        "orders.jsonl",
+        "order.proto",
+    }

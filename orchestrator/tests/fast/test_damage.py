@@ -67,16 +67,16 @@ FLAGS += [{"encoding": "utf-16"}, {"decimal": "comma"}]
 
 
 def seeds(count):
-    """Yield each seed's lots. A failure's output ends with the seed."""
+    """Yield a generator for each seed. A failure's output ends with the seed."""
     for seed in range(count * EFFORT):
         print("seed", seed)
         yield random.Random(seed)
 
 
-def damaged_json(data, lots):
-    if lots.random() < 0.2:
-        return damage.to_bytes(data, lots)
-    return json.dumps(damage.to_document(json.loads(data), lots)).encode()
+def damaged_json(data, rng):
+    if rng.random() < 0.2:
+        return damage.to_bytes(data, rng)
+    return json.dumps(damage.to_document(json.loads(data), rng)).encode()
 
 
 def import_and_save(path, **settings):
@@ -91,9 +91,9 @@ def test_a_damaged_input(tmp_path, name):
     path = tmp_path / name
     path.write_bytes(INPUTS[name])
     assert import_file(path, ImportOptions()).dataset.values
-    for lots in seeds(100):
-        path.write_bytes(damage.to_bytes(INPUTS[name], lots))
-        import_and_save(path, **lots.choice(FLAGS))
+    for rng in seeds(100):
+        path.write_bytes(damage.to_bytes(INPUTS[name], rng))
+        import_and_save(path, **rng.choice(FLAGS))
 
 
 @pytest.mark.parametrize(
@@ -102,10 +102,13 @@ def test_a_damaged_input(tmp_path, name):
 )
 def test_a_damaged_schema_or_values_that_do_not_fit_it(tmp_path, name, content, count):
     path, schema, record = tmp_path / "in.jsonl", tmp_path / name, json.dumps(RECORD).encode()
-    for lots in seeds(count):
-        harm = damaged_json if name == "s.avsc" else damage.to_bytes
-        for own, values in (harm(content, lots), record), (content, damaged_json(record, lots)):
-            schema.write_bytes(own)
+    for rng in seeds(count):
+        corrupt = damaged_json if name == "s.avsc" else damage.to_bytes
+        for schema_bytes, values in (
+            (corrupt(content, rng), record),
+            (content, damaged_json(record, rng)),
+        ):
+            schema.write_bytes(schema_bytes)
             path.write_bytes(values)
             import_and_save(path, schema=schema)
 
@@ -113,9 +116,9 @@ def test_a_damaged_schema_or_values_that_do_not_fit_it(tmp_path, name, content, 
 @pytest.mark.parametrize("name", ["dataset.toml", "schema.avsc", "values.jsonl"])
 def test_a_damaged_dataset_folder(tmp_path, name):
     folder = shutil.copytree(NOTE, tmp_path / "note")
-    harm = damage.to_bytes if name == "dataset.toml" else damaged_json
-    for lots in seeds(100):
-        (folder / name).write_bytes(harm((NOTE / name).read_bytes(), lots))
+    corrupt = damage.to_bytes if name == "dataset.toml" else damaged_json
+    for rng in seeds(100):
+        (folder / name).write_bytes(corrupt((NOTE / name).read_bytes(), rng))
         with damage.capped(), suppress(UserError):
             assert dataset.load(folder).digest
 
@@ -123,12 +126,12 @@ def test_a_damaged_dataset_folder(tmp_path, name):
 def test_a_damaged_manifest(tmp_path):
     folder = shutil.copytree(scripted.FAKE, tmp_path / "worker")
     sound = (folder / "worker.toml").read_bytes()
-    values = [value for value in damage.ODD_VALUES if value is not None]
+    values = [value for value in damage.EDGE_CASE_VALUES if value is not None]
     command = ("source", "fake/a", "--worker", folder, "-d", NOTE, "--out", tmp_path / "source")
     assert invoke(*command).returncode == 0
-    for lots in seeds(30):
-        document = damage.to_document(tomllib.loads(sound.decode()), lots, values)
-        for content in tomli_w.dumps(document).encode(), damage.to_bytes(sound, lots):
+    for rng in seeds(30):
+        document = damage.to_document(tomllib.loads(sound.decode()), rng, values)
+        for content in tomli_w.dumps(document).encode(), damage.to_bytes(sound, rng):
             (folder / "worker.toml").write_bytes(content)
             shutil.rmtree(tmp_path / "source", ignore_errors=True)
             with damage.capped(), suppress(UserError):
@@ -143,14 +146,14 @@ def run(tmp_path):
     return saved.write(tmp_path / "run", [*libraries, failed])
 
 
-def damaged_part(name, data, lots):
+def damaged_part(name, data, rng):
     if not name.endswith(".xz"):
-        return damaged_json(data, lots)
-    if lots.random() < 0.1:
-        return damage.to_bytes(data, lots)
+        return damaged_json(data, rng)
+    if rng.random() < 0.1:
+        return damage.to_bytes(data, rng)
     lines = lzma.decompress(data).splitlines()
-    place = lots.randrange(len(lines))
-    lines[place] = damaged_json(lines[place], lots)
+    place = rng.randrange(len(lines))
+    lines[place] = damaged_json(lines[place], rng)
     return lzma.compress(b"\n".join([*lines, b""]), preset=0)
 
 
@@ -161,34 +164,36 @@ def test_a_damaged_run(run, tmp_path, monkeypatch, name):
     monkeypatch.setattr(drawing, "save_all", lambda *_: None)  # It takes seconds.
     sound = shutil.copytree(run, tmp_path / "sound")
     commands = [["report"], ["recommend"], ["compare", sound], ["export", "--format", "csv"]]
-    commands += [["export", "--format", "json", "--table", own] for own in ("interop", "abilities")]
+    commands += [
+        ["export", "--format", "json", "--table", table] for table in ("interop", "abilities")
+    ]
     assert {invoke(*command, run).returncode for command in commands} == {0}
-    for lots in seeds(10):
-        (run / name).write_bytes(damaged_part(name, (sound / name).read_bytes(), lots))
+    for rng in seeds(10):
+        (run / name).write_bytes(damaged_part(name, (sound / name).read_bytes(), rng))
         for command in commands:
             with damage.capped():
-                done = invoke(*command, run)
-            assert done.returncode in (0, 2), done.stderr
+                result = invoke(*command, run)
+            assert result.returncode in (0, 2), result.stderr
 
 
 def test_a_damaged_record_of_an_unfinished_run(tmp_path):
     spec = RunSpec.parse({"data": "in.json", "languages": "fake", "budget": "5m"})
     sound = Unfinished(folder=str(tmp_path), spec=spec).model_dump_json().encode()
-    for lots in seeds(60):
-        (tmp_path / "unfinished.json").write_bytes(damaged_json(sound, lots))
+    for rng in seeds(60):
+        (tmp_path / "unfinished.json").write_bytes(damaged_json(sound, rng))
         with damage.capped():
-            done = invoke("run", "--resume", tmp_path)
-        assert done.returncode == 2, done.stderr
+            result = invoke("run", "--resume", tmp_path)
+        assert result.returncode == 2, result.stderr
 
 
 def test_a_run_whose_calls_took_no_time_is_refused(tmp_path):
-    done = invoke("report", saved.write(tmp_path / "run", [saved.Library("node/json", write=0)]))
-    assert done.returncode == 2 and "calls that took no time" in done.stderr
+    result = invoke("report", saved.write(tmp_path / "run", [saved.Library("node/json", write=0)]))
+    assert result.returncode == 2 and "calls that took no time" in result.stderr
 
 
 def test_a_run_with_a_number_that_no_float_holds_is_refused(run):
     log = run / "events.jsonl.xz"
     events = lzma.decompress(log.read_bytes()).replace(b'"size":1000', b'"size":' + b"9" * 400)
     log.write_bytes(lzma.compress(events, preset=0))
-    done = invoke("export", run, "--format", "csv")
-    assert done.returncode == 2 and "is damaged" in done.stderr
+    result = invoke("export", run, "--format", "csv")
+    assert result.returncode == 2 and "is damaged" in result.stderr

@@ -25,12 +25,15 @@ def test_files_outside_the_checkout_are_mounted_and_named_by_their_new_paths(tmp
     data, schema = tmp_path / "my data.json", tmp_path / "order.proto"
     data.touch()
     schema.touch()
-    done = docker_run(tmp_path, "--data", "../my data.json", f"--schema={schema}", "-d", "person")
-    words = done.stdout.splitlines()
+    result = docker_run(tmp_path, "--data", "../my data.json", f"--schema={schema}", "-d", "person")
+    words = result.stdout.splitlines()
     assert {f"{data}:/host{data}:ro", f"{tmp_path}:/host{tmp_path}:ro"} <= set(words)
     assert words[-5:] == ["--data", f"/host{data}", f"--schema=/host{schema}", "-d", "person"]
 
 
 def test_a_missing_file_is_named_before_anything_is_built(tmp_path):
-    done = docker_run(tmp_path, "--data", "gone.json")
-    assert (done.returncode, done.stdout) == (2, "") and "there is no gone.json" in done.stderr
+    result = docker_run(tmp_path, "--data", "gone.json")
+    assert (result.returncode, result.stdout) == (
+        2,
+        "",
+    ) and "there is no gone.json" in result.stderr

@@ -36,7 +36,7 @@ def test_each_risk_is_found_and_has_a_remedy(tmp_path, name, path, fine, risky):
     ("slowness", "share", "is_risk"),
     [
         (lambda seconds: 1 + seconds / 30, "100%", False),
-        (lambda s: 2 if s > 1.5 else 1, "50%", True),
+        (lambda seconds: 2 if seconds > 1.5 else 1, "50%", True),
     ],
 )
 def test_a_core_with_two_speeds_is_a_risk(slowness, share, is_risk):
@@ -48,6 +48,8 @@ def test_a_core_with_two_speeds_is_a_risk(slowness, share, is_risk):
 
 
 def test_the_command_prints_what_the_calibration_loop_saw(monkeypatch):
-    monkeypatch.setattr(calibration, "Clock", lambda: Machine(slowness=lambda s: 1 + (s > 0.75)))
+    monkeypatch.setattr(
+        calibration, "Clock", lambda: Machine(slowness=lambda seconds: 1 + (seconds > 0.75))
+    )
     lines = invoke("doctor").stdout.splitlines()
     assert lines[-2] == "RISK  noise: the core is quiet 25% of the time; the noise floor is 22.0 µs"

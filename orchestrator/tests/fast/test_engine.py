@@ -31,20 +31,20 @@ def stopped(bench, **options):
 
 
 def test_python_makes_a_run_with_a_real_process_and_prints_nothing(tmp_path, capfd):
-    told, handler = [], signal.getsignal(signal.SIGTERM)
+    updates, handler = [], signal.getsignal(signal.SIGTERM)
     run = serdemark.run(
         libraries=["fake/a"],
         workers=scripted.FAKE,
         datasets=NOTE,
         profile="quick",
         out=tmp_path / "run",
-        on_progress=told.append,
+        on_progress=updates.append,
     )
     assert run.cases.status.tolist() == ["ok", "ok"] and (run.cases.median_ns >= 20_000).all()
     assert run.cases.equals(serdemark.load(tmp_path / "run").cases)
     assert (run.folder / "charts" / "report.html").exists()
-    assert any(progress.seconds_left is not None for progress in told)
-    assert any(progress.message.startswith("1 library, quick profile.") for progress in told)
+    assert any(progress.seconds_left is not None for progress in updates)
+    assert any(progress.message.startswith("1 library, quick profile.") for progress in updates)
     assert capfd.readouterr() == ("", "") and signal.getsignal(signal.SIGTERM) == handler
 
 
@@ -71,10 +71,10 @@ def test_bad_input_raises_a_user_error(tmp_path, monkeypatch, options, message):
 def test_python_compares_runs(tmp_path):
     old = saved.write(tmp_path / "old", [saved.Library("go/json"), saved.Library("node/json")])
     new = saved.write(tmp_path / "new", [saved.Library("go/json", write=1500)])
-    found = serdemark.compare(serdemark.load(old), new, fail_if_slower="10%", languages="go")
-    assert found.changes.verdict.tolist() == ["slower", "within noise"]
-    assert (found.failed, found.could_judge) == (True, True)
-    assert found.changes.ratio[0] == 1.5 and "fails for 1" in str(found)
+    actual = serdemark.compare(serdemark.load(old), new, fail_if_slower="10%", languages="go")
+    assert actual.changes.verdict.tolist() == ["slower", "within noise"]
+    assert (actual.failed, actual.could_judge) == (True, True)
+    assert actual.changes.ratio[0] == 1.5 and "fails for 1" in str(actual)
 
 
 def test_a_finished_run_keeps_its_spec_without_paths_and_like_starts_from_it(bench):
@@ -138,7 +138,7 @@ def test_the_build_key_follows_the_drivers_version_and_its_schema_module(monkeyp
     monkeypatch.setattr(
         build.inspect,
         "getfile",
-        lambda own: tmp_path / "edited.py" if own is type(schema) else getfile(own),
+        lambda module: tmp_path / "edited.py" if module is type(schema) else getfile(module),
     )
     assert len({*keys, builder.key(schema)}) == 3
 
@@ -153,10 +153,10 @@ def test_a_library_carries_only_the_types_that_its_manifest_declares(bench):
 
 
 def cells(bench):
-    done = invoke(
+    result = invoke(
         "interop", "--worker", bench.worker, "-l", "fake", "-d", NOTE, "--out", bench.folder / "i"
     )
-    assert done.returncode == 0
+    assert result.returncode == 0
     rows = serdemark.load(bench.folder / "i").interop.query("reader == 'fake/b'")
     return set(zip(rows.outcome, rows.detail, strict=True))
 
@@ -167,7 +167,7 @@ def test_a_worker_that_does_not_get_ready_is_not_tried(bench, request_name, erro
     """Its first process writes, and only those that should read fail."""
     fault = error("no luck")
     bench.scripts = {
-        "b": Script(faults=lambda name, n: fault if n and name == request_name else None)
+        "b": Script(faults=lambda name, number: fault if number and name == request_name else None)
     }
     assert cells(bench) == {("not tried", "its worker failed to start: no luck")}
 
@@ -182,7 +182,9 @@ def test_only_a_hang_that_repeats_counts_against_a_library(bench, hangs, cell):
 
 
 def test_abilities_are_not_tried_in_a_worker_that_stops_starting(bench):
-    bench.scripts = {"a": Script(faults=lambda _, n: WorkerError("no luck") if n > 2 else None)}
+    bench.scripts = {
+        "a": Script(faults=lambda _, number: WorkerError("no luck") if number > 2 else None)
+    }
     out = bench.folder / "abilities"
     invoke("abilities", "--worker", bench.worker, "--library", "fake/a", "--out", out)
     answers = serdemark.load(out).abilities.set_index("ability")

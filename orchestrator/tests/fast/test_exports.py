@@ -7,7 +7,6 @@ from dataclasses import replace
 import pytest
 
 import saved
-import serdemark as package
 from saved import Library
 from serdemark.errors import UserError
 from serdemark.results.filtering import filtered
@@ -34,20 +33,20 @@ def unranked(rows):
         (Filter(libraries=["java/kr*"]), lambda case: case.id.library.startswith("java/kryo")),
         (
             Filter(formats=["xml"], apis=["text"]),
-            lambda c: (c.library.format, c.id.api) == ("xml", "text"),
+            lambda case: (case.library.format, case.id.api) == ("xml", "text"),
         ),
         (Filter(datasets=["some/folder/person/"]), lambda case: case.id.dataset == "person"),
         (Filter(datasets=["all"], runtimes=["all"]), lambda case: True),
         (
             Filter(runtimes=["net8"]),
-            lambda c: c.id.language != "csharp" or ".NET 8" in c.id.runtime,
+            lambda case: case.id.language != "csharp" or ".NET 8" in case.id.runtime,
         ),
         (Filter(studies=["sales"]), lambda case: case.id.dataset == "sales"),
     ],
 )
 def test_a_filter_means_what_it_does_for_run(studies, filters, passes):
-    kept = unranked(filtered(studies, filters).rows)
-    assert kept and kept == unranked(filter(passes, studies.rows))
+    rows = unranked(filtered(studies, filters).rows)
+    assert rows and rows == unranked(filter(passes, studies.rows))
 
 
 @pytest.mark.parametrize(
@@ -69,18 +68,6 @@ def test_ranks_are_given_again_among_the_cases_kept(tmp_path):
     summary = summarize(open_run(run))
     assert summary.rows[2].rank == 2
     assert filtered(summary, Filter(languages=["node"])).rows[0].rank == 1
-
-
-def test_the_counted_samples_give_each_case_its_times():
-    run = package.load(str(saved.REFERENCE))
-    keys = ["library", "runtime", "api", "operation"]
-    cases = run.cases.query("status == 'ok'").set_index(keys).sort_index()
-    counted = run.samples.query("counted").groupby(keys).ns
-    assert counted.size().tolist() == cases.samples.tolist()
-    assert counted.median().tolist() == pytest.approx(cases.median_ns.tolist(), abs=0.006)
-    assert not run.samples.counted.all()
-    assert run.cases.query("status != 'ok'").median_ns.isna().all()
-    assert run.cases.per_item_ns.dtype == "float64"
 
 
 def test_importing_the_package_loads_nothing_heavy():

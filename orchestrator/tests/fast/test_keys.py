@@ -13,7 +13,9 @@ from serdemark.runner import output_checks
 from serdemark.runner.verification import LossyError
 
 VALUE = {"id": 1, "a,b": 2, "zero": 0}
-FIELDS = tuple(Field(f"f{at}", key, Scalar("int32"), at) for at, key in enumerate(VALUE, 1))
+FIELDS = tuple(
+    Field(f"f{number}", key, Scalar("int32"), number) for number, key in enumerate(VALUE, 1)
+)
 PAYLOAD = Payload(Schema("Row", {"Row": FIELDS}), (VALUE,))
 WRITERS = {
     "json": lambda value: json.dumps(value).encode(),

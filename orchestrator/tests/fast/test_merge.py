@@ -5,14 +5,16 @@ import pytest
 import saved
 from commands import exported, invoke
 from saved import Library
+from serdemark.report.charts import drawing, selection
 from serdemark.results.reader import open_run, parts_of
+from serdemark.results.summary import summarize
 
 OTHER_MACHINE = saved.HEAD.machine.model_copy(update={"cpu_model": "Other <b>CPU</b>"})
 
 
 @pytest.fixture(autouse=True)
 def no_charts(monkeypatch):
-    monkeypatch.setattr("serdemark.report.charts.drawing.save_all", lambda *_: None)
+    monkeypatch.setattr(drawing, "save_all", lambda *_: None)
 
 
 def merge(tmp_path, first, second, **changes):
@@ -21,16 +23,16 @@ def merge(tmp_path, first, second, **changes):
 
 
 def ranks(run):
-    return {r["library"]: r["rank"] for r in exported(run) if r["operation"] == "serialize"}
+    return {row["library"]: row["rank"] for row in exported(run) if row["operation"] == "serialize"}
 
 
 def test_a_library_that_was_measured_later_joins_the_ranking(tmp_path):
     first = [Library("go/json", 1000), Library("go/gob", problem=("unavailable", "offline"))]
     later = [Library("go/sonic", 500), Library("go/gob", 2000)]
-    done = merge(tmp_path, first, later, floor=104)
+    result = merge(tmp_path, first, later, floor=104)
 
     merged = tmp_path / "merged"
-    assert done.returncode == 0 and "This merges 2 runs" in done.stdout
+    assert result.returncode == 0 and "This merges 2 runs" in result.stdout
     assert ranks(merged)["go/sonic"] == 1 and ranks(merged)["go/gob"] is not None
     origins = {(row["library"], row["origin"]) for row in exported(merged, "--raw")}
     assert {("go/json", "run 1"), ("go/sonic", "run 2")} < origins
@@ -52,7 +54,11 @@ def test_merging_changes_no_time_and_a_merged_run_merges_again(tmp_path):
     invoke("merge", third, tmp_path / "merged", "--out", tmp_path / "again")
     rows = [row for row in exported(tmp_path / "again") if row["operation"] == "serialize"]
     assert [(row["median_ns"], row["flags"]) for row in rows] == [(3000, []), (1000, []), (500, [])]
-    assert [own.name for own in open_run(tmp_path / "again").origins] == ["run 1", "run 2", "run 3"]
+    assert [origin.name for origin in open_run(tmp_path / "again").origins] == [
+        "run 1",
+        "run 2",
+        "run 3",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -74,16 +80,33 @@ def test_merging_changes_no_time_and_a_merged_run_merges_again(tmp_path):
 def test_runs_that_cannot_be_compared_stand_side_by_side(tmp_path, changes, reason):
     first = [Library("go/json", 1000), Library("go/sonic", 500), Library("node/json", 900)]
     second = [Library("go/json", 1001), Library("go/sonic", 4000), Library("node/json", 901)]
-    done = merge(tmp_path, first, second, **changes)
+    result = merge(tmp_path, first, second, **changes)
 
     merged = tmp_path / "merged"
-    assert f"It differs from part 1 in: {reason}." in done.stdout
-    assert "The winner changes: go/sonic in part 1; go/json in part 2.\n\n" in done.stdout
+    assert f"It differs from part 1 in: {reason}." in result.stdout
+    assert "The winner changes: go/sonic in part 1; go/json in part 2.\n\n" in result.stdout
     assert [ranks(part)["go/sonic"] for part in parts_of(merged)] == [1, 3]
-    assert invoke("report", merged).stdout == done.stdout
+    assert invoke("report", merged).stdout == result.stdout
     assert "<b>CPU" not in (merged / "charts/report.html").read_text()
     refused = invoke("export", merged)
     assert refused.returncode == 2 and "give one of them" in refused.stderr
+
+
+def test_both_collector_modes_get_their_own_charts_and_headings(tmp_path):
+    included = Library("go/json", 3000, scenario={"gc": "included"})
+    result = merge(tmp_path, [Library("go/json", 1000)], [included])
+    charts = selection.charts_for(summarize(open_run(tmp_path / "merged")))
+    by_name = {chart.name: chart for chart in charts}
+    assert len(by_name) == len({chart.title for chart in charts}) == len(charts)
+    for gc, ns in (("excluded", 1000), ("included", 3000)):
+        assert by_name[f"person-gc-{gc}-serialize"].panels[0].marks[0].marks.median == ns
+        assert f"person, bytes API, collections {gc}:" in result.stdout
+
+
+def test_datasets_with_similar_names_get_their_own_chart_files(tmp_path):
+    libraries = [Library("go/json", scenario={"dataset": name}) for name in ("a b", "a_b", "A_b")]
+    charts = selection.charts_for(summarize(open_run(saved.write(tmp_path / "run", libraries))))
+    assert len({chart.name.casefold() for chart in charts}) == len(charts)
 
 
 def test_a_tie_is_no_change_of_winner(tmp_path):
@@ -94,6 +117,6 @@ def test_a_tie_is_no_change_of_winner(tmp_path):
 
 def test_samples_that_would_count_twice_are_refused(tmp_path):
     merge(tmp_path, [Library("go/json")], [Library("go/sonic")])
-    done = invoke("merge", tmp_path / "a", tmp_path / "merged", "--out", tmp_path / "twice")
-    assert done.returncode == 2 and "hold the same samples" in done.stderr
+    result = invoke("merge", tmp_path / "a", tmp_path / "merged", "--out", tmp_path / "twice")
+    assert result.returncode == 2 and "share samples" in result.stderr
     assert not (tmp_path / "twice").exists()

@@ -25,7 +25,9 @@ EVENTS = saved.REFERENCE.parents[1] / "orchestrator/tests/data/payloads/events.j
 def numbered(folder, count):
     path = folder / "numbered.jsonl"
     path.write_text(
-        "".join(json.dumps({"n": n, "text": "x" * (n % 50)}) + "\n" for n in range(count))
+        "".join(
+            json.dumps({"n": number, "text": "x" * (number % 50)}) + "\n" for number in range(count)
+        )
     )
     return path
 
@@ -34,9 +36,9 @@ def numbered(folder, count):
 def test_the_events_compress_as_they_do_in_their_file(size, expected):
     data = import_file(EVENTS, ImportOptions()).dataset
     outputs = [text.encode() for text in references.as_json(data)]
-    found = compression.measure([outputs[own] for own in data.batches(size)], Clock())
-    assert found["zstd"].size / len(outputs) == pytest.approx(expected, rel=0.05)
-    assert found["zstd"].size < min(found["lz4"].size, found["snappy"].size)
+    actual = compression.measure([outputs[batch] for batch in data.batches(size)], Clock())
+    assert actual["zstd"].size / len(outputs) == pytest.approx(expected, rel=0.05)
+    assert actual["zstd"].size < min(actual["lz4"].size, actual["snappy"].size)
 
 
 @pytest.mark.parametrize("sizes", [(), (7, 250), (3000,)])
@@ -46,9 +48,9 @@ def test_a_batch_is_consecutive_messages_also_in_a_sample(tmp_path, sizes):
     data = dataset.load(tmp_path / "saved")
     assert 750 <= len(data.values) <= max([1000, *sizes])
     for size in options.batch_sizes:
-        batches = [[value["n"] for value in data.values[own]] for own in data.batches(size)]
+        batches = [[value["n"] for value in data.values[batch]] for batch in data.batches(size)]
         assert size * len(batches) > 0.8 * len(data.values)
-        assert all(own == list(range(own[0], own[0] + size)) for own in batches)
+        assert all(numbers == list(range(numbers[0], numbers[0] + size)) for numbers in batches)
 
 
 def test_a_batch_that_the_data_cannot_fill_is_refused(bench, tmp_path):
@@ -99,8 +101,8 @@ def run(tmp_path_factory):
 
 
 def costs(run, *options):
-    done = invoke("recommend", run, "--rate", "50000/s", "--format", "json", *options)
-    return {row["format"]: row for row in json.loads(done.stdout)}
+    result = invoke("recommend", run, "--rate", "50000/s", "--format", "json", *options)
+    return {row["format"]: row for row in json.loads(result.stdout)}
 
 
 def test_a_rate_gives_cores_bytes_and_the_saving(run):
@@ -129,6 +131,6 @@ def test_a_rate_gives_cores_bytes_and_the_saving(run):
         (("--baseline", "go/json", "-l", "node"), "which write and read here"),
     ],
 )
-def test_a_wrong_rate_or_baseline_is_refused(run, options, said):
-    done = invoke("recommend", run, *options)
-    assert done.returncode == 2 and said in done.stderr
+def test_a_wrong_rate_or_baseline_is_refused(run, options, message):
+    result = invoke("recommend", run, *options)
+    assert result.returncode == 2 and message in result.stderr

@@ -41,7 +41,7 @@ def test_a_brief_turbo_sets_no_floor_and_is_not_quiet():
     assert verdicts == [True, False, False, False]
 
 
-def test_the_noise_filter_keeps_outliers_and_drops_slow_spells_and_collections():
+def test_the_noise_filter_keeps_outliers_and_drops_slow_periods_and_collections():
     outlier = Block(ns=[5, 9000], batch=1, calibration=QUIET, collections=0)
     slow = Block(ns=[5], batch=1, calibration=SLOW, collections=0)
     collected = Block(ns=[5], batch=1, calibration=QUIET, collections=1)
@@ -55,19 +55,19 @@ def test_a_block_that_shared_its_core_does_not_count():
     assert noise.usable_blocks([alone, shared], "included", 100) == [alone]
 
 
-def test_warm_up_goes_on_while_timings_fall_or_the_jit_works():
+def test_warm_up_continues_while_timings_fall_or_the_jit_compiles():
     assert policy.is_steady(history(900, 700, *[500] * 10))
     assert not policy.is_steady(history(*range(1200, 0, -100)))
     assert not policy.is_steady(history(*[500] * 12, jit_ns=10**6))
 
 
-def test_a_slow_spell_does_not_pass_for_a_steady_state():
+def test_a_slow_period_does_not_pass_for_a_steady_state():
     falling = history(*[900] * 6, 500, 500, 500) + history(*[600] * 3, calibration=(190, 190))
     assert not policy.is_steady(falling)
     assert policy.is_steady(history(*[500] * 9) + history(*[950] * 3, calibration=(190, 190)))
 
 
-def test_flat_timings_do_not_cut_the_least_warm_up_short():
+def test_flat_timings_do_not_shorten_the_minimum_warm_up():
     flat = history(*[3000] * 50)
     assert policy.min_warmup_done(flat, 0.5, 500)
     assert not policy.min_warmup_done(flat, 0.6, 500)
@@ -92,13 +92,13 @@ def test_the_shape_of_a_block(call_ns, values, max_calls, expected):
 def test_an_interval_is_students_on_the_logarithms():
     processes = [math.exp(x) for x in (-0.2, -0.1, 0, 0.1, 0.2)]
     margin = 2.7764 * math.sqrt(0.025 / 5)
-    found = ratio(Quantity(1, dict(enumerate(processes))), Quantity(1))
-    assert found.interval == pytest.approx((math.exp(-margin), math.exp(margin)), 1e-4)
+    actual = ratio(Quantity(1, dict(enumerate(processes))), Quantity(1))
+    assert actual.interval == pytest.approx((math.exp(-margin), math.exp(margin)), 1e-4)
     assert ratio(Quantity(1, {0: 1}), Quantity(1)).interval is None
 
 
-def times(*values, **more):
-    return Quantity(statistics.median(values), dict(enumerate(values)), **more)
+def times(*values, **options):
+    return Quantity(statistics.median(values), dict(enumerate(values)), **options)
 
 
 @pytest.mark.parametrize(

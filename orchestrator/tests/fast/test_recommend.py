@@ -46,7 +46,7 @@ def test_the_route_the_filters_and_one_language(run):
 
 def test_the_text_says_what_is_counted_unmaintained_and_impossible(run):
     text = invoke("recommend", run, "-l", "node", "-l", "go").stdout
-    for said in (
+    for message in (
         "json is the fastest from Go to Node, and protobuf is the smallest.",
         "Times count the copy",
         "node/protobufjs [generated classes]",
@@ -54,7 +54,7 @@ def test_the_text_says_what_is_counted_unmaintained_and_impossible(run):
         "No msgpack pair works. node/msgpackr, reading go/msgp+array",
         "Standard JSON is go/json to node/json, at 12.0 µs.",
     ):
-        assert said in text
+        assert message in text
 
 
 def test_a_format_that_is_both_fastest_and_smallest_is_named_once(run):

@@ -33,17 +33,20 @@ def test_the_default_profile_gives_six_fresh_processes_and_three_cold_ones(bench
     results = bench.run(cold=None)
     assert Counter(bench.started) == dict.fromkeys("abc", 6 + 2 * 3)
     assert sum(isinstance(event, ColdCall) for event in results.run.events) == 3 * 2 * 3
-    found = {
-        name: (r.time_ns, r.rank, r.processes, r.samples) for name, r in writing(results).items()
+    actual = {
+        name: (row.time_ns, row.rank, row.processes, row.samples)
+        for name, row in writing(results).items()
     }
-    assert found == {"a": (1e5, 1, 6, 300), "b": (2.5e5, 3, 6, 300), "c": (1e5, 1, 6, 300)}
+    assert actual == {"a": (1e5, 1, 6, 300), "b": (2.5e5, 3, 6, 300), "c": (1e5, 1, 6, 300)}
     assert not bench.alive
 
 
 def test_a_group_warms_up_on_all_cores_and_is_sampled_in_turns_on_one(bench):
     bench.prepare(bench.folder, libraries=9).cpu_count = 2
     results = bench.run(profile="quick")
-    blocks = sum(len(s.blocks) for p in processes(results) for s in p.series.values())
+    blocks = sum(
+        len(series.blocks) for process in processes(results) for series in process.series.values()
+    )
     timed = [step for step in bench.log if step.request == "time"]
     first_group = len(groups(results)[0])
     assert first_group == 12
@@ -58,12 +61,12 @@ def test_a_group_warms_up_on_all_cores_and_is_sampled_in_turns_on_one(bench):
     assert len(turns) == len(set(turns)) == 5 and all(len(set(turn)) == 12 for turn in turns)
 
 
-def test_groups_fit_the_memory_budget_and_are_drawn_anew_each_round(bench):
+def test_groups_fit_the_memory_budget_and_are_reshuffled_each_round(bench):
     bench.prepare(bench.folder, libraries=9).memory_megabytes = 2_000
-    bench.scripts = {f"n{n}": Script(megabytes=500) for n in range(9)}
-    found = groups(bench.run(libraries="n*"))
+    bench.scripts = {f"n{number}": Script(megabytes=500) for number in range(9)}
+    actual = groups(bench.run(libraries="n*"))
     assert 1_000 < bench.max_megabytes <= 2_000
-    assert sum(map(len, found)) == 6 * 9 and len(set(map(frozenset, found))) > 10
+    assert sum(map(len, actual)) == 6 * 9 and len(set(map(frozenset, actual))) > 10
 
 
 def test_warm_up_outlasts_a_plateau_on_which_the_jit_still_works(bench):
@@ -78,7 +81,7 @@ def test_a_library_that_never_settles_is_flagged_at_the_cap(bench):
     assert 16 < bench.seconds() < 20
 
 
-def test_a_slow_spell_is_waited_out_and_none_of_it_counts(bench):
+def test_a_slow_period_is_waited_out_and_none_of_it_counts(bench):
     bench.slowness = lambda seconds: 2 if 0.5 < seconds < 5 else 1
     rows = writing(bench.run(profile="quick")).values()
     assert {(row.candle.high, tuple(row.flags)) for row in rows} == {(1e5, ())}
@@ -96,7 +99,7 @@ def test_waiting_is_given_up_and_what_was_never_quiet_is_flagged(bench):
     assert len(bench.started) == 3 + 2 and bench.seconds() < 4 * 5
 
 
-def test_processes_that_took_a_slow_spell_for_quiet_are_repeated(bench):
+def test_processes_that_took_a_slow_period_for_quiet_are_repeated(bench):
     bench.memory_megabytes = 1
     bench.slowness = lambda seconds: 2 if len(bench.started) <= 1 else 1
     rows = writing(bench.run(profile="quick"))
@@ -140,7 +143,9 @@ def test_a_fault_in_a_late_round_costs_only_its_benchmark(
     bench, request_name, fault, status, reason
 ):
     bench.scripts = {
-        "b": Script(faults=lambda name, n: fault if (name, n) == (request_name, 3) else None)
+        "b": Script(
+            faults=lambda name, number: fault if (name, number) == (request_name, 3) else None
+        )
     }
     rows = writing(bench.run())
     assert (rows["b"].status, rows["b"].time_ns) == (status, None) and reason in rows["b"].reason
@@ -149,7 +154,9 @@ def test_a_fault_in_a_late_round_costs_only_its_benchmark(
 
 @pytest.mark.parametrize(("kills", "status"), [(2, "ok"), (3, "failed")])
 def test_a_worker_that_is_killed_from_outside_gets_two_more_tries(bench, kills, status):
-    bench.scripts = {"a": Script(faults=lambda _, n: KilledError("killed") if n < kills else None)}
+    bench.scripts = {
+        "a": Script(faults=lambda _, number: KilledError("killed") if number < kills else None)
+    }
     assert writing(bench.run(profile="quick"))["a"].status == status
 
 
@@ -160,7 +167,7 @@ def test_a_slow_library_stops_at_its_time_budget(bench):
 
 
 @pytest.mark.parametrize("stop", [2, 7, 17])
-def test_a_stopped_run_goes_on_with_nothing_lost_or_doubled(bench, stop):
+def test_an_interrupted_run_resumes_with_nothing_lost_or_repeated(bench, stop):
     def interrupt(_request, _process):
         return Interrupt() if len(bench.started) == stop else None
 
@@ -181,29 +188,33 @@ def test_a_stopped_run_goes_on_with_nothing_lost_or_doubled(bench, stop):
 def test_the_estimate_is_within_30_percent_after_the_first_tenth(bench):
     """The libraries need three times the warm-up that their manifest leads one to expect."""
     bench.prepare(bench.folder, libraries=9)
-    bench.scripts = {f"n{n}": Script(1e6, compiles_for=0.6) for n in range(9)}
+    bench.scripts = {f"n{number}": Script(1e6, compiles_for=0.6) for number in range(9)}
     bench.memory_megabytes = 2_500
     bench.run(libraries="n*")
     end = bench.seconds()
-    told = [
-        at + own.seconds_left for at, own in bench.progress if own.seconds_left and at > end / 10
+    estimates = [
+        seconds + progress.seconds_left
+        for seconds, progress in bench.progress
+        if progress.seconds_left and seconds > end / 10
     ]
-    assert told and all(math.isclose(each, end, rel_tol=0.3) for each in told)
+    assert estimates and all(math.isclose(estimate, end, rel_tol=0.3) for estimate in estimates)
 
 
 def test_the_first_estimate_says_what_it_leaves_out_and_that_it_is_over_the_budget(bench):
     bench.run(budget="6s", abilities=True)
-    [told] = [own.message for _, own in bench.progress if "that takes about" in own.message]
-    assert "Apart from any builds and the abilities" in told
-    assert told.endswith("which is over the budget.")
+    [estimates] = [
+        progress.message for _, progress in bench.progress if "that takes about" in progress.message
+    ]
+    assert "Apart from any builds and the abilities" in estimates
+    assert estimates.endswith("which is over the budget.")
 
 
 def test_a_budget_gives_up_whole_rounds_and_says_so(bench):
     results = bench.run(budget="7s", cold=3)
     assert 2 < bench.seconds() <= 7 - 4
-    [done] = {row.processes for row in results.rows}
-    assert 1 < done < 6 and all("partial" in row.flags for row in results.rows)
-    assert f"left out {6 - done} of the 6 rounds of fresh processes" in results_table.render(
+    [result] = {row.processes for row in results.rows}
+    assert 1 < result < 6 and all("partial" in row.flags for row in results.rows)
+    assert f"left out {6 - result} of the 6 rounds of fresh processes" in results_table.render(
         results
     )
 

@@ -1,4 +1,4 @@
-"""From saved events to results, verdicts and charts. The events are made up."""
+"""From synthetic events to results, verdicts and charts."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -43,33 +43,42 @@ def five(ns, calibration=QUIET, batch=1):
     return [Block(ns=[round(ns * batch)] * 10, batch=batch, calibration=calibration)] * 5
 
 
-def made_up(libraries, blocks, more=(), all_samples=False):
-    """`blocks(library, round, operation)` gives the blocks of each of five processes."""
-    planned = make_plan(RunSpec(libraries=libraries), print)
-    planned = replace(planned, profile=planned.profile.model_copy(update={"rounds": 5}))
+def synthetic_results(libraries, blocks, extra_events=(), all_samples=False, rounds=5):
+    """`blocks(library, round, operation)` gives the blocks of each process."""
+    plan = make_plan(RunSpec(libraries=libraries), print)
+    plan = replace(plan, profile=plan.profile.model_copy(update={"rounds": rounds}))
     controls = Controls(cpu=0, nice=-10, priority_raised=True)
-    head = describe.manifest(planned, [], controls)
+    manifest = describe.manifest(plan, [], controls)
     events = [
-        process(at, n, p.operations, lambda op, p=p, n=n: blocks(p.id.library, n, op))
-        for at, p in enumerate(head.plan)
-        for n in range(5)
+        process(
+            index,
+            round_,
+            planned.operations,
+            lambda operation, planned=planned, round_=round_: blocks(
+                planned.id.library, round_, operation
+            ),
+        )
+        for index, planned in enumerate(manifest.plan)
+        for round_ in range(rounds)
     ]
-    return summarize(Run(Path(), head, [*events, *more, End(seconds=1)]), all_samples=all_samples)
+    return summarize(
+        Run(Path(), manifest, [*events, *extra_events, End(seconds=1)]), all_samples=all_samples
+    )
 
 
 def test_times_come_from_quiet_blocks_and_are_per_call():
     def blocks(*_):
         return five(250, batch=8) + five(500, SLOW) * 2
 
-    case = made_up(["node/json"], blocks).rows[0]
+    case = synthetic_results(["node/json"], blocks).rows[0]
     assert (case.candle.median, case.candle.high, case.samples, case.batch) == (250, 250, 250, 8)
     assert (case.flags, case.quiet_share, case.round_trip_ns) == ([], 0.333, 500)
     assert case.metrics["megabytes_per_second"] == 4000
-    assert made_up(["node/json"], blocks, all_samples=True).rows[0].time_ns == 500
+    assert synthetic_results(["node/json"], blocks, all_samples=True).rows[0].time_ns == 500
 
 
-def test_a_case_taken_in_a_slow_spell_is_marked_noisy():
-    summary = made_up(
+def test_a_case_taken_in_a_slow_period_is_marked_noisy():
+    summary = synthetic_results(
         ["node/json", "node/v8"], lambda name, *_: five(9, (200, 200) if "v8" in name else QUIET)
     )
     assert [case.flags for case in summary.rows] == [[], [], ["noisy"], ["noisy"]]
@@ -80,21 +89,29 @@ def test_a_round_trip_adds_the_write_and_the_read_of_the_same_process():
         is_noisy = (number, operation) == (0, "serialize")
         return five(100 * (number + 1), SLOW if is_noisy else QUIET)
 
-    [benchmark] = by_benchmark(made_up(["node/json"], blocks).rows)
+    [benchmark] = by_benchmark(synthetic_results(["node/json"], blocks).rows)
     assert benchmark.round_trip().by_round == {1: 400, 2: 600, 3: 800, 4: 1000}
 
 
 def test_a_late_problem_takes_away_the_earlier_numbers():
     problem = Problem(benchmark=0, status="lossy", reason="changed")
-    case = made_up(["node/json"], lambda *_: five(9), [problem]).rows[0]
+    case = synthetic_results(["node/json"], lambda *_: five(9), [problem]).rows[0]
     assert (case.status, case.candle, case.size_bytes) == ("lossy", None, None)
 
 
 def test_the_table_says_where_the_copy_changes_the_winner():
-    summary = made_up(
+    summary = synthetic_results(
         ["node/protobufjs", "node/v8"], lambda name, *_: five(15 if "v8" in name else 10)
     )
     assert "node/v8 overtakes node/protobufjs at serialize" in results_table.render(summary)
+
+
+def test_a_library_that_only_ties_once_the_copy_counts_does_not_overtake():
+    """With the copy, protobufjs takes 2,000 ns, which is within 1% of v8."""
+    summary = synthetic_results(
+        ["node/protobufjs", "node/v8"], lambda name, *_: five(1985 if "v8" in name else 1000)
+    )
+    assert "overtakes" not in results_table.render(summary)
 
 
 @pytest.mark.parametrize(
@@ -108,8 +125,9 @@ def test_the_table_says_where_the_copy_changes_the_winner():
     ],
 )
 def test_a_claim_is_judged_by_the_spread_between_processes(avsc_ns, that, verdict):
-    summary = made_up(
-        ["node/json", "node/avsc"], lambda name, n, _: five(avsc_ns[n] if "avsc" in name else 1000)
+    summary = synthetic_results(
+        ["node/json", "node/avsc"],
+        lambda name, round_, _: five(avsc_ns[round_] if "avsc" in name else 1000),
     )
     claim = Claim(text="", metrics=["serialize"], these=["node/avsc"], those=[that], below=1)
     assert claims.judge(summary, STUDY, claim).verdict == verdict
@@ -122,7 +140,9 @@ def test_80_rows_that_span_1000_to_1_are_sorted_logarithmic_and_apart():
         names.extend({name} - set(names))
         return five(1000 * 1000 ** (names.index(name) * 37 % 80 / 79))
 
-    chart = selection.charts_for(made_up(["*"], blocks))[0]
+    results = synthetic_results(["*"], blocks, rounds=1)
+    rows = [row for row in results.rows if row.operation == "serialize"]
+    chart = selection.charts_for(replace(results, rows=rows))[0]
     medians = [mark.marks.median for mark in chart.panels[0].marks]
     assert len(medians) >= 80 and medians == sorted(medians)
     figure = drawing.draw(chart)
@@ -137,9 +157,9 @@ def test_80_rows_that_span_1000_to_1_are_sorted_logarithmic_and_apart():
 
 
 def test_a_linear_axis_starts_at_zero():
-    axes = drawing.draw(selection.charts_for(made_up(["node/json"], lambda *_: five(900)))[0]).axes[
-        0
-    ]
+    axes = drawing.draw(
+        selection.charts_for(synthetic_results(["node/json"], lambda *_: five(900)))[0]
+    ).axes[0]
     assert (axes.get_xscale(), axes.get_xlim()[0]) == ("linear", 0)
 
 
@@ -150,7 +170,7 @@ def test_libraries_that_cannot_be_told_apart_share_a_rank():
         "node/msgpackr": [700, 1900, 1200, 900, 1500],
         "node/v8": [3000, 3010, 2990, 3000, 3005],
     }
-    summary = made_up(list(times), lambda name, n, _: five(times[name][n]))
+    summary = synthetic_results(list(times), lambda name, round_, _: five(times[name][round_]))
     cases = {case.id.library: case for case in summary.rows}
     assert [cases[name].rank for name in times] == [1, 1, 1, 4]
     assert cases["node/msgpackr"].interval_low_ns < 1200 < cases["node/msgpackr"].interval_high_ns
@@ -158,5 +178,5 @@ def test_libraries_that_cannot_be_told_apart_share_a_rank():
 
 
 def test_a_run_whose_processes_disagree_is_called_poor():
-    summary = made_up(["node/json"], lambda _, n, __: five(1000 + 400 * n))
+    summary = synthetic_results(["node/json"], lambda _, round_, __: five(1000 + 400 * round_))
     assert quality_of(summary).grade == "poor"

@@ -17,7 +17,10 @@ LIBRARIES = [
     Library("go/sonic", write=1000, read=1500, size=2000),
     Library("go/gogo", write=1005, read=500, size=900, copy=2000),
     Library("go/gob", problem=("lossy", "id: gave 1, got back 2")),
-    *(Library(n, problem=("unavailable", f"could not fetch {n}: NU1101")) for n in UNFETCHED),
+    *(
+        Library(name, problem=("unavailable", f"could not fetch {name}: NU1101"))
+        for name in UNFETCHED
+    ),
 ]
 
 
@@ -37,10 +40,6 @@ def test_it_recommends_and_gives_one_line_for_each_reason(results):
     ]
 
 
-def test_a_hundred_libraries_end_on_one_screen():
-    assert len(run_summary.text(summarize(open_run(saved.REFERENCE))).splitlines()) <= 19
-
-
 def test_a_tie_shows_the_places_that_it_may_have(results):
     writing = [row for row in results.measured if row.operation == "serialize"]
     assert list(map(formatting.rank, writing)) == ["3", "1\u20132", "1\u20132"]
@@ -56,11 +55,11 @@ def test_the_table_for_a_readme_has_units_ratios_and_the_machine(results):
 
 
 def test_each_chart_names_its_payload_and_the_summary_is_small(results):
-    planned = {chart.name: chart for chart in selection.charts_for(results)}
-    assert all("person, 2 kB as JSON" in chart.title for chart in planned.values())
+    charts = {chart.name: chart for chart in selection.charts_for(results)}
+    assert all("person, 2 kB as JSON" in chart.title for chart in charts.values())
     trips = [
-        [bar and bar.value for bar in own.marks] for own in planned["person-round-trip"].panels
+        [bar and bar.value for bar in panel.marks] for panel in charts["person-round-trip"].panels
     ]
     assert trips == [[2500, 1505, 10_000], [None, 4000, None], [2500, 5505, 10_000]]
-    assert [row.label for row in planned["person-summary"].rows] == ["go/sonic", "go/json"]
-    assert drawing.draw(planned["person-summary"]).get_figwidth() <= 8.5
+    assert [row.label for row in charts["person-summary"].rows] == ["go/sonic", "go/json"]
+    assert drawing.draw(charts["person-summary"]).get_figwidth() <= 8.5

@@ -1,11 +1,11 @@
-"""Someone else's run does no harm."""
+"""A run from an untrusted source cannot overwrite files or control the terminal."""
 
 import pytest
 
 import saved
 from commands import invoke
 
-STEERING = "\x1b]0;title\x07\x9b2J\r"
+CONTROL_SEQUENCES = "\x1b]0;title\x07\x9b2J\r"
 
 
 def test_report_replaces_a_link_among_its_files_and_leaves_the_target_alone(tmp_path):
@@ -26,18 +26,23 @@ def test_report_refuses_a_link_in_the_place_of_its_folder(tmp_path):
     run = saved.write(tmp_path / "run", [saved.Library("node/json")])
     (target := tmp_path / "precious").mkdir()
     (run / "charts").symlink_to(target)
-    done = invoke("report", run)
-    assert done.returncode == 2 and "symbolic link" in done.stderr
+    result = invoke("report", run)
+    assert result.returncode == 2 and "symbolic link" in result.stderr
     assert not list(target.iterdir())
 
 
 @pytest.mark.parametrize(
     "command",
-    [["report"], *(["export", "--format", own] for own in ("json", "csv", "markdown"))],
+    [
+        ["report"],
+        *(["export", "--format", format_name] for format_name in ("json", "csv", "markdown")),
+    ],
     ids=" ".join,
 )
 def test_control_characters_from_a_run_never_reach_the_terminal(tmp_path, command):
-    library = saved.Library("node/json", problem=("failed", f"marker{STEERING}"), factors=[])
-    done = invoke(*command, saved.write(tmp_path / "run", [library]))
-    assert "marker" in done.stdout
-    assert not set(done.stdout + done.stderr) & set("\x1b\x07\x9b\r")
+    library = saved.Library(
+        "node/json", problem=("failed", f"marker{CONTROL_SEQUENCES}"), factors=[]
+    )
+    result = invoke(*command, saved.write(tmp_path / "run", [library]))
+    assert "marker" in result.stdout
+    assert not set(result.stdout + result.stderr) & set("\x1b\x07\x9b\r")
