@@ -21,11 +21,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 class Estimates(BaseModel):
     """A run's estimates, as pairs of the monotonic time and the estimated seconds left."""
 
-    estimates: list[tuple[float, float]] = []
+    points: list[tuple[float, float]] = []
 
     def add(self, progress: serdemark.Progress) -> None:
         if progress.seconds_left is not None:
-            self.estimates.append((time.monotonic(), progress.seconds_left))
+            self.points.append((time.monotonic(), progress.seconds_left))
 
 
 def report(validation: Validation) -> Iterator[str]:
@@ -37,8 +37,8 @@ def report(validation: Validation) -> Iterator[str]:
 
 
 def row(title: str, estimates: Estimates) -> list[str]:
-    (start, _), *_, (end, _) = estimates.estimates
-    errors = [(when, (when + left - start) / (end - start) - 1) for when, left in estimates.given]
+    (start, _), *_, (end, _) = estimates.points
+    errors = [(when, (when + left - start) / (end - start) - 1) for when, left in estimates.points]
     tenth = start + (end - start) / 10
     error_at_tenth = [error for when, error in errors if when <= tenth][-1]
     worst = max([error_at_tenth, *(error for when, error in errors if when > tenth)], key=abs)
@@ -54,5 +54,5 @@ def _measure(options: dict[str, Any], out: Path) -> Estimates:
     estimates = Estimates()
     serdemark.run(out=out, interop=False, on_progress=estimates.add, **options)
     seconds_since = time.time() - max(path.stat().st_mtime for path in out.glob("events*"))
-    estimates.estimates.append((time.monotonic() - seconds_since, 0))
+    estimates.points.append((time.monotonic() - seconds_since, 0))
     return estimates

@@ -67,7 +67,7 @@ export function samplesChart(stretches, logarithmic) {
       processBoundaries.length > 0 && " A dotted line marks the start of a new process.",
       points.length < sampleCount &&
         prose(
-          ` To keep the page small, this shows the minimum and maximum of each interval: ${points.length} of ` +
+          ` To keep the page small, this shows the minimum and maximum per interval: ${points.length} of ` +
             `${sampleCount} points. \`serdemark export --raw\` has every sample.`,
         ),
     ),
