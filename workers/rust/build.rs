@@ -1,4 +1,4 @@
-//! Tells the worker which compiler built it.
+//! Passes the compiler's version to the worker.
 
 use std::{env, error::Error, process::Command};
 

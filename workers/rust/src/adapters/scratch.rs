@@ -1,4 +1,4 @@
-//! A buffer that is kept between calls, for the libraries that would grow a new one in each.
+//! A reusable output buffer, for libraries that would otherwise grow a new one in each call.
 
 use crate::harness::Result;
 use std::cell::RefCell;
@@ -7,7 +7,7 @@ thread_local! {
     static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Lends the emptied buffer to `write`, and returns an exact copy of what it wrote.
+/// Passes the cleared buffer to `write`, and returns an exact copy of what it wrote.
 pub fn written(write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<Vec<u8>> {
     SCRATCH.with_borrow_mut(|buffer| {
         buffer.clear();

@@ -1,9 +1,9 @@
-//! What a file in `adapters/` returns.
+//! The adapter interface, which each module in `adapters/` implements.
 
 use super::Result;
 
-/// A library that works on `T` and writes `O`. `P` is the application's type, which is mostly `T`
-/// too, and `V` what a lazy library opens.
+/// A library that works on `T` and writes `O`. `P` is the application's type, usually the same as
+/// `T`, and `V` is the view that a lazy library opens.
 pub struct Adapter<P, T = P, O = Vec<u8>, V = ()> {
     pub encode: fn(&T) -> Result<O>,
     pub decode: fn(&[u8]) -> Result<T>,
@@ -15,11 +15,11 @@ pub struct Adapter<P, T = P, O = Vec<u8>, V = ()> {
 
 pub type Stream<T, O> = (fn(&T) -> Result<O>, fn(&[u8]) -> Result<T>);
 
-/// The two halves of decoding: opening a buffer, and reading all of it.
+/// The two stages of decoding: opening a buffer, and reading all of it.
 pub type Lazy<T, V> = (fn(&[u8]) -> Result<&V>, fn(&V) -> Result<T>);
 
 impl<P: Clone, O, V> Adapter<P, P, O, V> {
-    /// For a library that works on the application's own types.
+    /// Creates an adapter for a library that works on the application's own types.
     pub fn plain(encode: fn(&P) -> Result<O>, decode: fn(&[u8]) -> Result<P>) -> Self {
         Self { encode, decode, stream: None, from_plain: P::clone, to_plain: P::clone, lazy: None }
     }

@@ -1,9 +1,9 @@
-//! Requests and replies, without a JSON library, since that is under benchmark.
+//! Parses requests and formats replies without a JSON library, since those are benchmarked.
 
 use super::Result;
 use std::{collections::HashMap, fmt::Write};
 
-/// A request is flat and its strings hold no escape, so quotes alone divide it.
+/// A parsed request. Requests are flat and have no escapes, so splitting on quotes is enough.
 pub struct Request<'a>(HashMap<&'a str, &'a str>);
 
 impl<'a> Request<'a> {

@@ -1,12 +1,12 @@
-//! Speaks the line protocol and times adapters. It uses no measured library.
+//! Implements the line protocol and times adapters. It uses no benchmarked library.
 
 mod adapter;
+mod counting;
 mod message;
 mod serve;
 mod session;
-mod tally;
 mod timing;
-pub mod words;
+pub mod tokens;
 
 pub use adapter::Adapter;
 pub use serve::serve;

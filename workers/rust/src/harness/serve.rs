@@ -1,4 +1,4 @@
-//! The loop over requests.
+//! The request loop.
 
 use super::{
     Result,
@@ -20,7 +20,7 @@ unsafe extern "C" {
 
 pub fn serve(loader: Loader) -> io::Result<()> {
     let mut replies = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    dup2(2, 1); // What a library prints must not pass for a reply.
+    dup2(2, 1); // Redirect library output to stderr, so that it cannot corrupt a reply.
     let mut session = None;
     for line in io::stdin().lines() {
         let reply = answer(&Request::parse(&line?), &mut session, loader)
@@ -74,6 +74,6 @@ fn answer(
             let (bytes, allocations) = session.operation(operation()?)?.count(calls)?;
             Ok(format!(r#"{{"bytes":{bytes},"allocations":{allocations}}}"#))
         }
-        (name, _) => Err(format!("cannot answer {name} now").into()),
+        (name, _) => Err(format!("unexpected request {name}").into()),
     }
 }

@@ -1,9 +1,10 @@
-//! One library and its values. A process is short-lived, so inputs are leaked and borrowed freely.
+//! The state of one library. The process is short-lived, so inputs are leaked to borrow them
+//! freely.
 
 use super::{
     Adapter, Result,
     timing::{Loop, Operation},
-    words::{Reader, Words, Writer},
+    tokens::{Reader, TokenCodec, Writer},
 };
 use std::{
     any::TypeId,
@@ -33,7 +34,7 @@ pub struct TypedSession<P: 'static, T: 'static, O, V> {
     operations: HashMap<String, Box<dyn Operation>>,
 }
 
-impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V> {
+impl<P: TokenCodec, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V> {
     pub fn new(adapter: Adapter<P, T, O, V>, load: &Load) -> Self {
         let mut reader = Reader::new(load.values);
         let plain: Vec<P> = (0..load.count).map(|_| P::read(&mut reader)).collect();
@@ -47,7 +48,7 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V>
         }
     }
 
-    /// Tells a first call's time. Where the two types are one, the copy is only the harness's.
+    /// Returns a first call's time. If `P` and `T` are the same type, the copy is harness overhead.
     fn first_ns(call: Duration, copy: Duration) -> u128 {
         let converts = TypeId::of::<P>() != TypeId::of::<T>();
         if converts { call + copy } else { call }.as_nanos()
@@ -56,25 +57,25 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, O, V>
     fn prepare(&self, name: &str) -> Result<Box<dyn Operation>> {
         let Adapter { encode, decode, from_plain, to_plain, lazy, .. } = self.adapter;
         let (plain, objects, inputs, frees) = (self.plain, self.objects, self.inputs, self.frees);
-        let spell = move |object: &T| Ok(values_member([&to_plain(object)]));
+        let format = move |object: &T| Ok(values_member([&to_plain(object)]));
         Ok(match (name, lazy) {
             ("serialize", _) => Loop::boxed(objects, frees, encode, |o| Ok(data_member([o]))),
-            ("deserialize", _) => Loop::boxed(inputs, frees, move |data| decode(data), spell),
-            ("from_plain", _) => Loop::boxed(plain, frees, move |v| Ok(from_plain(v)), spell),
+            ("deserialize", _) => Loop::boxed(inputs, frees, move |data| decode(data), format),
+            ("from_plain", _) => Loop::boxed(plain, frees, move |v| Ok(from_plain(v)), format),
             ("to_plain", _) => {
                 let decoded = inputs.iter().map(|data| decode(data)).collect::<Result<Vec<T>>>()?;
-                let spell = |value: &P| Ok(values_member([value]));
-                Loop::boxed(decoded.leak(), frees, move |v| Ok(to_plain(v)), spell)
+                let format = |value: &P| Ok(values_member([value]));
+                Loop::boxed(decoded.leak(), frees, move |v| Ok(to_plain(v)), format)
             }
             ("open", Some((open, read))) => {
-                Loop::boxed(inputs, frees, move |data| open(data), move |view| spell(&read(view)?))
+                Loop::boxed(inputs, frees, move |data| open(data), move |view| format(&read(view)?))
             }
-            _ => return Err(format!("there is no operation {name}").into()),
+            _ => return Err(format!("unknown operation {name}").into()),
         })
     }
 }
 
-impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSession<P, T, O, V> {
+impl<P: TokenCodec, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSession<P, T, O, V> {
     // An output is owned, so it is always held until the last call.
     fn encode(&mut self, hold: bool) -> Result<String> {
         let (mut objects, mut outputs, mut first) = (Vec::new(), Vec::new(), None);
@@ -91,7 +92,7 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSession
     }
 
     fn decode(&mut self, data: &str, overwrite: bool) -> Result<String> {
-        let mut inputs: Vec<_> = data.split(' ').map(|word| Reader::new(word).bytes()).collect();
+        let mut inputs: Vec<_> = data.split(' ').map(|token| Reader::new(token).bytes()).collect();
         self.inputs = inputs.clone().leak();
         self.operations.retain(|name, _| name == "serialize" || name == "from_plain");
         let (mut results, mut first) = (Vec::new(), None);
@@ -112,7 +113,7 @@ impl<P: Words, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSession
 
     fn operation(&mut self, name: &str) -> Result<&mut dyn Operation> {
         let operation = match self.operations.remove(name) {
-            Some(known) => known,
+            Some(cached) => cached,
             None => self.prepare(name)?,
         };
         Ok(self.operations.entry(name.into()).or_insert(operation).as_mut())
@@ -130,13 +131,15 @@ fn data_member<'a>(outputs: impl IntoIterator<Item = &'a (impl AsRef<[u8]> + 'a)
     format!(r#""data":"{}""#, writer.text())
 }
 
-fn values_member<'a>(values: impl IntoIterator<Item = &'a (impl Words + 'a)>) -> String {
+fn values_member<'a>(values: impl IntoIterator<Item = &'a (impl TokenCodec + 'a)>) -> String {
     let mut writer = Writer::default();
     values.into_iter().for_each(|value| value.write(&mut writer));
     format!(r#""values":"{}""#, writer.text())
 }
 
-impl<P: Words + 'static, T: 'static, O: AsRef<[u8]> + 'static, V: 'static> Adapter<P, T, O, V> {
+impl<P: TokenCodec + 'static, T: 'static, O: AsRef<[u8]> + 'static, V: 'static>
+    Adapter<P, T, O, V>
+{
     pub fn session(mut self, load: &Load) -> Box<dyn Session> {
         if let Some(stream) = self.stream.filter(|_| load.api == "stream") {
             (self.encode, self.decode) = stream;

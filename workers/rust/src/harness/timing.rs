@@ -1,6 +1,6 @@
 //! The clock and the timed loop.
 
-use super::{Result, tally};
+use super::{Result, counting};
 use std::{hint::black_box, time::Instant};
 
 /// Returns the cost of one reading, and the smallest step between two.
@@ -13,9 +13,9 @@ pub fn measure_clock() -> (u128, u128) {
 
 pub trait Operation {
     fn time(&mut self, samples: usize, batch: usize) -> Result<Vec<u128>>;
-    /// Times each call by itself, with the freeing of the result before it.
+    /// Times each call separately, including freeing the previous result.
     fn time_singly(&mut self, calls: usize) -> Result<Vec<u128>>;
-    /// Returns the bytes and the allocations of these calls.
+    /// Returns the bytes allocated by these calls, and the number of allocations.
     fn count(&mut self, calls: usize) -> Result<(usize, usize)>;
     fn last(&self) -> Result<String>;
 }
@@ -25,7 +25,7 @@ pub struct Loop<I: 'static, R, C, S> {
     inputs: &'static [I],
     frees: bool,
     call: C,
-    spell: S,
+    format: S,
     results: Vec<R>,
 }
 
@@ -34,8 +34,8 @@ where
     C: Fn(&'static I) -> Result<R> + 'static,
     S: Fn(&R) -> Result<String> + 'static,
 {
-    pub fn boxed(inputs: &'static [I], frees: bool, call: C, spell: S) -> Box<dyn Operation> {
-        Box::new(Self { inputs, frees, call, spell, results: Vec::with_capacity(1) })
+    pub fn boxed(inputs: &'static [I], frees: bool, call: C, format: S) -> Box<dyn Operation> {
+        Box::new(Self { inputs, frees, call, format, results: Vec::with_capacity(1) })
     }
 
     fn run(&mut self, calls: usize, frees: bool) -> Result<()> {
@@ -63,7 +63,7 @@ where
             if !self.frees {
                 self.results.clear();
                 self.results.reserve(batch);
-                // glibc merges the freed pieces at its next large request, which must not be timed.
+                // glibc coalesces freed chunks at its next large request, which must not be timed.
                 black_box(Vec::<u8>::with_capacity(4096));
             }
             let start = Instant::now();
@@ -86,12 +86,12 @@ where
     }
 
     fn count(&mut self, calls: usize) -> Result<(usize, usize)> {
-        let (outcome, counts) = tally::during(|| self.run(calls, true));
+        let (outcome, counts) = counting::during(|| self.run(calls, true));
         outcome.map(|()| counts)
     }
 
     fn last(&self) -> Result<String> {
         let result = self.results.last().ok_or("nothing was timed")?;
-        Ok(format!(r#"{{"index":{},{}}}"#, self.inputs.len() - 1, (self.spell)(result)?))
+        Ok(format!(r#"{{"index":{},{}}}"#, self.inputs.len() - 1, (self.format)(result)?))
     }
 }

@@ -1,17 +1,17 @@
-//! Any JSON value, whose first word tells its kind.
+//! Any JSON value, whose first token gives its type.
 
-use crate::harness::words::{Reader, Words, Writer};
+use crate::harness::tokens::{Reader, TokenCodec, Writer};
 use serde_json::Value;
 use std::collections::HashMap;
 
-impl Words for Value {
+impl TokenCodec for Value {
     fn read(reader: &mut Reader) -> Self {
-        match reader.word() {
+        match reader.token() {
             "b" => bool::read(reader).into(),
             "i" => i64::read(reader).into(),
             "d" => f64::read(reader).into(),
             "s" => String::read(reader).into(),
-            "a" => Self::Array(Words::read(reader)),
+            "a" => Self::Array(TokenCodec::read(reader)),
             "o" => HashMap::<String, Self>::read(reader).into_iter().collect(),
             _ => Self::Null,
         }
@@ -19,20 +19,22 @@ impl Words for Value {
 
     fn write(&self, writer: &mut Writer) {
         match self {
-            Self::Null => writer.word("null"),
-            Self::Bool(flag) => lettered('b', flag, writer),
+            Self::Null => writer.token("null"),
+            Self::Bool(flag) => write_tagged('b', flag, writer),
             Self::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
-                Some(real) => lettered('d', &real, writer),
-                None => writer.word(format_args!("i {number}")),
+                Some(real) => write_tagged('d', &real, writer),
+                None => writer.token(format_args!("i {number}")),
             },
-            Self::String(text) => lettered('s', text, writer),
-            Self::Array(items) => lettered('a', items, writer),
-            Self::Object(entries) => lettered('o', &HashMap::from_iter(entries.clone()), writer),
+            Self::String(text) => write_tagged('s', text, writer),
+            Self::Array(items) => write_tagged('a', items, writer),
+            Self::Object(entries) => {
+                write_tagged('o', &HashMap::from_iter(entries.clone()), writer)
+            }
         }
     }
 }
 
-fn lettered(kind: char, value: &impl Words, writer: &mut Writer) {
-    writer.word(kind);
+fn write_tagged(kind: char, value: &impl TokenCodec, writer: &mut Writer) {
+    writer.token(kind);
     value.write(writer);
 }

@@ -1,4 +1,4 @@
-//! An unsigned long as the signed one of the same 64 bits, for `#[serde(with)]`.
+//! Stores a `u64` as the `i64` with the same bits, for `#[serde(with)]`.
 
 use serde::{Deserialize, Deserializer, Serializer};
 

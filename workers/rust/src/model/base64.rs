@@ -12,7 +12,7 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>
     deserializer.deserialize_str(Decoder)
 }
 
-/// A visitor sees the text where it lies, which saves a copy.
+/// A visitor that borrows the text, to avoid a copy.
 struct Decoder;
 
 impl de::Visitor<'_> for Decoder {

@@ -11,7 +11,7 @@ use time::OffsetDateTime;
 const TIMESTAMP: i8 = -1;
 const SECONDS_BITS: u32 = 34;
 
-/// By this name, rmp-serde knows the type and the data of an extension.
+/// rmp-serde recognizes this name as an extension's type and data.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "_ExtStruct")]
 struct Extension<T>((i8, T));
@@ -31,7 +31,7 @@ pub fn serialize<S: Serializer>(time: &OffsetDateTime, serializer: S) -> Result<
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<OffsetDateTime, D::Error> {
     let Extension((TIMESTAMP, Parts { seconds, nanos })) = Extension::deserialize(deserializer)?
     else {
-        return Err(de::Error::custom("an extension that is no timestamp"));
+        return Err(de::Error::custom("the extension is not a timestamp"));
     };
     OffsetDateTime::from_unix_timestamp(seconds)
         .and_then(|time| time.replace_nanosecond(nanos))
@@ -49,7 +49,7 @@ impl<'de> Deserialize<'de> for Parts {
     }
 }
 
-/// A visitor sees the data where it lies, which saves a copy.
+/// A visitor that borrows the data, to avoid a copy.
 struct Decoder;
 
 impl de::Visitor<'_> for Decoder {

@@ -1,4 +1,4 @@
-//! The plain form in which values cross the protocol. The driver's words are trusted.
+//! Reads and writes values as protocol tokens. Input from the driver is trusted.
 
 use std::{
     collections::HashMap,
@@ -7,7 +7,8 @@ use std::{
     str::{FromStr, Split},
 };
 
-pub trait Words {
+/// A value that can be read from and written to tokens.
+pub trait TokenCodec {
     fn read(reader: &mut Reader) -> Self;
     fn write(&self, writer: &mut Writer);
 }
@@ -19,17 +20,17 @@ impl<'a> Reader<'a> {
         Self(text.split(' ').peekable())
     }
 
-    pub fn word(&mut self) -> &'a str {
-        self.0.next().expect("another word")
+    pub fn token(&mut self) -> &'a str {
+        self.0.next().expect("another token")
     }
 
     pub fn number<T: FromStr<Err: Debug>>(&mut self) -> T {
-        self.word().parse().expect("a number")
+        self.token().parse().expect("a number")
     }
 
     pub fn bytes(&mut self) -> Vec<u8> {
-        let digits = &self.word()[1..];
-        let byte = |at| u8::from_str_radix(&digits[at..at + 2], 16).expect("hex");
+        let digits = &self.token()[1..];
+        let byte = |offset| u8::from_str_radix(&digits[offset..offset + 2], 16).expect("hex");
         (0..digits.len()).step_by(2).map(byte).collect()
     }
 }
@@ -38,8 +39,8 @@ impl<'a> Reader<'a> {
 pub struct Writer(String);
 
 impl Writer {
-    pub fn word(&mut self, word: impl Display) {
-        _ = write!(self.0, " {word}");
+    pub fn token(&mut self, token: impl Display) {
+        _ = write!(self.0, " {token}");
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) {
@@ -47,12 +48,12 @@ impl Writer {
     }
 
     /// Describes a value that the schema's type cannot hold.
-    pub fn misfit(&mut self, description: &str) {
+    pub fn unexpected(&mut self, description: &str) {
         self.hex('!', description.as_bytes());
     }
 
     fn hex(&mut self, prefix: char, bytes: &[u8]) {
-        self.word(prefix);
+        self.token(prefix);
         let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
         self.0.extend(digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])));
     }
@@ -62,10 +63,10 @@ impl Writer {
     }
 }
 
-/// Implements `Words` for a type, from one expression for each way.
-macro_rules! words {
+/// Implements `TokenCodec` for a type, from one expression for each direction.
+macro_rules! impl_token_codec {
     ($([$generic:ident])? for $type:ty, |$reader:ident| $read:expr, |$value:ident, $writer:ident| $write:expr) => {
-        impl$(<$generic: Words>)? Words for $type {
+        impl$(<$generic: TokenCodec>)? TokenCodec for $type {
             fn read($reader: &mut Reader) -> Self {
                 $read
             }
@@ -78,41 +79,41 @@ macro_rules! words {
     };
 }
 
-words!(for i32, |r| r.number(), |v, w| w.word(v));
-words!(for u32, |r| r.number(), |v, w| w.word(v));
-words!(for i64, |r| r.number(), |v, w| w.word(v));
-words!(for u64, |r| r.number(), |v, w| w.word(v));
-words!(for bool, |r| r.word() == "1", |v, w| w.word(u8::from(*v)));
-words!(for Vec<u8>, |r| r.bytes(), |v, w| w.bytes(v));
-words!(for String, |r| String::from_utf8(r.bytes()).expect("UTF-8"), |v, w| w.bytes(v.as_bytes()));
-words!(
+impl_token_codec!(for i32, |r| r.number(), |v, w| w.token(v));
+impl_token_codec!(for u32, |r| r.number(), |v, w| w.token(v));
+impl_token_codec!(for i64, |r| r.number(), |v, w| w.token(v));
+impl_token_codec!(for u64, |r| r.number(), |v, w| w.token(v));
+impl_token_codec!(for bool, |r| r.token() == "1", |v, w| w.token(u8::from(*v)));
+impl_token_codec!(for Vec<u8>, |r| r.bytes(), |v, w| w.bytes(v));
+impl_token_codec!(for String, |r| String::from_utf8(r.bytes()).expect("UTF-8"), |v, w| w.bytes(v.as_bytes()));
+impl_token_codec!(
     for f32,
-    |r| f32::from_bits(u32::from_str_radix(r.word(), 16).expect("hex")),
-    |v, w| w.word(format_args!("{:08x}", v.to_bits()))
+    |r| f32::from_bits(u32::from_str_radix(r.token(), 16).expect("hex")),
+    |v, w| w.token(format_args!("{:08x}", v.to_bits()))
 );
-words!(
+impl_token_codec!(
     for f64,
-    |r| f64::from_bits(u64::from_str_radix(r.word(), 16).expect("hex")),
-    |v, w| w.word(format_args!("{:016x}", v.to_bits()))
+    |r| f64::from_bits(u64::from_str_radix(r.token(), 16).expect("hex")),
+    |v, w| w.token(format_args!("{:016x}", v.to_bits()))
 );
-words!([T] for Box<T>, |r| Box::new(T::read(r)), |v, w| T::write(v, w));
-words!(
+impl_token_codec!([T] for Box<T>, |r| Box::new(T::read(r)), |v, w| T::write(v, w));
+impl_token_codec!(
     [T] for Option<T>,
     |r| r.0.next_if_eq(&"null").is_none().then(|| T::read(r)),
     |v, w| match v {
         Some(value) => value.write(w),
-        None => w.word("null"),
+        None => w.token("null"),
     }
 );
-words!([T] for Vec<T>, |r| (0..r.number::<usize>()).map(|_| T::read(r)).collect(), |v, w| {
-    w.word(v.len());
+impl_token_codec!([T] for Vec<T>, |r| (0..r.number::<usize>()).map(|_| T::read(r)).collect(), |v, w| {
+    w.token(v.len());
     v.iter().for_each(|item| item.write(w));
 });
-words!(
+impl_token_codec!(
     [T] for HashMap<String, T>,
     |r| (0..r.number::<usize>()).map(|_| (String::read(r), T::read(r))).collect(),
     |v, w| {
-        w.word(v.len());
+        w.token(v.len());
         for (key, item) in v {
             key.write(w);
             item.write(w);

@@ -1,4 +1,5 @@
-//! The system's allocator, which counts on request. Otherwise it adds one untaken branch.
+//! Wraps the system allocator to count allocations on demand. When idle, it adds one untaken
+//! branch.
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -10,11 +11,11 @@ static BYTES: AtomicUsize = AtomicUsize::new(0);
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
 #[global_allocator]
-static ALLOCATOR: Tally = Tally;
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
-struct Tally;
+struct CountingAllocator;
 
-/// Does some work, and tells the bytes and the allocations that it took.
+/// Runs `work`, and returns its result with the bytes allocated and the number of allocations.
 pub fn during<T>(work: impl FnOnce() -> T) -> (T, (usize, usize)) {
     COUNTING.store(true, Relaxed);
     let result = work();
@@ -22,27 +23,27 @@ pub fn during<T>(work: impl FnOnce() -> T) -> (T, (usize, usize)) {
     (result, (BYTES.swap(0, Relaxed), ALLOCATIONS.swap(0, Relaxed)))
 }
 
-fn note(size: usize) {
+fn record(size: usize) {
     if COUNTING.load(Relaxed) {
         BYTES.fetch_add(size, Relaxed);
         ALLOCATIONS.fetch_add(1, Relaxed);
     }
 }
 
-// SAFETY: every method hands its arguments to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Tally {
+// SAFETY: every method passes its arguments to the system's allocator unchanged.
+unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note(layout.size());
+        record(layout.size());
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        note(layout.size());
+        record(layout.size());
         unsafe { System.alloc_zeroed(layout) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        note(size);
+        record(size);
         unsafe { System.realloc(block, layout, size) }
     }
 
