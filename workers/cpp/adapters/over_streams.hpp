@@ -6,11 +6,11 @@
 
 #include "model/plain.hpp"
 
-// Gives the bytes API to a library that only knows streams.
+// Adds the bytes API to a library that supports only streams.
 template <class Adapter>
 class OverStreams : public Adapter {
  public:
-  // The stream keeps its buffer between calls, so the caller gets a copy.
+  // The stream reuses its buffer, so the caller gets a copy.
   std::string encode(const plain::RootRecord& value) {
     Adapter::write(scratch_.seekp(0), value);
     return std::string(scratch_.view().substr(0, scratch_.tellp()));

@@ -13,7 +13,7 @@
 
 class RapidJson {
  public:
-  // The buffer is kept between calls, so the caller gets a copy.
+  // The buffer is reused, so the caller gets a copy.
   std::string encode(const plain::RootRecord& value) {
     buffer_.Clear();
     writer_.Reset(buffer_);
@@ -41,13 +41,13 @@ class RapidJson {
   static constexpr std::size_t kPoolSize = 256 * 1024;
   static constexpr std::size_t kFirstStackSize = 1024;
 
-  // Each document starts in the same scratch space, and takes from the heap only what outgrows it.
+  // Each document starts in the same scratch space, and uses the heap only when that is full.
   plain::RootRecord parse(auto&& input) {
     Pool values(value_space_.get(), kPoolSize);
     Pool stack(stack_space_.get(), kPoolSize);
     rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool> document(&values, kFirstStackSize,
                                                                        &stack);
-    // Without this flag, a double can come back changed in its last bits.
+    // Without this flag, a double can lose precision in a round trip.
     if (document.ParseStream<rapidjson::kParseFullPrecisionFlag>(input).HasParseError()) {
       throw std::invalid_argument(rapidjson::GetParseError_En(document.GetParseError()));
     }

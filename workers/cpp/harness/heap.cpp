@@ -11,9 +11,10 @@ void settle_heap() {
   std::free(large);
 }
 
-std::optional<Tally> allocated() {
-  static const auto* tally = static_cast<const Tally*>(dlsym(RTLD_DEFAULT, "serdemark_tally"));
-  return tally != nullptr ? std::optional(*tally) : std::nullopt;
+std::optional<AllocationCounts> allocated() {
+  static const auto* counts =
+      static_cast<const AllocationCounts*>(dlsym(RTLD_DEFAULT, "serdemark_allocation_counts"));
+  return counts != nullptr ? std::optional(*counts) : std::nullopt;
 }
 
 }  // namespace harness

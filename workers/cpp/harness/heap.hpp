@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <optional>
 
-#include "harness/tally.hpp"
+#include "harness/counter.hpp"
 
 namespace harness {
 
-// Makes it merge freed chunks now, which it would otherwise leave to the next large request.
+// Coalesces freed chunks now, which glibc would otherwise do at the next large request.
 void settle_heap();
 
-// What has been allocated so far. Only a process that preloads the tally can tell.
-std::optional<Tally> allocated();
+// Returns the allocations so far, if the process preloaded the allocation counter.
+std::optional<AllocationCounts> allocated();
 
 }  // namespace harness

@@ -2,35 +2,35 @@
 
 namespace harness {
 
-std::string_view take_word(std::string_view& text) {
-  const std::string_view word = text.substr(0, text.find(' '));
-  text.remove_prefix(word.size() < text.size() ? word.size() + 1 : word.size());
-  return word;
+std::string_view take_token(std::string_view& text) {
+  const std::string_view token = text.substr(0, text.find(' '));
+  text.remove_prefix(token.size() < text.size() ? token.size() + 1 : token.size());
+  return token;
 }
 
-void add_word(std::string& text, std::string_view word) {
+void add_token(std::string& text, std::string_view token) {
   if (!text.empty()) text += ' ';
-  text += word;
+  text += token;
 }
 
 std::string to_hex(std::string_view bytes) {
   constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string word = "x";
-  word.reserve(1 + 2 * bytes.size());
+  std::string token = "x";
+  token.reserve(1 + 2 * bytes.size());
   for (const unsigned char byte : bytes) {
-    word += kDigits[byte / 16];
-    word += kDigits[byte % 16];
+    token += kDigits[byte / 16];
+    token += kDigits[byte % 16];
   }
-  return word;
+  return token;
 }
 
-std::string from_hex(std::string_view word) {
+std::string from_hex(std::string_view token) {
   const auto value = [](char digit) {
     return digit <= '9' ? digit - '0' : (digit | 32) - 'a' + 10;
   };
-  std::string bytes(word.size() / 2, '\0');
+  std::string bytes(token.size() / 2, '\0');
   for (std::size_t i = 0; i < bytes.size(); ++i) {
-    bytes[i] = static_cast<char>(16 * value(word[2 * i + 1]) + value(word[2 * i + 2]));
+    bytes[i] = static_cast<char>(16 * value(token[2 * i + 1]) + value(token[2 * i + 2]));
   }
   return bytes;
 }

@@ -20,49 +20,49 @@ namespace harness {
 inline void escape(const void* object) { asm volatile("" : : "r"(object) : "memory"); }
 
 // Calls `call` on each input in turn. Results are built in place, so none is moved or copied.
-template <class Input, class Call, class Spell>
+template <class Input, class Call, class Format>
 class Loop final : public Operation {
  public:
-  Loop(std::vector<std::shared_ptr<Input>> inputs, Call call, Spell spell)
-      : inputs_(std::move(inputs)), call_(call), spell_(spell) {}
+  Loop(std::vector<std::shared_ptr<Input>> inputs, Call call, Format format)
+      : inputs_(std::move(inputs)), call_(call), format_(format) {}
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   ~Loop() override { free_results(); }
 
-  std::int64_t sample_keeping(std::size_t calls) override {
+  std::int64_t time_deferring_frees(std::size_t calls) override {
     free_results();
     settle_heap();
     if (slots_.size() < calls) slots_.resize(calls);
     const std::int64_t start = now_ns();
-    for_inputs(calls, [&](const Input& input) { make(live_, input); });
+    for_inputs(calls, [&](const Input& input) { call_into(live_, input); });
     return now_ns() - start;
   }
 
-  std::int64_t sample_freeing(std::size_t calls) override {
+  std::int64_t time_including_frees(std::size_t calls) override {
     if (live_ > 1) free_results();
     const std::int64_t start = now_ns();
     for_inputs(calls, [&](const Input& input) {
       if (live_ == 1) std::destroy_at(result(--live_));
-      make(0, input);
+      call_into(0, input);
     });
     return now_ns() - start;
   }
 
-  std::int64_t sample_one(std::size_t index) override {
+  std::int64_t time_one(std::size_t index) override {
     const std::int64_t start = now_ns();
     free_results();
-    make(0, *inputs_[index]);
+    call_into(0, *inputs_[index]);
     return now_ns() - start;
   }
 
   std::size_t last_index() const override { return inputs_.size() - 1; }
 
-  std::string last_words() override { return live_ > 0 ? spell_(*result(live_ - 1)) : ""; }
+  std::string last_tokens() override { return live_ > 0 ? format_(*result(live_ - 1)) : ""; }
 
  private:
   using Result = std::invoke_result_t<Call&, const Input&>;
   struct Slot {
-    alignas(Result) std::byte room[sizeof(Result)];
+    alignas(Result) std::byte storage[sizeof(Result)];
   };
 
   Result* result(std::size_t slot) {
@@ -75,7 +75,7 @@ class Loop final : public Operation {
     }
   }
 
-  void make(std::size_t slot, const Input& input) {
+  void call_into(std::size_t slot, const Input& input) {
     escape(new (&slots_[slot]) Result(call_(input)));
     live_ = slot + 1;
   }
@@ -87,15 +87,15 @@ class Loop final : public Operation {
 
   std::vector<std::shared_ptr<Input>> inputs_;
   Call call_;
-  Spell spell_;
+  Format format_;
   std::vector<Slot> slots_{1};
   std::size_t live_ = 0;
 };
 
-template <class Input, class Call, class Spell>
+template <class Input, class Call, class Format>
 std::unique_ptr<Operation> loop(std::vector<std::shared_ptr<Input>> inputs, Call call,
-                                Spell spell) {
-  return std::make_unique<Loop<Input, Call, Spell>>(std::move(inputs), call, spell);
+                                Format format) {
+  return std::make_unique<Loop<Input, Call, Format>>(std::move(inputs), call, format);
 }
 
 }  // namespace harness

@@ -8,9 +8,9 @@
 namespace harness {
 namespace {
 
-// Returns what stands before any of the stops, and skips past that stop.
-std::string_view take_until(std::string_view& text, std::string_view stops) {
-  const std::string_view taken = text.substr(0, text.find_first_of(stops));
+// Returns the text before the first delimiter, and advances past that delimiter.
+std::string_view take_until(std::string_view& text, std::string_view delimiters) {
+  const std::string_view taken = text.substr(0, text.find_first_of(delimiters));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
 }
@@ -28,9 +28,9 @@ Request::Request(std::string_view line) {
 }
 
 std::string_view Request::text(std::string_view key) const {
-  const auto found = std::ranges::find(fields_, key, &decltype(fields_)::value_type::first);
-  if (found == fields_.end()) throw std::invalid_argument("no key " + std::string(key));
-  return found->second;
+  const auto field = std::ranges::find(fields_, key, &decltype(fields_)::value_type::first);
+  if (field == fields_.end()) throw std::invalid_argument("no key " + std::string(key));
+  return field->second;
 }
 
 std::size_t Request::count(std::string_view key) const {
@@ -46,7 +46,7 @@ Reply& Reply::json(std::string_view key, std::string_view value) {
   return *this;
 }
 
-// A library's message need not be UTF-8, so every byte outside ASCII is escaped by itself.
+// A library's message need not be UTF-8, so every byte outside ASCII is escaped separately.
 Reply& Reply::text(std::string_view key, std::string_view value) {
   std::string quoted = "\"";
   for (const char c : value) {

@@ -15,7 +15,7 @@ class Request {
   explicit Request(std::string_view line);
   std::string_view text(std::string_view key) const;
   std::size_t count(std::string_view key) const;
-  // Tells whether an optional key is there, and is 1.
+  // Returns whether an optional key is present and set to 1.
   bool flag(std::string_view key) const;
 
  private:

@@ -63,7 +63,7 @@ class Server {
     if (name == "time") return time(request);
     if (name == "last") return last(request);
     if (name == "count") return count(request);
-    throw std::invalid_argument("there is no request " + std::string(name));
+    throw std::invalid_argument("unknown request " + std::string(name));
   } catch (const std::exception& error) {
     return failure(error.what());
   }
@@ -71,36 +71,36 @@ class Server {
  private:
   Reply load(const Request& request) {
     const auto library = std::ranges::find(libraries_, request.text("library"), &Library::name);
-    if (library == libraries_.end()) throw std::invalid_argument("there is no such library");
+    if (library == libraries_.end()) throw std::invalid_argument("unknown library");
     operations_.clear();
     session_ = library->load(request.text("api"), request.text("values"));
-    times_freeing_ = request.text("gc") == "included";
+    includes_frees_ = request.text("gc") == "included";
     return {};
   }
 
   Reply encode(const Request& request) {
     const bool hold = request.flag("hold");
-    Reply reply = passed("data", session_->encode(hold));
+    Reply reply = pass_reply("data", session_->encode(hold));
     return hold ? reply.json("held", "true") : reply;
   }
 
   Reply decode(const Request& request) {
     const bool overwrite = request.flag("overwrite");
-    Reply reply = passed("values", session_->decode(request.text("data"), overwrite));
+    Reply reply = pass_reply("values", session_->decode(request.text("data"), overwrite));
     return overwrite ? reply.json("overwritten", "true") : reply;
   }
 
-  Reply passed(std::string_view key, const Pass& pass) {
+  Reply pass_reply(std::string_view key, const PassResult& pass) {
     operations_.clear();
-    return Reply().text(key, pass.words).number("first_ns", pass.first_ns);
+    return Reply().text(key, pass.tokens).number("first_ns", pass.first_ns);
   }
 
   Operation& operation(const Request& request) {
     const std::string name(request.text("operation"));
-    auto& found = operations_[name];
-    if (!found) found = session_->operation(name);
-    if (!found) throw std::invalid_argument("there is no operation " + name);
-    return *found;
+    auto& cached = operations_[name];
+    if (!cached) cached = session_->operation(name);
+    if (!cached) throw std::invalid_argument("unknown operation " + name);
+    return *cached;
   }
 
   Reply time(const Request& request) {
@@ -114,8 +114,9 @@ class Server {
     std::vector<std::int64_t> samples(request.count("samples") * (singly ? batch : 1));
     std::size_t call = 0;
     std::ranges::generate(samples, [&] {
-      if (singly) return timed.sample_one(call++ % values);
-      return times_freeing_ ? timed.sample_freeing(batch) : timed.sample_keeping(batch);
+      if (singly) return timed.time_one(call++ % values);
+      return includes_frees_ ? timed.time_including_frees(batch)
+                             : timed.time_deferring_frees(batch);
     });
     std::string list;
     for (const std::int64_t ns : samples) list += (list.empty() ? "" : ",") + std::to_string(ns);
@@ -127,15 +128,15 @@ class Server {
     const bool writes = request.text("operation") == "serialize";
     return Reply()
         .number("index", timed.last_index())
-        .text(writes ? "data" : "values", timed.last_words());
+        .text(writes ? "data" : "values", timed.last_tokens());
   }
 
   Reply count(const Request& request) {
     Operation& counted = operation(request);
     const std::size_t calls = request.count("calls");
-    counted.sample_freeing(counted.last_index() + 1);  // Lets reusable buffers grow.
+    counted.time_including_frees(counted.last_index() + 1);  // Lets reusable buffers grow.
     const auto before = allocated();
-    counted.sample_freeing(calls);
+    counted.time_including_frees(calls);
     const auto after = allocated();
     if (!before || !after) return {};
     return Reply()
@@ -146,7 +147,7 @@ class Server {
   std::vector<Library> libraries_;
   std::unique_ptr<Session> session_;
   std::map<std::string, std::unique_ptr<Operation>> operations_;
-  bool times_freeing_ = false;
+  bool includes_frees_ = false;
 };
 
 }  // namespace

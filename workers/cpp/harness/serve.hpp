@@ -1,4 +1,4 @@
-// Speaks the line protocol. It uses no measured library.
+// Implements the line protocol. It uses no benchmarked library.
 #pragma once
 
 #include <cstddef>
@@ -13,19 +13,19 @@ namespace harness {
 class Operation {
  public:
   virtual ~Operation() = default;
-  // Times some calls, whose results are freed before the next sample starts.
-  virtual std::int64_t sample_keeping(std::size_t calls) = 0;
-  // Times some calls, each of which frees the result before it.
-  virtual std::int64_t sample_freeing(std::size_t calls) = 0;
-  // Times one call on the input of that index, which frees the result before it.
-  virtual std::int64_t sample_one(std::size_t index) = 0;
+  // Times a batch of calls. Their results are freed, untimed, before the next sample.
+  virtual std::int64_t time_deferring_frees(std::size_t calls) = 0;
+  // Times a batch of calls, each of which frees the previous result.
+  virtual std::int64_t time_including_frees(std::size_t calls) = 0;
+  // Times one call on the input of that index, including freeing the previous result.
+  virtual std::int64_t time_one(std::size_t index) = 0;
   virtual std::size_t last_index() const = 0;
-  virtual std::string last_words() = 0;
+  virtual std::string last_tokens() = 0;
 };
 
-// The words for all values, and the time from the start of the set-up to the end of the first.
-struct Pass {
-  std::string words;
+// The tokens of all values, and the time from the start of setup to the end of the first value.
+struct PassResult {
+  std::string tokens;
   std::int64_t first_ns = 0;
 };
 
@@ -33,10 +33,10 @@ struct Pass {
 class Session {
  public:
   virtual ~Session() = default;
-  // With `hold`, no output is spelled before the last call.
-  virtual Pass encode(bool hold) = 0;
-  // With `overwrite`, no result is converted or spelled before its input is overwritten.
-  virtual Pass decode(std::string_view data, bool overwrite) = 0;
+  // With `hold`, no output is formatted before the last call.
+  virtual PassResult encode(bool hold) = 0;
+  // With `overwrite`, no result is converted or formatted before its input is overwritten.
+  virtual PassResult decode(std::string_view data, bool overwrite) = 0;
   // Returns null if the library has no such operation.
   virtual std::unique_ptr<Operation> operation(std::string_view name) = 0;
 };

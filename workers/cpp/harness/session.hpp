@@ -1,4 +1,4 @@
-// Turns an adapter into a session. An adapter is a class whose constructor is the set-up, with:
+// Turns an adapter into a session. An adapter is a class whose constructor does the setup, with:
 //
 //   Output encode(const Object&)          Output has data() and size(), or the adapter has bytes()
 //   Object decode(const std::string&)
@@ -31,7 +31,7 @@ namespace harness {
 using Plain = plain::RootRecord;
 
 std::vector<std::shared_ptr<Plain>> read_values(std::string_view text);
-std::string spell(const Plain& value);
+std::string format_value(const Plain& value);
 
 // Presents an adapter's stream API as encode and decode, on a fresh stream for each call.
 template <class Adapter>
@@ -48,16 +48,16 @@ struct Streamed : Adapter {
   }
 };
 
-// Its functions are cold only to shorten the build: the calls are not inlined into them again.
+// Its functions are marked cold only to shorten the build, by not inlining the calls again.
 template <class Adapter>
 class TypedSession final : public Session {
  public:
   explicit TypedSession(std::string_view values) : plain_(read_values(values)) {}
 
-  [[gnu::cold]] Pass encode(bool hold) override {
+  [[gnu::cold]] PassResult encode(bool hold) override {
     using Output = decltype(adapter_->encode(*objects_.back()));
-    Pass pass;
-    std::vector<std::unique_ptr<Output>> held;
+    PassResult pass;
+    std::vector<std::unique_ptr<Output>> retained;
     objects_.clear();
     const std::int64_t start = now_ns();
     if (!adapter_) adapter_.emplace();
@@ -66,57 +66,57 @@ class TypedSession final : public Session {
       std::unique_ptr<Output> output(new Output(adapter_->encode(*objects_.back())));
       if (objects_.size() == 1) pass.first_ns = now_ns() - start;
       if (hold) {
-        held.push_back(std::move(output));
+        retained.push_back(std::move(output));
       } else {
-        add_word(pass.words, spell_output(*output));
+        add_token(pass.tokens, format_output(*output));
       }
     }
-    for (const auto& output : held) add_word(pass.words, spell_output(*output));
+    for (const auto& output : retained) add_token(pass.tokens, format_output(*output));
     return pass;
   }
 
-  [[gnu::cold]] Pass decode(std::string_view data, bool overwrite) override {
-    Pass pass;
-    std::vector<std::shared_ptr<Input>> spares;
+  [[gnu::cold]] PassResult decode(std::string_view data, bool overwrite) override {
+    PassResult pass;
+    std::vector<std::shared_ptr<Input>> scratch_inputs;
     inputs_.clear();
     while (!data.empty()) {
-      const std::string bytes = from_hex(take_word(data));
+      const std::string bytes = from_hex(take_token(data));
       inputs_.push_back(input_for(bytes));
-      if (overwrite) spares.push_back(input_for(bytes));
+      if (overwrite) scratch_inputs.push_back(input_for(bytes));
     }
     const std::int64_t start = now_ns();
     if (!adapter_) adapter_.emplace();
-    for (const auto& input : overwrite ? spares : inputs_) {
+    for (const auto& input : overwrite ? scratch_inputs : inputs_) {
       const auto object = adapter_->decode(*input);
       if (overwrite) std::fill_n(input->data(), input->size(), '#');
       const Plain& value = plain_for(object);
-      if (pass.words.empty()) pass.first_ns = now_ns() - start;
-      add_word(pass.words, spell(value));
+      if (pass.tokens.empty()) pass.first_ns = now_ns() - start;
+      add_token(pass.tokens, format_value(value));
     }
     return pass;
   }
 
   [[gnu::cold]] std::unique_ptr<Operation> operation(std::string_view name) override {
     Adapter* adapter = &adapter_.value();
-    const auto spell_object = [](const Object& object) { return spell(plain_for(object)); };
+    const auto format_object = [](const Object& object) { return format_value(plain_for(object)); };
     if (name == "serialize") {
       const auto call = [adapter](const Object& object) { return adapter->encode(object); };
-      return loop(objects_, call, [](const auto& output) { return spell_output(output); });
+      return loop(objects_, call, [](const auto& output) { return format_output(output); });
     }
     if (name == "deserialize") {
       const auto call = [adapter](const Input& input) { return adapter->decode(input); };
-      return loop(inputs_, call, spell_object);
+      return loop(inputs_, call, format_object);
     }
     if constexpr (kConverts) {
       const auto from_plain = [](const Plain& value) { return Adapter::from_plain(value); };
       const auto to_plain = [](const Object& object) { return Adapter::to_plain(object); };
-      if (name == "from_plain") return loop(plain_, from_plain, spell_object);
-      if (name == "to_plain") return loop(decoded(), to_plain, &spell);
+      if (name == "from_plain") return loop(plain_, from_plain, format_object);
+      if (name == "to_plain") return loop(decoded(), to_plain, &format_value);
     }
     if constexpr (requires { &Adapter::open; }) {
       const auto open = [adapter](const Input& input) { return adapter->open(input); };
-      const auto spell_view = [](auto& view) { return spell(Adapter::read_all(view)); };
-      if (name == "open") return loop(inputs_, open, spell_view);
+      const auto format_view = [](auto& view) { return format_value(Adapter::read_all(view)); };
+      if (name == "open") return loop(inputs_, open, format_view);
     }
     return nullptr;
   }
@@ -144,8 +144,8 @@ class TypedSession final : public Session {
   using Object = decltype(object_for({}))::element_type;
   using Input = decltype(input_for({}))::element_type;
 
-  // An application copies what it has decoded, which may lie otherwise in memory than what it
-  // built.
+  // Returns the inputs for to_plain. A decoded object's memory layout may differ from a built
+  // one's.
   std::vector<std::shared_ptr<Object>> decoded() {
     std::vector<std::shared_ptr<Object>> objects;
     for (const auto& input : inputs_) objects.emplace_back(new Object(adapter_->decode(*input)));
@@ -160,7 +160,7 @@ class TypedSession final : public Session {
     }
   }
 
-  static std::string spell_output(const auto& output) {
+  static std::string format_output(const auto& output) {
     if constexpr (requires { Adapter::bytes(output); }) {
       return to_hex(Adapter::bytes(output));
     } else {

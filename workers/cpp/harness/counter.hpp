@@ -4,7 +4,7 @@
 
 namespace harness {
 
-struct Tally {
+struct AllocationCounts {
   std::size_t allocations;
   std::size_t bytes;
 };

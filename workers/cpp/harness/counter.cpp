@@ -1,5 +1,5 @@
-// A library to preload, which counts requests for memory. A timed process never loads it.
-#include "harness/tally.hpp"
+// A preloadable library that counts allocations. A timed process never loads it.
+#include "harness/counter.hpp"
 
 #include <cerrno>
 
@@ -7,7 +7,7 @@ using std::size_t;
 
 extern "C" {
 
-harness::Tally serdemark_tally;
+harness::AllocationCounts serdemark_allocation_counts;
 
 void* __libc_malloc(size_t size);
 void* __libc_calloc(size_t count, size_t size);
@@ -15,8 +15,8 @@ void* __libc_realloc(void* old, size_t size);
 void* __libc_memalign(size_t alignment, size_t size);
 
 static size_t counted(size_t size) {
-  serdemark_tally.allocations += 1;
-  serdemark_tally.bytes += size;
+  serdemark_allocation_counts.allocations += 1;
+  serdemark_allocation_counts.bytes += size;
   return size;
 }
 

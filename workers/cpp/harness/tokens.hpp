@@ -1,4 +1,4 @@
-// Reads and writes the plain form in which values cross the line protocol.
+// Reads and writes values in the line protocol's token format.
 #pragma once
 
 #include <array>
@@ -18,12 +18,12 @@
 #include "harness/any.hpp"
 #include "harness/hex.hpp"
 
-namespace words {
+namespace tokens {
 
 template <std::floating_point T>
 using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
-// Takes values from words. The overloads of read_record are generated.
+// Parses values from tokens. The overloads of read_record are generated.
 class Reader {
  public:
   explicit Reader(std::string_view text) : rest_(text) {}
@@ -53,7 +53,7 @@ class Reader {
     to.assign(bytes.begin(), bytes.end());
   }
 
-  // The first word tells the kind.
+  // The first token gives the type.
   void read(harness::Any& to) {
     switch (next().front()) {
       case 'b':
@@ -97,7 +97,8 @@ class Reader {
 
   template <class T>
   void read(std::map<std::string, T>& to) {
-    for (auto left = number<std::size_t>(); left > 0; --left) read(to[take<std::string>()]);
+    for (auto remaining = number<std::size_t>(); remaining > 0; --remaining)
+      read(to[take<std::string>()]);
   }
 
   template <class T>
@@ -108,22 +109,22 @@ class Reader {
   }
 
  private:
-  std::string_view next() { return harness::take_word(rest_); }
+  std::string_view next() { return harness::take_token(rest_); }
 
   bool null() { return rest_.starts_with("null") && !next().empty(); }
 
   template <class T>
   T number(int base = 10) {
-    const std::string_view word = next();
+    const std::string_view token = next();
     T value{};
-    std::from_chars(word.data(), word.data() + word.size(), value, base);
+    std::from_chars(token.data(), token.data() + token.size(), value, base);
     return value;
   }
 
   std::string_view rest_;
 };
 
-// Spells values as words. The overloads of write_record are generated.
+// Formats values as tokens. The overloads of write_record are generated.
 class Writer {
  public:
   const std::string& text() const { return text_; }
@@ -190,9 +191,9 @@ class Writer {
   }
 
  private:
-  void add(std::string_view word) { harness::add_word(text_, word); }
+  void add(std::string_view token) { harness::add_token(text_, token); }
 
   std::string text_;
 };
 
-}  // namespace words
+}  // namespace tokens
