@@ -49,7 +49,10 @@ def run_project(library_id, folder):
         pytest.skip(result.stdout[-300:])
     assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
     written = (folder / "message.bin").read_bytes()
-    assert re.search(rf"Wrote {len(written)} bytes\. What was read .* takes \d+\.", result.stdout)
+    assert re.search(
+        rf"Wrote {len(written)} bytes\. Re-encoding the decoded message gives \d+ bytes\.",
+        result.stdout,
+    )
     return written
 
 

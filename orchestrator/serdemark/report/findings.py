@@ -68,7 +68,8 @@ def conditions(results: Results) -> Iterator[str]:
         used = "only those" if results.is_filtered else "all"
         share = f"{results.quiet_share:.0%}"
         yield f"The machine was quiet for {share} of the samples, and {used} samples count."
-    yield from map(formatting.collections, sorted({row.id.gc for row in results.measured}))
+    if results.measured:
+        yield formatting.collections(row.id.gc for row in results.measured)
 
 
 def doubts(results: Results) -> dict[str, str]:

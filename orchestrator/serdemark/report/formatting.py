@@ -148,8 +148,12 @@ def heading(row: Result, manifest: Manifest) -> str:
     return f"{payload(row)}, {row.id.api} API{gc_suffix(row.id, manifest)}"
 
 
-def collections(gc: Gc) -> str:
-    if gc == "included":
+def collections(gc_modes: Iterable[Gc]) -> str:
+    """Return a sentence on how the times treat garbage collection."""
+    modes = set(gc_modes)
+    if len(modes) > 1:
+        return "Some times include garbage collection and some exclude it, as each heading says."
+    if modes == {"included"}:
         return "Times include garbage collection, and are ranked by their mean."
     return "Times exclude garbage collection, which favours libraries that allocate heavily."
 

@@ -53,7 +53,11 @@ def test_the_recommendation_excludes_incompatible_and_lossy_libraries(browser, s
         page.get_by_label("Written by").select_option("node")
         expect(first).to_contain_text("3.51 µs")
         expect(page.locator("#answer")).to_contain_text("per message (3 in turn)")
-        for fact in ("they are not counted", "Changed the data (1)", "Took fewer samples (2)"):
+        for fact in (
+            "Times exclude garbage collection",
+            "Changed the data (1)",
+            "Took fewer samples (2)",
+        ):
             expect(page.locator("#quality")).to_contain_text(fact)
 
 
@@ -203,7 +207,7 @@ def test_the_page_recommends_what_python_does_under_any_filters(browser, referen
                     *(choice.format, choice.works_for_all, choice.pair.time.value),
                     [
                         [[benchmark.id.library for benchmark in side] for side in pick[1:]]
-                        for pick in choice.teams
+                        for pick in choice.picks
                     ],
                 ]
                 for choice in expected.choices

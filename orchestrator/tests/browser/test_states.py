@@ -104,7 +104,7 @@ def test_with_collections_included_the_times_are_means(browser, make_page):
     with opened(browser, make_page(Library("go/json", scenario={"gc": "included"}))) as page:
         expect(page.locator("#times")).to_contain_text("ranking use the mean")
         expect(page.locator("#figures")).to_contain_text("Mean times")
-        expect(page.locator("#quality")).to_contain_text("collections are included")
+        expect(page.locator("#quality")).to_contain_text("Times include garbage collection")
 
 
 def test_a_tie_shows_a_range_of_ranks(browser, make_page):

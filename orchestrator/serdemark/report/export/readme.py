@@ -49,7 +49,7 @@ def _table(
     header = ["Library", "Version", "Write", "Read", "Size", f"Write and read, against {name}"]
     rows = [list(map(layout.escape, cells(benchmark))) for benchmark in ordered]
     average = "Mean" if first.id.gc == "included" else "Median"
-    caption = f"{average} times for {formatting.payload(first)}, through the {first.id.api} API:"
+    caption = f"{average} times for {formatting.heading(first, manifest)}:"
     table = layout.markdown(list(map(layout.escape, header)), rows, left=(0, 1, 5))
     return f"{layout.escape(caption)}\n\n{table}\n\n"
 
@@ -69,7 +69,7 @@ def _notes(results: Results) -> Iterator[str]:
     yield f"{formatting.provenance(manifest)}, on one core under {manifest.machine.system}"
     yield f"Runtimes: {', '.join(sorted({row.id.runtime for row in rows})) or 'none'}."
     yield from findings.interruptions(results)
-    yield from map(formatting.collections, sorted({row.id.gc for row in rows}))
+    yield from [formatting.collections(row.id.gc for row in rows)] if rows else []
     yield from formatting.caveat_notes(rows)
     for flag, meaning in findings.doubts(results).items():
         names = dict.fromkeys(row.id.library for row in rows if flag in row.flags)

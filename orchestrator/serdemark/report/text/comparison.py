@@ -162,8 +162,8 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     yield f"New: {_origin(comparison.new)}"
     if not comparison.machines + comparison.settings:
         yield "Versions and settings are the same."
-    gc_modes = {change.new.id.gc for change in comparison.changes}
-    yield from map(formatting.collections, sorted(gc_modes))
+    if comparison.changes:
+        yield formatting.collections(change.new.id.gc for change in comparison.changes)
     for name, rows in (("old", comparison.only_old), ("new", comparison.only_new)):
         if libraries := sorted({row.id.library for row in rows}):
             suffix = " and more" if len(libraries) > _MAX_NAMED else ""

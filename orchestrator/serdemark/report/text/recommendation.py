@@ -53,7 +53,7 @@ def headline(advice: Recommendation, results: Results) -> str:
     route = f"from {workers[system.writer].title} to {workers[system.reader].title}"
     is_alone = len(system.languages) == 1
     if not is_alone and results.run.interop is None:
-        return "This run did not try who reads whom. Add that with `serdemark interop RUN`."
+        return "This run did not test interop. Add it with `serdemark interop RUN`."
     if not advice.choices:
         return f"No library that was measured and meets the filters works {route}."
     if not advice.fastest:
@@ -61,7 +61,7 @@ def headline(advice: Recommendation, results: Results) -> str:
     fastest = [choice.format for choice in advice.fastest]
     smallest = [choice.format for choice in advice.smallest]
     has_one_way_formats = len(advice.choices_for_all) < len(advice.choices)
-    note = " That leaves out those that work only on this route." * has_one_way_formats
+    note = " Formats that work in one direction only are listed last." * has_one_way_formats
     if len(advice.choices_for_all) == 1:
         return f"For {everyone}, {fastest[0]} is the only format here to choose from.{note}"
     is_same = len(fastest) == 1 and fastest == smallest
@@ -97,7 +97,7 @@ def cells(advice: Recommendation, choice: Choice) -> list[str]:
         against = f"{speed}, {share:.0%} of its size"
     batched = choice.pair.writer.first.in_batches
     return [
-        choice.format + ("" if choice.works_for_all else " (this route only)"),
+        choice.format + ("" if choice.works_for_all else " (one direction only)"),
         formatting.duration(choice.pair.time.value),
         formatting.count(choice.pair.size_bytes),
         formatting.count(batched.bytes_per_message if batched else None),
