@@ -123,7 +123,7 @@ def test_a_rate_gives_cores_bytes_and_the_saving(run):
 
 
 @pytest.mark.parametrize(
-    ("options", "said"),
+    ("options", "message"),
     [
         (("--rate", "fast"), "as in 50000/s"),
         (("--rate", "0/s"), "above zero"),

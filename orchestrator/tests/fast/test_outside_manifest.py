@@ -2,7 +2,7 @@
 
 import pytest
 
-from commands import serdemark
+from commands import invoke
 from serdemark.builder import catalogue
 from serdemark.builder.build import Builder
 from serdemark.data import dataset
@@ -58,7 +58,7 @@ def test_editing_a_library_invalidates_only_its_build(tmp_path):
 
 
 def test_a_library_replaces_the_shipped_one_with_the_same_id(tmp_path):
-    listing = serdemark("list", "--worker", write_library(tmp_path, ".mine]", ".prost]")).stdout
+    listing = invoke("list", "--worker", write_library(tmp_path, ".mine]", ".prost]")).stdout
     [line] = (line for line in listing.splitlines() if line.startswith("rust/prost "))
     assert line.split()[1:3] == ["mine", "1.2.3"]
 
@@ -85,7 +85,8 @@ def test_manifest_errors_are_reported(tmp_path, old, new, message):
     ("name", "message"),
     [("go", "is not an id"), ("og/x", "unknown language"), ("go/json", "already has go/json")],
 )
-def test_new_refuses_a_name_and_writes_nothing(tmp_path, name, message):
-    result = serdemark("new", name, cwd=tmp_path)
+def test_new_refuses_a_name_and_writes_nothing(monkeypatch, tmp_path, name, message):
+    monkeypatch.chdir(tmp_path)
+    result = invoke("new", name)
     assert result.returncode == 2 and message in result.stderr
     assert not any(tmp_path.iterdir())

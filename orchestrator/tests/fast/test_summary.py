@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from matplotlib.text import Text
 
@@ -151,7 +152,10 @@ def test_80_rows_that_span_1000_to_1_are_sorted_logarithmic_and_apart():
     labels = [text for text in figure.artists if isinstance(text, Text)]
     boxes = [text.get_window_extent() for text in labels]
     assert len(boxes) == 2 * len(medians)
-    assert not any(box.count_overlaps(boxes) > 1 for box in boxes)
+    left, bottom, right, top = np.array([box.extents for box in boxes]).T
+    overlaps = (left[:, None] < right) & (left < right[:, None])
+    overlaps &= (bottom[:, None] < top) & (bottom < top[:, None])
+    assert overlaps.sum() == len(boxes), "each box overlaps only itself"
     for text in (*figure.texts, *labels):
         assert all(figure.bbox.contains(*corner) for corner in text.get_window_extent().corners())
 
