@@ -329,7 +329,7 @@ def test_the_terminal_lists_lossy_libraries_first_and_explains_its_times(synthet
     assert completed.stdout.splitlines()[1] == "  node/avsc changes statuses[0].id, in person"
     for fact in (
         "per message (3 in turn)",
-        "not counted",
+        "Times exclude garbage collection",
         "deserialize person, bytes: 250 samples",
     ):
         assert fact in completed.stdout
