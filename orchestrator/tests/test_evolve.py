@@ -5,95 +5,108 @@ import json
 import pytest
 
 from commands import serdemark
+from schema_changes import (
+    CHANGES,
+    ERROR,
+    NEW_READS,
+    NOT_TRIED,
+    OLD_READS,
+    SAFE,
+    WRONG,
+    SchemaChange,
+)
+from serdemark.builder import catalogue
 
-OLD_READS, NEW_READS = "old code reads new data", "new code reads old data"
-SAFE = ("safe", "")
-PROTO = 'syntax = "proto3"; enum State {{ {} }} message Order {{ int32 id = 1; {} }}'
-STATES = "NEW = 0; PAID = 1; SENT = 2;"
+TRANSCODERS = {
+    f"{worker.language}/{name}": transcoder.format
+    for worker in catalogue.discover()
+    for name, transcoder in worker.transcoders.items()
+}
 
 
-def run_evolve(tmp_path, suffix, old, new, *libraries):
-    """Return the verdicts and their fields, by format and direction, and then all the rows."""
-    paths = [tmp_path / f"{name}{suffix}" for name in ("old", "new")]
-    for path, text in zip(paths, (old, new), strict=True):
-        path.write_text(text)
-    library_flags = [f"--library={name}" for name in libraries]
-    result = serdemark("evolve", *paths, *library_flags, "--format", "json")
+def evolve(tmp_path, change, *flags):
+    result = serdemark("evolve", *change.save(tmp_path), *flags, "--format", "json")
     assert result.returncode == 0, result.stderr
-    verdicts, rows = {}, json.loads(result.stdout)
-    for row in rows:
-        key = row["format"], row["direction"]
-        verdicts.setdefault(key, set()).add((row["verdict"], row["field"]))
-    return verdicts, rows
+    return json.loads(result.stdout)
 
 
-def both_directions(format_name, outcome):
-    return {(format_name, direction): {outcome} for direction in (OLD_READS, NEW_READS)}
+def verdicts(rows, reader):
+    """Return a reader's verdicts when it is the new code, and when it is the old."""
+    return tuple(
+        {row["verdict"] for row in rows if (row["reader"], row["direction"]) == (reader, direction)}
+        for direction in (NEW_READS, OLD_READS)
+    )
 
 
-def lines(*documents):
-    return "".join(json.dumps(document) + "\n" for document in documents)
+def samples(old, new):
+    texts = ("".join(json.dumps(message) + "\n" for message in sample) for sample in (old, new))
+    return SchemaChange(".jsonl", *texts, "", "")
 
 
-def record(*fields):
-    return json.dumps({"type": "record", "name": "R", "fields": fields})
+@pytest.mark.parametrize("library", TRANSCODERS)
+def test_a_transcoder_reads_with_the_users_own_schema(tmp_path, library):
+    is_avro = TRANSCODERS[library] == "avro"
+    names = (
+        ("added union", "added with no default")
+        if is_avro
+        else ("renamed and widened", "default changed")
+    )
+    for change in map(CHANGES.get, names):
+        rows = evolve(tmp_path, change, "--library", library)
+        assert verdicts(rows, library) == ({change.new_reads_old}, {change.old_reads_new}), rows
 
 
-def test_an_added_optional_field_is_safe_and_avro_needs_the_writers_schema(tmp_path):
-    old = lines({"id": 1, "name": "a"}, {"id": 2, "name": "b"})
-    new = lines({"id": 1, "note": "x", "name": "a"}, {"id": 2, "name": "b"})
-    libraries = ("node/json", "node/protobufjs", "node/avsc", "python/json")
-    verdicts, rows = run_evolve(tmp_path, ".jsonl", old, new, *libraries)
-    assert verdicts == both_directions("json", SAFE) | both_directions(
-        "protobuf", SAFE
-    ) | both_directions("avro", SAFE)
-    assert len(rows) == 2 * (4 + 1 + 1)
-    assert {row["format"] for row in rows if row["needs_writer_schema"]} == {"avro"}
+def test_generated_code_is_used_only_where_it_expresses_the_schema(tmp_path):
+    flags = "--library", "go/vtprotobuf", "--library", "node/json"
+    rows = evolve(tmp_path, CHANGES["renamed and widened"], *flags)
+    assert verdicts(rows, "go/vtprotobuf") == ({SAFE}, {WRONG})
+    assert verdicts(rows, "node/json") == ({NOT_TRIED}, {NOT_TRIED})
+    rows = evolve(tmp_path, CHANGES["required added"], *flags)
+    assert verdicts(rows, "go/vtprotobuf") == ({NOT_TRIED}, {NOT_TRIED})
 
 
-def test_a_renamed_optional_key_is_silently_wrong_in_json(tmp_path):
-    old, new = (lines({"id": 1, key: "a"}, {"id": 2}) for key in ("nick", "nickname"))
-    verdicts, _ = run_evolve(tmp_path, ".jsonl", old, new, "node/json", "node/protobufjs")
-    assert verdicts == both_directions("protobuf", SAFE) | {
-        ("json", OLD_READS): {("silently wrong", "nickname")},
-        ("json", NEW_READS): {("silently wrong", "nick")},
-    }
+def test_a_changed_time_unit_depends_on_the_library(tmp_path):
+    rows = evolve(tmp_path, CHANGES["millis to micros"], "-l", "node", "-l", "python")
+    assert verdicts(rows, "python/fastavro") == ({SAFE}, {SAFE})  # It decodes to a datetime.
+    assert verdicts(rows, "node/avsc") == ({WRONG}, {WRONG})  # It ignores logical types.
+
+
+def test_only_the_route_is_tried_and_avro_needs_the_writers_schema(tmp_path):
+    rows = evolve(tmp_path, CHANGES["added float"], "--from", "node", "--to", "python")
+    pairs = {(row["writer"], row["reader"]) for row in rows}
+    assert pairs == {("reference", "reference"), ("node/avsc", "python/fastavro")}
+    assert all(row["verdict"] == SAFE and row["needs_writer_schema"] for row in rows)
+
+
+def test_a_reader_that_rejects_an_added_key_names_its_setting(tmp_path):
+    change = samples([{"id": 1}, {"id": 2}], [{"id": 1, "note": "x"}, {"id": 2}])
+    libraries = ("node/json", "java/jackson-json", "node/protobufjs")
+    rows = evolve(tmp_path, change, *(f"--library={name}" for name in libraries))
+    assert [verdicts(rows, name) for name in libraries] == [
+        ({SAFE}, {SAFE}),
+        ({SAFE}, {ERROR}),
+        ({NOT_TRIED}, {NOT_TRIED}),
+    ]
+    errors = [row for row in rows if row["verdict"] == ERROR]
+    assert all(
+        row["field"] == "note" and "FAIL_ON_UNKNOWN_PROPERTIES" in row["detail"] for row in errors
+    )
 
 
 @pytest.mark.parametrize(
-    ("states", "fields", "outcome"),
+    ("old", "new", "expected"),
     [
-        (STATES, "string note = 2; State state = 3; string added = 4;", SAFE),
-        (STATES, "string note = 4; State state = 3;", ("silently wrong", "note")),
-        (
-            "NEW = 0; SENT = 1; PAID = 2;",
-            "string note = 2; State state = 3;",
-            ("silently wrong", "state"),
-        ),
+        ({"nick": "a"}, {"nickname": "a"}, ({WRONG}, {WRONG})),
+        ({"price": 5}, {"price": 5.5}, ({SAFE}, {SAFE})),
+        ({"code": 5}, {"code": "x"}, ({WRONG}, {WRONG})),
     ],
 )
-def test_protobuf_matches_by_number_and_json_by_name(tmp_path, states, fields, outcome):
-    old, new = (
-        PROTO.format(STATES, "string note = 2; State state = 3;"),
-        PROTO.format(states, fields),
-    )
-    verdicts, _ = run_evolve(tmp_path, ".proto", old, new, "node/json", "node/protobufjs")
-    assert verdicts == both_directions("json", SAFE) | both_directions("protobuf", outcome)
+def test_an_untyped_json_reader(tmp_path, old, new, expected):
+    rows = evolve(tmp_path, samples([old, {}], [new, {}]), "--library", "python/json")
+    assert verdicts(rows, "python/json") == expected
 
 
-@pytest.mark.parametrize(
-    ("options", "outcome"), [({"default": "x"}, SAFE), ({}, ("error", "note"))]
-)
-def test_avro_needs_a_default_for_an_added_field(tmp_path, options, outcome):
-    id_field, added = {"name": "id", "type": "int"}, {"name": "note", "type": "string", **options}
-    verdicts, _ = run_evolve(
-        tmp_path, ".avsc", record(id_field), record(id_field, added), "node/avsc"
-    )
-    assert verdicts == {("avro", OLD_READS): {SAFE}, ("avro", NEW_READS): {outcome}}
-
-
-def test_mixing_a_schema_and_a_sample_is_rejected(tmp_path):
-    (schema := tmp_path / "a.avsc").write_text(record())
-    (sample := tmp_path / "b.jsonl").write_text(lines({"a": 1}))
-    result = serdemark("evolve", schema, sample)
-    assert result.returncode == 2 and "two .avsc files, or two samples" in result.stderr
+def test_a_possible_enum_symbol_fails_strict(tmp_path):
+    change = samples([{"state": "OPEN"}, {"state": "PAID"}], [{"state": "OPEN"}, {"state": "VOID"}])
+    result = serdemark("evolve", *change.save(tmp_path), "--library", "python/json", "--strict")
+    assert result.returncode == 1 and "Deploy readers first" in result.stdout

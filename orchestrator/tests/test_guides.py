@@ -58,7 +58,7 @@ def test_the_worked_example_leads_from_a_file_to_a_project(tmp_path):
     assert "Single messages" in run and "zstd, 100" in run
     assert (tmp_path / "visits/charts/visits-each-batches.svg").exists()
     assert "At 50,000 messages a second" in recommend
-    assert "json: silently wrong at source" in evolve and "protobuf: " not in evolve
+    assert "json: silently wrong at source" in evolve and "Do not deploy" in evolve
     assert run_project("node/protobufjs", tmp_path / Path(last.removeprefix("sh ")).parent)
 
 

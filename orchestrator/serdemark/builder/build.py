@@ -96,7 +96,7 @@ class Builder:
         """Return a digest of everything that a build depends on, including the generators."""
         inputs = __version__, schema, self._runtime, self._use_system, _cpu_features()
         digest = hashlib.sha256(repr(inputs).encode())
-        not_in_repr = [(field.retired_before, field.avro_options) for _, field in schema.fields()]
+        not_in_repr = [field.retired_before for _, field in schema.fields()]
         digest.update(repr(not_in_repr).encode())
         digest.update(self._worker.build_config.encode())
         for generator in (Schema, Program, Worker, generate, naming, view):
@@ -128,7 +128,7 @@ class Builder:
         outcomes: Outcomes = {}
         for receipt in sorted(root.glob(f"*/{_RECEIPT}")):
             names = json.loads(receipt.read_text())
-            libraries = [self._worker.libraries[name] for name in names]
+            libraries = [self._worker.buildable[name] for name in names]
             conda = [*self._toolchains(), *(lib.conda for lib in libraries if lib.conda)]
             if all(map(toolchain.is_installed, conda)):
                 outcomes |= dict.fromkeys(names, self._program(root, libraries))

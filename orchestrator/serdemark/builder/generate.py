@@ -69,7 +69,7 @@ def write_sources(
     schema_view = view(worker, schema)
     schema_view.example = example
     needed = {source for library in libraries for source in library.sources}
-    optional = {source for library in worker.libraries.values() for source in library.sources}
+    optional = {source for library in worker.buildable.values() for source in library.sources}
     optional |= set(worker.outside.shipped_sources if worker.outside else ())
     context = {**context, "schema": schema_view, "libraries": libraries, "sources": needed}
     context |= {"no_default_constructor": worker.no_default_constructor}

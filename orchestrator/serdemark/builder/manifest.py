@@ -20,6 +20,7 @@ from serdemark.spec import Api, Gc
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
 Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
+Tables = dict[str, dict[str, Any]]
 
 LOCAL = "local"
 """The version of a package that a manifest specifies by path instead of from a registry."""
@@ -29,6 +30,17 @@ _DEFAULT_TYPES = [
     *("timestamp", "enum", "record", "array", "map", "optional"),
 ]
 """The types that a library supports if its manifest has no `types`. Never add to this list."""
+_TRANSCODER_KEYS = (
+    "title",
+    "format",
+    "guide",
+    "timestamps",
+    "packages",
+    "conda",
+    "runtimes",
+    "platforms",
+)
+"""The keys that a transcoder inherits from its library."""
 
 
 class _Table(BaseModel):
@@ -143,6 +155,7 @@ class Library(_Table):
     unmaintained: str = ""
     format_family: Name | None = None
     note: str = ""
+    unknown_fields: str = ""
     vars: dict[str, Any] = {}
     other: Override | None = None
 
@@ -231,11 +244,12 @@ class Worker(_Table):
     warmup_calls: int = Field(default=0, ge=0)
     runtimes: dict[Name, Runtime] = Field(min_length=1)
     libraries: dict[Name, Library] = Field(min_length=1)
+    transcoders: dict[Name, Library] = {}
     no_default_constructor: bool = False
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for library in self.libraries.values():
+        for library in self.buildable.values():
             for source in library.sources:
                 if not self.path_of(source).is_file():
                     raise ValueError(f"{library.name}: there is no file {source}")
@@ -249,9 +263,18 @@ class Worker(_Table):
         ignored = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
         ignored += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
         ignored += ["any_holds_doubles"]
-        descriptive = {"__all__": {"title", "guide", "note", "refuses", "differs", "unmaintained"}}
-        exclude: dict[str, Any] = {**dict.fromkeys(ignored, True), "libraries": descriptive}
+        descriptive = {"title", "guide", "note", "refuses", "differs", "unmaintained"}
+        descriptive |= {"unknown_fields"}
+        exclude: dict[str, Any] = dict.fromkeys(ignored, True)
+        exclude |= {table: {"__all__": descriptive} for table in ("libraries", "transcoders")}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
+
+    @property
+    def buildable(self) -> dict[str, Library]:
+        """The libraries and the transcoders, by the name that a program knows them by."""
+        return self.libraries | {
+            transcoder.name: transcoder for transcoder in self.transcoders.values()
+        }
 
     def path_of(self, source: str) -> Path:
         """Return the path of one of a library's `sources`."""
@@ -280,8 +303,22 @@ def load(folder: Path) -> Worker:
     with reading(folder) as document:
         shared = {"types": document.pop("types")} if "types" in document else {}
         libraries = inherit(document.get("libraries", {}), shared)
-        document |= {"folder": folder.resolve(), "libraries": libraries}
+        transcoders = _transcoders(inherit(document.get("transcoders", {}), {}), libraries)
+        document |= {"folder": folder.resolve(), "libraries": libraries, "transcoders": transcoders}
         return Worker.model_validate(document)
+
+
+def _transcoders(tables: Tables, libraries: Tables) -> Tables:
+    """Complete each transcoder's table with the packages and runtimes of its library."""
+    completed = {}
+    for name, table in tables.items():
+        if name not in libraries:
+            raise ValueError(f"transcoders.{name} must have the name of a library")
+        inherited = {
+            key: value for key, value in libraries[name].items() if key in _TRANSCODER_KEYS
+        }
+        completed[name] = {**inherited, **table, "name": f"transcoder-{name}"}
+    return completed
 
 
 @contextmanager
@@ -298,11 +335,11 @@ def reading(folder: Path) -> Iterator[dict[str, Any]]:
         raise UserError(f"{path}: {error}. Fix it; see docs/workers.md.") from error
 
 
-def inherit(libraries: object, shared: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def inherit(libraries: object, shared: dict[str, Any]) -> Tables:
     """Complete each library's table with its name, and with its parent's or the shared keys."""
     if not isinstance(libraries, dict) or set(map(type, libraries.values())) - {dict}:
         raise ValueError("write each library as a table, [libraries.NAME]")
-    resolved: dict[str, dict[str, Any]] = {}
+    resolved: Tables = {}
     for name, table in libraries.items():
         keys = dict(table)
         parent = str(keys.pop("extends", ""))

@@ -74,9 +74,9 @@ def _extend(worker: Worker, folder: Path, table: dict[str, Any]) -> Worker:
             "other": _checkout(worker, folder, added),
         }
     )
-    shipped = [source for library in worker.libraries.values() for source in library.sources]
+    shipped = [source for library in worker.buildable.values() for source in library.sources]
     outside = Outside(folder=folder, sources=added.sources, shipped_sources=shipped)
-    changes = {"libraries": {library.name: library}, "outside": outside}
+    changes = {"libraries": {library.name: library}, "transcoders": {}, "outside": outside}
     return Worker.model_validate(dict(worker) | changes)
 
 

@@ -1,6 +1,5 @@
 """The resolved model of a schema that templates read. docs/workers.md lists its attributes."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -46,7 +45,6 @@ class FieldView(Identifier):
     slot: int
     retired: list["TypeView"]
     oneof: Identifier | None = None
-    given_avro_options: dict[str, Any] = field(default_factory=dict)
 
     @property
     def xml(self) -> str:
@@ -54,9 +52,9 @@ class FieldView(Identifier):
 
     @property
     def avro_options(self) -> dict[str, Any]:
-        """The `default` and `aliases` of its Avro field. A union's default is of its first type."""
+        """The `default` of its Avro field, if any. A union's default is of its first type."""
         defaults_to_null = self.omit_null and self.type.branches[:1] == [None]
-        return ({"default": None} if defaults_to_null else {}) | self.given_avro_options
+        return {"default": None} if defaults_to_null else {}
 
     @property
     def has_symbol(self) -> bool:
@@ -223,7 +221,6 @@ class SchemaView:
                     slot=(views[-1].slot + 1 if views else 0) + len(retired),
                     retired=retired,
                     oneof=oneofs[member.oneof] if isinstance(member, Alternative) else None,
-                    given_avro_options=json.loads(member.avro_options),
                 )
             )
         return views

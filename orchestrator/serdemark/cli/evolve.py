@@ -1,6 +1,7 @@
 """`serdemark evolve`."""
 
 import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,6 @@ import click
 
 from serdemark.cli import options
 from serdemark.cli.output import log, show, show_export
-from serdemark.errors import require_linux
 from serdemark.spec import RunSpec
 
 _EXISTING = click.Path(exists=True, path_type=Path)
@@ -17,6 +17,13 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @click.command()
 @click.argument("old", type=_EXISTING)
 @click.argument("new", type=_EXISTING)
+@click.option(
+    "--reference-only",
+    is_flag=True,
+    help="Give only the reference verdict, which needs no toolchain.",
+)
+@click.option("--strict", is_flag=True, help="Exit with status 1 unless every verdict is safe.")
+@options.route
 @options.libraries
 @options.schema_registry
 @options.output_format("text", "json", "csv", "markdown")
@@ -24,21 +31,27 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @options.system_toolchains
 @options.verbose
 @options.importing
-def evolve(old: Path, new: Path, schema_registry: bool, format_name: str, **flags: Any) -> None:
+def evolve(old: Path, new: Path, strict: bool, format_name: str, **flags: Any) -> None:
     """Test whether old code reads new data, and new code reads old data.
 
-    OLD and NEW are two .proto files, two .avsc files, or two samples of data. The exit status is 1
-    if nothing could be tried.
+    OLD and NEW are two .proto files, two .avsc files, or two samples of data. The output ends with
+    the order in which to deploy. The exit status is 1 if nothing could be tried.
     """
-    require_linux()
-    from serdemark.evolution import execution as engine
-    from serdemark.evolution import text
-    from serdemark.report.export import formats
+    from serdemark.evolution import execution, text
+    from serdemark.evolution.verdicts import Rollout
 
-    spec = RunSpec.parse(flags)
-    changes, rollouts = engine.evolve(old, new, spec, log, has_schema_registry=schema_registry)
+    names = [option.name for option in fields(execution.EvolveOptions)]
+    evolve_options = execution.EvolveOptions(**{name: flags.pop(name) for name in names})
+    evolution = execution.evolve(old, new, RunSpec.parse(flags), evolve_options, log)
     if format_name == "text":
-        show(text.text(changes, rollouts))
+        show(text.text(evolution))
     else:
-        show_export(formats.FORMATS[format_name](text.export_table(rollouts)))
-    sys.exit(0 if any(rollout.verdict != "not tried" for rollout in rollouts) else 1)
+        from serdemark.report.export import formats
+        from serdemark.report.export.tables import Table
+
+        rows = (rollout.model_dump() for rollout in evolution.rollouts)
+        show_export(formats.FORMATS[format_name](Table(list(Rollout.model_fields), rows)))
+        log("\n".join(text.advice(evolution)))
+    verdicts = {rollout.verdict for rollout in evolution.rollouts}
+    is_untried = verdicts == {"not tried"} and not evolution.has_schemas
+    sys.exit(1 if is_untried or (strict and verdicts != {"safe"}) else 0)

@@ -76,6 +76,10 @@ data = _repeatable(
     type=PATH,
     help="Your own JSON, JSON Lines, CSV, TSV, Avro or Protobuf file, or a folder of messages.",
 )
+route = _combined(
+    _repeatable("--from", "writers", metavar="LANGUAGE", help="A language that writes."),
+    _repeatable("--to", "readers", metavar="LANGUAGE", help="A language that reads."),
+)
 studies = _repeatable("--study", "studies", metavar="NAME", help="A published study, or all.")
 scales = _repeatable(
     "--scale",

@@ -190,10 +190,10 @@ class _AbilityTester:
         for length in range(1, size):
             read_result = worker.read(data[: 1 + 2 * length], self._plain)
             prefix = f"truncated to {length} of {size} bytes"
+            if read_result.outcome == "not tried":
+                return _Result.of(read_result)
             if read_result.threw:
                 example = f"{prefix}, it {read_result.detail}" if length <= size / 2 else example
-            elif read_result.outcome == "not tried":
-                return _Result.of(read_result)
             elif read_result.outcome == "refused":
                 return _Result("no", f"{prefix}, it {read_result.detail}")
             elif read_result.outcome == "changed":

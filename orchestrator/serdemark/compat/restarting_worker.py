@@ -40,10 +40,11 @@ class ReadResult(NamedTuple):
 class RestartingWorker:
     """A worker that restarts after an error that may have corrupted its library's state.
 
-    The process is kept only if it still decodes the control, its own output, as it did before.
+    The process is kept only if it still decodes the control, its own output, as it did before, or
+    if its adapter `is_stateless`.
     """
 
-    def __init__(self, launcher: Launcher, payload: Payload) -> None:
+    def __init__(self, launcher: Launcher, payload: Payload, *, is_stateless: bool = False) -> None:
         size = len(payload.tokens)
         limits = Limits(
             min(launcher.limits.seconds, round(_BASE_SECONDS + _SECONDS_PER_TOKEN_BYTE * size)),
@@ -51,6 +52,7 @@ class RestartingWorker:
         )
         self._launcher = replace(launcher, limits=limits)
         self._payload = payload
+        self._is_stateless = is_stateless
         self._stack = ExitStack()
         self._client: WorkerClient | None = None
         self._control: tuple[str, str] | None = None
@@ -91,7 +93,7 @@ class RestartingWorker:
                 return retry_if_killed(lambda: self._attempt_once(action))
             return retry_if_killed(lambda: self._attempt_once(action))
         except NotTriedError as error:
-            return ReadResult("not tried", str(error))
+            return ReadResult("not tried", str(error), isinstance(error.__cause__, LibraryError))
         except verification.LossyError as error:
             return ReadResult("changed", str(error))
         except WorkerError as error:
@@ -106,7 +108,7 @@ class RestartingWorker:
         try:
             return action(self._client)
         except WorkerError as error:
-            if not (isinstance(error, LibraryError) and self._is_healthy()):
+            if not (isinstance(error, LibraryError) and (self._is_stateless or self._is_healthy())):
                 self._stop()
             raise
 

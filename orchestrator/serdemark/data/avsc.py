@@ -47,14 +47,13 @@ WRAPPER = "items"
 class Parsed:
     """A schema, with the Avro metadata that is needed to read values for it.
 
-    `defaults` and `aliases` are keyed by record name and field name. `names` maps the full Avro
+    `defaults` is keyed by record name and field name. `names` maps the full Avro
     name of each named type to its name in `schema`. `is_wrapped` is set if the top-level type was
     not a record and has been wrapped in one.
     """
 
     schema: Schema
     defaults: dict[tuple[str, str], Any]
-    aliases: dict[tuple[str, str], list[str]]
     names: dict[str, str]
     is_wrapped: bool
 
@@ -79,7 +78,7 @@ def parse_user_schema(document: object, root: str | None = None) -> Parsed:
     name = top.name if isinstance(top, Ref) else identifier("Root", parser.used_names)
     parser.records.setdefault(name, (Field(WRAPPER, WRAPPER, top, 1),))
     schema = Schema(name, parser.records).rooted_at(name)
-    return Parsed(schema, parser.defaults, parser.aliases, parser.names, not isinstance(top, Ref))
+    return Parsed(schema, parser.defaults, parser.names, not isinstance(top, Ref))
 
 
 def definitions(document: Any) -> list[Any]:
@@ -183,7 +182,6 @@ class _Parser:
     def __init__(self) -> None:
         self.records: dict[str, tuple[Field, ...]] = {}
         self.defaults: dict[tuple[str, str], Any] = {}
-        self.aliases: dict[tuple[str, str], list[str]] = {}
         self.names: dict[str, str] = {}
         self.used_names: set[str] = set()
         self._named_types: dict[str, Type] = {}
@@ -282,8 +280,6 @@ class _Parser:
             raise UserError(f"{location}: protoNumber must be 1 to 2^29-1, and not 19000 to 19999.")
         if "default" in node:
             self.defaults[record, node["name"]] = node["default"]
-        if isinstance(node.get("aliases"), list):
-            self.aliases[record, node["name"]] = list(map(str, node["aliases"]))
         wire = str(node.get("wireName", node["name"]))
         if "oneof" not in node:
             omit_null = bool(node.get("omitNull")) and is_nullable(type_)

@@ -148,8 +148,7 @@ NULL = Scalar("null")
 class Field:
     """A field of a record. `wire` is its name in the serialized data.
 
-    `retired_before` has the types of removed fields, whose slots must stay unused. `avro_options`
-    is a JSON object with the `default` and `aliases` for Avro's schema resolution.
+    `retired_before` has the types of removed fields, whose slots must stay unused.
     """
 
     name: str
@@ -158,7 +157,6 @@ class Field:
     number: int
     omit_null: bool = False
     retired_before: tuple[Type, ...] = attribute(default=(), repr=False)
-    avro_options: str = attribute(default="{}", repr=False)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from serdemark.data.importers import files
@@ -90,3 +91,8 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _reject_constant(name: str) -> NoReturn:
     raise UserError(f"{name} is not JSON, and most libraries refuse it. Write null in its place.")
+
+
+def read_file(path: Path, notes: list[str]) -> Any:
+    """Return the first JSON value in a file."""
+    return next(read(files.decode(files.read_bytes(path), None, notes).open().read())).value

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from serdemark.data import avsc
 from serdemark.data.dataset import Dataset, UserSchema
-from serdemark.data.importers import avro, documents, fidelity, files, sampling, untyped
+from serdemark.data.importers import avro, documents, fidelity, sampling, untyped
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.limits import MAX_FIELDS, MAX_RECORD_FIELDS
 from serdemark.data.importers.notes import schema_summary
@@ -66,11 +66,10 @@ def import_file(path: Path, options: ImportOptions) -> Imported:
     return Imported(dataset, [summary, *dict.fromkeys(notes)])
 
 
-def read_avro_schema(path: Path, root: str | None, notes: list[str]) -> tuple[Any, avsc.Parsed]:
+def _read_avro_schema(path: Path, root: str | None, notes: list[str]) -> tuple[Any, avsc.Parsed]:
     """Return the JSON of an `.avsc` file, and the schema that it describes."""
     with about_file(path):
-        text = files.decode(files.read_bytes(path), None, notes).open().read()
-        schema_json = next(documents.read(text)).value
+        schema_json = documents.read_file(path, notes)
         return schema_json, avsc.parse_user_schema(schema_json, root)
 
 
@@ -103,7 +102,7 @@ def _read_avro(source: Source, options: ImportOptions, notes: list[str]) -> _Con
     schema_json = source.avro_schema
     if options.schema:
         _require_json(source)
-        schema_json, parsed = read_avro_schema(options.schema, options.root, notes)
+        schema_json, parsed = _read_avro_schema(options.schema, options.root, notes)
     else:  # In a container file, a list of records at the top is a union.
         node = {"type": schema_json} if isinstance(schema_json, list) else schema_json
         parsed = avsc.parse_user_schema(node)

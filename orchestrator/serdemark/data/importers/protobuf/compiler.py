@@ -16,8 +16,13 @@ _GOOGLE = Path(google.api.annotations_pb2.__file__).parents[1]
 _COMMON_FOLDERS = ("api", "rpc", "type", "longrunning")
 
 
-def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> Any:
-    """Return the descriptor of the named message, or of the only one that no other uses."""
+def compile_root(
+    path: Path, root: str | None, proto_paths: Sequence[Path], preferred: str = ""
+) -> Any:
+    """Return the descriptor of the message `root`.
+
+    Without a root, it is the message called `preferred`, or else the only one that no other uses.
+    """
     pool = descriptor_pool.DescriptorPool()
     compiled = _compile(path, proto_paths)
     files = [pool.AddSerializedFile(file.SerializeToString()) for file in compiled]
@@ -27,6 +32,8 @@ def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> A
                 return message
         raise unknown_name("message", root, files[-1].message_types_by_name)
     messages = files[-1].message_types_by_name
+    if preferred in messages:
+        return messages[preferred]
     used = {inner for outer in messages.values() for inner in {*_used_types(outer)} - {outer}}
     outermost = [message for message in messages.values() if message not in used]
     if len(outermost) != 1:

@@ -42,13 +42,7 @@ def apply_schema(root: Any, messages: Sequence[Document], notes: list[str]) -> T
     )
 
 
-def schema_of(root: Any) -> tuple[Schema, dict[tuple[str, str], dict[int, str]]]:
-    """Return the schema, and the symbols of each enum field by record and field name."""
-    builder = _TypeBuilder()
-    return Schema(builder.record(root).name, builder.records), builder.enums
-
-
-def _has_string_keys(field: Any) -> bool:
+def has_string_keys(field: Any) -> bool:
     return bool(field.message_type.fields_by_name["key"].type == Proto.TYPE_STRING)
 
 
@@ -57,7 +51,6 @@ class _TypeBuilder:
         self.records: dict[str, tuple[Field, ...]] = {}
         self.entry_lists: list[str] = []
         self.unpacked: list[str] = []
-        self.enums: dict[tuple[str, str], dict[int, str]] = {}
         self._names = Names()
 
     def record(self, message: Any) -> Ref:
@@ -66,17 +59,13 @@ class _TypeBuilder:
         if is_new:
             fields = (to_field(field, field.name, self._type(field)) for field in message.fields)
             self.records[name] = tuple(fields)
-            for field in message.fields:
-                if enum := item_field(field).enum_type:
-                    symbols = {symbol.number: symbol.name for symbol in enum.values}
-                    self.enums[name, field.name] = symbols
         return Ref(name)
 
     def _type(self, field: Any) -> Type:
         name = f"{field.containing_type.name}.{field.name}"
         if field.type == Proto.TYPE_GROUP:
             raise UserError(f"{name} is a group, which few libraries read. Make it a message.")
-        if is_map(field) and _has_string_keys(field):
+        if is_map(field) and has_string_keys(field):
             return Map(self._item_type(item_field(field)))
         item_type = self._item_type(field)
         if not field.is_repeated:
@@ -103,7 +92,7 @@ def _field_to_json(message: Any, field: Any) -> Any:
     value = getattr(message, field.name)
     if is_map(field):
         entries = {key: _item_to_json(item_field(field), value[key]) for key in sorted(value)}
-        if _has_string_keys(field):
+        if has_string_keys(field):
             return entries
         return [{"key": key, "value": item} for key, item in entries.items()]
     if field.is_repeated:

@@ -1,0 +1,1 @@
+"""Judges a change between two `.avsc` files, with fastavro as the reference."""

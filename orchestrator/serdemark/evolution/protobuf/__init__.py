@@ -1,0 +1,1 @@
+"""Judges a change between two `.proto` files, with Python's Protobuf as the reference."""

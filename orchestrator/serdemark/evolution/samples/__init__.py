@@ -1,0 +1,1 @@
+"""Judges a change between two samples of data, in the formats that store the samples' own keys."""
