@@ -17,6 +17,7 @@ from serdemark.evolution.verdicts import (
     Rollout,
     overall,
 )
+from serdemark.iterables import unique
 from serdemark.progress import Log
 from serdemark.runner.benchmark import Benchmark
 from serdemark.spec import RunSpec
@@ -148,13 +149,13 @@ class _Matrix:
         return [Finding("error", self._failing_field(message, index), trials.library_error(result))]
 
     def _failing_field(self, message: Message, index: int) -> str:
-        """Return the field at which the reference fails too, or else the one that is tested."""
+        """Return the field at which the reference fails too, or else the likeliest one."""
         errors = [finding.field for finding in self._pair.findings if finding.verdict == "error"]
-        is_reference_error = not message.path or any(
+        fails_in_reference = any(
             finding.verdict == "error" for finding in self._pair.trial_findings[index]
         )
-        return (
-            errors[0]
-            if errors and is_reference_error and message.path not in errors
-            else message.path
+        if message.path and (message.path in errors or not fails_in_reference):
+            return message.path
+        return next(
+            iter(errors), " or ".join(unique(change.path for change in self._pair.changes()))
         )

@@ -63,7 +63,7 @@ def start(benchmark: Benchmark, *, is_stateless: bool = False, **env: str) -> Re
     """Return a worker for a built library. Raises `NotTriedError` if it could not be built."""
     launcher = benchmark.launcher
     if isinstance(launcher, BuildFailure):
-        raise NotTriedError(f"It is {launcher.status}: {launcher.reason}")
+        raise NotTriedError(launcher.reason)
     assert isinstance(launcher, Launcher), "only a built library starts"
     return RestartingWorker(
         replace(launcher, env=env), benchmark.payload, is_stateless=is_stateless

@@ -14,7 +14,10 @@ def set_up(_library: str) -> Codec:
     def transcode(data: bytes) -> Any:
         value = fastavro.schemaless_reader(io.BytesIO(data), writer, reader)
         output = io.BytesIO()
-        fastavro.schemaless_writer(output, reader, value)
+        try:
+            fastavro.schemaless_writer(output, reader, value)
+        except ValueError as error:
+            raise ValueError(f"it reads a value that its schema cannot hold: {error}") from error
         return {"data": output.getvalue()}
 
     return Codec(bytes=Api(lambda value: value["data"], transcode))
