@@ -12,7 +12,7 @@
 namespace protobuf = google::protobuf;
 
 struct Transcoder {
-  static std::string encode(const plain::RootRecord& value) { return {value.data_.begin(), value.data_.end()}; }
+  static std::string encode(const plain::RootRecord& value) { return {value.data_field.begin(), value.data_field.end()}; }
 
   static plain::RootRecord decode(const std::string& data) {
     static const protobuf::Message* prototype = load_prototype();
