@@ -153,6 +153,8 @@ class Library(_Table):
     refuses: list[Refusal] = []
     differs: list[Caveat] | None = None
     unmaintained: str = ""
+    unsafe: str = ""
+    fixed_schema: bool = False
     format_family: Name | None = None
     note: str = ""
     unknown_fields: str = ""
@@ -245,6 +247,7 @@ class Worker(_Table):
     runtimes: dict[Name, Runtime] = Field(min_length=1)
     libraries: dict[Name, Library] = Field(min_length=1)
     transcoders: dict[Name, Library] = {}
+    usual_json: Name | None = None
     no_default_constructor: bool = False
 
     @model_validator(mode="after")
@@ -255,6 +258,8 @@ class Worker(_Table):
                     raise ValueError(f"{library.name}: there is no file {source}")
             if unknown := set(library.runtimes or ()) - self.runtimes.keys():
                 raise ValueError(f"{library.name}: there is no runtime {min(unknown)}")
+        if self.usual_json and not self.outside and self.usual_json not in self.libraries:
+            raise ValueError(f"usual_json: there is no library {self.usual_json}")
         return self
 
     @property
@@ -262,9 +267,9 @@ class Worker(_Table):
         """The manifest keys that a build depends on, as JSON."""
         ignored = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
         ignored += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
-        ignored += ["any_holds_doubles"]
+        ignored += ["any_holds_doubles", "usual_json"]
         descriptive = {"title", "guide", "note", "refuses", "differs", "unmaintained"}
-        descriptive |= {"unknown_fields"}
+        descriptive |= {"unknown_fields", "unsafe", "fixed_schema"}
         exclude: dict[str, Any] = dict.fromkeys(ignored, True)
         exclude |= {table: {"__all__": descriptive} for table in ("libraries", "transcoders")}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
