@@ -1,4 +1,4 @@
-"""A cross-language serialization benchmark: `run`, `load` and `compare`.
+"""A cross-language serialization benchmark: `run`, `load`, `recommend` and `compare`.
 
 Each function imports what it needs, so that importing the package stays quick.
 """
@@ -11,9 +11,18 @@ from serdemark.errors import DiskFullError, SerdemarkError, UserError, require_l
 from serdemark.progress import OnProgress, Progress
 
 if TYPE_CHECKING:
-    from serdemark.report.export.frames import ComparisonFrames, Frames
+    from serdemark.report.export.frames import Advice, ComparisonFrames, Frames
 
-__all__ = ["DiskFullError", "Progress", "SerdemarkError", "UserError", "compare", "load", "run"]
+__all__ = [
+    "DiskFullError",
+    "Progress",
+    "SerdemarkError",
+    "UserError",
+    "compare",
+    "load",
+    "recommend",
+    "run",
+]
 __version__ = "0.3.0"
 
 _Folder = str | PathLike[str]
@@ -54,6 +63,21 @@ def load(run: _Folder | None = None, *, all_samples: bool = False) -> "Frames":
     from serdemark.results.summary import summarize
 
     return Frames(summarize(open_run(_path(run)), all_samples=all_samples))
+
+
+def recommend(run: "_Folder | Frames | None" = None, **options: Any) -> "Advice":
+    """Recommend a format and libraries, as `serdemark recommend` does.
+
+    The options are the fields of `serdemark.advice.options.AdviceOptions`, such as `writers`,
+    `readers`, `baseline` and `rate`.
+    """
+    from serdemark.advice import recommendation
+    from serdemark.advice.options import AdviceOptions
+    from serdemark.report.export.frames import Advice, Frames
+
+    advice_options = AdviceOptions.parse(options)
+    results = (run if isinstance(run, Frames) else load(run)).results
+    return Advice(recommendation.recommend(results, advice_options), results)
 
 
 def compare(

@@ -1,48 +1,168 @@
-"""The cost of a writer and a reader at a given message rate."""
+"""What a choice costs at the user's message rate."""
 
-import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from serdemark.advice.recommendation import Pair
+from serdemark.advice.choice import Choice
+from serdemark.advice.options import SECONDS_PER_DAY, AdviceOptions
+from serdemark.advice.recommendation import compare
 from serdemark.errors import UserError
+from serdemark.results.result import Result
+from serdemark.results.statistics import Outcome, Quantity
 
-SECONDS_PER_DAY = 86_400
-_PERIODS = {"s": 1, "min": 60, "h": 3_600, "day": SECONDS_PER_DAY}
-_FACTORS = {"": 1, "k": 1_000, "M": 1_000_000}
-_RATE = re.compile(rf"(\d{{1,12}}(?:\.\d+)?)([kM]?)(?:/({'|'.join(_PERIODS)}))?")
+
+class Transport(NamedTuple):
+    """How messages are compressed. `is_framed` is set if the batches have Kafka's framing."""
+
+    codec: str
+    batch: int
+    is_framed: bool
 
 
 class Cost(NamedTuple):
-    """One thread's speed, scaled to a rate. Compression is zstd on the largest measured batches."""
+    """One thread's speed, scaled to a rate. docs/runs.md describes each key."""
 
     writer_cores: float
     reader_cores: float
     bytes_per_second: float
     bytes_per_day: float
     compressed_bytes_per_day: float | None
+    compress_cores: float
+    decompress_cores: float
+    cores: float
+    sent_bytes_per_day: float
+    stored_bytes: float
+    monthly_cost: float | None
+
+
+class Saving(NamedTuple):
+    """What one choice saves over another. It has no `cores` if the run is too noisy to tell."""
+
+    outcome: Outcome
+    cores: float | None
+    sent_bytes_per_day: float
+    stored_bytes: float
+    monthly_cost: float | None
+
+
+class Message(NamedTuple):
+    """One message in transit. `bare_bytes` is its compressed size without any framing."""
+
+    sent_bytes: float
+    bare_bytes: float = 0
+    compress_ns: float = 0
+    decompress_ns: float = 0
+
+
+def transport_of(row: Result, options: AdviceOptions) -> Transport:
+    """Return the compression that the options ask for, as far as the run measured it."""
+    batches = sorted({1, *(entry.messages_per_batch for entry in row.compressed)})
+    batch = options.batch or batches[-1]
+    if batch not in batches:
+        raise UserError(
+            f"--batch {batch} was not measured. Give one of {', '.join(map(str, batches))}."
+        )
+    codecs = {entry.codec for entry in row.compressed}
+    if codecs and options.codec not in {"none", *codecs}:
+        raise UserError(
+            f"--codec {options.codec} was not measured. Give one of none, "
+            f"{', '.join(sorted(codecs))}."
+        )
+    is_framed = any(entry.messages_per_batch == batch for entry in row.in_kafka)
+    return Transport(options.codec if codecs else "none", batch, is_framed)
+
+
+def message_in_transit(row: Result, options: AdviceOptions, header_bytes: int = 0) -> Message:
+    """Return a writer's message, with a registry's header if `header_bytes` is above zero."""
+    codec, batch, _ = transport_of(row, options)
+    bare = next((entry for entry in row.compressed if entry[:2] == (codec, batch)), None)
+    bare_bytes = bare.bytes_per_message if bare else 0
+    for framed in row.in_kafka:
+        if framed[:3] == (codec, batch, bool(header_bytes)):
+            return Message(framed.bytes_per_message, bare_bytes, *framed[4:])
+    if bare is None:
+        return Message((row.size_bytes or 0) / (row.items or 1) + header_bytes)
+    # In a batch, the repeated header compresses to almost nothing.
+    sent_bytes = bare_bytes + header_bytes * (batch == 1)
+    return Message(sent_bytes, bare_bytes, bare.compress_ns, bare.decompress_ns)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The cost of one choice, at `rate` messages a second."""
+
+    choice: Choice
+    options: AdviceOptions
+    rate: float
 
     @property
-    def cores(self) -> float:
-        return self.writer_cores + self.reader_cores
+    def transport(self) -> Transport:
+        return transport_of(self.choice.writers[0].benchmark.first, self.options)
 
-
-def parse_rate(text: str) -> float:
-    """Parse a rate such as `50000/s` or `2M/h` into messages per second."""
-    match = _RATE.fullmatch(text.strip())
-    if not match or not float(match[1]):
-        raise UserError(
-            f"--rate {text} is not a rate above zero. Write it as in 50000/s, 50k/s, 2M/min, "
-            "2M/h or 2M/day."
+    @property
+    def cost(self) -> Cost:
+        choice, options, per_day = self.choice, self.options, self.rate * SECONDS_PER_DAY
+        times = [
+            choice.time_ns(operation) / choice.items for operation in ("serialize", "deserialize")
+        ]
+        write, read, compress, decompress = (
+            self.rate * ns / 1e9 for ns in (*times, *self._codec_ns)
         )
-    return float(match[1]) * _FACTORS[match[2]] / _PERIODS[match[3] or "s"]
+        size, cores = choice.size_bytes / choice.items, write + read + compress + decompress
+        sent = per_day * self._mean(lambda message: message.sent_bytes)
+        stored = sent * options.replicas * options.retention
+        price = cores * (options.core_price or 0) + stored / 1e9 * (options.gb_price or 0)
+        return Cost(
+            writer_cores=write,
+            reader_cores=read,
+            bytes_per_second=self.rate * size,
+            bytes_per_day=per_day * size,
+            compressed_bytes_per_day=per_day * self._mean(lambda message: message.bare_bytes)
+            or None,
+            compress_cores=compress,
+            decompress_cores=decompress,
+            cores=cores,
+            sent_bytes_per_day=sent,
+            stored_bytes=stored,
+            monthly_cost=price if options.has_prices else None,
+        )
 
+    def saving_over(self, other: "Estimate") -> Saving:
+        outcome = compare(self.choice, other.choice, (self._time, other._time))
+        cost, other_cost = self.cost, other.cost
+        cores = (
+            None
+            if outcome == "too noisy"
+            else 0
+            if outcome == "tie"
+            else other_cost.cores - cost.cores
+        )
+        stored = other_cost.stored_bytes - cost.stored_bytes
+        money = (cores or 0) * (self.options.core_price or 0) + stored / 1e9 * (
+            self.options.gb_price or 0
+        )
+        sent = other_cost.sent_bytes_per_day - cost.sent_bytes_per_day
+        return Saving(outcome, cores, sent, stored, money if self.options.has_prices else None)
 
-def cost_of(pair: Pair, rate: float) -> Cost:
-    batched = pair.writer.first.in_batches
-    return Cost(
-        rate * pair.write_ns / 1e9,
-        rate * pair.read_ns / 1e9,
-        rate * pair.size_bytes,
-        rate * pair.size_bytes * SECONDS_PER_DAY,
-        rate * batched.bytes_per_message * SECONDS_PER_DAY if batched else None,
-    )
+    @property
+    def _codec_ns(self) -> tuple[float, float]:
+        """The time to compress a message once, and to decompress it in every reader."""
+        reads = sum(pick.role.read_share for pick in self.choice.readers)
+        return self._mean(lambda message: message.compress_ns), reads * self._mean(
+            lambda message: message.decompress_ns
+        )
+
+    @property
+    def _time(self) -> Quantity:
+        return self.choice.time.scaled(1 / self.choice.items, plus=sum(self._codec_ns))
+
+    def _mean(self, measure: Callable[[Message], float]) -> float:
+        writers = self.choice.writers
+        return sum(
+            pick.role.write_share
+            * measure(
+                message_in_transit(pick.benchmark.first, self.options, self.choice.header_bytes)
+            )
+            for pick in writers
+        )

@@ -236,6 +236,7 @@ class Worker(_Table):
     launch: dict[Purpose, Launch] = {}
     counts: bool = False
     any_holds_doubles: bool = False
+    times_hold_milliseconds: bool = False
     fixtures: list[Ability] = []
     disk_megabytes: int = Field(default=0, ge=0)
     checkout: str | None = None
@@ -267,7 +268,7 @@ class Worker(_Table):
         """The manifest keys that a build depends on, as JSON."""
         ignored = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
         ignored += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
-        ignored += ["any_holds_doubles", "usual_json"]
+        ignored += ["any_holds_doubles", "times_hold_milliseconds", "usual_json"]
         descriptive = {"title", "guide", "note", "refuses", "differs", "unmaintained"}
         descriptive |= {"unknown_fields", "unsafe", "fixed_schema"}
         exclude: dict[str, Any] = dict.fromkeys(ignored, True)

@@ -25,7 +25,7 @@ from serdemark.spec import Filter
 @click.option(
     "--baseline",
     metavar="LIBRARY",
-    help="What --format readme compares the others with.  [default: standard JSON]",
+    help="What --format readme compares the others with.  [default: the usual JSON]",
 )
 @options.all_samples
 @options.filters

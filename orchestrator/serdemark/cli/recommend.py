@@ -5,20 +5,27 @@ from typing import Any, get_args
 
 import click
 
+from serdemark.advice.options import AdviceOptions, Objection
 from serdemark.cli import options
 from serdemark.cli.output import show, show_export
+from serdemark.records.events import Codec
 from serdemark.records.interop import Ability
-from serdemark.spec import Filter
 
 
 @click.command()
 @options.run_folder
-@click.option("--from", "writer", metavar="LANGUAGE", help="The language that writes.")
-@click.option("--to", "reader", metavar="LANGUAGE", help="The language that reads.")
+@options.route
 @click.option(
-    "--without-copy",
-    is_flag=True,
-    help="You use a library's generated classes directly, so leave out the copy to your own.",
+    "--baseline",
+    multiple=True,
+    metavar="LIBRARY",
+    help="What a language runs now.  [default: its usual JSON library]",
+)
+@click.option(
+    "--allow",
+    multiple=True,
+    type=click.Choice(get_args(Objection)),
+    help="Also recommend libraries with this drawback.",
 )
 @click.option(
     "--can",
@@ -26,55 +33,62 @@ from serdemark.spec import Filter
     multiple=True,
     metavar="ABILITY",
     type=click.Choice(get_args(Ability)),
-    help="Only libraries with this ability, as in added-new-data.",
+    help="Only libraries with this ability, as in nan-infinity.",
+)
+@click.option(
+    "--without-copy",
+    is_flag=True,
+    help="You use a library's generated classes directly, so leave out the copy to your own.",
 )
 @click.option("--rate", metavar="N/s", help="Show the cost of each choice at this message rate.")
 @click.option(
-    "--baseline",
-    multiple=True,
-    metavar="LIBRARY",
-    help="What you run now, at one end or at each.  [default: standard JSON]",
+    "--codec",
+    type=click.Choice([*get_args(Codec), "none"]),
+    default="zstd",
+    show_default=True,
+    help="How messages are compressed.",
+)
+@click.option(
+    "--batch",
+    type=int,
+    metavar="N",
+    help="The messages in a batch; 1 for HTTP.  [default: the largest that was measured]",
+)
+@click.option(
+    "--replicas", type=int, default=1, metavar="N", help="The stored copies.  [default: 1]"
+)
+@click.option(
+    "--retention",
+    default="1d",
+    metavar="TIME",
+    help="How long messages are stored, as in 12h or 7d.  [default: 1d]",
+)
+@click.option("--core-price", type=float, metavar="PRICE", help="The price of a core for a month.")
+@click.option(
+    "--gb-price", type=float, metavar="PRICE", help="The price of a stored gigabyte for a month."
 )
 @options.schema_registry
-@options.output_format("text", "json", "csv", "markdown")
+@options.output_format("text", "memo", "json", "csv", "markdown")
 @options.filters
-def recommend(
-    run: Path | None,
-    writer: str | None,
-    reader: str | None,
-    without_copy: bool,
-    abilities: tuple[Ability, ...],
-    rate: str | None,
-    baseline: tuple[str, ...],
-    schema_registry: bool,
-    format_name: str,
-    **flags: Any,
-) -> None:
-    """Recommend a format and libraries for the languages that you give with -l.
+def recommend(run: Path | None, format_name: str, **flags: Any) -> None:
+    """Recommend a format and libraries for the languages that write and read your messages.
 
-    RUN is by default the newest in results/. Only libraries that have read each other are paired.
+    RUN is by default the newest in results/. With no languages, it shows each language's best
+    choice. --format memo writes the decision as a page for a design review.
     """
     from serdemark.advice import recommendation as advice
-    from serdemark.advice.cost import parse_rate
     from serdemark.report.export import formats, tables
-    from serdemark.report.text import recommendation
+    from serdemark.report.text import memo, recommendation
     from serdemark.results.reader import open_run
     from serdemark.results.summary import summarize
 
-    per_second = None if rate is None else parse_rate(rate)
-    filter_, results = Filter.parse(flags), summarize(open_run(run))
-    recommendations = advice.recommend(
-        results,
-        filter_,
-        writer,
-        reader,
-        with_copy=not without_copy,
-        abilities=abilities,
-        baseline=baseline,
-        has_schema_registry=schema_registry,
-    )
+    advice_options, results = AdviceOptions.parse(flags), summarize(open_run(run))
+    recommendations = advice.recommend(results, advice_options)
     if format_name == "text":
-        show(recommendation.text(recommendations, results, per_second))
+        show(recommendation.text(recommendations, results))
+    elif format_name == "memo":
+        show_export([memo.text(recommendations, results)])
     else:
-        table = tables.recommendations(recommendations, per_second)
-        show_export(formats.FORMATS[format_name](table))
+        show_export(
+            formats.FORMATS[format_name](tables.recommendations(recommendations, advice_options))
+        )

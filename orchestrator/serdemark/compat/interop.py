@@ -57,7 +57,13 @@ def _matrix(members: Sequence[Benchmark]) -> Matrix:
                 results[data] = results.get(data) or worker.read(data, payload)
         by_writer = ((writer, results[outputs[writer]]) for writer in writers)
         return [
-            Cell(writer=writer, reader=reader, outcome=result.outcome, detail=result.detail)
+            Cell(
+                writer=writer,
+                reader=reader,
+                outcome=result.outcome,
+                detail=result.detail,
+                rounds_times=result.rounds_times,
+            )
             for writer, result in by_writer
         ]
 

@@ -35,6 +35,7 @@ class ReadResult(NamedTuple):
     outcome: Outcome
     detail: str = ""
     threw: bool = False
+    rounds_times: bool = False
 
 
 class RestartingWorker:
@@ -95,7 +96,8 @@ class RestartingWorker:
         except NotTriedError as error:
             return ReadResult("not tried", str(error), isinstance(error.__cause__, LibraryError))
         except verification.LossyError as error:
-            return ReadResult("changed", str(error))
+            rounds_times = all(change.is_rounded_time for change in error.changes)
+            return ReadResult("changed", str(error), rounds_times=rounds_times)
         except WorkerError as error:
             return ReadResult("refused", str(error), isinstance(error, LibraryError))
 

@@ -20,6 +20,8 @@ class Difference:
     field: str
     expected: str
     got: str
+    is_rounded_time: bool = False
+    """Whether a timestamp only lost its microseconds."""
 
     def __str__(self) -> str:
         return f"{self.path or 'the value'}: gave {self.expected}, got back {self.got}"
@@ -53,6 +55,9 @@ def differences(schema: Schema, original: Value, returned: Value) -> Iterator[Di
                         yield Difference(entry_path, field, show(inner, old[key]), "no such key")
                     else:
                         yield Difference(entry_path, field, "no such key", show(inner, new[key]))
+            case Scalar(kind="timestamp", unit="us"), int(), int() if old != new:
+                is_rounded = new % 1_000 == 0 and abs(new - old) < 1_000
+                yield Difference(path, field, show(type_, old), show(type_, new), is_rounded)
             case _ if not is_same(old, new):
                 yield Difference(path, field, show(type_, old), show(type_, new))
 

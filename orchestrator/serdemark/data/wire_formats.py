@@ -1,7 +1,7 @@
 """The traits of each wire format that the driver treats specially."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -64,9 +64,19 @@ WIRE_FORMATS = {
         needs_writer_schema=True,
         registry_header_bytes=5,
     ),
+    **dict.fromkeys(
+        ("capnp", "flatbuffers", "hessian", "smile", "thrift-binary", "thrift-compact"),
+        WireFormat(),
+    ),
 }
+"""The formats that several languages implement."""
 
 
 def wire_format(name: str) -> WireFormat:
     """Return the traits of the format that a manifest calls `name`."""
     return WIRE_FORMATS.get(name, WireFormat())
+
+
+def is_portable(name: str, languages: Collection[str]) -> bool:
+    """Return whether several languages can read a format. `languages` have it in one run."""
+    return name in WIRE_FORMATS or len(languages) > 1

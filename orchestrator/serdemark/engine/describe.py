@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from serdemark import __version__
+from serdemark import __version__, paths
 from serdemark.builder.manifest import Launch, Library, Worker
 from serdemark.builder.program import Program
 from serdemark.builder.targets import BuildResult
@@ -94,12 +94,17 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
         },
         warmup_seconds=worker.warmup_seconds,
         warmup_calls=worker.warmup_calls,
+        usual_json=worker.usual_json,
     )
 
 
 def _library(worker: Worker, library: Library) -> LibraryInfo:
     return LibraryInfo(
-        **library.model_dump(include=set(LibraryInfo.model_fields)),
+        **library.model_dump(include=set(LibraryInfo.model_fields) - {"packages"}),
+        packages=library.published_packages
+        | dict(spec.partition("==")[::2] for spec in library.conda),
+        is_users_own=bool(worker.outside)
+        or not worker.folder.is_relative_to(paths.WORKERS.resolve()),
         version=library.version,
         adapter=_adapter_path(worker, library),
     )

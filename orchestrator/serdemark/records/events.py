@@ -76,12 +76,23 @@ class Compression(Record):
     decompress: list[Block] = Field(min_length=1)
 
 
+class KafkaBatches(Record):
+    """`messages` outputs as Kafka's record batches. `size` is their total without compression."""
+
+    messages_per_batch: PositiveInt
+    has_registry_header: bool
+    messages: PositiveInt
+    size: Int
+    compression: dict[Codec, Compression]
+
+
 class Process(Record):
     """A fresh process whose round trips were all verified. Sizes are sums over the values.
 
     Processes with the same `group` were sampled in turns; in run format 1, each ran alone. A
     benchmark's first process describes in `other_document` any difference between its JSON and the
-    data. For messages, it also has a histogram of `sizes`, and the compression of `batches`.
+    data. For messages, it also has a histogram of `sizes`, and the compression of `batches`, both
+    bare and as `kafka` frames them.
     """
 
     event: Literal["process"] = "process"
@@ -101,6 +112,7 @@ class Process(Record):
     other_document: str = ""
     compression: dict[Codec, Compression]
     batches: dict[PositiveInt, dict[Codec, Compression]] = {}
+    kafka: list[KafkaBatches] = []
     sizes: dict[NonNegativeInt, PositiveInt] = {}
     series: dict[Operation, Series]
 

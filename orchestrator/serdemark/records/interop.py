@@ -30,12 +30,16 @@ Outcome = Literal["same", "changed", "refused", "not tried"]
 
 
 class Cell(Record):
-    """The result of one library reading another's bytes. Both are indices in the matrix."""
+    """The result of one library reading another's bytes. Both are indices in the matrix.
+
+    `rounds_times` is set if the only change is that timestamps lose their microseconds.
+    """
 
     writer: Int
     reader: Int
     outcome: Outcome
     detail: str = ""
+    rounds_times: bool = False
 
 
 class Matrix(Record):

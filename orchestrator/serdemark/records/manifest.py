@@ -7,7 +7,7 @@ from pydantic import Field
 
 from serdemark.records.base import Int, Operation, PositiveInt, Record
 from serdemark.records.study import Study
-from serdemark.spec import BenchmarkId, RunSpec
+from serdemark.spec import BenchmarkId, RunSpec, language_of
 
 FORMAT_VERSION = 3
 COLOUR = r"^#[0-9A-Fa-f]{6}$"
@@ -36,6 +36,8 @@ class PlannedBenchmark(Record):
     values: PositiveInt
     messages: bool = False
     has_unions_as_fields: bool = False
+    rounds_times: bool = False
+    """Whether the data has microseconds, and the language's usual time type does not."""
 
     @property
     def id(self) -> BenchmarkId:
@@ -103,6 +105,7 @@ class WorkerInfo(Record):
     settings: dict[str, list[str]]
     warmup_seconds: float
     warmup_calls: Int
+    usual_json: str | None = None
 
     def with_toolchain_of(self, other: "WorkerInfo") -> "WorkerInfo":
         """Return a copy that also lists the packages that only `other` installed."""
@@ -127,6 +130,11 @@ class LibraryInfo(Record):
     differs: list[str] | None = None
     unmaintained: str = ""
     format_family: str | None = None
+    unsafe: str = ""
+    fixed_schema: bool = False
+    unknown_fields: str = ""
+    packages: dict[str, str] = {}
+    is_users_own: bool = False
 
     @property
     def does_standard_job(self) -> bool:
@@ -156,6 +164,15 @@ class Manifest(Record):
     builds: list[str] = []
     studies: dict[str, Study] = {}
     spec: RunSpec | None = None
+
+    def usual_json(self, language: str) -> str | None:
+        """Return the id of a language's usual JSON library, whether or not the run has it."""
+        name = self.workers[language].usual_json
+        return name and f"{language}/{name}"
+
+    def languages_of(self, format_name: str) -> set[str]:
+        libraries = self.libraries.items()
+        return {language_of(name) for name, library in libraries if library.format == format_name}
 
 
 class Unfinished(Record):

@@ -25,6 +25,7 @@ CAVEATS = {
     "integer times": "it writes times as numbers, where the format's users write text",
     "bytes as numbers": "it writes bytes as an array of numbers, where the convention is Base64",
     "shared state": "a message does not stand alone",
+    "unsafe": "untrusted input can make it run code",
     OTHER_DOCUMENT: "its JSON has other keys or values than the data, though it reads that back",
     UNIONS_AS_FIELDS: "its adapter has no unions, so each shape is an optional field",
     NOT_DECLARED: "its manifest does not say whether it does the standard job",
@@ -74,6 +75,12 @@ def count(number: float | None) -> str:
     return "" if number is None else f"{number:,.0f}"
 
 
+def cores(number: float) -> str:
+    if number >= 100 or not number:
+        return count(number)
+    return f"{float(f'{number:.2g}'):g}" if number >= 0.001 else "<0.001"
+
+
 def amount(value: float | None, unit: Unit) -> str:
     return duration(value) if unit == "ns" else count(value)
 
@@ -110,15 +117,20 @@ def caveats(library: LibraryInfo) -> list[str]:
     return [NOT_DECLARED] if library.differs is None else library.differs
 
 
+def labels_of(library: LibraryInfo) -> list[str]:
+    """Return how a library differs from the standard job, and whether it is unsafe."""
+    return caveats(library) + ["unsafe"] * bool(library.unsafe)
+
+
 def label(row: Result, manifest: Manifest) -> str:
-    """Return a library's name, followed by how it differs from the standard job."""
-    labels = ", ".join(caveats(row.library))
+    """Return a library's name, followed by its labels."""
+    labels = ", ".join(labels_of(row.library))
     return name(row.id, manifest) + (f" [{labels}]" if labels else "")
 
 
 def caveat_notes(rows: Iterable[Result]) -> list[str]:
     """Explain each label that occurs among these results."""
-    labels = sorted({caveat for row in rows for caveat in caveats(row.library)})
+    labels = sorted({caveat for row in rows for caveat in labels_of(row.library)})
     return [f"[{caveat}]: {CAVEATS[caveat]}." for caveat in labels if caveat in CAVEATS]
 
 

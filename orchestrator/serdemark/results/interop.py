@@ -17,6 +17,7 @@ class InteropResult:
     reader: BenchmarkId
     outcome: Outcome
     detail: str
+    rounds_times: bool = False
 
     @property
     def is_tried(self) -> bool:
@@ -46,7 +47,9 @@ def interop_results(run: Run) -> Iterator[InteropResult]:
         ]
         for cell in sorted(cells, key=lambda cell: (cell.writer, cell.reader)):
             writer, reader = matrix.benchmarks[cell.writer], matrix.benchmarks[cell.reader]
-            yield InteropResult(matrix.format, writer, reader, cell.outcome, cell.detail)
+            yield InteropResult(
+                matrix.format, writer, reader, cell.outcome, cell.detail, cell.rounds_times
+            )
 
 
 def ability_results(run: Run) -> Iterator[AbilityResult]:

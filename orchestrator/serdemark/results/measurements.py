@@ -23,6 +23,17 @@ class Compressed(NamedTuple):
     decompress_ns: float
 
 
+class InKafka(NamedTuple):
+    """The same for Kafka's record batches. The codec can be `none`."""
+
+    codec: str
+    messages_per_batch: int
+    has_registry_header: bool
+    bytes_per_message: float
+    compress_ns: float = 0
+    decompress_ns: float = 0
+
+
 def quiet_share(blocks: Sequence[Block], floor: int) -> float:
     return round(fmean(noise.is_undisturbed(block, floor) for block in blocks), 3)
 
@@ -105,17 +116,28 @@ class Measurements:
 
     def compressed(self) -> Iterator[Compressed]:
         """Yield the figures of each codec and batch size, the smallest batch first."""
+        for size, codec in sorted(self._compressions, key=lambda key: key[0]):
+            yield Compressed(codec, size, *self._per_message(self._compressions[size, codec]))
+
+    def in_kafka(self) -> Iterator[InKafka]:
+        for batches in next((process.kafka for process in self.processes if process.kafka), []):
+            key = batches.messages_per_batch, batches.has_registry_header
+            yield InKafka("none", *key, round(batches.size / batches.messages, 2))
+            for codec, compression in batches.compression.items():
+                yield InKafka(codec, *key, *self._per_message([compression]))
+
+    def _per_message(self, results: Sequence[Compression]) -> tuple[float, float, float]:
+        """Return one message's compressed size, and the times to compress and decompress it."""
 
         def time_ns(blocks: Iterable[Block]) -> float:
             counted = self._best_available(list(blocks))
             return round(median(ns / block.batch for block in counted for ns in block.ns), 2)
 
-        for size, codec in sorted(self._compressions, key=lambda key: key[0]):
-            results = self._compressions[size, codec]
-            mean_bytes = median(result.size / result.compress[0].batch for result in results)
-            compress_ns = time_ns(block for result in results for block in result.compress)
-            decompress_ns = time_ns(block for result in results for block in result.decompress)
-            yield Compressed(codec, size, round(mean_bytes, 2), compress_ns, decompress_ns)
+        return (
+            round(median(result.size / result.compress[0].batch for result in results), 2),
+            time_ns(block for result in results for block in result.compress),
+            time_ns(block for result in results for block in result.decompress),
+        )
 
     @cached_property
     def _compressions(self) -> dict[tuple[int, Codec], list[Compression]]:

@@ -5,9 +5,46 @@ from contextlib import suppress
 from typing import Any
 
 from serdemark.records.events import Change, Event, Problem
-from serdemark.spec import language_of
+from serdemark.spec import language_of, matches
 
 _FIRST_CHANGE = re.compile(r"(.*?): gave (.*?), got back (.*?)(?:; it also changes .*)?", re.DOTALL)
+
+# Formats 1 and 2 did not save these facts. They describe the libraries of those releases.
+_USUAL_JSON = {
+    "cpp": "nlohmann-json",
+    "csharp": "system-text-json",
+    "java": "jackson-json",
+    "rust": "serde-json",
+    **dict.fromkeys(("go", "node", "python"), "json"),
+}
+_UNSAFE = """
+csharp/binaryformatter csharp/hyperion csharp/newtonsoft+type-names java/hessian java/kryo
+java/kryo+no-references java/serializable python/pickle
+"""
+_FIXED_SCHEMA = """
+cpp/boost-serialization cpp/cereal-binary cpp/cereal-json cpp/cereal-xml csharp/hyperion
+csharp/memorypack csharp/mongodb-bson csharp/semicolon-text go/fxamacker-cbor+array go/gencode
+go/msgp+array go/vmihailenco-msgpack+array java/fory+same-schema java/jackson-cbor*
+java/jackson-json* java/jackson-msgpack* java/jackson-smile java/kryo* python/pyfory rust/bincode
+rust/bitcode rust/postcard rust/rkyv rust/rmp-serde
+"""
+_UNCHECKED = """
+cpp/rapidjson* csharp/semicolon-text go/gogo go/sonic go/vtprotobuf java/hessian
+"""
+
+
+def add_library_facts(manifest: Any) -> None:
+    """Add what a recommendation must know about the libraries. The reader reports damage."""
+    with suppress(LookupError, TypeError, AttributeError):
+        for language, worker in manifest["workers"].items():
+            worker["usual_json"] = _USUAL_JSON.get(language)
+        for name, library in manifest["libraries"].items():
+            pinned = name.partition("@")[0]
+            library["fixed_schema"] = matches(pinned, _FIXED_SCHEMA.split())
+            if matches(pinned, _UNSAFE.split()):
+                library["unsafe"] = "Untrusted input can make it run arbitrary code."
+            if matches(pinned, _UNCHECKED.split()) and library.get("differs") is not None:
+                library["differs"] = [*library["differs"], "unchecked"]
 
 
 def name_runtimes(manifest: Any, interop: Any) -> None:

@@ -141,6 +141,7 @@ def _read(folder: Path) -> Run:
         migration.name_runtimes(manifest, interop)
         events = list(map(migration.with_changes, events))
     if version in (1, 2):
+        migration.add_library_facts(manifest)
         events = list(map(migration.with_fetch_failure, events))
     return Run(
         folder,

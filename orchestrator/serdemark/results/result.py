@@ -7,7 +7,7 @@ from serdemark.iterables import group_by
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.events import Change, Status
 from serdemark.records.manifest import LibraryInfo
-from serdemark.results.measurements import Compressed
+from serdemark.results.measurements import Compressed, InKafka
 from serdemark.results.statistics import Ohlc, Quantity, total
 from serdemark.spec import BenchmarkId, Scenario
 
@@ -38,6 +38,7 @@ class Result:
     reason: str | None = None
     changes: list[Change] = field(default_factory=list)
     is_fetch_failure: bool = False
+    rounds_times: bool = False
     flags: list[str] = field(default_factory=list)
     time: Quantity | None = None
     candle: Ohlc | None = None
@@ -59,6 +60,7 @@ class Result:
     items: int | None = None
     metrics: Mapping[str, float | None] = field(default_factory=dict)
     compressed: list[Compressed] = field(default_factory=list)
+    in_kafka: list[InKafka] = field(default_factory=list)
 
     @property
     def time_ns(self) -> float | None:

@@ -8,7 +8,7 @@ import math
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 from typing import Literal, NamedTuple
@@ -23,10 +23,13 @@ UNCERTAIN_TIE = 1.25
 """The tie factor for a time that has no interval, or that is flagged as unreliable."""
 CROSS_RUN_TIE = 1.10
 """The tie factor for times from different runs that were merged."""
+MAX_TIE = 1.15
+"""If a larger factor between two times cannot be ruled out, the run is too noisy to call a tie."""
 
-_MIN_PAIRS = 3
+MIN_PAIRS = 3
 
 RatioVerdict = Literal["slower", "faster", "tie"]
+Outcome = Literal["slower", "faster", "tie", "too noisy"]
 _Logs = tuple[list[float], list[float]]
 
 
@@ -55,6 +58,13 @@ class Quantity:
         values = self.by_round or {}
         is_positive = all(value > 0 for value in values.values())
         return {round_: math.log(value) for round_, value in values.items() if is_positive}
+
+    def scaled(self, factor: float, plus: float = 0) -> "Quantity":
+        """Return this quantity times a factor, plus a constant."""
+        by_round = {
+            round_: factor * value + plus for round_, value in (self.by_round or {}).items()
+        }
+        return replace(self, value=factor * self.value + plus, by_round=by_round)
 
 
 def total(parts: Sequence[Quantity]) -> Quantity:
@@ -85,6 +95,12 @@ class Ratio:
     @property
     def verdict(self) -> RatioVerdict:
         return "slower" if self.bounds.low > 1 else "faster" if self.bounds.high < 1 else "tie"
+
+    @property
+    def outcome(self) -> Outcome:
+        """The verdict, with a tie only where a large difference is ruled out."""
+        is_wide = self.bounds.low < 1 / MAX_TIE or self.bounds.high > MAX_TIE
+        return "too noisy" if self.verdict == "tie" and is_wide else self.verdict
 
 
 def ratios(
@@ -128,7 +144,7 @@ def ratio(a: Quantity, b: Quantity, **options: float) -> Ratio:
 
 
 def _are_paired(a: Quantity, b: Quantity) -> bool:
-    return a.is_paired and b.is_paired and len(a.logs.keys() & b.logs.keys()) >= _MIN_PAIRS
+    return a.is_paired and b.is_paired and len(a.logs.keys() & b.logs.keys()) >= MIN_PAIRS
 
 
 def _logs(a: Quantity, b: Quantity) -> _Logs | None:

@@ -85,7 +85,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
         runtime_versions = (process.runtime_version for process in benchmark_processes)
         version = library.version or next(runtime_versions, None)
         for operation in planned.operations:
-            row = Result(planned.id, operation, library, version)
+            row = Result(planned.id, operation, library, version, rounds_times=planned.rounds_times)
             if problem := problems.get(index):
                 rows.append(replace(row, **{key: getattr(problem, key) for key in _PROBLEM_KEYS}))
             elif measured := measurements.get((planned.id, operation)):
@@ -177,6 +177,7 @@ def _with_measurements(
         items=planned.calls_per_operation if planned.is_full_pass else None,
         metrics={key: metric.measure(measurements) for key, metric in METRICS.items()},
         compressed=list(measurements.compressed()),
+        in_kafka=list(measurements.in_kafka()),
     )
 
 

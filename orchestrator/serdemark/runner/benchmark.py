@@ -13,7 +13,7 @@ from serdemark.builder.program import Program
 from serdemark.builder.targets import BuildResult, Target
 from serdemark.data.dataset import Dataset, Payload
 from serdemark.data.lowering import UnrepresentableError
-from serdemark.data.schema import Ref
+from serdemark.data.schema import Ref, leaves
 from serdemark.data.values import rounded_by_double
 from serdemark.records.base import Operation
 from serdemark.records.manifest import PlannedBenchmark
@@ -100,6 +100,7 @@ class Benchmark:
             values=len(self.payload.values),
             messages=self.dataset.messages and self.id.mode == "each",
             has_unions_as_fields=self.payload.has_unions_as_fields,
+            rounds_times=self.worker.times_hold_milliseconds and _has_microseconds(self.payload),
         )
 
     @property
@@ -120,6 +121,11 @@ class Benchmark:
         with self.launcher.start(*purposes) as client:
             name, api = self.library.name, self.id.api
             yield client, verification.load(client, name, api, gc, self.payload)
+
+
+def _has_microseconds(payload: Payload) -> bool:
+    types = (leaf for _, field in payload.schema.fields() for leaf in leaves(field.type))
+    return any(leaf.kind == "timestamp" and getattr(leaf, "unit", "") == "us" for leaf in types)
 
 
 def programs_of(benchmarks: Iterable[Benchmark]) -> list[Program]:

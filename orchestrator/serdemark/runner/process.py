@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+from serdemark.data.wire_formats import wire_format
 from serdemark.records.base import Operation
-from serdemark.records.events import Codec, ColdCall, Compression, Process, Series
+from serdemark.records.events import Codec, ColdCall, Compression, KafkaBatches, Process, Series
 from serdemark.records.manifest import Profile
 from serdemark.runner import compression, output_checks, policy, verification
 from serdemark.runner.benchmark import Benchmark
@@ -42,6 +43,7 @@ class WarmProcess:
         self._switches = self._client.involuntary_switches()
         self._compression: dict[Codec, Compression] = {}
         self._batches: dict[int, dict[Codec, Compression]] = {}
+        self._kafka: list[KafkaBatches] = []
         self._seconds = clock.seconds() - start
 
     def move_here(self) -> None:
@@ -67,6 +69,10 @@ class WarmProcess:
         for size in benchmark.batch_sizes if self._round == 0 else ():
             batches = [outputs[batch] for batch in benchmark.dataset.batches(size)]
             self._batches[size] = compression.measure(batches, self._clock)
+            for header_bytes in sorted(
+                {0, wire_format(benchmark.library.format).registry_header_bytes}
+            ):
+                self._kafka.append(compression.measure_in_kafka(batches, header_bytes, self._clock))
 
     def finish(self, index: int, group: int, steal_seconds: float) -> Process:
         """Verify the last timed results, count allocations, and return all that was measured."""
@@ -92,6 +98,7 @@ class WarmProcess:
             other_document=self._other_document,
             compression=self._compression,
             batches=self._batches,
+            kafka=self._kafka,
             sizes=Counter(map(len, self._outputs)) if has_sizes else {},
             series=series,
         )

@@ -96,6 +96,10 @@ def _check(client: WorkerClient, payload: Payload, expected: Sequence[Value], te
     changes: dict[str, Difference] = {}
     for old, new in zip(expected, returned, strict=True):
         for change in differences(payload.schema, old, new):
-            changes.setdefault(change.field, change)
+            if (
+                change.field not in changes
+                or changes[change.field].is_rounded_time > change.is_rounded_time
+            ):
+                changes[change.field] = change
     if changes:
         raise LossyError(list(changes.values()))

@@ -7,8 +7,8 @@ from operator import attrgetter
 from statistics import median_low
 from typing import get_args
 
-from serdemark.advice.recommendation import Candidates, fastest_by_language
-from serdemark.iterables import group_by
+from serdemark.advice.recommendation import best_by_language
+from serdemark.iterables import group_by, unique
 from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.records.events import Codec
 from serdemark.report import formatting
@@ -143,18 +143,18 @@ class _ChartBuilder:
             panels=panels,
             quantity="time",
         )
-        standard = Candidates(benchmarks, self._results).baselines
-        best = {name: leaders[0] for name, leaders in fastest_by_language(benchmarks).items()}
-        languages = sorted(best, key=lambda name: _total_ns(best[name]))
-        pairs = ((best[name], standard.get(name, best[name])) for name in languages)
-        shown = list(dict.fromkeys(chain.from_iterable(pairs)))
+        pairs = sorted(
+            best_by_language(benchmarks, self._results), key=lambda pair: _total_ns(pair[0])
+        )
+        shown = unique(chain.from_iterable(pairs))
+        if not shown:
+            return
         sizes = [benchmark.first.size_bytes or 0 for benchmark in shown]
         yield RowChart(
             name=self._name(first.id, "summary", _api(first)),
             title=f"Summary: {self._payload(first)}",
             notes=[
-                "Each language's fastest library, and below it its built-in JSON library, or else "
-                "its fastest for JSON.",
+                "Each language's best choice, and below it its usual JSON library.",
                 "Times count any copy from and to your own classes.",
                 *self._sum_notes(shown),
             ],

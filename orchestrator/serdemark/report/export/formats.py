@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from itertools import chain
 
+from serdemark.advice.options import AdviceOptions
 from serdemark.advice.recommendation import recommend
 from serdemark.errors import UserError
 from serdemark.report import layout
@@ -43,7 +44,10 @@ def export(
     if baseline:
         raise UserError("--baseline goes with --format readme. Give that too.")
     if table == "recommendation":
-        return FORMATS[format_name](tables.recommendations(recommend(all_results, filter_)))
+        options = AdviceOptions(**vars(filter_))
+        return FORMATS[format_name](
+            tables.recommendations(recommend(all_results, options), options)
+        )
     results = filtered(all_results, filter_)
     if table == "compression":
         return FORMATS[format_name](tables.compression(results))

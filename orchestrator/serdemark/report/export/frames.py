@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from serdemark.advice.recommendation import Recommendation
 from serdemark.records.manifest import Manifest
 from serdemark.report.export import tables
-from serdemark.report.text import comparison
+from serdemark.report.text import comparison, memo, recommendation
 from serdemark.results.comparison import Comparison
 from serdemark.results.summary import Results
 
@@ -61,6 +62,27 @@ class Frames:
 
     def __repr__(self) -> str:
         return f"<run {self.folder}: see .cases, .samples, .interop, .abilities and .manifest>"
+
+
+@dataclass(frozen=True, repr=False)
+class Advice:
+    """What `serdemark recommend` gives. Printing it gives that command's text."""
+
+    recommendations: list[Recommendation]
+    results: Results
+
+    @cached_property
+    def choices(self) -> pd.DataFrame:
+        """A row for each scenario, system and format."""
+        return _frame(tables.recommendations(self.recommendations, self.recommendations[0].options))
+
+    @cached_property
+    def memo(self) -> str:
+        """The decision, as Markdown for a design review."""
+        return memo.text(self.recommendations, self.results)
+
+    def __repr__(self) -> str:
+        return recommendation.text(self.recommendations, self.results)
 
 
 @dataclass(frozen=True, repr=False)

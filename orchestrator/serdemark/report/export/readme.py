@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from serdemark.advice.recommendation import Candidates
+from serdemark.advice.candidates import usual_json
 from serdemark.iterables import group_by
 from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.records.manifest import Manifest
 from serdemark.report import findings, formatting, layout
+from serdemark.report.text.advice_sentences import OUTCOMES
 from serdemark.results.quality import quality_of
 from serdemark.results.result import BenchmarkResults, by_scenario
 from serdemark.results.statistics import ratio
@@ -16,17 +17,17 @@ from serdemark.spec import require_among
 
 
 def lines(results: Results, all_results: Results, baseline: str | None) -> Iterator[str]:
-    """Yield the tables. The baseline is a library of the unfiltered run, or standard JSON."""
+    """Yield the tables. The baseline is a library of the unfiltered run, or the usual JSON."""
     measured = {row.id.library for row in all_results.measured}
     require_among("library", [baseline] if baseline else [], measured, "this run")
     manifest, all_benchmarks = results.run.manifest, by_scenario(all_results.measured)
     for scenario, benchmarks in by_scenario(results.measured).items():
-        baselines = Candidates(all_benchmarks[scenario], all_results).baselines
+        baselines = usual_json(all_benchmarks[scenario], manifest)
         if baseline:
             by_library = group_by(all_benchmarks[scenario], lambda benchmark: benchmark.id.library)
             named = by_library.get(baseline)
             baselines = dict.fromkeys(manifest.workers, named[0]) if named else {}
-        yield _table(benchmarks, baselines, baseline or "its language's standard JSON", manifest)
+        yield _table(benchmarks, baselines, baseline or "its language's usual JSON", manifest)
     yield from (f"- {layout.escape(line)}\n" for line in _notes(results))
 
 
@@ -60,8 +61,8 @@ def _against(benchmark: BenchmarkResults, baseline: BenchmarkResults | None) -> 
         return ""
     if benchmark.id == baseline.id:
         return "the baseline"
-    differs = ratio(time, baseline_time).verdict in ("faster", "slower")
-    return formatting.against(time.value, baseline_time.value) if differs else "tied"
+    outcome = ratio(time, baseline_time).outcome
+    return OUTCOMES.get(outcome) or formatting.against(time.value, baseline_time.value)
 
 
 def _notes(results: Results) -> Iterator[str]:

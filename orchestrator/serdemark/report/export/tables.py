@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
-from serdemark.advice.cost import Cost, cost_of
-from serdemark.advice.recommendation import Choice, Recommendation
+from serdemark.advice.choice import Choice
+from serdemark.advice.decision import estimate
+from serdemark.advice.options import AdviceOptions
+from serdemark.advice.recommendation import Recommendation, compare
 from serdemark.iterables import unique
 from serdemark.report import formatting
 from serdemark.results.comparison import Change, Comparison
@@ -14,7 +16,7 @@ from serdemark.results.measurements import Compressed
 from serdemark.results.metrics import METRICS
 from serdemark.results.result import Result, by_benchmark
 from serdemark.results.samples import samples_of
-from serdemark.results.statistics import Ohlc
+from serdemark.results.statistics import Ohlc, ratio
 from serdemark.results.summary import Results
 from serdemark.spec import BenchmarkId
 
@@ -30,7 +32,28 @@ cold_calls_ns characters zlib_bytes zlib_compress_ns zlib_decompress_ns zstd_byt
 zstd_decompress_ns
 """
 """These columns keep their order for those who read a CSV by position. New ones follow them."""
-_CASE_KEYS = unique([*_POSITIONAL_KEYS.split(), "differs", "unmaintained", *METRICS, "worst_rank"])
+_CASE_KEYS = unique(
+    [
+        *_POSITIONAL_KEYS.split(),
+        "differs",
+        "unmaintained",
+        *METRICS,
+        "worst_rank",
+        "unsafe",
+        "fixed_schema",
+    ]
+)
+_CHOICE_KEYS = """
+dataset scale mode gc api from to with_copy format works_for_all fastest smallest writer reader
+time_ns size_bytes baseline_ratio baseline_verdict writers readers unmaintained differs
+"""
+_COST_KEYS = """
+messages_per_second writer_cores reader_cores bytes_per_second bytes_per_day
+compressed_bytes_per_day cores_saved bytes_per_day_saved codec messages_per_batch compress_cores
+decompress_cores cores sent_bytes_per_day stored_bytes monthly_cost sent_bytes_per_day_saved
+stored_bytes_saved monthly_cost_saved
+"""
+_ELIGIBILITY_KEYS = "unsafe eligible objections runtimes baseline rounds_times"
 _CANDLE_KEYS = [f"{mark}_ns" for mark in Ohlc._fields]
 
 _NUMBER_KEYS = [field.name for field in fields(Result) if field.type in (int | None, float | None)]
@@ -57,6 +80,8 @@ def cases(results: Results) -> Table:
             "timestamps": row.library.timestamps,
             "differs": formatting.caveats(row.library),
             "unmaintained": row.library.unmaintained or None,
+            "unsafe": row.library.unsafe or None,
+            "fixed_schema": row.library.fixed_schema,
         }
         return {key: values.get(key) for key in _CASE_KEYS}
 
@@ -103,59 +128,87 @@ def abilities(results: Results) -> Table:
 
 def compression(results: Results) -> Table:
     """Return a row for each benchmark, codec and size of a batch."""
-    first_rows = (benchmark.first for benchmark in by_benchmark(results.measured))
-    rows = (
-        _identity(row.id) | {"format": row.library.format} | entry._asdict()
-        for row in first_rows
-        for entry in row.compressed
-    )
-    return Table((*_ID_KEYS, "format", *Compressed._fields), rows)
 
-
-def recommendations(recommendations: Sequence[Recommendation], rate: float | None = None) -> Table:
-    """Return a row for each format that is recommended, in the order of each recommendation."""
-
-    def costs(advice: Recommendation, choice: Choice) -> Iterator[float | None]:
-        if rate:
-            cost = cost_of(choice.pair, rate)
-            baseline = cost_of(advice.baseline, rate) if advice.baseline else None
-            yield from (rate, *cost)
-            yield baseline.cores - cost.cores if baseline else None
-            yield baseline.bytes_per_day - cost.bytes_per_day if baseline else None
-
-    def values(advice: Recommendation, choice: Choice) -> tuple[object, ...]:
-        system, pair, against = advice.system, choice.pair, advice.against_baseline(choice)
-        members = [member for pick in choice.picks for member in (*pick.writers, *pick.readers)]
-        return (
-            *advice.scenario,
-            *(system.writer, system.reader, system.with_copy),
-            *(
-                choice.format,
-                choice.works_for_all,
-                choice in advice.fastest,
-                choice in advice.smallest,
-            ),
-            *(pair.writer.id.library, pair.reader.id.library, pair.time.value, pair.size_bytes),
-            *((round(against.value, 4), against.verdict) if against else (None, None)),
-            [pick.writers[0].id.library for pick in choice.picks if pick.writers],
-            [pick.readers[0].id.library for pick in choice.picks if pick.readers],
-            sorted({member.id.library for member in members if member.first.library.unmaintained}),
-            list(
-                dict.fromkeys(
-                    formatting.caveats(pair.writer.first.library)
-                    + formatting.caveats(pair.reader.first.library)
-                )
-            ),
-            *costs(advice, choice),
+    def flat(row: Result, entry: Compressed) -> Row:
+        framed = (
+            other.bytes_per_message for other in row.in_kafka if other[:3] == (*entry[:2], False)
         )
+        values = {
+            "format": row.library.format,
+            **entry._asdict(),
+            "kafka_bytes_per_message": next(framed, None),
+        }
+        return _identity(row.id) | values
 
-    keys = """dataset scale mode gc api from to with_copy format works_for_all fastest smallest
-    writer reader time_ns size_bytes baseline_ratio baseline_verdict writers readers unmaintained
-    differs"""
-    if rate:
-        keys += f" messages_per_second {' '.join(Cost._fields)} cores_saved bytes_per_day_saved"
-    rows = (values(advice, choice) for advice in recommendations for choice in advice.choices)
-    return _zipped(keys, rows)
+    first_rows = (benchmark.first for benchmark in by_benchmark(results.measured))
+    rows = (flat(row, entry) for row in first_rows for entry in row.compressed)
+    return Table((*_ID_KEYS, "format", *Compressed._fields, "kafka_bytes_per_message"), rows)
+
+
+def recommendations(recommendations: Sequence[Recommendation], options: AdviceOptions) -> Table:
+    """Return a row for each format that works, in the order of each recommendation."""
+    keys = (
+        _CHOICE_KEYS.split()
+        + (_COST_KEYS.split() if options.rate else [])
+        + _ELIGIBILITY_KEYS.split()
+    )
+    rows = (
+        _choice_row(advice, choice) | (_cost_row(advice, choice) if options.rate else {})
+        for advice in recommendations
+        for choice in advice.choices
+    )
+    return Table(keys, ({key: row.get(key) for key in keys} for row in rows))
+
+
+def _choice_row(advice: Recommendation, choice: Choice) -> Row:
+    baseline, objections = advice.baseline, advice.chooser.candidates.objections
+    writer = choice.writers[0]
+    reader = next((pick for pick in choice.readers if pick != writer), writer)
+    libraries = {benchmark.id.library: benchmark.first.library for benchmark in choice.benchmarks}
+    return advice.scenario._asdict() | {
+        "from": writer.role.language,
+        "to": reader.role.language,
+        "with_copy": choice.with_copy,
+        "format": choice.format,
+        "works_for_all": advice.works_for_all(choice),
+        "fastest": choice in advice.fastest,
+        "smallest": choice in advice.smallest,
+        "writer": writer.benchmark.id.library,
+        "reader": reader.benchmark.id.library,
+        "time_ns": choice.time.value,
+        "size_bytes": choice.size_bytes,
+        "baseline_ratio": baseline and round(ratio(choice.time, baseline.time).value, 4),
+        "baseline_verdict": baseline and compare(choice, baseline),
+        "writers": [pick.benchmark.id.library for pick in choice.writers],
+        "readers": [pick.benchmark.id.library for pick in choice.readers],
+        "unmaintained": sorted(name for name, library in libraries.items() if library.unmaintained),
+        "differs": unique(
+            label for library in libraries.values() for label in formatting.caveats(library)
+        ),
+        "unsafe": sorted(name for name, library in libraries.items() if library.unsafe),
+        "eligible": choice.is_eligible,
+        "objections": unique(
+            name for benchmark in choice.benchmarks for name in objections(benchmark)
+        ),
+        "runtimes": [benchmark.id.runtime_name for benchmark in choice.benchmarks],
+        "baseline": [benchmark.id.library for benchmark in baseline.benchmarks] if baseline else [],
+        "rounds_times": bool(advice.time_rounders(choice)),
+    }
+
+
+def _cost_row(advice: Recommendation, choice: Choice) -> Row:
+    option = estimate(advice, choice)
+    row = option.cost._asdict() | {
+        "messages_per_second": option.rate,
+        "codec": option.transport.codec,
+        "messages_per_batch": option.transport.batch,
+    }
+    if advice.baseline:
+        baseline = estimate(advice, advice.baseline)
+        saving = option.saving_over(baseline)
+        row |= {f"{key}_saved": value for key, value in saving._asdict().items()}
+        row["bytes_per_day_saved"] = baseline.cost.bytes_per_day - option.cost.bytes_per_day
+    return row
 
 
 def changes(comparison: Comparison) -> Table:

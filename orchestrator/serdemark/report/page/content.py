@@ -2,17 +2,19 @@
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from typing import Any
 
-from serdemark.advice.recommendation import Candidates
+from serdemark.advice.candidates import Candidates
 from serdemark.iterables import unique
 from serdemark.records.manifest import Manifest
 from serdemark.report import findings, formatting
-from serdemark.report.page import interop, rankings
-from serdemark.report.text import cost, messages, recommendation
+from serdemark.report.page import advice, interop
+from serdemark.report.text import messages
 from serdemark.results.metrics import METRICS
 from serdemark.results.quality import quality_of
 from serdemark.results.result import BenchmarkResults, Result, by_scenario
+from serdemark.results.statistics import ratios
 from serdemark.results.summary import Results
 from serdemark.spec import Scenario, language_of
 
@@ -41,10 +43,8 @@ def of(results: Results) -> Json:
         "lossy": findings.lossy(results),
         "doubts": findings.doubts(results),
         "departures": formatting.CAVEATS,
-        "avroNote": recommendation.AVRO_NOTE,
-        "runtimesNote": recommendation.RUNTIMES_NOTE,
         "batchNote": messages.BATCH_NOTE,
-        "costNote": cost.ASSUMPTIONS,
+        **advice.of_run(manifest),
         "operations": formatting.OPERATIONS,
         "metrics": [
             {
@@ -59,6 +59,7 @@ def of(results: Results) -> Json:
         "machine": list(_machine(results)),
         "languages": {
             name: worker.model_dump(include={"title", "colour", "toolchain", "flags", "settings"})
+            | {"usualJson": manifest.usual_json(name)}
             for name, worker in manifest.workers.items()
             if name in map(language_of, libraries)
         },
@@ -83,7 +84,9 @@ def key_of(row: Result) -> str:
 
 def _library(name: str, manifest: Manifest) -> Json:
     library = manifest.libraries[name]
-    fields = library.model_dump(include={"title", "note", "guide", "adapter", "unmaintained"})
+    fields = library.model_dump(
+        include={"title", "note", "guide", "adapter", "unmaintained", "unsafe"}
+    )
     return fields | {"differs": formatting.caveats(library)}
 
 
@@ -102,14 +105,14 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
     measured = [benchmark for benchmark in benchmarks if benchmark.first.status == "ok"]
     first = (measured or benchmarks)[0].first
     scenario, candidates = first.id.scenario, Candidates(measured, results)
-    times, ids = rankings.times(measured), [benchmark.id for benchmark in measured]
+    transports, ids = advice.transports(measured), [benchmark.id for benchmark in measured]
     return {
         **scenario._asdict(),
         "description": manifest.datasets[scenario.dataset].description,
         "payload": formatting.payload(first),
         "benchmarks": [
             _identity(benchmark.first, manifest)
-            | times[index]
+            | advice.of_benchmark(benchmark, candidates, transports)
             | {
                 "index": index,
                 "differs": formatting.caveats(benchmark.first.library),
@@ -117,18 +120,15 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
                 "version": benchmark.first.version,
                 "runtime": benchmark.id.runtime,
                 "size": benchmark.first.size_bytes,
-                "baseline": benchmark in candidates.baselines.values(),
+                "times": _times(benchmark),
                 "codecs": dict(_codecs(benchmark.first)),
                 "results": {name: _result(row) for name, row in benchmark.by_operation.items()},
             }
             for index, benchmark in enumerate(measured)
         ],
-        **rankings.choices(candidates),
+        **advice.of_scenario(candidates, scenario.api),
+        "minRatios": _min_ratios(measured),
         "typical": [ids.index(row.id) for row in messages.typical(measured)],
-        "copyNotes": [
-            recommendation.copy_note(scenario.api, with_copy=with_copy, switch="the “Classes” menu")
-            for with_copy in (False, True)
-        ],
         "matrices": interop.matrices(results, scenario),
         "problems": [
             _identity(benchmark.first, manifest)
@@ -137,6 +137,21 @@ def _scenario(benchmarks: Sequence[BenchmarkResults], results: Results) -> Json:
             if benchmark not in measured
         ],
     }
+
+
+def _times(benchmark: BenchmarkResults) -> dict[str, float | None]:
+    times: dict[str, float | None] = {
+        name: row.time_ns for name, row in benchmark.by_operation.items()
+    }
+    return times | ({"round_trip": time.value} if (time := benchmark.round_trip()) else {})
+
+
+def _min_ratios(benchmarks: Sequence[BenchmarkResults]) -> list[list[float | None]]:
+    """Return the lower bound of each round trip's ratio to each other one."""
+    trips = [benchmark.round_trip() for benchmark in benchmarks]
+    pair_ratios = iter(ratios((a, b) for a, b in product(trips, repeat=2) if a and b))
+    lows = (float(f"{ratio.bounds.low:.4g}") for ratio in pair_ratios)
+    return [[next(lows) if a and b else None for b in trips] for a in trips]
 
 
 def _identity(row: Result, manifest: Manifest) -> Json:

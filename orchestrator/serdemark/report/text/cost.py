@@ -1,55 +1,99 @@
-"""The cost of each choice of a recommendation at a given message rate, as text."""
+"""The cost of each choice of a recommendation at the user's message rate, as text."""
 
 from collections.abc import Iterator
 
-from serdemark.advice.cost import Cost, cost_of
+from serdemark.advice.cost import Estimate, Saving, Transport
+from serdemark.advice.decision import estimate
 from serdemark.advice.recommendation import Recommendation
 from serdemark.report import formatting, layout
+from serdemark.report.text import advice_sentences
 
 ASSUMPTIONS = (
-    "This is one thread's measured speed, scaled: cores that are fully busy and as fast as the one "
-    "that was measured, with one reader for each message and one stored copy. It leaves out the "
-    "network, the broker's own framing, and the time to compress."
+    "Cores are one thread's measured speed, scaled: fully busy, and as fast as the one that was "
+    "measured. Compression was timed once for all languages, with native codecs. The network's "
+    "cost is left out."
 )
 
 
-def text(recommendation: Recommendation, rate: float) -> str:
-    baseline = cost_of(recommendation.baseline, rate) if recommendation.baseline else None
-    name = "the baseline" if recommendation.system.baseline else "standard JSON"
-    rows = [[name, *_cells(baseline), ""]] if baseline else []
-    for choice in recommendation.choices:
-        cost = cost_of(choice.pair, rate)
-        against = recommendation.against_baseline(choice)
-        is_tie = against is None or against.verdict not in ("faster", "slower")
-        saving = _saving(cost, baseline, is_tie=is_tie) if baseline else ""
-        rows.append([choice.format, *_cells(cost), saving])
-    batched = recommendation.choices[0].pair.writer.first.in_batches
-    compressed = f"a day, {formatting.batch(*batched[:2])}" if batched else ""
-    header = ["format", "cores to write", "to read", "a second", "a day", compressed]
-    table = layout.plain([*header, f"against {name}"], rows, left=(0, 6))
-    return f"At {rate:,.{0 if rate >= 100 else 2}f} messages a second:\n{table}\n{ASSUMPTIONS}"
+def text(advice: Recommendation) -> str:
+    header, rows = table(advice)
+    lines = [f"At {rate_text(advice)}:", layout.plain(header, rows, left=(0, len(header) - 1))]
+    return "\n".join([*lines, " ".join(assumptions(advice))])
 
 
-def _cells(cost: Cost) -> Iterator[str]:
-    yield from map(_cores, (cost.writer_cores, cost.reader_cores))
-    sizes = (cost.bytes_per_second, cost.bytes_per_day, cost.compressed_bytes_per_day)
-    yield from map(formatting.size, sizes)
+def rate_text(advice: Recommendation) -> str:
+    rate = advice.options.rate or 0
+    return f"{rate:,.{0 if rate >= 100 else 2}f} messages a second"
 
 
-def _cores(cores: float) -> str:
-    return f"{cores:,.0f}" if cores >= 100 else f"{cores:.2g}" if cores >= 0.001 else "<0.001"
+def table(advice: Recommendation) -> tuple[list[str], list[list[str]]]:
+    """Return the header, and a row for the baseline and for each choice."""
+    name = advice_sentences.baseline_name(advice)
+    baseline = estimate(advice, advice.baseline) if advice.baseline else None
+    rows = [[name, *cells(baseline), ""]] if baseline else []
+    for choice in advice.choices:
+        option = estimate(advice, choice)
+        label = choice.format + " (not recommended)" * (not choice.is_eligible)
+        rows.append(
+            [label, *cells(option), saving_text(option.saving_over(baseline)) if baseline else ""]
+        )
+    header = ["format", "cores to write", "to read", "for the codec", "in all"]
+    return [*header, "bytes a day", "as sent", "stored", "a month", f"against {name}"], rows
 
 
-def _saving(cost: Cost, baseline: Cost, *, is_tie: bool) -> str:
-    def change(new: float, old: float, amount: str) -> str:
-        return f"{amount} {'more' if new > old else 'less'}"
+def cells(option: Estimate) -> Iterator[str]:
+    cost = option.cost
+    yield from map(
+        formatting.cores,
+        (
+            cost.writer_cores,
+            cost.reader_cores,
+            cost.compress_cores + cost.decompress_cores,
+            cost.cores,
+        ),
+    )
+    yield from map(formatting.size, (cost.bytes_per_day, cost.sent_bytes_per_day))
+    yield formatting.size(cost.stored_bytes) if cost.stored_bytes != cost.sent_bytes_per_day else ""
+    yield "" if cost.monthly_cost is None else f"{cost.monthly_cost:,.2f}"
 
-    cores = f"{_cores(abs(cost.cores - baseline.cores))} cores"
-    parts = ["tied in cores" if is_tie else change(cost.cores, baseline.cores, cores)]
-    for new, old, suffix in (
-        (cost.bytes_per_day, baseline.bytes_per_day, "a day"),
-        (cost.compressed_bytes_per_day, baseline.compressed_bytes_per_day, "compressed"),
-    ):
-        if new and old and new != old:
-            parts.append(f"{change(new, old, formatting.size(abs(new - old)))} {suffix}")
+
+def saving_text(saving: Saving) -> str:
+    def direction(saved: float) -> str:
+        return "less" if saved > 0 else "more"
+
+    outcome = advice_sentences.OUTCOMES.get(saving.outcome)
+    parts = [
+        f"{formatting.cores(abs(saving.cores))} cores {direction(saving.cores)}"
+        if saving.cores
+        else f"{outcome} in cores"
+    ]
+    if sent := saving.sent_bytes_per_day:
+        parts.append(f"{formatting.size(abs(sent))} {direction(sent)} a day")
+    if money := saving.monthly_cost:
+        parts.append(f"{abs(money):,.2f} {direction(money)} a month")
     return ", ".join(parts)
+
+
+def transport_text(transport: Transport) -> str:
+    codec = "uncompressed" if transport.codec == "none" else f"compressed with {transport.codec}"
+    if transport.batch == 1:
+        return f"Each message is sent alone, {codec}."
+    framing = (
+        "with Kafka's record framing and no keys" if transport.is_framed else "with no framing"
+    )
+    return f"Messages are sent in batches of {transport.batch:,}, {codec}, {framing}."
+
+
+def assumptions(advice: Recommendation) -> Iterator[str]:
+    options, first = advice.options, advice.choices[0]
+    if first.items > 1:
+        yield f"A message is one of the {first.items:,} items."
+    yield transport_text(estimate(advice, first).transport)
+    if (options.replicas, options.retention) != (1, 1) or options.gb_price:
+        yield f"Storage is {options.replicas} × {options.retention:g} days of what is sent."
+    if options.has_prices:
+        yield (
+            f"A month costs {options.core_price or 0:g} for a core, and {options.gb_price or 0:g} "
+            "for a stored gigabyte."
+        )
+    yield ASSUMPTIONS

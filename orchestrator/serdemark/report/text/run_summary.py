@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
+from serdemark.advice.options import AdviceOptions
 from serdemark.advice.recommendation import Recommendation, recommend
-from serdemark.data.wire_formats import wire_format
-from serdemark.iterables import group_by
+from serdemark.iterables import group_by, unique
+from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.records.events import Status
 from serdemark.report import findings, formatting, layout
-from serdemark.report.text import recommendation
+from serdemark.report.text import advice_sentences, recommendation
 from serdemark.results.quality import quality_of
-from serdemark.results.result import Result
+from serdemark.results.ranks import beaten_by
+from serdemark.results.result import Result, by_scenario
 from serdemark.results.summary import Results
-from serdemark.spec import Filter
 from serdemark.text import printable, quantity
 
 _MAX_SCENARIOS, _MAX_CHOICES, _MAX_NAMES, _MAX_REASONS = 2, 4, 2, 3
@@ -26,35 +27,63 @@ _STATUS_TITLES: dict[Status, str] = {
 
 
 def text(results: Results) -> str:
-    recommendations = recommend(results, Filter()) if results.measured else []
-    sections = ["\n".join(_choices(advice, results)) for advice in recommendations[:_MAX_SCENARIOS]]
-    if hidden_count := len(recommendations[_MAX_SCENARIOS:]):
+    spec, measured = results.run.manifest.spec, {row.id.language for row in results.measured}
+    options = AdviceOptions(
+        languages=tuple(name for name in (spec.languages if spec else ()) if name in measured)
+    )
+    recommendations = recommend(results, options) if measured else []
+    groups = list(group_by(recommendations, lambda advice: advice.scenario).values())
+    sections = ["\n".join(_choices(group, results)) for group in groups[:_MAX_SCENARIOS]]
+    if hidden_count := len(groups[_MAX_SCENARIOS:]):
         sections.append(f"The report has {quantity(hidden_count, 'more scenario')}.")
     reliability = [*findings.interruptions(results), *findings.origins(results)]
     if quality := quality_of(results):
         reliability.append(f"Quality: {quality.grade}. {quality.facts}")
         reliability.append(quality.advice)
-    for lines in (reliability, list(_missing(results))):
+    for lines in (list(_own_libraries(results)), reliability, list(_missing(results))):
         sections += ["\n".join(map(printable, lines))] if lines else []
     return "\n\n".join(sections if recommendations else ["Nothing was measured.", *sections])
 
 
-def _choices(advice: Recommendation, results: Results) -> Iterator[str]:
-    manifest = results.run.manifest
-    first = next(row for row in results.measured if row.id.scenario == advice.scenario)
-    yield printable(f"{formatting.heading(first, manifest)}:")
-    yield printable(recommendation.headline(advice, results))
+def _choices(group: Sequence[Recommendation], results: Results) -> Iterator[str]:
+    if recommendation.is_overview(group):
+        yield from recommendation.overview(group, results)
+        return
+    advice, manifest = group[0], results.run.manifest
+    yield f"{recommendation.heading(advice, results)}:"
+    yield printable(advice_sentences.headline(advice, results))
     best, rows = advice.choices[:_MAX_CHOICES], []
     for choice in best:
-        pair = choice.pair
-        ends = (formatting.label(end.first, manifest) for end in (pair.writer, pair.reader))
-        rows.append([*recommendation.cells(advice, choice), " to ".join(dict.fromkeys(ends))])
+        labels = (formatting.label(benchmark.first, manifest) for benchmark in choice.benchmarks)
+        rows.append([*recommendation.cells(advice, choice), ", ".join(labels)])
     if rows:
-        yield layout.plain(recommendation.header(advice), rows, left=(0, 4, 5))
-    named_rows = [end.first for choice in best for end in (choice.pair.writer, choice.pair.reader)]
-    yield from map(printable, findings.unmaintained(named_rows))
-    if any(wire_format(choice.format).needs_writer_schema for choice in best):
-        yield recommendation.AVRO_NOTE
+        yield layout.plain(recommendation.header(advice), rows, left=(0, 3, 4))
+        notes = [*advice_sentences.warnings(advice, best), advice_sentences.baseline_note(advice)]
+        yield from map(printable, notes)
+
+
+def _own_libraries(results: Results) -> Iterator[str]:
+    """Yield the rank of each of the user's libraries among those of its language."""
+    manifest = results.run.manifest
+    for benchmarks in list(by_scenario(results.measured).values())[:_MAX_SCENARIOS]:
+        for entry in (entry for entry in benchmarks if entry.first.library.is_users_own):
+            operations = [name for name in ROUND_TRIP_OPERATIONS if name in entry.by_operation]
+            peers = (peer for peer in benchmarks if peer.id.language == entry.id.language)
+            times = {
+                peer: time for peer in peers if (time := peer.time(*operations, with_copy=True))
+            }
+            beaters, index = beaten_by(list(times.values())), list(times).index(entry)
+            places = (
+                1 + len(beaters[index]),
+                len(times) - sum(index in others for others in beaters),
+            )
+            yield (
+                f"Your {formatting.name(entry.id, manifest)} ranks "
+                f"{'–'.join(map(str, unique(places)))} of "
+                f"{len(times)} in {manifest.workers[entry.id.language].title}, at "
+                f"{formatting.duration(times[entry].value)} to {' and '.join(operations)} "
+                f"{formatting.scenario(entry.first)}."
+            )
 
 
 def _missing(results: Results) -> Iterator[str]:

@@ -1,32 +1,42 @@
-// The recommendation section: the best formats and libraries for the selected languages.
-import { scenarioMenus, languageCheckboxes, menu } from "./controls.js";
+// The recommendation section: the best formats and libraries for the selected system.
+import { checkboxes, languageCheckboxes, menu, scenarioMenus } from "./controls.js";
 import { collapsible, list, make, note, prose, small, table } from "./dom.js";
 import { emptyReason } from "./empty.js";
+import { duration, size, UNKNOWN } from "./formatting.js";
 import { describeCaveats, nameButton } from "./names.js";
 import { needs } from "./needs.js";
-import { baseline, choices, unpaired } from "./recommendation.js";
-import { isBeatenBy } from "./ranks.js";
+import { reads, recommend, systemsOf, writes } from "./recommendation.js";
 import { distinct, run, titleOf } from "./run.js";
 import { callConditions } from "./scenario.js";
-import { selectedOption, readerOf, readersOf, writerOf } from "./view.js";
-import { winners } from "./winners.js";
-import { compression, duration, formatList, percent, size, UNKNOWN } from "./formatting.js";
-
-/** @import { Choice, LanguagePick } from "./recommendation.js" */
+import * as sentences from "./sentences.js";
+import { selectedOption } from "./view.js";
 
 /** @type {Record<string, string>} */
 const CLASSES = { own: "plain, including the copy", generated: "generated" };
+/** The URL parameters that a recommendation depends on, apart from the common filters. */
+export const ADVICE_PARAMS = ["from", "to", "classes", "allow", "baseline"];
+
+/** @type {[string, string][]} */
+const LANGUAGES = Object.keys(run.languages).map((name) => [name, titleOf(name)]);
+/** @param {View} view */
+const endsOffered = ({ languages }) => (languages.length > 1 ? languages : []);
 
 /** @type {Section} */
 export const answer = {
   id: "answer",
   title: "What should I use?",
-  reads: ["from", "to", "classes"],
+  reads: ADVICE_PARAMS,
   controls: [
-    languageCheckboxes("Which languages write and read your messages?"),
+    languageCheckboxes("Which languages exchange your messages?"),
+    checkboxes("Written by", "from", LANGUAGES, (view) => [endsOffered(view), view.writers]),
+    checkboxes("Read by", "to", LANGUAGES, (view) => [endsOffered(view), view.readers]),
+    checkboxes(
+      "Also allow libraries that are",
+      "allow",
+      Object.keys(run.advice.predicates).map((name) => [name, name]),
+      (view) => [Object.keys(run.advice.predicates), view.allow],
+    ),
     ...scenarioMenus(),
-    menu("Written by", "from", (view) => [view.languages, writerOf(view)], titleOf),
-    menu("Read by", "to", (view) => [readersOf(view), readerOf(view)], titleOf),
     menu(
       "Classes",
       "classes",
@@ -41,242 +51,131 @@ export const answer = {
   draw(view) {
     const cause = emptyReason(view);
     if (cause) return [headline(cause)];
-    if (view.languages.length > 1 && !view.scenario.matrices) return withoutInterop();
-    const [from, to] = [writerOf(view), readerOf(view)];
-    const rows = choices(view, from, to);
-    const isSingleLanguage = view.languages.length === 1;
-    const baselinePair = baseline(view, from, to);
+    const recommendations = systemsOf(view).map((system) => recommend(view, system));
     const { payload, description } = view.scenario;
-    const hasNoSelectedLanguage =
+    const context = note(
+      [payload, description, callConditions(view.scenario)].filter(Boolean).join(" · "),
+    );
+    const lacksSelection =
       !view.selectedLanguages.length && view.params.getAll("language").some(Boolean);
+    const [heading, ...rest] =
+      recommendations.length > 1
+        ? overview(view, recommendations)
+        : details(view, recommendations[0]);
     return [
-      hasNoSelectedLanguage &&
-        make(
-          "p",
-          { class: "warning" },
-          "This dataset has none of your languages, so all are shown.",
-        ),
-      !isSingleLanguage && headline(...summary(view, rows)),
-      note([payload, description, callConditions(view.scenario)].filter(Boolean).join(" · ")),
-      isSingleLanguage && winners(view),
-      rows.length > 0 && formatTable(view, rows, baselinePair),
-      ...warnings(view, rows, from, to).map((line) => make("p", { class: "warning" }, line)),
-      rows.length > 0 && footnotes(view, rows, baselinePair),
+      lacksSelection && warning("This dataset has none of your languages, so all are shown."),
+      heading,
+      context,
+      ...rest,
     ];
   },
 };
 
-/** @param {Child[]} children */
-const headline = (...children) => make("p", { class: "headline", role: "status" }, ...children);
+/** @param {Child} text */
+const headline = (text) => make("p", { class: "headline", role: "status" }, text);
+/** @param {string} text */
+const warning = (text) => make("p", { class: "warning" }, text);
 
-const withoutInterop = () => [
-  headline("This run did not test interop between these libraries."),
-  note(prose("Add that with `serdemark interop RUN`, or select one language.")),
+/** @type {(view: View, recommendations: Advice[]) => Child[]} */
+function overview(view, recommendations) {
+  const shown = recommendations.filter(({ choices }) => choices.length);
+  const rows = shown.map((advice) => {
+    const [name, libraries, time, bytes, comparison] = cells(view, advice, advice.choices[0]);
+    const baseline = small(advice.baseline?.picks[0].benchmark.label ?? "not measured");
+    return [
+      titleOf(advice.system.roles[0].language),
+      name,
+      libraries,
+      time,
+      bytes,
+      [...comparison, baseline],
+    ];
+  });
+  const headings = [
+    "Language",
+    "Format",
+    "Library",
+    "Write + read",
+    "Size",
+    "Against the baseline",
+  ];
+  const lines = shown.flatMap((advice) =>
+    sentences.warnings(view, advice, advice.choices.slice(0, 1)),
+  );
+  return [
+    headline(sentences.say("overview")),
+    table("Each language's best choice", headings, rows, "formats"),
+    note("For services that exchange messages, select the languages that write and that read."),
+    list(distinct(lines)),
+  ];
+}
+
+/** @type {(view: View, advice: Advice) => Child[]} */
+function details(view, advice) {
+  const { choices, system } = advice;
+  const headings = [
+    "Format",
+    "Libraries",
+    "Write + read",
+    "Size",
+    `Against ${sentences.baselineName(view, advice)}`,
+  ];
+  const rows = choices.map((choice) => cells(view, advice, choice));
+  const lines = [...sentences.warnings(view, advice, choices), ...sentences.failures(view, advice)];
+  const method = [
+    system.roles.length > 1 && sentences.say(system.isPeers ? "peers basis" : "route basis"),
+    system.roles.length > 1 &&
+      "Each reader was verified against each writer's output, but timed on its own output.",
+    view.scenario.copyNotes[Number(view.timeKind === "sumsWithCopy")],
+    describeCaveats(choices.flatMap(({ picks }) => picks.map(({ benchmark }) => benchmark))),
+    prose("To test a change to your schema, use `serdemark evolve OLD NEW`."),
+  ];
+  const text = sentences.headline(view, advice);
+  return [
+    headline(text === sentences.say("no interop") ? prose(text) : text),
+    rows.length > 0 &&
+      table("Formats: the recommended first, and then by time", headings, rows, "formats"),
+    list(lines),
+    rows.length > 0 && note(sentences.baselineNote(view, advice)),
+    rows.length > 0 && collapsible("How these were chosen", list(method.filter(Boolean))),
+  ];
+}
+
+/** @type {(view: View, advice: Advice, choice: Choice) => Child[][]} */
+const cells = (view, { baseline }, choice) => [
+  [
+    choice.format,
+    ...sentences.formatMarks(choice).map((mark) => make("small", { class: "warning" }, mark)),
+  ],
+  choice.picks.map((pick) => pickCell(view, pick)),
+  [
+    make("b", {}, duration(choice.time.value)),
+    small(`${duration(choice.writeNs)} + ${duration(choice.readNs)}`),
+    tailLatency(choice),
+  ],
+  [make("b", {}, size(choice.size))],
+  [baseline ? sentences.against(choice, baseline) : UNKNOWN],
 ];
 
-/**
- * @param {View} view
- * @param {Choice[]} rows
- * @returns {Child[]}
- */
-function summary(view, rows) {
-  const names = formatList(view.languages.map(titleOf));
-  const route = `${titleOf(writerOf(view))} to ${titleOf(readerOf(view))}`;
-  if (!rows.length) {
-    const candidates = view.scenario.benchmarks.filter(({ language }) =>
-      view.languages.includes(language),
-    );
-    const unfiltered = choices({ ...view, allowed: candidates }, writerOf(view), readerOf(view));
-    const cause = unfiltered.length ? "that match the filters" : "in this run";
-    return [`No pair of libraries ${cause} works from ${route}.`];
-  }
-  const universal = rows.filter((row) => row.worksForAll);
-  if (!universal.length)
-    return [`No format works among all of ${names}, but these do from ${route}.`];
-  const fastest = universal.filter(
-    (row, index) => !index || !universal.some(({ time }) => isBeatenBy(row.time, time)),
-  );
-  const minSize = Math.min(...universal.map((row) => row.writer.size));
-  const formats = (/** @type {Choice[]} */ subset) =>
-    make("strong", {}, formatList(subset.map((row) => row.format)));
-  if (universal.length === 1) {
-    return [`For ${names}, only `, formats(universal), " works with these libraries' settings."];
-  }
-  const allLanguagesPrefix = `Of the formats that work among all ${view.languages.length} languages, `;
-  const prefix = view.languages.length > 2 ? allLanguagesPrefix : `From ${route}, `;
-  const where = view.languages.length > 2 ? ` from ${route}` : "";
-  const fastestClause = (fastest.length > 1 ? " tie for fastest" : " is the fastest") + where;
-  const smallest = universal.filter((row) => row.writer.size === minSize);
-  const isSame = fastest.length === 1 && smallest.length === 1 && fastest[0] === smallest[0];
-  const verb = smallest.length > 1 ? " are " : " is ";
-  const smallestClause = isSame ? [] : [formats(smallest), verb];
-  const footnote =
-    universal.length < rows.length && " Formats that work in one direction only are listed last.";
-  return [
-    prefix,
-    formats(fastest),
-    fastestClause,
-    ", and ",
-    ...smallestClause,
-    "the smallest.",
-    footnote,
-  ];
-}
-
-/** @param {Choice[]} rows */
-const membersOf = (rows) =>
-  rows.flatMap(({ picks }) => picks.flatMap(({ writers, readers }) => [...writers, ...readers]));
-
-/** @type {(view: View, rows: Choice[], from: string, to: string) => Child[]} */
-function warnings(view, rows, from, to) {
-  const unmaintained = distinct(membersOf(rows).map(({ library }) => library))
-    .filter((library) => run.libraries[library].unmaintained)
-    .map((library) => `${library} is unmaintained. ${run.libraries[library].unmaintained}`);
-  const missing = unpaired(view, rows, from, to).map(({ format, writer, reader }) => {
-    const matrix = view.scenario.matrices?.[format];
-    const cell = matrix?.cells[writer.label]?.[reader.label];
-    const cause = cell
-      ? ` ${reader.label}, reading ${writer.label}: ${matrix.details[cell[1]]}`
-      : "";
-    return `No ${format} pair works from ${titleOf(from)} to ${titleOf(to)}.${cause}`;
-  });
-  const isMixed = rows.some(({ picks }) => picks.some(mixesRuntimes));
-  return [...unmaintained, ...missing, ...(isMixed ? [prose(run.runtimesNote)] : [])];
-}
-
-/** @param {LanguagePick} pick */
-const mixesRuntimes = ({ writers: [writer], readers: [reader] }) =>
-  writer && reader && writer.runtime !== reader.runtime;
-
-/**
- * @param {View} view
- * @param {Choice[]} rows
- * @param {ReturnType<typeof baseline>} baselinePair
- */
-function formatTable({ languages, timeKind }, rows, baselinePair) {
-  const cells = rows.map(({ format, picks, writer, reader, time, worksForAll }) => [
-    [format, !worksForAll && make("small", { class: "warning" }, "one direction only")],
-    [...picks.map((pick) => pickCell(pick)), ...rolloutWarnings(format, reader)],
-    [
-      make("b", {}, duration(time.ns)),
-      small(
-        `${duration(writer[timeKind].serialize.ns)} + ${duration(reader[timeKind].deserialize.ns)}`,
-      ),
-      copyCost(writer, reader, timeKind),
-      tailLatency(writer, reader),
-    ],
-    [make("b", {}, size(writer.size)), batchedSize(writer)],
-    baselinePair
-      ? [
-          make("b", {}, speedComparison(time, baselinePair.time)),
-          small(sizeShare(writer, baselinePair.writer)),
-        ]
-      : UNKNOWN,
-  ]);
-  const best = languages.length === 1 ? "Best library" : "Best library in each language";
-  const headings = ["Format", best, "Write + read", "Size", "Relative to standard JSON"];
-  return table(
-    "Formats that work for all languages, fastest first, followed by the others",
-    headings,
-    cells,
-    "formats",
+/** @type {(view: View, pick: LanguagePick) => HTMLElement} */
+function pickCell(view, pick) {
+  const [isWriter, isReader] = [writes(pick.role), reads(pick.role)];
+  const [operation, verb] =
+    isWriter && isReader ? ["", ""] : isWriter ? ["serialize", "writes"] : ["deserialize", "reads"];
+  const rivals = sentences.closeRivals(view, pick);
+  const remark = small([verb, rivals && `(${rivals})`].filter(Boolean).join(" "));
+  return make(
+    "div",
+    { class: "pick" },
+    make("span", {}, nameButton(pick.benchmark, operation), " ", remark),
   );
 }
 
-/** @param {LanguagePick} pick */
-function pickCell({ writers, readers }) {
-  /** @type {(benchmarks: Benchmark[], operation: string, verb: string) => Child} */
-  const entry = ([best, ...tied], operation, verb) => {
-    const ties = tied.length
-      ? `(tied with ${formatList(tied.map((benchmark) => benchmark.label))})`
-      : "";
-    return make("span", {}, nameButton(best, operation), " ", small(`${verb} ${ties}`));
-  };
-  const entries =
-    writers[0] === readers[0]
-      ? [
-          entry(
-            writers.filter((benchmark) => readers.includes(benchmark)),
-            "",
-            "",
-          ),
-        ]
-      : [
-          writers.length > 0 && entry(writers, "serialize", "writes"),
-          readers.length > 0 && entry(readers, "deserialize", "reads"),
-        ];
-  return make("div", { class: "pick" }, ...entries);
-}
-
-/** @type {(writer: Benchmark, reader: Benchmark, kind: TimeKind) => Child} */
-function copyCost(writer, reader, kind) {
-  const ns = (writer.times.from_plain?.ns ?? 0) + (reader.times.to_plain?.ns ?? 0);
-  return ns > 0 && small(`${kind === "times" ? "without" : "with"} a copy of ${duration(ns)}`);
-}
-
-/** @type {(writer: Benchmark, reader: Benchmark) => Child} */
-function tailLatency(writer, reader) {
-  const p99s = [writer.results.serialize, reader.results.deserialize].map(
-    (result) => result.metrics.p99_ns,
-  );
+/** @param {Choice} choice Returns the slowest writer's and the slowest reader's 99th percentile. */
+function tailLatency({ writers, readers }) {
+  const p99s = [
+    writers.map(({ benchmark }) => benchmark.results.serialize.metrics.p99_ns ?? NaN),
+    readers.map(({ benchmark }) => benchmark.results.deserialize.metrics.p99_ns ?? NaN),
+  ].map((times) => Math.max(...times));
   return p99s.every(Boolean) && small(`p99: ${p99s.map(duration).join(" and ")}`);
-}
-
-/** @param {Benchmark} writer */
-function batchedSize({ codecs }) {
-  const key = Object.keys(codecs).findLast((name) => name.startsWith("zstd:"));
-  return key && small(`${size(codecs[key][0])} with ${compression(key)}`);
-}
-
-/** @type {(format: string, reader: Benchmark) => Child[]} Returns schema evolution warnings. */
-function rolloutWarnings(format, { library }) {
-  const answers = ["added-new-data", "added-old-data"].map(
-    (name) => run.answers[library]?.[name]?.[0],
-  );
-  const breaks = answers.some((answer) => answer === "no" || answer === "silent");
-  return [
-    format === "avro" && make("small", { class: "warning" }, run.avroNote),
-    breaks && make("small", { class: "warning" }, `${library} fails when a field is added.`),
-  ];
-}
-
-/** @type {(time: RankedPair, baselinePair: RankedPair) => string} */
-function speedComparison(time, baselinePair) {
-  const ratio = Math.max(time.ns / baselinePair.ns, baselinePair.ns / time.ns);
-  const times = `${ratio.toFixed(ratio < 1.2 ? 2 : ratio < 10 ? 1 : 0)}×`;
-  if (isBeatenBy(baselinePair, time)) return `${times} as fast`;
-  return isBeatenBy(time, baselinePair) ? `${times} as slow` : "tied";
-}
-
-/** @type {(writer: Benchmark, baselinePair: Benchmark) => string} */
-const sizeShare = (writer, baselinePair) =>
-  `${percent(writer.size / baselinePair.size)} of its size`;
-
-/**
- * @param {View} view
- * @param {Choice[]} rows
- * @param {ReturnType<typeof baseline>} baselinePair
- */
-function footnotes({ scenario, languages, timeKind }, rows, baselinePair) {
-  const isSingleLanguage = languages.length === 1;
-  const ends = baselinePair && [...new Set([baselinePair.writer.label, baselinePair.reader.label])];
-  const basis = baselinePair
-    ? `Standard JSON is ${ends?.join(" to ")}: ${duration(baselinePair.time.ns)} and ` +
-      `${size(baselinePair.writer.size)}.`
-    : "No pair of standard JSON libraries works here, so there is no baseline.";
-  const interopNote =
-    " Each reader was verified against each writer's output, but timed on its own output.";
-  const details = [
-    "Standard JSON is a language's built-in library or, where none was measured, its fastest.",
-    describeCaveats(membersOf(rows)),
-    !isSingleLanguage &&
-      "Each row shows the fastest pair in the selected direction for which every language has a writer and a " +
-        "reader that all work together.",
-    rows.some((row) => !row.worksForAll) &&
-      "“One direction only”: there is no such set, so this is the fastest pair that works one way.",
-  ];
-  const more = collapsible("How these were chosen", list(details.filter(Boolean)));
-  const copy = scenario.copyNotes[Number(timeKind === "timesWithCopy")];
-  const evolve = prose(" To test a change to your schema, use `serdemark evolve OLD NEW`.");
-  return make("div", {}, note(basis, !isSingleLanguage && interopNote), note(copy, evolve), more);
 }

@@ -4,14 +4,17 @@ import { compression, size } from "./formatting.js";
 import { run } from "./run.js";
 
 /**
- * @param {Scenario} scenario
+ * @param {View} view
  * @param {string} selectedCodec One of a benchmark's `codecs`, or "none".
  * @returns {Child[]}
  */
-export function batches({ typical, benchmarks }, selectedCodec) {
-  if (!typical.length) return [];
+export function batches({ scenario: { typical, benchmarks }, allowed }, selectedCodec) {
+  const formats = allowed.map(({ format }) => format);
+  const shown = typical
+    .map((index) => benchmarks[index])
+    .filter(({ format }) => formats.includes(format));
+  if (!shown.length) return [];
   const codec = selectedCodec === "none" ? "zstd" : selectedCodec.split(":")[0];
-  const shown = typical.map((index) => benchmarks[index]);
   const keys = Object.keys(shown[0].codecs).filter((key) => key.split(":")[0] === codec);
   const rows = shown.map((benchmark) => [
     [benchmark.format, small(benchmark.label)],

@@ -76,7 +76,7 @@ function chart(view, benchmarks) {
     return [note(emptyReason(view) ?? `None of these libraries has ${operation}.`)];
   const rows = benchmarks.map((benchmark) => {
     const { marks, batch } = benchmark.results[operation];
-    const value = duration(benchmark.times[operation].ns) + (batch > 1 ? " †" : "");
+    const value = duration(benchmark.times[operation]) + (batch > 1 ? " †" : "");
     const hover = marks.map((ns, index) => `${CANDLE_MARKS[index]}: ${duration(ns)}`).join("\n");
     return { benchmark, marks, value, hover };
   });

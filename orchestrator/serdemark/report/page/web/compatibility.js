@@ -14,6 +14,12 @@ export const meetsRequirements = (library, needs, differs = run.libraries[librar
     need === STANDARD_JOB ? !differs.length : run.answers[library]?.[need]?.[0] === "yes",
   );
 
+/** @type {(scenario: Scenario, writer: Benchmark, reader: Benchmark) => boolean} */
+export const canRead = ({ compatibleSets }, writer, reader) =>
+  compatibleSets.some(
+    ({ writers, readers }) => writers.includes(writer.index) && readers.includes(reader.index),
+  );
+
 /**
  * Checks that every language can read the benchmark's output. A read-only library always passes.
  * @param {Scenario} scenario
@@ -24,6 +30,6 @@ export const isReadBy = (scenario, benchmark, languages) =>
   !benchmark.times.serialize ||
   languages.every((language) =>
     scenario.benchmarks.some(
-      (other) => other.language === language && scenario.pairs[`${benchmark.index} ${other.index}`],
+      (other) => other.language === language && canRead(scenario, benchmark, other),
     ),
   );

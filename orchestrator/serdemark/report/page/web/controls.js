@@ -12,11 +12,18 @@ import { setParams, selectedOption, formatsOf, languagesOf, operationsOf } from 
  * @param {string} name
  * @param {(view: View) => [options: string[], value: string]} read
  * @param {(option: string) => string} [formatter]
+ * @param {(option: string) => void} [onChange]
  * @returns {Control}
  */
-export function menu(title, name, read, formatter = (option) => option) {
+export function menu(
+  title,
+  name,
+  read,
+  formatter = (option) => option,
+  onChange = (option) => setParams({ [name]: option }),
+) {
   const select = make("select", { name });
-  select.addEventListener("change", () => setParams({ [name]: select.value }));
+  select.addEventListener("change", () => onChange(select.value));
   const element = make("label", { class: "control" }, make("span", {}, title), select);
   return {
     element,
@@ -40,13 +47,41 @@ export function menu(title, name, read, formatter = (option) => option) {
  * @param {(view: View) => string} read
  * @returns {Control}
  */
-export function numberField(title, name, read) {
-  const input = make("input", { type: "number", name, min: "0", step: "any" });
+export function textField(title, name, read) {
+  const input = make("input", { type: "text", name, size: "10", spellcheck: "false" });
   input.addEventListener("input", () => setParams({ [name]: input.value }, false));
   return {
     element: make("label", { class: "control" }, make("span", {}, title), input),
     sync(view) {
       if (input.value !== read(view)) input.value = read(view);
+    },
+  };
+}
+
+/**
+ * Creates checkboxes for a URL parameter that can repeat. They are hidden if none is offered.
+ * @param {string} title
+ * @param {string} name
+ * @param {[value: string, label: string][]} options
+ * @param {(view: View) => [offered: string[], checked: string[]]} read
+ * @returns {Control}
+ */
+export function checkboxes(title, name, options, read) {
+  const boxes = options.map(([value]) => make("input", { type: "checkbox", name, value }));
+  const chips = boxes.map((box, index) => make("label", { class: "chip" }, box, options[index][1]));
+  const element = make("fieldset", { class: "control" }, make("legend", {}, title), ...chips);
+  element.addEventListener("change", () =>
+    setParams({ [name]: boxes.filter((box) => box.checked).map((box) => box.value) }),
+  );
+  return {
+    element,
+    sync(view) {
+      const [offered, checked] = read(view);
+      element.hidden = !offered.length;
+      boxes.forEach((box, index) => {
+        box.checked = checked.includes(box.value);
+        chips[index].hidden = !offered.includes(box.value);
+      });
     },
   };
 }

@@ -1,129 +1,111 @@
-// The cost section: cores and bandwidth at a given message rate. A test checks it against
-// `results/cost.py`.
+// The cost section: cores and bytes at a given message rate.
+import { ADVICE_PARAMS } from "./answer.js";
 import { batches } from "./batches.js";
-import { codecMenu, codecOf, menu, numberField } from "./controls.js";
+import { menu, textField } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
-import { compression, count, size, UNKNOWN } from "./formatting.js";
-import { isBeatenBy } from "./ranks.js";
-import { baseline, choices } from "./recommendation.js";
-import { run } from "./run.js";
-import { selectedOption, readerOf, writerOf } from "./view.js";
-
-/** @import { Pair } from "./recommendation.js" */
-/** @typedef {{ write: number, read: number, bytes: number }} Cost Cores, and bytes per second. */
-
-const SECONDS_PER_DAY = 86400;
+import { costCells, estimate, parseRate, savingText } from "./estimate.js";
+import { compression, formatList, UNKNOWN } from "./formatting.js";
+import { recommend, systemsOf } from "./recommendation.js";
+import { distinct, run, titleOf } from "./run.js";
+import { baselineName, baselineNote } from "./sentences.js";
+import { selectedOption, setParams } from "./view.js";
 
 /** @param {View} view */
-const rateOf = (view) => view.params.get("rate") ?? "10000";
+const rateOf = (view) => view.params.get("rate") ?? "10k/s";
 
-/** @param {View} view */
-function baselinesOf(view) {
-  const languages = [writerOf(view), readerOf(view)];
-  const benchmarks = view.scenario.benchmarks.filter(({ language }) =>
-    languages.includes(language),
+/** @param {View} view The default is first. */
+export const transportOf = (view) =>
+  selectedOption(view.params, "compression", Object.keys(view.scenario.transports));
+
+/** @param {string} language Creates the menu of the library that a language runs now. */
+function baselineMenu(language) {
+  const isOwn = (/** @type {string} */ name) => name.startsWith(`${language}/`);
+  /** @type {string[]} */
+  let others = [];
+  return menu(
+    `${titleOf(language)} runs`,
+    "baseline",
+    (view) => {
+      const [{ roles }, ...rest] = systemsOf(view);
+      const isShown = !rest.length && roles.some((role) => role.language === language);
+      const libraries = distinct(view.scenario.benchmarks.map(({ library }) => library));
+      others = view.baseline.filter((name) => !isOwn(name));
+      return [isShown ? ["", ...libraries.filter(isOwn)] : [], view.baseline.find(isOwn) ?? ""];
+    },
+    (library) => library || "its usual JSON library",
+    (library) => setParams({ baseline: [...others, library].filter(Boolean) }),
   );
-  return ["", ...benchmarks.map(({ label }) => label)];
 }
-
-/** @param {View} view */
-const baselineOf = (view) => selectedOption(view.params, "baseline", baselinesOf(view));
 
 /** @type {Section} */
 export const cost = {
   id: "cost",
   title: "What do I gain?",
-  reads: ["from", "to", "classes", "rate", "baseline", "codec"],
+  reads: [...ADVICE_PARAMS, "rate", "compression"],
   controls: [
-    numberField("Messages per second", "rate", rateOf),
+    textField("Messages, as in 50k/s or 2M/h", "rate", rateOf),
+    ...Object.keys(run.languages).map(baselineMenu),
     menu(
-      "Current library",
-      "baseline",
-      (view) => [baselinesOf(view), baselineOf(view)],
-      (label) => label || "standard JSON",
+      "Compression",
+      "compression",
+      (view) => [Object.keys(view.scenario.transports), transportOf(view)],
+      compression,
     ),
-    codecMenu(),
   ],
   draw(view) {
-    const [rate, from, to] = [Number(rateOf(view)), writerOf(view), readerOf(view)];
-    if (!(rate > 0 && rate < Infinity)) return [note("Enter a rate above zero.")];
-    const recommended = choices(view, from, to);
-    if (!recommended.length) return [note("There is no recommendation to estimate a cost for.")];
-    const current = baseline(view, from, to, baselineOf(view));
-    const currentCost = current && costOf(view, current, rate);
-    /** @type {(name: string, pair: Pair) => (Child | Child[])[]} */
-    const row = (name, pair) => {
-      const pairCost = costOf(view, pair, rate);
-      const labels = [...new Set([pair.writer.label, pair.reader.label])].join(" to ");
-      const sizes = [pairCost.bytes, pairCost.bytes * SECONDS_PER_DAY].map(size);
-      const difference =
-        pair === current
-          ? ""
-          : currentCost
-            ? saving(pairCost, currentCost, isTie(pair, current))
-            : UNKNOWN;
-      return [
-        [name, small(labels)],
-        cores(pairCost.write),
-        cores(pairCost.read),
-        ...sizes,
-        difference,
-      ];
-    };
-    const rows = [
-      ...(current ? [row("current", current)] : []),
-      ...recommended.map((choice) => row(choice.format, choice)),
-    ];
+    const [rate, transport] = [parseRate(rateOf(view)), transportOf(view)];
+    if (!(rate > 0)) return [note("Enter a rate above zero, as in 50000, 50k/s or 2M/h.")];
+    const recommendations = systemsOf(view)
+      .map((system) => recommend(view, system))
+      .filter(({ choices }) => choices.length);
+    if (!recommendations.length)
+      return [note("There is no recommendation to estimate a cost for.")];
+    const isOverview = systemsOf(view).length > 1;
+    const rows = recommendations.flatMap((advice) => {
+      const baseline = advice.baseline && estimate(advice.baseline, rate, transport);
+      const options = (isOverview ? advice.choices.slice(0, 1) : advice.choices).map((choice) => {
+        const option = estimate(choice, rate, transport);
+        const name = choice.format + (choice.isEligible ? "" : " (not recommended)");
+        return row(name, option, baseline ? savingText(option, baseline) : UNKNOWN);
+      });
+      return baseline && !isOverview
+        ? [row(baselineName(view, advice), baseline, ""), ...options]
+        : options;
+    });
     const headings = [
       "Format",
       "Cores to write",
       "To read",
-      "Per second",
-      "Per day",
-      "Relative to current",
+      "For the codec",
+      "In all",
+      "Bytes a day",
+      "Bytes sent",
     ];
-    const codec = codecOf(view);
+    const [{ benchmark }] = recommendations[0].choices[0].picks;
     return [
-      table("The cost of each format", headings, rows, "amounts"),
-      !current &&
-        make(
-          "p",
-          { class: "warning" },
-          "No pair with your current library works in this direction.",
-        ),
-      note(codec !== "none" && `Sizes are after ${compression(codec)}. `, run.costNote),
-      ...batches(view.scenario, codec),
+      table(
+        "The cost of each format",
+        [...headings, `Against ${baselineName(view, recommendations[0])}`],
+        rows,
+        "amounts",
+      ),
+      ...recommendations
+        .filter(({ baseline }) => !baseline)
+        .map((advice) => make("p", { class: "warning" }, baselineNote(view, advice))),
+      note(
+        benchmark.items > 1 && "A message is one item. ",
+        view.scenario.transports[transport],
+        " ",
+        run.advice.costNote,
+      ),
+      ...batches(view, transport),
     ];
   },
 };
 
-/** @type {(view: View, pair: Pair, rate: number) => Cost} */
-const costOf = (view, { writer, reader }, rate) => ({
-  write: (rate * writer[view.timeKind].serialize.ns) / 1e9,
-  read: (rate * reader[view.timeKind].deserialize.ns) / 1e9,
-  bytes: rate * (writer.codecs[codecOf(view)]?.[0] ?? writer.size),
-});
-
-/** @param {number} number */
-function cores(number) {
-  if (number >= 100) return count(number);
-  return number < 0.001 ? "<0.001" : String(Number(number.toPrecision(2)));
-}
-
-/** @type {(pair: Pair, other: Pair) => boolean} */
-const isTie = (pair, other) =>
-  !isBeatenBy(pair.time, other.time) && !isBeatenBy(other.time, pair.time);
-
-/** @type {(pairCost: Cost, currentCost: Cost, isTied: boolean) => string} */
-function saving(pairCost, currentCost, isTied) {
-  const [coreChange, bytes] = [
-    pairCost.write + pairCost.read - currentCost.write - currentCost.read,
-    pairCost.bytes - currentCost.bytes,
-  ];
-  const direction = (/** @type {number} */ change) => (change > 0 ? "more" : "less");
-  const parts = [
-    isTied ? "tied in cores" : `${cores(Math.abs(coreChange))} cores ${direction(coreChange)}`,
-    bytes && `${size(Math.abs(bytes) * SECONDS_PER_DAY)} ${direction(bytes)} a day`,
-  ];
-  return parts.filter(Boolean).join(", ");
-}
+/** @type {(name: string, option: Estimate, saving: string) => (Child | Child[])[]} */
+const row = (name, option, saving) => [
+  [name, small(formatList(option.choice.picks.map(({ benchmark }) => benchmark.label)))],
+  ...costCells(option),
+  saving,
+];

@@ -62,7 +62,7 @@ export function showResult({ params, scenario, logarithmic }) {
         /^https?:\/\//.test(library.guide) && make("a", guide, "Documentation"),
       ),
       make("div", { class: "controls" }, ...tabs),
-      definitionList(summary(scenario, benchmark.times[operation].ns, result)),
+      definitionList(summary(scenario, benchmark.times[operation], result)),
       chart,
       make("h3", {}, library.adapter),
       source

@@ -36,13 +36,31 @@ const SPEED = [
 ];
 
 /**
+ * Rounds a number's exact value, with halves going to the even digit, as Python does.
+ * @type {(value: number, options: Intl.NumberFormatOptions) => string}
+ */
+const round = (value, options) =>
+  new Intl.NumberFormat("en-US", {
+    roundingMode: "halfEven",
+    useGrouping: false,
+    ...options,
+  }).format(/** @type {`${number}`} */ (value.toPrecision(100)));
+
+/** @type {(value: number, digits: number) => string} */
+export const fixed = (value, digits) =>
+  round(value, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+
+/** @type {(value: number, digits: number) => number} */
+const significant = (value, digits) => Number(round(value, { maximumSignificantDigits: digits }));
+
+/**
  * Creates a formatter that rounds to three significant digits, in the largest unit that fits.
  * @param {Units} units
  * @param {boolean} padded Whether to keep trailing zeros.
  */
 const unitFormatter = (units, padded) => (/** @type {number | undefined} */ value) => {
   if (value === undefined) return UNKNOWN;
-  const rounded = Number(value.toPrecision(3));
+  const rounded = significant(value, 3);
   const [factor, name] =
     units.find(([threshold]) => rounded >= threshold) ?? units[units.length - 1];
   const digits = (rounded / factor).toPrecision(3);
@@ -56,7 +74,19 @@ export const speed = unitFormatter(SPEED, false);
 
 /** @param {number | undefined} value */
 export const count = (value) =>
-  value === undefined ? UNKNOWN : Math.round(value).toLocaleString("en-US");
+  value === undefined ? UNKNOWN : Number(fixed(value, 0)).toLocaleString("en-US");
+
+/** @param {number} number */
+export function cores(number) {
+  if (number >= 100 || !number) return count(number);
+  return number < 0.001 ? "<0.001" : String(significant(number, 2));
+}
+
+/** @type {(time: number, baseline: number) => string} */
+export function against(time, baseline) {
+  const factor = Math.max(time, baseline) / Math.min(time, baseline);
+  return `${fixed(factor, factor < 1.2 ? 2 : 1)}× as ${time < baseline ? "fast" : "slow"}`;
+}
 
 /** @param {number} share */
 export const percent = (share) => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;

@@ -1,5 +1,5 @@
 // The network section: libraries ranked by the total time to send a message over a link.
-import { codecMenu, codecOf, numberField } from "./controls.js";
+import { codecMenu, codecOf, textField } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
 import { emptyReason } from "./empty.js";
 import { nameButton } from "./names.js";
@@ -19,7 +19,7 @@ export const link = {
   id: "link",
   title: "Over a network",
   reads: ["format", "speed", "codec"],
-  controls: [numberField("Link speed, Mbit/s", "speed", speedOf), codecMenu()],
+  controls: [textField("Link speed, Mbit/s", "speed", speedOf), codecMenu()],
   draw(view) {
     const [megabits, codec] = [Number(speedOf(view)), codecOf(view)];
     if (!(megabits >= 1e-6 && megabits < Infinity)) return [note("Enter a link speed above zero.")];
@@ -74,7 +74,7 @@ function ranking(scenario, transfers, megabits) {
   const rows = ranked.map((transfer) => {
     const { benchmark, bytes, compress, decompress, total } = transfer;
     const { serialize, deserialize } = benchmark.times;
-    const times = [serialize.ns, compress, wireNs(bytes, megabits), decompress, deserialize.ns];
+    const times = [serialize, compress, wireNs(bytes, megabits), decompress, deserialize];
     const breakdown = STAGES.map((stage, index) => `${stage} ${duration(times[index])}`).join(", ");
     const segments = STAGES.map((stage, index) => {
       const element = segment(stage);

@@ -21,13 +21,14 @@ export function nameButton(benchmark, operation = "") {
   const flags = distinct((selected ? [selected] : results).flatMap((result) => result.flags));
   const { key } = selected ?? results[0];
   const { note, differs } = benchmark;
-  const { title, unmaintained } = run.libraries[benchmark.library];
+  const { title, unmaintained, unsafe } = run.libraries[benchmark.library];
   return button(
     { class: "name", "data-focus": key, title: note ? `${title}. ${note}` : title },
     () => setParams({ case: key }),
     swatch(benchmark.language),
     benchmark.label,
     ...differs.map((label) => tag("differs", label, run.departures[label] ?? label)),
+    unsafe && tag("flag", "unsafe", unsafe),
     unmaintained && tag("flag", "unmaintained", unmaintained),
     ...flags.map((flag) => tag("flag", flag, run.doubts[flag])),
   );
@@ -37,8 +38,9 @@ export function nameButton(benchmark, operation = "") {
 const tag = (kind, text, title) => make("span", { class: kind, title }, text);
 
 /** @param {Benchmark} benchmark Returns its name and caveats as plain text, for a chart. */
-export function labelOf({ label, differs }) {
-  return differs.length ? `${label} [${differs.join(", ")}]` : label;
+export function labelOf({ label, differs, library }) {
+  const labels = run.libraries[library].unsafe ? [...differs, "unsafe"] : differs;
+  return labels.length ? `${label} [${labels.join(", ")}]` : label;
 }
 
 /**

@@ -1,34 +1,12 @@
-// Rankings and ties. The driver runs the statistical tests; this module looks up their results.
+// Orders benchmarks.
 
 /**
  * @param {Benchmark[]} benchmarks
  * @param {string} time An operation, or `round_trip`.
- * @param {TimeKind} [kind]
  * @returns {Benchmark[]} The benchmarks that have this time, fastest first.
  */
-export const byTime = (benchmarks, time, kind = "times") =>
-  benchmarks
-    .filter((benchmark) => benchmark[kind][time])
-    .sort((a, b) => a[kind][time].ns - b[kind][time].ns);
-
-/**
- * @param {Ranked} time
- * @param {{ index: number }} rival
- */
-export const isBeatenBy = (time, rival) =>
-  Boolean((BigInt(`0x${time.beatenBy}`) >> BigInt(rival.index)) & 1n);
-
-/**
- * @param {Benchmark[]} rivals
- * @param {string} time
- * @param {TimeKind} kind
- * @returns {Benchmark[]} The fastest benchmark, followed by those tied with it.
- */
-export const leaders = (rivals, time, kind) =>
-  byTime(rivals, time, kind).filter(
-    (benchmark, index) =>
-      index === 0 || !rivals.some((rival) => isBeatenBy(benchmark[kind][time], rival)),
-  );
+export const byTime = (benchmarks, time) =>
+  benchmarks.filter(({ times }) => time in times).sort((a, b) => a.times[time] - b.times[time]);
 
 /**
  * @template T

@@ -1,136 +1,154 @@
-// Applies the filters to the driver's compatible sets and ranked pairs, and picks the best
-// libraries. A test checks the result against `results/recommendation.py`.
-import { leaders } from "./ranks.js";
-import { formatsOf } from "./view.js";
+// Chooses libraries under the page's filters, as the driver's package `advice` does. A test
+// compares the two on every system of the reference run.
+import { distinct, run } from "./run.js";
+import { outcomeOf, scaled, sum, total } from "./statistics.js";
+
+/** @typedef {(benchmark: Benchmark) => number} Penalty Ranks libraries before their times do. */
+
+/** @type {(language: string, writeShare: number, readShare: number) => Role} */
+const role = (language, writeShare, readShare) => ({ language, writeShare, readShare });
 
 /**
- * @typedef {{ language: string, writers: Benchmark[], readers: Benchmark[] }} LanguagePick Best first, then ties.
- * @typedef {{ writer: Benchmark, reader: Benchmark, time: RankedPair }} Pair
- * @typedef {Pair & { format: string, picks: LanguagePick[], worksForAll: boolean }} Choice
- */
-
-/** @type {(view: View, writer: Benchmark, reader: Benchmark) => Pair} */
-function pair({ scenario, timeKind }, writer, reader) {
-  const pairs = timeKind === "times" ? scenario.pairs : scenario.pairsWithCopy;
-  return { writer, reader, time: pairs[`${writer.index} ${reader.index}`] };
-}
-
-/** @type {(view: View, pool: Benchmark[], language: string, time: string) => Benchmark[]} */
-const best = (view, pool, language, time) =>
-  leaders(
-    pool.filter((benchmark) => benchmark.language === language && view.allowed.includes(benchmark)),
-    time,
-    view.timeKind,
-  );
-
-/** @type {(a: Choice, b: Choice) => number} */
-const byMerit = (a, b) => +b.worksForAll - +a.worksForAll || a.time.ns - b.time.ns;
-
-/**
+ * Returns the system that the user selected. If they selected none, each language is one.
  * @param {View} view
- * @param {string} from The language that writes.
- * @param {string} to The language that reads.
- * @returns {Choice[]} Formats that work for all languages come first; each group is fastest first.
+ * @returns {System[]}
  */
-export const choices = (view, from, to) =>
-  formatsOf(view.allowed)
-    .flatMap((format) =>
-      view.languages.length === 1
-        ? singleLanguageChoice(view, format)
-        : crossLanguageChoice(view, format, from, to),
-    )
-    .sort(byMerit);
-
-/** @type {(view: View, format: string) => Choice[]} */
-function singleLanguageChoice(view, format) {
-  const [language] = view.languages;
-  const pool = view.allowed.filter((benchmark) => benchmark.format === format);
-  const fastest = best(view, pool, language, "round_trip");
-  if (!fastest.length) return [];
-  const picks = [{ language, writers: fastest, readers: fastest }];
-  return [{ ...pair(view, fastest[0], fastest[0]), format, picks, worksForAll: true }];
+export function systemsOf({ writers, readers, languages, selectedLanguages }) {
+  const ends = distinct([...writers, ...readers]);
+  if (ends.length) {
+    const others = languages.filter((name) => !ends.includes(name));
+    const [from, to] = [writers, readers].map(
+      (end) => [end, others, ends].find(({ length }) => length) ?? [],
+    );
+    const roles = distinct([...from, ...to]).map((name) =>
+      role(name, +from.includes(name) / from.length, +to.includes(name)),
+    );
+    const isComplete = writers.length && readers.length && selectedLanguages.length;
+    return [{ roles: [...roles, ...(isComplete ? others : []).map((name) => role(name, 0, 0))] }];
+  }
+  return (selectedLanguages.length ? [selectedLanguages] : languages.map((name) => [name])).map(
+    (peers) => {
+      const share = 1 / peers.length;
+      return {
+        roles: peers.map((name) => role(name, share, 1 - share || 1)),
+        isPeers: peers.length > 1,
+      };
+    },
+  );
 }
 
-/** @type {(view: View, format: string, from: string, to: string) => Choice[]} */
-function crossLanguageChoice(view, format, from, to) {
-  const { scenario, languages, timeKind } = view;
-  const members = (/** @type {number[]} */ indices) =>
-    indices.map((index) => scenario.benchmarks[index]);
-  const options = scenario.compatibleSets
-    .filter((set) => set.format === format)
-    .flatMap((set) => {
-      const allPicks = languages.map((language) => ({
-        language,
-        writers: best(view, members(set.writers), language, "serialize"),
-        readers: best(view, members(set.readers), language, "deserialize"),
-      }));
-      const { writers } = allPicks[languages.indexOf(from)];
-      const { readers } = allPicks[languages.indexOf(to)];
-      if (!writers.length || !readers.length) return [];
-      const worksForAll = allPicks.every((pick) => pick.writers.length && pick.readers.length);
-      const directionPicks = [
-        { language: from, writers, readers: [] },
-        { language: to, writers: [], readers },
-      ];
-      const picks = worksForAll ? allPicks : directionPicks;
-      return [{ ...pair(view, writers[0], readers[0]), format, picks, worksForAll }];
+/** @type {(role: Role) => boolean} A role that costs nothing must both write and read. */
+export const writes = ({ writeShare, readShare }) => writeShare > 0 || !readShare;
+/** @type {(role: Role) => boolean} */
+export const reads = ({ writeShare, readShare }) => readShare > 0 || !writeShare;
+
+/** @type {(view: View, system: System) => Advice} */
+export function recommend(view, system) {
+  const objectionCount = (/** @type {Benchmark} */ benchmark) =>
+    objectionsOf(view, benchmark).length;
+  const choices = bestByFormat(ranked(view, system, view.allowed, objectionCount)).sort(
+    (a, b) => +b.isEligible - +a.isEligible || a.time.value - b.time.value,
+  );
+  const eligible = choices.filter(({ isEligible }) => isEligible);
+  const [fastest] = ranked(view, system, view.allowed, () => 0);
+  const isPassedOver =
+    eligible.length && !fastest.isEligible && compare(fastest, eligible[0]) === "faster";
+  return {
+    system,
+    choices,
+    eligible,
+    passedOver: isPassedOver ? fastest : undefined,
+    baseline: baselineOf(view, system, objectionCount),
+  };
+}
+
+/** @type {(choice: Choice, other: Choice) => boolean} */
+export const isSame = (choice, other) =>
+  choice.picks.every(({ benchmark }, index) => benchmark === other.picks[index].benchmark);
+
+/** @type {(choice: Choice, other: Choice, times?: Quantity[]) => Outcome} */
+export const compare = (choice, other, [time, otherTime] = [choice.time, other.time]) =>
+  isSame(choice, other) ? "tie" : outcomeOf(time, otherTime);
+
+/** @type {(view: View, system: System) => string[]} The libraries that the user runs now. */
+export const namedBaseline = ({ baseline }, { roles }) =>
+  roles.flatMap(({ language }) => baseline.find((name) => name.startsWith(`${language}/`)) ?? []);
+
+/** @type {(view: View, system: System, objectionCount: Penalty) => Choice | undefined} */
+function baselineOf(view, system, objectionCount) {
+  const [named, { benchmarks }] = [namedBaseline(view, system), view.scenario];
+  const namedIn = (/** @type {string} */ language) =>
+    named.find((name) => name.startsWith(`${language}/`));
+  const expected = system.roles.flatMap(({ language }) => {
+    const name = namedIn(language) ?? run.languages[language].usualJson;
+    return benchmarks.find(({ library }) => library === name) ?? [];
+  });
+  const others = benchmarks.filter(({ language }) => named.length && !namedIn(language));
+  const penalty = (/** @type {Benchmark} */ benchmark) =>
+    expected.includes(benchmark) ? 0 : 1 + objectionCount(benchmark);
+  return ranked(view, system, [...expected, ...others], penalty)[0];
+}
+
+/** @type {(view: View, benchmark: Benchmark) => string[]} */
+const objectionsOf = (view, { objections }) =>
+  objections.filter((name) => !view.allow.includes(name));
+
+/** @param {Choice[]} choices */
+const bestByFormat = (choices) =>
+  choices.filter((choice) => choices.find(({ format }) => format === choice.format) === choice);
+
+/**
+ * Returns the best choice within each compatible set, the best first.
+ * @type {(view: View, system: System, pool: Benchmark[], penalty: Penalty) => Choice[]}
+ */
+function ranked(view, { roles }, pool, penalty) {
+  const choices = view.scenario.compatibleSets.flatMap(({ format, writers, readers }) => {
+    const picks = roles.flatMap((role) => {
+      const able = (writes(role) ? writers : readers)
+        .filter((index) => !reads(role) || readers.includes(index))
+        .map((index) => view.scenario.benchmarks[index])
+        .filter((benchmark) => benchmark.language === role.language && pool.includes(benchmark));
+      const lowest = Math.min(...able.map(penalty));
+      const [benchmark, ...rivals] = able
+        .filter((entry) => penalty(entry) === lowest)
+        .sort((a, b) => roleTime(view, role, a).value - roleTime(view, role, b).value);
+      return benchmark
+        ? { role, benchmark, rivals, objections: objectionsOf(view, benchmark) }
+        : [];
     });
-  const cost = (/** @type {Choice} */ { picks }) =>
-    Math.round(
-      picks
-        .flatMap(({ writers, readers }) => [
-          writers[0]?.[timeKind].serialize.ns ?? 0,
-          readers[0]?.[timeKind].deserialize.ns ?? 0,
-        ])
-        .reduce((sum, ns) => sum + ns),
-    );
-  return options.sort((a, b) => byMerit(a, b) || cost(a) - cost(b)).slice(0, 1);
+    return picks.length === roles.length ? choiceOf(view, format, picks) : [];
+  });
+  const penaltyOf = (/** @type {Choice} */ { picks }) =>
+    sum(picks.map(({ benchmark }) => penalty(benchmark)));
+  return choices.sort((a, b) => penaltyOf(a) - penaltyOf(b) || a.time.value - b.time.value);
 }
 
-/**
- * @param {View} view
- * @param {Choice[]} recommended
- * @param {string} from
- * @param {string} to
- * @returns {{ format: string, writer: Benchmark, reader: Benchmark }[]} The fastest writer and
- *   reader of each format that both languages support, and in which no pair works.
- */
-export function unpaired(view, recommended, from, to) {
-  const missing = formatsOf(view.allowed).filter((name) =>
-    recommended.every((choice) => choice.format !== name),
+/** @type {(view: View, format: string, picks: LanguagePick[]) => Choice} */
+function choiceOf({ timeKind }, format, picks) {
+  const writers = picks.filter(({ role }) => role.writeShare);
+  const readers = picks.filter(({ role }) => role.readShare);
+  const writing = writers.map(({ role, benchmark }) =>
+    scaled(benchmark[timeKind].serialize, role.writeShare),
   );
-  return (view.languages.length > 1 ? missing : []).flatMap((format) => {
-    const pool = view.allowed.filter((benchmark) => benchmark.format === format);
-    const [writer] = best(view, pool, from, "serialize");
-    const [reader] = best(view, pool, to, "deserialize");
-    return writer && reader ? [{ format, writer, reader }] : [];
-  });
+  const reading = readers.map(({ role, benchmark }) =>
+    scaled(benchmark[timeKind].deserialize, role.readShare),
+  );
+  const [writeNs, readNs] = [writing, reading].map((times) => sum(times.map(({ value }) => value)));
+  return {
+    ...{ format, picks, writers, readers, writeNs, readNs },
+    time: total([...writing, ...reading]),
+    size: Number(
+      sum(writers.map(({ role, benchmark }) => role.writeShare * benchmark.size)).toFixed(2),
+    ),
+    isEligible: picks.every(({ objections }) => !objections.length),
+  };
 }
 
-/**
- * @param {View} view
- * @param {string} from
- * @param {string} to
- * @param {string} [currentLabel] The label of the user's current writer or reader.
- * @returns {Pair | null} The baseline pair. A side with no current library uses standard JSON if
- *   that works, or else its fastest library.
- */
-export function baseline(view, from, to, currentLabel = "") {
-  const [writers, readers] = [from, to].map((language) => {
-    const candidates = view.scenario.benchmarks.filter(
-      (benchmark) => benchmark.language === language,
-    );
-    const exact = candidates.filter((benchmark) =>
-      currentLabel ? benchmark.label === currentLabel : benchmark.baseline,
-    );
-    return exact.length || !currentLabel ? exact : candidates;
-  });
-  const baselineCount = (/** @type {Pair} */ { writer, reader }) =>
-    +writer.baseline + +reader.baseline;
-  const working = writers
-    .flatMap((writer) => readers.map((reader) => pair(view, writer, reader)))
-    .filter(({ time }) => time);
-  return (
-    working.sort((a, b) => baselineCount(b) - baselineCount(a) || a.time.ns - b.time.ns)[0] ?? null
-  );
+/** @type {(view: View, role: Role, benchmark: Benchmark) => Quantity} */
+export function roleTime({ timeKind }, role, benchmark) {
+  const { serialize, deserialize } = benchmark[timeKind];
+  return total([
+    ...(writes(role) ? [scaled(serialize, role.writeShare || 1)] : []),
+    ...(reads(role) ? [scaled(deserialize, role.readShare || 1)] : []),
+  ]);
 }

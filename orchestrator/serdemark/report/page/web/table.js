@@ -28,17 +28,17 @@ const numberColumn = (title, value, formatter) => ({
 /** @type {(title: string, time: string) => Column} */
 const timeColumn = (title, time) => ({
   title,
-  value: (benchmark) => benchmark.times[time]?.ns,
+  value: (benchmark) => benchmark.times[time],
   cell(benchmark) {
     const margin = benchmark.results[time]?.margin;
     const marginLabel =
       margin !== undefined && make("span", { class: "margin" }, `±${percent(margin)}`);
-    return [duration(benchmark.times[time]?.ns), marginLabel];
+    return [duration(benchmark.times[time]), marginLabel];
   },
 });
 
 /** @param {Benchmark} benchmark */
-const copyNs = ({ times }) => (times.from_plain?.ns ?? 0) + (times.to_plain?.ns ?? 0) || undefined;
+const copyNs = ({ times }) => (times.from_plain ?? 0) + (times.to_plain ?? 0) || undefined;
 
 /** @param {Metric} metric Returns the column's name in the URL: the key without its unit. */
 const sortKey = ({ key }) => key.replace(/_(bytes|ns)$/, "");
@@ -68,7 +68,7 @@ const COLUMNS = {
   deserialize: timeColumn("Deserialize", "deserialize"),
   round_trip: timeColumn("Round trip", "round_trip"),
   copy: numberColumn("+ Copy", copyNs, duration),
-  open: numberColumn("Open", (benchmark) => benchmark.times.open?.ns, duration),
+  open: numberColumn("Open", (benchmark) => benchmark.times.open, duration),
   ...Object.fromEntries(run.metrics.map((metric) => [sortKey(metric), metricColumn(metric)])),
 };
 

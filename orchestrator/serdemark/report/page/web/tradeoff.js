@@ -22,7 +22,7 @@ export const tradeoff = {
     if (!benchmarks.length)
       return [note(emptyReason(view) ?? "No library here both writes and reads.")];
     const sizeOf = (/** @type {Benchmark} */ benchmark) => benchmark.size;
-    const timeOf = (/** @type {Benchmark} */ benchmark) => benchmark.times.round_trip.ns;
+    const timeOf = (/** @type {Benchmark} */ benchmark) => benchmark.times.round_trip;
     const front = paretoFront(benchmarks, sizeOf, timeOf);
     const line = {
       x: front.map(sizeOf),

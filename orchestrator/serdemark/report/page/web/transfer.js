@@ -23,18 +23,18 @@ export const wireNs = (bytes, megabits) => (8000 * bytes) / megabits;
 
 /** @type {(transfer: Transfer, megabits: number) => number} */
 export const totalNs = ({ benchmark, bytes, compress, decompress }, megabits) =>
-  benchmark.times.round_trip.ns + compress + wireNs(bytes, megabits) + decompress;
+  benchmark.times.round_trip + compress + wireNs(bytes, megabits) + decompress;
 
 /**
  * Checks whether a transfer is significantly slower than another. Only the round trips are
  * uncertain, so this uses the lower bound of their ratio.
  * @type {(scenario: Scenario, transfer: Transfer, other: Transfer, megabits: number) => boolean}
  */
-export function isSlower({ leastRatios }, transfer, other, megabits) {
+export function isSlower({ minRatios }, transfer, other, megabits) {
   const [benchmark, rival] = [transfer.benchmark, other.benchmark];
-  const minNs = (leastRatios[benchmark.index][rival.index] ?? 0) * rival.times.round_trip.ns;
+  const minNs = (minRatios[benchmark.index][rival.index] ?? 0) * rival.times.round_trip;
   return (
-    totalNs(transfer, megabits) - benchmark.times.round_trip.ns + minNs > totalNs(other, megabits)
+    totalNs(transfer, megabits) - benchmark.times.round_trip + minNs > totalNs(other, megabits)
   );
 }
 

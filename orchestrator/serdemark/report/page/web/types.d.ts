@@ -9,10 +9,26 @@ interface Run {
   operations: Record<string, string>;
   /** What each label of `differs` means. */
   departures: Record<string, string>;
-  avroNote: string;
-  runtimesNote: string;
   batchNote: string;
-  costNote: string;
+  advice: {
+    sentences: Record<string, string>;
+    outcomes: Record<string, string | undefined>;
+    predicates: Record<string, string>;
+    minLazyFactor: number;
+    maxDetailLength: number;
+    costNote: string;
+    rate: { pattern: string; factors: Record<string, number>; periods: Record<string, number> };
+  };
+  statistics: {
+    tie: number;
+    uncertainTie: number;
+    crossRunTie: number;
+    maxTie: number;
+    minPairs: number;
+    /** Student's t for the confidence level, at equal steps of 1 / degrees of freedom. */
+    tQuantiles: number[];
+  };
+  formats: Record<string, { isPortable: boolean; needsWriterSchema: boolean }>;
   metrics: Metric[];
   machine: [string, string][];
   languages: Record<string, Language>;
@@ -39,6 +55,7 @@ interface Library {
   adapter: string;
   differs: string[];
   unmaintained: string;
+  unsafe: string;
 }
 
 /** The interop results of one format, keyed by library label. */
@@ -53,6 +70,7 @@ interface Matrix {
 interface Language {
   title: string;
   colour: string;
+  usualJson: string | null;
   toolchain: Record<string, string>;
   flags: string[];
   settings: Record<string, string[]>;
@@ -71,11 +89,12 @@ interface Scenario {
   benchmarks: Benchmark[];
   /** Sets in which each reader reads each writer, by their indices in `benchmarks`. */
   compatibleSets: { format: string; writers: number[]; readers: number[] }[];
-  /** Each working pair by "WRITER READER", ranked among the pairs of its two languages. */
-  pairs: Record<string, RankedPair>;
-  pairsWithCopy: Record<string, RankedPair>;
+  /** The pairs, as "WRITER READER", in which timestamps lose their microseconds. */
+  roundedPairs: string[];
+  /** A description of each way to compress messages, keyed as `codecs` is. The default is first. */
+  transports: Record<string, string>;
   /** The lower bound of the ratio of one benchmark's round trip to another's. */
-  leastRatios: (number | null)[][];
+  minRatios: (number | null)[][];
   /** For each format with compressed batches, the index of a benchmark of typical size. */
   typical: number[];
   /** The notes to show when the copy is excluded, and when it is included. */
@@ -101,12 +120,19 @@ interface Benchmark extends Named {
   version: string | null;
   runtime: string;
   size: number;
-  baseline: boolean;
+  /** The number of messages that its times and its size cover. */
+  items: number;
+  objections: string[];
+  roundsTimes: boolean;
+  /** One message as it is sent, by the keys of the scenario's `transports`. */
+  transports: Record<string, [size: number, compress: number, decompress: number]>;
   /** Keyed by "CODEC" for single messages, or by "CODEC:BATCH_SIZE". */
   codecs: Record<string, [size: number, compress: number, decompress: number]>;
   /** Keyed by operation, or by `round_trip`. */
-  times: Record<string, Ranked>;
-  timesWithCopy: Record<string, Ranked>;
+  times: Record<string, number>;
+  /** The times of writing and reading, for a recommendation. */
+  sums: Record<string, Quantity>;
+  sumsWithCopy: Record<string, Quantity>;
   results: Record<string, Result>;
 }
 
@@ -124,17 +150,68 @@ interface Result {
 /** Consecutive samples with the same `use`. `ns` is shorter than `count` if it was downsampled. */
 type Stretch = [process: number, use: string, count: number, ns: number[]];
 
-/** A time. In the hexadecimal mask `beatenBy`, bit N says that the rival of index N beats it. */
-interface Ranked {
-  ns: number;
-  beatenBy: string;
+/** A time, and its value in each round. `runs` is a bit mask of the merged runs that it is from. */
+interface Quantity {
+  value: number;
+  byRound: Record<string, number>;
+  isPaired: boolean;
+  isDoubted: boolean;
+  runs: number;
 }
 
-interface RankedPair extends Ranked {
-  index: number;
+type Outcome = "slower" | "faster" | "tie" | "too noisy";
+type TimeKind = "sums" | "sumsWithCopy";
+
+// The next six mirror the records of the driver's package `advice`.
+interface Role {
+  language: string;
+  writeShare: number;
+  readShare: number;
 }
 
-type TimeKind = "times" | "timesWithCopy";
+interface System {
+  roles: Role[];
+  isPeers?: boolean;
+}
+
+interface LanguagePick {
+  role: Role;
+  benchmark: Benchmark;
+  objections: string[];
+  rivals: Benchmark[];
+}
+
+interface Choice {
+  format: string;
+  picks: LanguagePick[];
+  writers: LanguagePick[];
+  readers: LanguagePick[];
+  writeNs: number;
+  readNs: number;
+  time: Quantity;
+  size: number;
+  isEligible: boolean;
+}
+
+interface Advice {
+  system: System;
+  choices: Choice[];
+  eligible: Choice[];
+  passedOver?: Choice;
+  baseline?: Choice;
+}
+
+/** A choice's cost. `write`, `read` and `codec` are in cores, and `time` is for one message. */
+interface Estimate {
+  choice: Choice;
+  write: number;
+  read: number;
+  codec: number;
+  cores: number;
+  bytesPerDay: number;
+  sentPerDay: number;
+  time: Quantity;
+}
 
 /** The user's selections, with defaults applied. */
 interface View {
@@ -148,6 +225,11 @@ interface View {
   logarithmic: boolean;
   /** The times that the recommendation uses. */
   timeKind: TimeKind;
+  /** The languages that write and that read, the allowed objections, and the current libraries. */
+  writers: string[];
+  readers: string[];
+  allow: string[];
+  baseline: string[];
   /** The abilities that a library must have, and the languages that must read its bytes. */
   needs: string[];
   readBy: string[];

@@ -48,16 +48,6 @@ export const operationsOf = (scenario) =>
     scenario.benchmarks.some((benchmark) => benchmark.results[name]),
   );
 
-/** @param {View} view */
-export const writerOf = (view) => selectedOption(view.params, "from", view.languages);
-/** @param {View} view With several languages, the reader's language differs from the writer's. */
-export const readersOf = (view) =>
-  view.languages.length > 1
-    ? view.languages.filter((name) => name !== writerOf(view))
-    : view.languages;
-/** @param {View} view */
-export const readerOf = (view) => selectedOption(view.params, "to", readersOf(view));
-
 /**
  * Returns the scenario that the URL selects. By default, one with timings is preferred.
  * @param {URLSearchParams} params
@@ -101,7 +91,11 @@ export function currentView() {
     format,
     operation: selectedOption(params, "operation", operationsOf(scenario)),
     logarithmic: params.get("axis") !== "linear",
-    timeKind: params.get("classes") === "generated" ? "times" : "timesWithCopy",
+    timeKind: params.get("classes") === "generated" ? "sums" : "sumsWithCopy",
+    writers: checked("from", languages),
+    readers: checked("to", languages),
+    allow: checked("allow", Object.keys(run.advice.predicates)),
+    baseline: checked("baseline", Object.keys(run.libraries)),
     needs,
     readBy,
     allowed,

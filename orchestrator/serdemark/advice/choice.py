@@ -1,0 +1,190 @@
+"""Choose one library for each language of a system, such that they all read each other."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from serdemark.advice.candidates import Candidates, CompatibleSet
+from serdemark.advice.options import AdviceOptions, Objection
+from serdemark.advice.system import Role, System
+from serdemark.data.wire_formats import wire_format
+from serdemark.records.base import Operation
+from serdemark.results.result import BenchmarkResults
+from serdemark.results.statistics import Quantity, total
+from serdemark.spec import language_of
+
+_Pool = Collection[BenchmarkResults]
+_Penalty = Callable[[BenchmarkResults], int]
+"""Ranks libraries before their times do: the lower, the better."""
+
+
+class Pick(NamedTuple):
+    """A language's library. `rivals` could take its place, and are slower or tied."""
+
+    role: Role
+    benchmark: BenchmarkResults
+    objections: list[Objection]
+    rivals: list[BenchmarkResults]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One format with its libraries. Times and sizes are for an average message of the system.
+
+    In mode `each` they are for all `items` instead. `objections` exclude those that are allowed.
+    """
+
+    format: str
+    picks: list[Pick]
+    with_copy: bool
+    has_schema_registry: bool
+
+    @property
+    def benchmarks(self) -> list[BenchmarkResults]:
+        return [pick.benchmark for pick in self.picks]
+
+    @property
+    def writers(self) -> list[Pick]:
+        return [pick for pick in self.picks if pick.role.write_share]
+
+    @property
+    def readers(self) -> list[Pick]:
+        return [pick for pick in self.picks if pick.role.read_share]
+
+    @property
+    def is_eligible(self) -> bool:
+        return not any(pick.objections for pick in self.picks)
+
+    @property
+    def items(self) -> int:
+        return self.picks[0].benchmark.first.items or 1
+
+    @cached_property
+    def time(self) -> Quantity:
+        return total([*self._times("serialize"), *self._times("deserialize")])
+
+    def time_ns(self, operation: Operation) -> float:
+        return sum(time.value for time in self._times(operation))
+
+    @property
+    def header_bytes(self) -> int:
+        return wire_format(self.format).registry_header_bytes if self.has_schema_registry else 0
+
+    @property
+    def size_bytes(self) -> float:
+        sizes = (
+            pick.role.write_share * (pick.benchmark.first.size_bytes or 0) for pick in self.writers
+        )
+        return round(sum(sizes) + self.header_bytes * self.items, 2)
+
+    def _times(self, operation: Operation) -> Iterator[Quantity]:
+        for pick in self.writers if operation == "serialize" else self.readers:
+            share = pick.role.write_share if operation == "serialize" else pick.role.read_share
+            yield _time(pick.benchmark, operation, self.with_copy).scaled(share)
+
+
+def role_time(role: Role, benchmark: BenchmarkResults, with_copy: bool) -> Quantity:
+    """Return what a library costs in a role. A role that costs nothing counts a round trip."""
+    shares = (role.write_share, role.read_share) if role.write_share or role.read_share else (1, 1)
+    operations: tuple[Operation, ...] = ("serialize", "deserialize")
+    pairs = zip(operations, shares, strict=True)
+    return total(
+        [_time(benchmark, name, with_copy).scaled(share) for name, share in pairs if share]
+    )
+
+
+def _time(benchmark: BenchmarkResults, operation: Operation, with_copy: bool) -> Quantity:
+    time = benchmark.time(operation, with_copy=with_copy)
+    assert time is not None, "a compatible set has only benchmarks with this operation"
+    return time
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """Finds the choices for one system in one scenario."""
+
+    candidates: Candidates
+    system: System
+    options: AdviceOptions
+
+    def best_by_format(self, pool: _Pool, *, ignore_objections: bool = False) -> list[Choice]:
+        """Return each format's best choice: those without objections first, and then by time."""
+        penalty = (lambda _: 0) if ignore_objections else self._objection_count
+        by_format: dict[str, Choice] = {}
+        for choice in self._ranked(pool, penalty):
+            by_format.setdefault(choice.format, choice)
+        return sorted(
+            by_format.values(),
+            key=lambda choice: (not (ignore_objections or choice.is_eligible), choice.time.value),
+        )
+
+    def baseline(self, pool: Sequence[BenchmarkResults]) -> Choice | None:
+        """Return what the user runs now, by default the usual JSON libraries.
+
+        If the user names some libraries, each other language has its usual JSON library where that
+        works, and otherwise its best library that does.
+        """
+        named = self.named_baseline()
+        expected: dict[str, BenchmarkResults] = {}
+        for benchmark in pool:
+            language = benchmark.id.language
+            if benchmark.id.library == named.get(
+                language, self.candidates.manifest.usual_json(language)
+            ):
+                expected.setdefault(language, benchmark)
+        if named:
+            pool = [benchmark for benchmark in pool if benchmark.id.language not in named]
+
+        def penalty(benchmark: BenchmarkResults) -> int:
+            return 0 if benchmark in expected.values() else 1 + self._objection_count(benchmark)
+
+        return next(
+            iter(self._ranked([*expected.values(), *(pool if named else ())], penalty)), None
+        )
+
+    def named_baseline(self) -> dict[str, str]:
+        by_language = {language_of(library): library for library in self.options.baseline}
+        return {name: by_language[name] for name in self.system.languages if name in by_language}
+
+    def _objection_count(self, benchmark: BenchmarkResults) -> int:
+        return len(self._objections(benchmark))
+
+    def _objections(self, benchmark: BenchmarkResults) -> list[Objection]:
+        return [
+            name for name in self.candidates.objections(benchmark) if name not in self.options.allow
+        ]
+
+    def _ranked(self, pool: _Pool, penalty: _Penalty) -> list[Choice]:
+        """Return the best choice within each compatible set, the best first."""
+        members = set(pool)
+        choices = (
+            self._within(compatible, members, penalty)
+            for compatible in self.candidates.compatible_sets
+        )
+        return sorted(
+            filter(None, choices),
+            key=lambda choice: (sum(map(penalty, choice.benchmarks)), choice.time.value),
+        )
+
+    def _within(self, compatible: CompatibleSet, pool: _Pool, penalty: _Penalty) -> Choice | None:
+        with_copy, picks = not self.options.without_copy, []
+        for role in self.system.roles:
+            able = [
+                benchmark
+                for benchmark in (compatible.writers if role.writes else compatible.readers)
+                if benchmark.id.language == role.language
+                and benchmark in pool
+                and (benchmark in compatible.readers or not role.reads)
+            ]
+            if not able:
+                return None
+            lowest = min(map(penalty, able))
+            times = {
+                entry: role_time(role, entry, with_copy).value
+                for entry in able
+                if penalty(entry) == lowest
+            }
+            best, *rivals = sorted(times, key=times.__getitem__)
+            picks.append(Pick(role, best, self._objections(best), rivals))
+        return Choice(compatible.format, picks, with_copy, self.options.schema_registry)

@@ -1,0 +1,61 @@
+// What a choice costs at a message rate, as the driver's `advice/cost.py` computes it.
+import { cores, size } from "./formatting.js";
+import { compare } from "./recommendation.js";
+import { run } from "./run.js";
+import { scaled, sum } from "./statistics.js";
+
+const SECONDS_PER_DAY = 86400;
+
+/** @param {string} text Returns messages per second, or NaN, for a rate such as 2k or 5M/h. */
+export function parseRate(text) {
+  const { pattern, factors, periods } = run.advice.rate;
+  const match = new RegExp(`^${pattern}$`).exec(text.trim());
+  return match ? (Number(match[1]) * factors[match[2]]) / periods[match[3] ?? "s"] : NaN;
+}
+
+/** @type {(choice: Choice, rate: number, transport: string) => Estimate} */
+export function estimate(choice, rate, transport) {
+  const { items } = choice.picks[0].benchmark;
+  const [sent, compressNs, decompressNs] = [0, 1, 2].map((index) =>
+    sum(
+      choice.writers.map(
+        ({ role, benchmark }) => role.writeShare * benchmark.transports[transport][index],
+      ),
+    ),
+  );
+  const codecNs = compressNs + sum(choice.readers.map(({ role }) => role.readShare)) * decompressNs;
+  const [write, read, codec] = [choice.writeNs / items, choice.readNs / items, codecNs].map(
+    (ns) => (rate * ns) / 1e9,
+  );
+  return {
+    ...{ choice, write, read, codec },
+    cores: write + read + codec,
+    bytesPerDay: rate * SECONDS_PER_DAY * (choice.size / items),
+    sentPerDay: rate * SECONDS_PER_DAY * sent,
+    time: scaled(choice.time, 1 / items, codecNs),
+  };
+}
+
+/** @param {Estimate} option */
+export const costCells = (option) => [
+  ...[option.write, option.read, option.codec, option.cores].map(cores),
+  ...[option.bytesPerDay, option.sentPerDay].map(size),
+];
+
+/** @type {(option: Estimate, baseline: Estimate) => string} */
+export function savingText(option, baseline) {
+  const outcome =
+    run.advice.outcomes[compare(option.choice, baseline.choice, [option.time, baseline.time])];
+  const [savedCores, savedBytes] = [
+    baseline.cores - option.cores,
+    baseline.sentPerDay - option.sentPerDay,
+  ];
+  const direction = (/** @type {number} */ saved) => (saved > 0 ? "less" : "more");
+  const parts = [
+    outcome
+      ? `${outcome} in cores`
+      : `${cores(Math.abs(savedCores))} cores ${direction(savedCores)}`,
+    savedBytes && `${size(Math.abs(savedBytes))} ${direction(savedBytes)} a day`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}

@@ -1,0 +1,243 @@
+"""The sentences of a recommendation, for the terminal, the memo and the page.
+
+The page fills in the same `SENTENCES`, and a test compares its results with these functions'.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from serdemark.advice.choice import Choice, Pick
+from serdemark.advice.eligibility import PREDICATES
+from serdemark.advice.recommendation import Recommendation, compare
+from serdemark.data.wire_formats import is_portable, wire_format
+from serdemark.iterables import group_by, unique
+from serdemark.report import formatting
+from serdemark.report.formatting import joined
+from serdemark.results.summary import Results
+
+SENTENCES = {
+    "overview": "Each language's best choice, beside its usual JSON library.",
+    "alone": "In {languages}",
+    "peers": "Among {languages}",
+    "route": "From {writers} to {readers}",
+    "unmeasured": "Nothing was measured here in {languages}.",
+    "no interop": "This run did not test interop. Add it with `serdemark interop RUN`.",
+    "no choice": "{system}, no libraries that were measured and match the filters work together.",
+    "no eligible": "{system}, every format that works has a library that is not recommended.",
+    "one eligible": "{system}, {format} is the only format to recommend.",
+    "fastest": "{system}, {fastest} is the fastest, and {smallest}.",
+    "tie": "{system}, {fastest} tie for fastest, and {smallest}.",
+    "too noisy": (
+        "{system}, the run is too noisy to tell which of {fastest} is the fastest, and {smallest}."
+    ),
+    "passed over": "Passed over: {format} would be {factor}, but {objections}.",
+    "not recommended": "{format} is not recommended: {objections}.",
+    "rounds times": (
+        "{libraries} would hold timestamps to the millisecond, and this data has microseconds."
+    ),
+    "lazy": (
+        "{library} opens a message in {open}, and reads every field in {read}. A reader of few "
+        "fields pays nearer the first."
+    ),
+    "writer schema": "An Avro reader must be given the writer's schema, as a schema registry does.",
+    "baseline": "The baseline is {libraries}, at {time} and {size}.",
+    "baseline unmeasured": "There is no baseline, since this was not measured: {libraries}.",
+    "baseline fails": (
+        "There is no baseline, since these were not shown to work together: {libraries}."
+    ),
+    "failure": "No {format} libraries work together. {reader}, reading {writer}: {detail}",
+    "peers basis": (
+        "Each language writes an equal share of the messages, and all the others read them."
+    ),
+    "route basis": "Each message is written once, and read once in each language that reads.",
+    "rivals tie": "tied with {libraries}",
+    "rivals too noisy": "too noisy to tell from {libraries}",
+}
+OUTCOMES = {"tie": "tied", "too noisy": "too noisy to tell"}
+MIN_LAZY_FACTOR = 3
+"""How many times as fast as reading every field `open` must be to be worth a note."""
+MAX_DETAIL_LENGTH = 200
+
+
+def _say(key: str, **values: str) -> str:
+    return SENTENCES[key].format(**values)
+
+
+def _titles(advice: Recommendation, languages: Sequence[str]) -> str:
+    return joined([advice.chooser.candidates.manifest.workers[name].title for name in languages])
+
+
+def system_phrase(advice: Recommendation) -> str:
+    system = advice.system
+    if system.is_peers or len(system.roles) == 1:
+        return _say(
+            "peers" if system.is_peers else "alone", languages=_titles(advice, system.languages)
+        )
+    return _say(
+        "route", writers=_titles(advice, system.writers), readers=_titles(advice, system.readers)
+    )
+
+
+def headline(advice: Recommendation, results: Results) -> str:
+    system = system_phrase(advice)
+    if advice.unmeasured_languages:
+        return _say("unmeasured", languages=_titles(advice, advice.unmeasured_languages))
+    if len(advice.system.roles) > 1 and results.run.interop is None:
+        return _say("no interop")
+    if not advice.eligible:
+        return _say("no eligible" if advice.choices else "no choice", system=system)
+    if len(advice.eligible) == 1:
+        return _say("one eligible", system=system, format=advice.eligible[0].format)
+    fastest, smallest = (
+        [choice.format for choice in group] for group in (advice.fastest, advice.smallest)
+    )
+    key = (
+        "too noisy"
+        if "too noisy" in advice.fastest.values()
+        else "tie"
+        if fastest[1:]
+        else "fastest"
+    )
+    subject = (
+        ""
+        if key == "fastest" and fastest == smallest
+        else f"{joined(smallest)} {'are' if smallest[1:] else 'is'} "
+    )
+    return _say(key, system=system, fastest=joined(fastest), smallest=f"{subject}the smallest")
+
+
+def baseline_name(advice: Recommendation) -> str:
+    return "the baseline" if advice.chooser.named_baseline() else "the usual JSON"
+
+
+def speed(choice: Choice, other: Choice) -> str:
+    return OUTCOMES.get(compare(choice, other)) or formatting.against(
+        choice.time.value, other.time.value
+    )
+
+
+def against(choice: Choice, baseline: Choice) -> str:
+    if choice.benchmarks == baseline.benchmarks:
+        return "the same"
+    return (
+        f"{speed(choice, baseline)}, {choice.size_bytes / (baseline.size_bytes or 1):.0%} of its "
+        "size"
+    )
+
+
+def format_marks(advice: Recommendation, choice: Choice) -> Iterator[str]:
+    if not is_portable(
+        choice.format, advice.chooser.candidates.manifest.languages_of(choice.format)
+    ):
+        yield "one language only"
+    if not choice.is_eligible:
+        yield "not recommended"
+
+
+def close_rivals(advice: Recommendation, pick: Pick) -> str:
+    outcomes, manifest = advice.close_rivals(pick), advice.chooser.candidates.manifest
+    return "; ".join(
+        _say(
+            f"rivals {outcome}",
+            libraries=joined([formatting.name(rival.id, manifest) for rival in rivals]),
+        )
+        for outcome, rivals in group_by(
+            outcomes, lambda rival: "too noisy" if outcomes[rival] == "too noisy" else "tie"
+        ).items()
+    )
+
+
+def objections(choice: Choice) -> str:
+    return "; ".join(
+        f"{pick.benchmark.id.library} {joined([PREDICATES[name] for name in pick.objections])}"
+        for pick in choice.picks
+        if pick.objections
+    )
+
+
+def warnings(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
+    """Yield what was passed over, and what a user of the shown choices must know."""
+    if faster := advice.passed_over:
+        factor = formatting.against(faster.time.value, advice.eligible[0].time.value)
+        yield _say(
+            "passed over", format=faster.format, factor=factor, objections=objections(faster)
+        )
+    for choice in (choice for choice in shown if not choice.is_eligible):
+        yield _say("not recommended", format=choice.format, objections=objections(choice))
+    yield from caveats(advice, shown)
+
+
+def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
+    if rounders := unique(
+        reader.id.library for choice in shown for reader in advice.time_rounders(choice)
+    ):
+        yield _say("rounds times", libraries=joined(rounders))
+    for reader in (pick.benchmark for choice in shown for pick in choice.readers):
+        opening, reading = reader.time("open"), reader.time("deserialize")
+        if opening and reading and MIN_LAZY_FACTOR * opening.value <= reading.value:
+            times = {
+                "open": formatting.duration(opening.value),
+                "read": formatting.duration(reading.value),
+            }
+            yield _say("lazy", library=reader.id.library, **times)
+    if any(wire_format(choice.format).needs_writer_schema for choice in shown):
+        yield _say("writer schema")
+
+
+def baseline_note(advice: Recommendation) -> str:
+    manifest = advice.chooser.candidates.manifest
+    if baseline := advice.baseline:
+        libraries = joined(
+            [formatting.name(benchmark.id, manifest) for benchmark in baseline.benchmarks]
+        )
+        return _say(
+            "baseline",
+            libraries=libraries,
+            time=formatting.duration(baseline.time.value),
+            size=formatting.size(baseline.size_bytes),
+        )
+    expected = list(advice.chooser.named_baseline().values()) or [
+        manifest.usual_json(name) or f"the usual JSON library of {manifest.workers[name].title}"
+        for name in advice.system.languages
+    ]
+    measured = {benchmark.id.library for benchmark in advice.baseline_pool}
+    missing = [library for library in expected if library not in measured]
+    return _say(
+        "baseline unmeasured" if missing else "baseline fails",
+        libraries=joined(missing or expected),
+    )
+
+
+def failures(advice: Recommendation) -> Iterator[str]:
+    for row in advice.failures():
+        yield _say(
+            "failure",
+            format=row.format,
+            reader=row.reader.library,
+            writer=row.writer.library,
+            detail=row.detail[:MAX_DETAIL_LENGTH],
+        )
+
+
+def method_notes(advice: Recommendation) -> Iterator[str]:
+    """Yield what the times and the sizes include."""
+    if len(advice.system.roles) > 1:
+        yield _say("peers basis" if advice.system.is_peers else "route basis")
+    yield copy_note(
+        advice.scenario.api, with_copy=not advice.options.without_copy, switch="--without-copy"
+    )
+    if headers := [
+        f"{choice.header_bytes} bytes in {choice.format}"
+        for choice in advice.choices
+        if choice.header_bytes
+    ]:
+        yield f"Sizes include a schema registry's header: {joined(headers)}."
+
+
+def copy_note(api: str, *, with_copy: bool, switch: str) -> str:
+    """Return a note on whether the times include the copy. `switch` is how to change that."""
+    copy = "the copy from and to your own classes"
+    if api != "bytes":
+        return f"Times leave out {copy}, which is timed only through the bytes API."
+    if with_copy:
+        return f"Times count {copy}. If you use generated classes directly, see {switch}."
+    return f"Times leave out {copy}, as for a team that uses the generated classes directly."
