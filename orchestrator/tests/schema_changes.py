@@ -66,6 +66,10 @@ _CARD = {"name": "digits", "type": "string"}
 _NOTE = {"name": "note", "type": ["null", "string"], "default": None}
 _CASH = record("Cash", {"name": "cents", "type": "int"})
 _TIER = "enum Tier {{ {} }} optional Tier tier = 1;"
+_NAN = "optional double a = 1 [default = nan];"
+_LINE, _USER = "message Line { int32 a = 1; }", "message User { int32 age = 1; }"
+_TIME = 'syntax = "proto3"; import "google/protobuf/{}.proto";'
+_TIME += "message Order {{ google.protobuf.{} time = 1; }}"
 
 CHANGES = {
     "field added": proto("int32 id = 1;", "int32 id = 1; string note = 2;", SAFE, SAFE),
@@ -112,6 +116,19 @@ CHANGES = {
     "default changed": proto2(
         *(f"optional int32 n = 1 [default = {n}];" for n in (1, 2)), WRONG, WRONG
     ),
+    "default of NaN kept": proto2(_NAN, f"{_NAN} optional bool b = 2;", SAFE, SAFE),
+    "message to bytes": proto(f"{_LINE} Line line = 1;", "bytes line = 1;", SAFE, ERROR),
+    "unused message changed": proto(_LINE, "message Line { string a = 1; }", WRONG, WRONG),
+    "another message type": proto(
+        f"{_LINE} {_USER} Line of = 1;", f"{_LINE} {_USER} User of = 1;", WRONG, WRONG
+    ),
+    "instant to duration": SchemaChange(
+        ".proto",
+        _TIME.format("timestamp", "Timestamp"),
+        _TIME.format("duration", "Duration"),
+        WRONG,
+        WRONG,
+    ),
     "decimal scale": avro_type(decimal(9, 2), decimal(9, 3), WRONG, WRONG),
     "decimal precision": avro_type(decimal(9, 2), decimal(12, 2), ERROR, ERROR),
     "symbol added with a default": avro_type(
@@ -126,8 +143,17 @@ CHANGES = {
     ),
     "string to union": avro_type("string", ["string", "int"], SAFE, ERROR),
     "union to long": avro_type(["int", "long"], "long", SAFE, SAFE),
-    "exact branch preferred": avro_type(
-        ["long", "bytes"], ["string", "double", "bytes", "long"], SAFE, ERROR
+    "lossy branch put first": avro_type(
+        ["null", "long"], ["null", "double", "long"], NOT_TRIED, ERROR
+    ),
+    "lossy branch kept first": avro_type(
+        ["double", "long"], ["double", "long", "null"], SAFE, ERROR
+    ),
+    "field renamed with an alias": avro_fields(
+        [{"name": "a", "type": "int", "default": 0}],
+        [{"name": "b", "type": "int", "default": 0, "aliases": ["a"]}],
+        SAFE,
+        WRONG,
     ),
     "long to double": avro_type("long", "double", WRONG, ERROR),
     "added with no default": avro_added("string", ERROR, SAFE),

@@ -4,11 +4,13 @@ import copy
 import io
 import json
 import random
+import re
 import struct
 from collections import Counter
 
 import avro.io
 import avro.schema
+import fastavro
 import pytest
 from avro.compatibility import ReaderWriterCompatibilityChecker, SchemaCompatibilityType
 
@@ -118,19 +120,31 @@ def leaves(value):
     return [value]
 
 
-def explain(pair, finding, writer):
-    """Return why we reject a change that the checker permits, after showing the loss."""
-    message = next(
-        message
-        for message, findings in zip(pair.messages, pair.trial_findings, strict=True)
-        if finding in findings
+def is_kept(data, writer, reader):
+    """Return whether fastavro, given the unchanged schemas, reads every leaf that was written."""
+    read = fastavro.schemaless_reader(io.BytesIO(data), writer.to_json(), reader.to_json())
+    return all(
+        leaf in leaves(read) for leaf in leaves(read_with_avro_package(data, writer, writer))
     )
-    written = leaves(read_with_avro_package(message.data, writer, writer))
-    if "UTF-8" in finding.detail:
+
+
+def explain(pair, finding, writer, reader):
+    """Return why we reject a change that the checker permits, after showing the loss."""
+    messages = [message for message in pair.messages if message.path == finding.field]
+    written = leaves(
+        [
+            read_with_avro_package(message.data, writer, writer)
+            for message in messages or pair.messages
+        ]
+    )
+    if "aliases" in finding.detail:
+        assert not all(is_kept(message.data, writer, reader) for message in pair.messages)
+        return "an old reader gives a renamed field its default"
+    if "UTF-8" in finding.detail or "matches, string" in finding.detail:
         with pytest.raises(UnicodeDecodeError):
             [value.decode() for value in written if isinstance(value, bytes)]
         return "bytes that are not UTF-8 are read as a string"
-    code = {"float": "f", "double": "d"}[finding.detail.partition("since a ")[2].split()[0]]
+    code = re.search(r"(?:since a|matches,) (float|double)", finding.detail)[1][0]
     integers = (value for value in written if type(value) is int)
     assert any(struct.unpack(code, struct.pack(code, value))[0] != value for value in integers)
     return "an integer is promoted to a floating-point type that rounds it"
@@ -161,7 +175,7 @@ def test_every_disagreement_with_the_checker_is_a_documented_loss(tmp_path):
             elif finding.verdict == "safe":
                 outcomes["both accept"] += 1
             else:
-                outcomes[explain(pair, finding, writer)] += 1
-    assert len(outcomes) == 4 and min(outcomes["both reject"], outcomes["both accept"]) > 150, (
+                outcomes[explain(pair, finding, writer, reader)] += 1
+    assert len(outcomes) == 5 and min(outcomes["both reject"], outcomes["both accept"]) > 150, (
         outcomes
     )

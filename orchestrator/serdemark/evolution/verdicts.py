@@ -58,7 +58,11 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     for finding in findings:
         is_note = finding.verdict == "safe"
         distinct.setdefault(finding if is_note else (finding.verdict, finding.field), finding)
-    return sorted(distinct.values(), key=lambda finding: _WORST_FIRST.index(finding.verdict))
+    located = {finding.detail for finding in distinct.values() if finding.field}
+    kept = (
+        finding for finding in distinct.values() if finding.field or finding.detail not in located
+    )
+    return sorted(kept, key=lambda finding: _WORST_FIRST.index(finding.verdict))
 
 
 def overall(findings: Iterable[Finding]) -> Finding:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from commands import invoke
-from schema_changes import CHANGES, ERROR, NEW_READS, NOT_TRIED, OLD_READS, SAFE, WRONG
+from schema_changes import CHANGES, ERROR, NEW_READS, NOT_TRIED, OLD_READS, SAFE, WRONG, avro_type
 from serdemark.evolution import order
 from serdemark.evolution.verdicts import Rollout
 
@@ -87,3 +87,13 @@ def test_mixing_a_schema_and_a_sample_is_rejected(tmp_path):
     (sample := tmp_path / "b.jsonl").write_text('{"a": 1}')
     result = invoke("evolve", schema, sample)
     assert result.returncode == 2 and "two .avsc files, or two samples" in result.stderr
+
+
+def test_a_reader_needs_the_writers_schema_if_union_branches_move(tmp_path):
+    def needs_schema(old, new):
+        paths = avro_type(old, new, SAFE, SAFE).save(tmp_path)
+        rows = json.loads(invoke("evolve", *paths, "--reference-only", "--format", "json").stdout)
+        return {row["needs_writer_schema"] for row in rows}
+
+    assert needs_schema(["int", "long"], ["long", "int"]) == {True}
+    assert needs_schema(["int", "long"], ["int", "long"]) == {False}

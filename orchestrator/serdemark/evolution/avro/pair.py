@@ -38,7 +38,8 @@ class AvroPair(SchemaPair):
 
     @cached_property
     def needs_writer_schema(self) -> bool:
-        return any(self.judge_output(message, message.data) for message in self.messages)
+        is_misread = any(self.judge_output(message, message.data) for message in self.messages)
+        return is_misread or rules.has_moved_branch(self.writer.root, self.reader.root)
 
     def unchanged(self) -> "AvroPair":
         return AvroPair(self.writer, self.writer)

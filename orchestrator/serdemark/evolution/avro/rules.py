@@ -8,6 +8,7 @@ from serdemark.evolution.avro.schemas import (
     NAMED_TYPES,
     Node,
     branches,
+    matches,
     resolution,
     short_name,
     source_field,
@@ -15,14 +16,20 @@ from serdemark.evolution.avro.schemas import (
 )
 from serdemark.evolution.verdicts import Change, Finding, format_value
 
+_LOSSY_PROMOTIONS = {("int", "float"), ("long", "float"), ("long", "double"), ("bytes", "string")}
+
 
 class _TypePair(NamedTuple):
-    """A writer's type that is not a union, the reader's type there, and its matching branch."""
+    """A writer's type that is not a union, the reader's type there, and its matching branch.
+
+    `written_as` is the writer's declared type, which may be a union.
+    """
 
     path: str
     writer: Node
     declared: Node
     reader: Node | None
+    written_as: Node
 
 
 def _type_pairs(writer: Node, reader: Node) -> Iterator[_TypePair]:
@@ -35,7 +42,7 @@ def _type_pairs(writer: Node, reader: Node) -> Iterator[_TypePair]:
                 if (branch["name"], match["name"]) in visited:
                     continue
                 visited.add((branch["name"], match["name"]))
-            yield _TypePair(path, branch, declared, match)
+            yield _TypePair(path, branch, declared, match, written)
             if match and branch["type"] == "record":
                 for field in match["fields"]:
                     if source := source_field(branch, field):
@@ -47,7 +54,7 @@ def _type_pairs(writer: Node, reader: Node) -> Iterator[_TypePair]:
 
 
 def findings(writer: Node, reader: Node) -> Iterator[Finding]:
-    for path, written, declared, match in _type_pairs(writer, reader):
+    for path, written, declared, match, written_as in _type_pairs(writer, reader):
         if match is None:
             yield Finding("error", path, _mismatch(written, declared))
         elif written["type"] == "record":
@@ -56,6 +63,38 @@ def findings(writer: Node, reader: Node) -> Iterator[Finding]:
             yield from _enum_findings(path, written, match)
         else:
             yield from _logical_type_findings(path, written, match)
+            if (first := _lossy_first_match(written, declared, match)) and not _lossy_first_match(
+                written, written_as, written
+            ):
+                detail = (
+                    f"It depends on the library: some read {type_text(written)} as the first "
+                    "branch "
+                    f"that matches, {type_text(first)}, which cannot hold every value. Put "
+                    f"{type_text(match)} before it."
+                )
+                yield Finding("not tried", path, detail)
+
+
+def _lossy_first_match(written: Node, union: Node, exact: Node) -> Node | None:
+    """Return a branch that precedes the exact one, and to which a promotion can lose the value."""
+    first = next(branch for branch in branches(union) if matches(written, branch))
+    return (
+        first
+        if first is not exact and (written["type"], first["type"]) in _LOSSY_PROMOTIONS
+        else None
+    )
+
+
+def has_moved_branch(writer: Node, reader: Node) -> bool:
+    """Return whether a union's branch has another index in the reader's schema."""
+    return any(
+        _index(pair.writer, pair.written_as) != _index(pair.reader, pair.declared)
+        for pair in _type_pairs(writer, reader)
+    )
+
+
+def _index(branch: Node | None, union: Node) -> int | None:
+    return next((index for index, node in enumerate(branches(union)) if node is branch), None)
 
 
 def _mismatch(written: Node, declared: Node) -> str:
@@ -85,6 +124,14 @@ def _record_findings(path: str, writer: Node, reader: Node) -> Iterator[Finding]
             yield Finding(
                 "error", field_path, f"The writer lacks it, and it has no default.{remedy}"
             )
+        elif renamed := [
+            other["name"] for other in ignored if field["name"] in other.get("aliases", [])
+        ]:
+            detail = (
+                f"It is renamed to {renamed[0]}, and only a reader's aliases apply, so it gets "
+                "its default."
+            )
+            yield Finding("silently wrong", field_path, detail)
         elif old_name:
             yield Finding(
                 "safe",
@@ -115,7 +162,7 @@ def _logical_type_findings(path: str, writer: Node, reader: Node) -> Iterator[Fi
             yield Finding("silently wrong", path, detail)
         elif writer.get("precision") != reader.get("precision"):
             yield Finding("error", path, f"{pair}. {rule}.")
-    elif logical_types[0] != logical_types[1]:
+    elif logical_types[0] != logical_types[1] and logical_types != ("uuid", None):
         detail = (
             f"It depends on the library: {pair}. The specification resolves only the underlying "
             "types, so some libraries convert the value, and others pass it on unchanged."
@@ -126,7 +173,7 @@ def _logical_type_findings(path: str, writer: Node, reader: Node) -> Iterator[Fi
 def changes(old: Node, new: Node) -> Iterator[Change]:
     if type_text(old) != type_text(new):
         yield Change("The top level", f"changed from `{type_text(old)}` to `{type_text(new)}`")
-    for path, before, _, after in _type_pairs(old, new):
+    for path, before, _, after, _ in _type_pairs(old, new):
         if after and before["type"] == "record":
             yield from _record_changes(path, before, after)
         elif after and before["type"] == "enum":

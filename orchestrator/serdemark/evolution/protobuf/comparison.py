@@ -1,5 +1,6 @@
 """Compare what a Protobuf writer wrote with what a reader of another schema has."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -61,6 +62,8 @@ def _compare_field(
     is_entry = any(side.containing_type.GetOptions().map_entry for side in (field, match))
     if is_entry and field.message_type and match.message_type:  # An entry always has a value.
         sent_items, read_items = sent_items or [{}], read_items or [{}]
+    if sent_items and not (read_items or match.is_repeated or match.has_presence):
+        read_items = [match.default_value]  # Without presence, a zero value is not stored.
     if len(sent_items) != len(read_items):
         yield _count_finding(field, sent_items, match, read_items, field_path)
         return
@@ -89,7 +92,8 @@ def _count_finding(
     elif not read:
         detail = f"It is written, but the reader's {match.name} is empty{_cause(field, match)}."
     else:
-        detail = f"The writer has {quantity(len(sent), 'value')}, and the reader has {len(read)}."
+        counts = f"{quantity(len(sent), 'value')}, and the reader has {len(read)}"
+        detail = f"The writer has {counts}{_cause(field, match)}."
     return Finding("silently wrong", path, detail)
 
 
@@ -139,7 +143,7 @@ def _cause(field: Descriptor, match: Descriptor) -> str:
     """Explain a loss that does not depend on the value, if there is one."""
     if field.number != match.number:
         return f", since the writer's number is {field.number} and the reader's is {match.number}"
-    if oneof_of(match) and oneof_of(match) != oneof_of(field) and field.type == match.type:
+    if oneof_of(match) and field.type == match.type and not field.enum_type:
         return f", since the reader's oneof {oneof_of(match)} keeps only one of its fields"
     return ""
 
@@ -159,7 +163,9 @@ def _is_same(field: Descriptor, sent: Any, match: Descriptor, read: Any) -> bool
     ):
         return False
     sent, read = (item.encode() if isinstance(item, str) else item for item in (sent, read))
-    return bool(sent == read)
+    return bool(sent == read) or all(
+        isinstance(item, float) and math.isnan(item) for item in (sent, read)
+    )
 
 
 def _means_another_symbol(writer: Descriptor, reader: Descriptor, number: int) -> bool:

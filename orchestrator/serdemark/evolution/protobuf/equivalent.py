@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from google.protobuf import descriptor_pb2
-
 from serdemark.data.dataset import Dataset
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.protobuf import wire_form
 from serdemark.data.importers.protobuf.descriptors import is_map
 from serdemark.data.values import from_json
 from serdemark.evolution.protobuf import trees
-from serdemark.evolution.protobuf.fields import Descriptor, fields_of, message_pairs, oneof_of
+from serdemark.evolution.protobuf.fields import (
+    Descriptor,
+    fields_of,
+    message_pairs,
+    oneof_of,
+    syntax_of,
+)
 from serdemark.evolution.schema_pair import NoEquivalentError
 
 
@@ -26,9 +30,8 @@ def dataset(root: Descriptor, messages: Sequence[bytes], has_unions: bool) -> Da
 
 def _unsupported_features(root: Descriptor, has_unions: bool) -> Iterator[str]:
     for _, message, _ in message_pairs(root, root):
-        syntax = descriptor_pb2.FileDescriptorProto.FromString(message.file.serialized_pb).syntax
-        if syntax != "proto3":
-            yield f"the rules of {syntax or 'proto2'}"
+        if syntax_of(message) != "proto3":
+            yield f"the rules of {syntax_of(message)}"
         if not message.fields:
             yield f"the empty message {message.name}"
         for field in fields_of(message).values():

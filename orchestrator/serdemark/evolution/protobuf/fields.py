@@ -83,6 +83,13 @@ def oneof_of(field: Descriptor) -> str | None:
     return oneof.name if oneof and not is_synthetic else None
 
 
+def syntax_of(descriptor: Descriptor) -> str:
+    return (
+        descriptor_pb2.FileDescriptorProto.FromString(descriptor.file.serialized_pb).syntax
+        or "proto2"
+    )
+
+
 def type_name(field: Descriptor) -> str:
     if is_map(field):
         return f"map<{', '.join(map(type_name, field.message_type.fields))}>"
@@ -105,4 +112,6 @@ def format_item(field: Descriptor, item: object) -> str:
     """Describe one value of a field, and name it if it is an enum's."""
     if field.enum_type and (symbol := field.enum_type.values_by_number.get(item)):
         return f"{symbol.name} ({item})"
+    if field.enum_type:
+        return f"the unknown number {item}"
     return f"a {type_name(field)} message" if field.message_type else format_value(item)

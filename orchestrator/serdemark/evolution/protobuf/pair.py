@@ -11,9 +11,7 @@ from google.protobuf import descriptor_pb2, descriptor_pool
 from google.protobuf.message import DecodeError
 
 from serdemark.data.dataset import Dataset
-from serdemark.data.importers.protobuf import compiler
-from serdemark.errors import about_file
-from serdemark.evolution.protobuf import equivalent, rules, trees
+from serdemark.evolution.protobuf import equivalent, roots, rules, trees
 from serdemark.evolution.protobuf.comparison import compare
 from serdemark.evolution.protobuf.fields import Descriptor
 from serdemark.evolution.protobuf.generator import Generator
@@ -26,11 +24,7 @@ def read_pairs(
     old_path: Path, new_path: Path, options: ImportOptions
 ) -> tuple["ProtobufPair", "ProtobufPair"]:
     """Return the pair in which the old schema reads, and the one in which the new one does."""
-    with about_file(old_path):
-        old = compiler.compile_root(old_path, options.root, options.proto_path)
-    with about_file(new_path):
-        # The new file may wrap the same message in another, so look for the same name first.
-        new = compiler.compile_root(new_path, options.root, options.proto_path, preferred=old.name)
+    old, new = roots.read(old_path, new_path, options)
     return ProtobufPair(new, old, is_reader_new=False), ProtobufPair(old, new, is_reader_new=True)
 
 

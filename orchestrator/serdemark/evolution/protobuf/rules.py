@@ -1,6 +1,7 @@
 """The changes between two Protobuf schemas, and the rules that no test message can check."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from google.protobuf import descriptor_pb2
 from google.protobuf.descriptor import FieldDescriptor as Proto
@@ -14,11 +15,19 @@ from serdemark.evolution.protobuf.fields import (
     fields_of,
     matched_fields,
     message_pairs,
+    syntax_of,
+    type_name,
 )
 from serdemark.evolution.verdicts import Change, Finding
+from serdemark.iterables import unique
 
 
 def changes(old: Descriptor, new: Descriptor) -> Iterator[Change]:
+    syntaxes = (
+        (syntax_of(pair.writer), syntax_of(pair.reader)) for pair in message_pairs(old, new)
+    )
+    for before, after in unique(pair for pair in syntaxes if pair[0] != pair[1]):
+        yield Change("The syntax", f"changed from {before} to {after}")
     for pair in message_pairs(old, new):
         matches = counterparts(pair.writer, pair.reader)
         for number, field in fields_of(pair.writer).items():
@@ -70,6 +79,14 @@ def reused_numbers(old: Descriptor, new: Descriptor) -> Iterator[Finding]:
                     f"Number {field.number} is reused: it was `{declaration(field)} {field.name}`, "
                     f"and is now `{declaration(match)} {match.name}`.",
                 )
+            elif _has_unrelated_type(field, match):
+                yield _reuse(
+                    path,
+                    (
+                        f"Its type was {type_name(field)}, and is now {type_name(match)}, which "
+                        "means something else."
+                    ),
+                )
             if field.enum_type and match.enum_type:
                 yield from _reused_enum_numbers(path, field.enum_type, match.enum_type)
         for number, field in fields_of(pair.reader).items():
@@ -111,8 +128,16 @@ def notes(writer: Descriptor, reader: Descriptor) -> Iterator[Finding]:
                 )
             if field.enum_type and match.enum_type:
                 yield from _enum_notes(path, field.enum_type, match.enum_type)
-            if _loses_presence(field, match):
+            if _loses_presence(field, match) or _loses_presence(match, field):
                 yield Finding("safe", path, f"An unset {path} cannot be told from its zero value.")
+            if field.type == match.type == Proto.TYPE_STRING and syntax_of(
+                field
+            ) == "proto2" != syntax_of(match):
+                detail = (
+                    "A proto2 writer does not check that strings are UTF-8, and the reader "
+                    "rejects any that are not."
+                )
+                yield Finding("safe", "", detail)
 
 
 def _loses_presence(field: Descriptor, match: Descriptor) -> bool:
@@ -144,17 +169,36 @@ def _is_reuse(first: Descriptor, second: Descriptor) -> bool:
     first_type, second_type = (field.message_type or field.enum_type for field in (first, second))
     if first_type is None or first_type.name == second_type.name:
         return False
-    first_names, second_names = (
-        {
-            *(
-                field.message_type.fields_by_name
-                if field.message_type
-                else field.enum_type.values_by_name
-            )
-        }
-        for field in (first, second)
-    )
+    first_names, second_names = _member_names(first), _member_names(second)
     return bool(first_names and second_names) and first_names.isdisjoint(second_names)
+
+
+def _has_unrelated_type(old: Descriptor, new: Descriptor) -> bool:
+    """Return whether a field's message or enum is replaced by another one, and not renamed."""
+    old_type, new_type = (field.message_type or field.enum_type for field in (old, new))
+    if not (old_type and new_type) or old_type.name == new_type.name or old.type != new.type:
+        return False
+    files = {old_type.file.name, new_type.file.name}
+    if all(name.startswith("google/") for name in files):  # A trial judges two wrapped scalars.
+        return files != {"google/protobuf/wrappers.proto"}
+    is_kept = _is_defined(old_type, new.file) and _is_defined(new_type, old.file)
+    return is_kept and _member_names(old) != _member_names(new)
+
+
+def _is_defined(type_: Descriptor, file: Descriptor) -> bool:
+    with suppress(KeyError):
+        return bool(file.pool.FindFileContainingSymbol(type_.full_name))
+    return False
+
+
+def _member_names(field: Descriptor) -> set[str]:
+    return {
+        *(
+            field.message_type.fields_by_name
+            if field.message_type
+            else field.enum_type.values_by_name
+        )
+    }
 
 
 def _kind(field: Descriptor) -> tuple[object, bool]:

@@ -141,7 +141,7 @@ def _failure(failure: ReadResult, writing: Benchmark, reading: Benchmark) -> Fin
     """Describe a reader's error in the user's names, at the changed fields that it mentions."""
     if failure.outcome == "not tried":
         return Finding("not tried", "", failure.detail)
-    error = trials.library_error(failure)
+    error = trials.library_error(failure).partition(" For further information")[0]
     changed = [
         change.path for change in schema_changes(writing.dataset.schema, reading.dataset.schema)
     ]

@@ -16,29 +16,33 @@ _GOOGLE = Path(google.api.annotations_pb2.__file__).parents[1]
 _COMMON_FOLDERS = ("api", "rpc", "type", "longrunning")
 
 
-def compile_root(
-    path: Path, root: str | None, proto_paths: Sequence[Path], preferred: str = ""
-) -> Any:
-    """Return the descriptor of the message `root`.
-
-    Without a root, it is the message called `preferred`, or else the only one that no other uses.
-    """
-    pool = descriptor_pool.DescriptorPool()
-    compiled = _compile(path, proto_paths)
-    files = [pool.AddSerializedFile(file.SerializeToString()) for file in compiled]
+def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> Any:
+    """Return the descriptor of the named message, or of the only one that no other uses."""
+    files = compile_files(path, proto_paths)
     if root is not None:
-        for message in (message for file in reversed(files) for message in _all_messages(file)):
+        for message in (message for file in reversed(files) for message in all_messages(file)):
             if f".{message.full_name}".endswith(f".{root.lstrip('.')}"):
                 return message
         raise unknown_name("message", root, files[-1].message_types_by_name)
-    messages = files[-1].message_types_by_name
-    if preferred in messages:
-        return messages[preferred]
-    used = {inner for outer in messages.values() for inner in {*_used_types(outer)} - {outer}}
-    outermost = [message for message in messages.values() if message not in used]
-    if len(outermost) != 1:
-        raise UserError(f"choose the values' message type with --root: {', '.join(messages)}.")
+    if not (names := ", ".join(files[-1].message_types_by_name)):
+        raise UserError("it defines no message. Give the file that does.")
+    if len(outermost := outermost_messages(files[-1])) != 1:
+        raise UserError(f"choose the values' message type with --root: {names}.")
     return outermost[0]
+
+
+def compile_files(path: Path, proto_paths: Sequence[Path]) -> list[Any]:
+    """Return the descriptors of a file's imports, and last its own."""
+    pool = descriptor_pool.DescriptorPool()
+    return [
+        pool.AddSerializedFile(file.SerializeToString()) for file in _compile(path, proto_paths)
+    ]
+
+
+def outermost_messages(file: Any) -> list[Any]:
+    messages = file.message_types_by_name.values()
+    used = {inner for outer in messages for inner in {*_used_types(outer)} - {outer}}
+    return [message for message in messages if message not in used]
 
 
 def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
@@ -58,11 +62,12 @@ def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
             cause = process.stderr.strip().splitlines()[0]
             is_missing = "File not found" in cause
             remedy = "Give its folder with --proto-path." if is_missing else "Fix the schema."
+            remedy = "Save it as UTF-8." if "non ascii codepoint" in cause else remedy
             raise UserError(f"{cause} {remedy}")
         return descriptor_pb2.FileDescriptorSet.FromString(output.read_bytes()).file
 
 
-def _all_messages(file: Any) -> Iterator[Any]:
+def all_messages(file: Any) -> Iterator[Any]:
     pending = list(file.message_types_by_name.values())
     while pending:
         yield (message := pending.pop(0))
