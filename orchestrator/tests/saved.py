@@ -1,5 +1,6 @@
 """Write runs with known times, using the reference run's libraries and synthetic events."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,15 +8,16 @@ from typing import get_args
 
 from serdemark.records.events import Block, Compression, End, Problem, Process, Series, WarmupBlock
 from serdemark.records.interop import Abilities, Ability, AbilityAnswer, Cell, Interop, Matrix
-from serdemark.records.manifest import FORMAT_VERSION, PlannedBenchmark
-from serdemark.results.migration import with_changes, with_fetch_failure
-from serdemark.results.reader import open_run
+from serdemark.records.manifest import FORMAT_VERSION, Manifest, PlannedBenchmark
+from serdemark.results.migration import add_library_facts, with_changes, with_fetch_failure
 from serdemark.results.writer import RunWriter, new_folder
 from serdemark.spec import BenchmarkId
 
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"
-HEAD = open_run(REFERENCE).manifest.model_copy(update={"format_version": FORMAT_VERSION})
-PLAIN = {"differs": [], "unmaintained": ""}
+_DOCUMENT = json.loads((REFERENCE / "run.json").read_bytes())
+add_library_facts(_DOCUMENT)
+HEAD = Manifest.model_validate(_DOCUMENT | {"format_version": FORMAT_VERSION})
+PLAIN = {"differs": [], "unmaintained": "", "unsafe": "", "fixed_schema": False}
 _USUAL = {"scale": 1, "api": "bytes", "mode": "whole", "gc": "excluded"}
 STEADY = (1, 1.002, 0.998, 1.001, 0.999)
 

@@ -1,15 +1,28 @@
 """Tests on the committed runs, which are too large for the fast suite."""
 
 import functools
+from itertools import permutations
 
 import pytest
 
 import saved
+import serdemark
+from serdemark.builder import catalogue
 from serdemark.report.export.frames import Frames
 from serdemark.report.text import run_summary
 from serdemark.results.comparison import compare
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
+
+USUAL_JSON = {
+    "cpp/nlohmann-json",
+    "csharp/system-text-json",
+    "java/jackson-json",
+    "rust/serde-json",
+    "go/json",
+    "node/json",
+    "python/json",
+}
 
 
 @functools.cache
@@ -26,7 +39,40 @@ def test_the_run_is_complete(name):
 
 
 def test_the_summary_of_a_hundred_libraries_fits_on_one_screen():
-    assert len(run_summary.text(results_of("reference")).splitlines()) <= 19
+    assert len(run_summary.text(results_of("reference")).splitlines()) <= 24
+
+
+def assert_sound(choices, cases, interop):
+    """Check a system's recommendation against the exports of the times and of interop alone."""
+    assert choices.eligible.is_monotonic_decreasing
+    for choice in choices.itertuples():
+        scenario = "dataset == @choice.dataset and api == @choice.api and mode == @choice.mode"
+        libraries = [*dict.fromkeys([*choice.writers, *choice.readers])]
+        rows = cases.query(f"{scenario} and library in @libraries and status == 'ok'")
+        assert len(libraries) == len(choice.runtimes) == rows.language.nunique()
+        is_unchecked = any("unchecked" in labels for labels in rows.differs)
+        has_drawback = (
+            rows[["unmaintained", "unsafe"]].notna().any(axis=None) or rows.fixed_schema.any()
+        )
+        assert choice.eligible == (not has_drawback and not is_unchecked)
+        assert set(choice.baseline) <= USUAL_JSON
+        if choice.writer != choice.reader:
+            assert (choice.writer, choice.reader) in interop
+
+
+@pytest.mark.parametrize("name", ["reference", "studies"])
+def test_every_language_and_route_gets_sound_defaults(name):
+    run = Frames(results_of(name))
+    same = run.interop.query("outcome == 'same'")
+    interop = set(zip(same.writer, same.reader, strict=True))
+    by_language = serdemark.recommend(run).choices
+    assert (by_language["from"] == by_language["to"]).all()
+    for _, choices in by_language.groupby(["dataset", "api", "mode", "from"]):
+        assert_sound(choices, run.cases, interop)
+    for writer, reader in permutations(run.manifest.workers, 2) if name == "reference" else ():
+        choices = serdemark.recommend(run, writers=writer, readers=reader, apis="bytes").choices
+        assert choices.eligible[0] and len(choices.baseline[0]) == 2
+        assert_sound(choices, run.cases, interop)
 
 
 def test_the_counted_samples_give_each_case_its_times():
@@ -47,3 +93,16 @@ def test_two_real_runs_of_the_same_code_show_no_regression(first_release):
     for comparison in (compare(reference, studies), compare(studies, reference)):
         assert len(comparison.changes) > 20
         assert {change.verdict for change in comparison.changes if change.ratio} == {"within noise"}
+
+
+def test_the_declared_fixed_schemas_are_those_that_failed_the_test_of_abilities():
+    answers = [
+        answer
+        for answer in results_of("reference").run.abilities.answers
+        if answer.ability.startswith("added")
+    ]
+    tested = {answer.library for answer in answers if answer.answer != "not tried"}
+    failed = {answer.library for answer in answers if answer.answer in ("no", "silent")}
+    assert {name for name in tested if saved.HEAD.libraries[name].fixed_schema} == failed
+    declared = catalogue.libraries_by_id(catalogue.discover())
+    assert {name for name in tested if declared[name][1].fixed_schema} == failed

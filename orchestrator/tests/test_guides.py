@@ -49,17 +49,17 @@ def test_the_worked_example_leads_from_a_file_to_a_project(tmp_path):
     text = (harness.ROOT / "docs" / "choosing.md").read_text()
     shutil.copytree(harness.ROOT / "examples", tmp_path / "examples")
     *commands, last = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)).splitlines()
-    commands[0] += " --library node/json --library python/orjson --library protobuf*"
+    libraries = "java/jackson-json* go/json python/pydantic+orjson protobuf"
+    commands[0] += " --profile quick" + "".join(f" --library {name}" for name in libraries.split())
     result = [serdemark(*shlex.split(line)[1:], cwd=tmp_path) for line in commands]
     assert [outcome.returncode for outcome in result] == [0, 0, 0, 0], [
         outcome.stderr for outcome in result
     ]
-    run, recommend, evolve, _ = (outcome.stdout for outcome in result)
-    assert "Single messages" in run and "zstd, 100" in run
-    assert (tmp_path / "visits/charts/visits-each-batches.svg").exists()
-    assert "At 50,000 messages a second" in recommend
+    _, memo, evolve, _ = (outcome.stdout for outcome in result)
+    assert (tmp_path / "orders/charts/order-events-each-batches.svg").exists()
+    assert "## Cost at 50,000 messages a second" in memo and "Kafka's record framing" in memo
     assert "json: silently wrong at source" in evolve and "Do not deploy" in evolve
-    assert run_project("node/protobufjs", tmp_path / Path(last.removeprefix("sh ")).parent)
+    assert run_project("go/protobuf", tmp_path / Path(last.removeprefix("sh ")).parent)
 
 
 def test_the_library_guide_adds_a_library(tmp_path):

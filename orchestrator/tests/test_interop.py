@@ -1,6 +1,7 @@
 """The interop test between real workers."""
 
 import dataclasses
+import json
 import shutil
 
 import pytest
@@ -115,3 +116,15 @@ def test_a_changed_adapter_changes_its_cell_and_cannot_be_added_to_an_old_run(wo
     assert cells(tmp_path / "new")["node/pads", "node/json"][0] == "refused"
     refused = serdemark("interop", stale, *flags[:4])
     assert refused.returncode == 2 and "another version or adapter of node/pads" in refused.stderr
+
+
+def test_formats_that_differ_only_in_the_precision_of_times_are_ranked_alike(tmp_path):
+    (data := tmp_path / "user.json").write_text('{"id": 1, "at": "2026-05-04T10:20:30.123456Z"}')
+    libraries = ("python/json", "python/msgpack", "node/json", "node/msgpackr")
+    flags = ["--profile", "quick", "--no-charts", *(f"--library={name}" for name in libraries)]
+    assert serdemark("run", "--data", data, "--out", tmp_path / "run", *flags).returncode == 0
+    result = serdemark("recommend", tmp_path / "run", "--from", "python", "--format", "json")
+    assert {(row["format"], row["rounds_times"]) for row in json.loads(result.stdout)} == {
+        ("json", True),
+        ("msgpack", True),
+    }

@@ -11,7 +11,7 @@ from serdemark.advice.options import AdviceOptions
 from serdemark.advice.system import System, systems_of
 from serdemark.errors import UserError
 from serdemark.iterables import unique
-from serdemark.results.filtering import filtered
+from serdemark.results.filtering import selected
 from serdemark.results.interop import InteropResult
 from serdemark.results.result import BenchmarkResults, by_scenario
 from serdemark.results.statistics import Outcome, Quantity, ratio, ratios
@@ -143,7 +143,7 @@ def recommend(results: Results, options: AdviceOptions) -> list[Recommendation]:
     Scenarios that lack one of a system's languages are left out, unless all of them do.
     """
     folder, workers = results.run.folder, results.run.manifest.workers
-    selected_rows = filtered(results, options.filter).measured
+    selected_rows = selected(results, options.filter).measured
     if not selected_rows:
         raise UserError(f"nothing of that was measured in {folder}. `serdemark report` says why.")
     if options.abilities and results.run.abilities is None:
@@ -154,16 +154,16 @@ def recommend(results: Results, options: AdviceOptions) -> list[Recommendation]:
     present = named | {row.id.language for row in selected_rows}
     systems = systems_of(options, [name for name in workers if name in present])
     able = {(row.library, row.ability) for row in results.abilities if row.answer == "yes"}
-    selected = {row.id for row in selected_rows}
+    selected_ids = {row.id for row in selected_rows}
     recommendations = []
     for benchmarks in by_scenario(results.measured).values():
-        if selected.isdisjoint(benchmark.id for benchmark in benchmarks):
+        if selected_ids.isdisjoint(benchmark.id for benchmark in benchmarks):
             continue
         candidates = Candidates(benchmarks, results)
         pool = [
             benchmark
             for benchmark in benchmarks
-            if benchmark.id in selected
+            if benchmark.id in selected_ids
             and able >= {*product([benchmark.id.library], options.abilities)}
         ]
         on_runtimes = [

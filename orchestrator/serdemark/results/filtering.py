@@ -17,6 +17,12 @@ def open_results(folder: Path | None, filter_: Filter, *, all_samples: bool = Fa
 
 def filtered(results: Results, filter_: Filter) -> Results:
     """Return the matching rows, ranked among themselves. The noise floor is unchanged."""
+    selection = selected(results, filter_)
+    return results if selection is results else replace(selection, rows=ranked(selection.rows))
+
+
+def selected(results: Results, filter_: Filter) -> Results:
+    """Return the matching rows, with the ranks that they have in the whole run."""
     if filter_ == Filter():
         return results
     manifest = results.run.manifest
@@ -44,7 +50,7 @@ def filtered(results: Results, filter_: Filter) -> Results:
     if not (rows if manifest.plan else interop or abilities):
         raise UserError(f"nothing in {results.run.folder} passes all the filters. Leave one out.")
     run = replace(results.run, manifest=manifest.model_copy(update={"studies": studies}))
-    return replace(results, run=run, rows=ranked(rows), interop=interop, abilities=abilities)
+    return replace(results, run=run, rows=rows, interop=interop, abilities=abilities)
 
 
 def _require_known(results: Results, filter_: Filter) -> None:

@@ -11,7 +11,7 @@ def test_language_checkboxes_and_their_only_and_all_buttons(browser, synthetic_p
     with opened(browser, synthetic_page) as page:
         answer = page.locator("#answer")
         expect(answer.locator("[name=language]:checked")).to_have_count(0)
-        answer.get_by_label("Node", exact=True).check()
+        answer.locator("[name=language][value=node]").check()
         expect(names(page, "figures")).to_have_count(3)
         answer.get_by_label("Only Go").click()
         expect(names(page, "figures")).to_have_count(5)
@@ -60,7 +60,7 @@ def test_sorting_by_a_hidden_column_falls_back_to_the_default(browser, reference
 def test_a_row_opens_by_its_label_before_any_plot_is_drawn(browser, synthetic_page):
     with opened(browser, synthetic_page, viewport={"width": 1200, "height": 300}) as page:
         assert page.evaluate("typeof Plotly") == "undefined"
-        page.locator("#answer").get_by_label("Go", exact=True).check()
+        page.locator("#answer [name=language][value=go]").check()
         track = page.locator("#times .row .track").first
         assert "20% were faster than (open): 999 ns" in track.get_attribute("title")
         names(page, "answer").first.click()

@@ -2,10 +2,8 @@
 
 import base64
 import json
-import random
 import re
 import zlib
-from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -13,7 +11,6 @@ import saved
 from commands import exported, invoke, serdemark
 from pages import names, opened, page_of
 from saved import Library
-from serdemark.advice.recommendation import recommend
 from serdemark.report import page as report_page
 from serdemark.report.formatting import duration
 from serdemark.report.page import samples
@@ -21,37 +18,16 @@ from serdemark.results.ranks import beaten_by
 from serdemark.results.reader import open_run
 from serdemark.results.result import by_benchmark
 from serdemark.results.summary import summarize
-from serdemark.spec import Filter
 
 MARKUP = "=$a_b$ <i>x</i></script><img src=x onerror=alert(1)> &amp; %{y}"
 
 
-def test_the_cost_depends_on_the_rate_and_the_current_library(browser, synthetic_page):
-    with opened(browser, synthetic_page, "rate=50000") as page:
-        rows = page.locator("#cost tbody tr")
-        expect(rows.nth(0).locator("td")).to_have_text(["0.2", "0.4", "100 MB", "8.64 TB", ""])
-        expect(rows.nth(1)).to_contain_text("0.4 cores less, 2.16 TB less a day")
-        page.get_by_label("Current library").select_option("go/msgp")
-        expect(rows.nth(0)).to_contain_text("go/msgp to node/msgpackr")
-        expect(rows.nth(1)).to_contain_text("tied in cores")
-    text = invoke("recommend", synthetic_page.parent / "run", "--rate", "50000/s").stdout
-    assert "0.4 cores less, 2.16 TB less a day" in text
-
-
 def test_the_recommendation_excludes_incompatible_and_lossy_libraries(browser, synthetic_page):
-    with opened(browser, synthetic_page) as page:
+    with opened(browser, synthetic_page, "from=go") as page:
         expect(page.locator(".findings")).to_contain_text("node/avsc changes statuses[0].id")
-        expect(page.locator(".headline")).to_have_text(
-            "From Go to Node, msgpack is the fastest, and the smallest."
-        )
-        expect(names(page, "answer")).to_have_text(
-            ["go/msgp", "node/msgpackr", "go/sonic", "node/json"]
-        )
         first = page.locator("#answer tbody tr").first
         for figure in ("4.00 µs", "1.5 kB", "3.0× as fast", "75% of its size"):
             expect(first).to_contain_text(figure)
-        page.get_by_label("Written by").select_option("node")
-        expect(first).to_contain_text("3.51 µs")
         expect(page.locator("#answer")).to_contain_text("per message (3 in turn)")
         for fact in (
             "Times exclude garbage collection",
@@ -65,7 +41,6 @@ def test_the_ranking_can_be_narrowed_by_ability_and_by_who_reads(browser, synthe
     with opened(browser, synthetic_page) as page:
         page.locator("#filters summary").click()
         page.locator("#filters").get_by_label("A field added: reads old data").check()
-        expect(names(page, "answer").nth(2)).to_have_text("go/json")
         for language in ("Go", "Node"):
             page.locator("#filters").get_by_label(f"{language} reads it").check()
         page.reload()
@@ -81,7 +56,7 @@ def test_a_cell_of_the_matrix_shows_its_cause(browser, synthetic_page):
         expect(page.locator("#interop .cause")).to_contain_text("refused: <b>other</b> layout")
 
 
-def test_a_format_that_works_in_part_or_not_at_all_says_so(browser, tmp_path):
+def test_a_format_that_does_not_work_says_so(browser, tmp_path):
     libraries = [
         Library("go/json"),
         Library("node/json"),
@@ -91,37 +66,12 @@ def test_a_format_that_works_in_part_or_not_at_all_says_so(browser, tmp_path):
     ]
     path = page_of(saved.write(tmp_path / "run", libraries), tmp_path)
     with opened(browser, path, "from=go&to=node") as page:
-        expect(page.locator("#answer tbody th")).to_have_text(["jsonone direction only"])
-        expect(page.locator("#answer")).to_contain_text("No msgpack pair works from Go to Node")
+        expect(page.locator("#answer tbody th")).to_have_text(["json"])
+        expect(page.locator("#answer")).to_contain_text("No msgpack libraries work together")
     (tmp_path / "run" / "interop.json.xz").unlink()
-    with opened(browser, page_of(tmp_path / "run", tmp_path)) as page:
+    with opened(browser, page_of(tmp_path / "run", tmp_path), "from=go") as page:
         expect(page.locator(".headline")).to_contain_text("did not test interop")
         expect(names(page, "answer")).to_have_count(0)
-
-
-def test_a_writer_and_a_reader_on_different_runtimes_get_a_warning(browser, tmp_path):
-    on_bun = {"runtime": "Bun", "runtime_name": "bun"}
-    libraries = [
-        Library("go/json"),
-        Library("node/json", write=1000, read=2000),
-        Library("node/json", write=2000, read=1000, scenario=on_bun),
-    ]
-    run, warning = saved.write(tmp_path / "run", libraries), "one program cannot use both"
-    with opened(browser, page_of(run, tmp_path)) as page:
-        expect(page.locator("#answer")).to_contain_text(warning)
-        page.locator("#answer").get_by_label("Node", exact=True).check()
-        expect(page.locator("#answer")).not_to_contain_text(warning)
-    assert warning in invoke("recommend", run).stdout
-    assert warning not in invoke("recommend", run, "--runtime", "bun").stdout
-
-
-def test_one_language_gets_its_fastest_with_ties_and_its_smallest(browser, synthetic_page):
-    with opened(browser, synthetic_page) as page:
-        page.locator("#answer").get_by_label("Go", exact=True).check()
-        cards = page.locator(".winners article")
-        expect(cards.first.locator(".name")).to_have_text(["go/sonic", "go/msgp"])
-        expect(cards.last).to_contain_text("400 Bgo/hamba-avro")
-        expect(page.locator(".front .name")).to_contain_text(["avro", "array", "msgp", "sonic"])
 
 
 def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, synthetic_page):
@@ -162,56 +112,11 @@ def test_a_slower_link_favours_the_smaller_format(browser, synthetic_page):
         expect(leader).to_contain_text("go/msgp+array")
         speed.fill("100")
         expect(leader.locator("td").nth(1)).to_have_text("40.5 µs")
+        expect(page.locator(".front .name")).to_contain_text(["avro", "array", "msgp", "sonic"])
         page.locator("#link").get_by_label("Compression").select_option("zstd")
         expect(leader.locator("td")).to_have_text(["1", "25.5 µs", "200 B", ""])
         speed.fill("0")
         expect(page.locator("#link")).to_contain_text("Enter a link speed above zero")
-
-
-RECOMMENDED = """async (fragment) => {
-  history.replaceState(null, "", `#${fragment}`);
-  const { currentView } = await import("page/view.js");
-  const { choices } = await import("page/recommendation.js");
-  const view = currentView();
-  const names = (benchmarks) => benchmarks.map((benchmark) => benchmark.library);
-  return choices(view, view.params.get("from"), view.params.get("to")).map((choice) => [
-    choice.format,
-    choice.worksForAll,
-    choice.time.ns,
-    choice.picks.map((pick) => [names(pick.writers), names(pick.readers)]),
-  ]);
-}"""
-
-
-def test_the_page_recommends_what_python_does_under_any_filters(browser, reference):
-    results, path = reference
-    rng, all_languages = random.Random(3), list(results.run.manifest.workers)
-    with opened(browser, path) as page:
-        for count in (1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 7):
-            languages = rng.sample(all_languages, count)
-            api = rng.choice(["bytes", "bytes", "stream"]) if "java" in languages else "bytes"
-            writer, reader = rng.choices(languages, k=2)
-            needs = rng.choice([[], [], ["added-new-data"], ["truncation", "nan-infinity"]])
-            with_copy, is_standard = rng.random() < 0.6, rng.random() < 0.3
-            filter_ = Filter(languages=languages, apis=[api], standard_job=is_standard)
-            [expected] = recommend(
-                results, filter_, writer, reader, with_copy=with_copy, abilities=needs
-            )
-            fragment = {
-                **{"language": languages, "from": writer, "to": reader, "api": api},
-                "can": needs + ["standard-job"] * is_standard,
-                "classes": "own" if with_copy else "generated",
-            }
-            assert page.evaluate(RECOMMENDED, urlencode(fragment, doseq=True)) == [
-                [
-                    *(choice.format, choice.works_for_all, choice.pair.time.value),
-                    [
-                        [[benchmark.id.library for benchmark in side] for side in pick[1:]]
-                        for pick in choice.picks
-                    ],
-                ]
-                for choice in expected.choices
-            ]
 
 
 def test_the_terminal_the_export_and_the_page_agree_on_the_reference_run(browser, reference):
@@ -227,7 +132,7 @@ def test_the_terminal_the_export_and_the_page_agree_on_the_reference_run(browser
                 expect(shown.nth(index)).to_contain_text(fact)
                 assert any(fact in line for line in text)
         [fastest, *_] = (row["format"] for row in rows if row["fastest"])
-        expect(page.locator(".headline strong").first).to_contain_text(fastest)
+        expect(page.locator(".headline")).to_contain_text(fastest)
 
 
 def test_ranks_on_an_infinitely_fast_link_match_the_round_trips(browser, reference):
@@ -271,11 +176,16 @@ def test_labels_show_beside_names_and_a_filter_keeps_the_standard_job(browser, t
             ["generated classes", "not declared"]
         )
         expect(page.locator("#times .name").first).to_contain_text("go/gogogenerated classes")
-        expect(page.locator("#answer")).to_contain_text("go/gogo is unmaintained. It is depre")
+        expect(page.locator("#answer")).to_contain_text("go/gogo is unmaintained.")
+        page.get_by_label("unmaintained", exact=True).check()
         expect(page.locator("#answer")).to_contain_text("Times count the copy")
-        expect(page.locator("#answer tbody th")).to_have_text(["json", "protobuf", "gob"])
+        expect(page.locator("#answer tbody th")).to_have_text(
+            ["json", "protobuf", "gobone language only"]
+        )
         page.get_by_label("Classes").select_option("generated")
-        expect(page.locator("#answer tbody th")).to_have_text(["protobuf", "json", "gob"])
+        expect(page.locator("#answer tbody th")).to_have_text(
+            ["protobuf", "json", "gobone language only"]
+        )
         page.locator("#filters summary").click()
         page.locator("#filters").get_by_label("Does the standard job").check()
         expect(names(page, "figures")).to_have_text(["go/json"])
@@ -299,7 +209,7 @@ def test_the_reference_run_fits_a_phone_in_dark_mode_and_ignores_a_stale_link(br
     with opened(browser, reference[1], stale, **phone) as page:
         expect(page.locator("#cold .row").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375
-        expect(page.locator("#answer tbody th")).to_contain_text(["protobuf"])
+        expect(page.locator("#answer tbody th")).to_have_count(7)
 
 
 def test_a_run_with_nothing_measured_still_says_why(browser, tmp_path):

@@ -28,7 +28,11 @@ def test_an_empty_section_names_its_true_cause(browser, make_page):
         Library("java/kryo", problem=("failed", "it threw")),
     )
     for fragment, section, expected in (
-        ("can=cycles", ".headline", "No pair of libraries that match the filters"),
+        (
+            "can=cycles&from=go",
+            ".headline",
+            "no libraries that were measured and match the filters",
+        ),
         ("can=truncation&language=node", "#figures", "No library matches the filters"),
         ("language=java", "#times", "Nothing was measured in Java."),
         ("language=node", "#interop", "No two libraries that match the filters"),
@@ -37,22 +41,10 @@ def test_an_empty_section_names_its_true_cause(browser, make_page):
             expect(page.locator(section)).to_contain_text(expected)
 
 
-def test_the_run_is_blamed_only_if_no_filter_is_the_cause(browser, make_page):
-    path = make_page(Library("go/gob"), Library("node/json"))
-    with opened(browser, path, "can=cycles") as page:
-        expect(page.locator(".headline")).to_contain_text("No pair of libraries in this run")
-
-
 def test_a_library_that_only_reads_needs_no_reader(browser, make_page):
     path = make_page(Library("cpp/simdjson", read=10, only_reads=True), Library("go/json"))
     with opened(browser, path, "read-by=go&from=go&to=cpp") as page:
         expect(names(page, "answer")).to_have_text(["go/json", "cpp/simdjson"])
-
-
-def test_the_reader_language_differs_from_the_writer_language(browser, synthetic_page):
-    with opened(browser, synthetic_page, "from=go&to=node") as page:
-        page.get_by_label("Written by").select_option("node")
-        expect(page.locator(".headline")).to_contain_text("From Node to Go")
 
 
 def test_another_dataset_or_scale_never_empties_the_page(browser, make_page):
@@ -72,12 +64,12 @@ def test_another_dataset_or_scale_never_empties_the_page(browser, make_page):
 
 def test_the_recommendation_warns_about_schema_evolution(browser, make_page):
     path = make_page(Library("go/goavro"), Library("node/avsc", lacks=["added-new-data"]))
-    with opened(browser, path) as page:
+    with opened(browser, path, "from=go") as page:
         for expected in (
             "must be given the writer's schema",
             "node/avsc fails when a field is added",
         ):
-            expect(page.locator("#answer tbody tr")).to_contain_text(expected)
+            expect(page.locator("#answer")).to_contain_text(expected)
 
 
 def test_a_noisy_run_says_what_to_do_in_plain_words(browser, make_page):

@@ -1,4 +1,4 @@
-"""Batches, tails and cost, with the fake worker and on runs whose times are known."""
+"""Batches and tails, with the fake worker."""
 
 import itertools
 import json
@@ -8,9 +8,7 @@ import pytest
 import references
 import saved
 from commands import invoke
-from saved import Library
 from scripted import Script
-from serdemark.advice.cost import parse_rate
 from serdemark.data import dataset
 from serdemark.data.importers.importer import import_file
 from serdemark.errors import UserError
@@ -65,6 +63,13 @@ def test_each_compressed_figure_names_its_codec_and_batch(bench, tmp_path):
     assert sizes.keys() == {*itertools.product(("zlib", "zstd", "lz4", "snappy"), (1, 10, 100))}
     assert sizes["zstd", 100] < sizes["zstd", 10] < sizes["zstd", 1]
     assert sizes["zstd", 1] == results.rows[0].metrics["zstd_bytes"]
+    framed = next(row for row in rows if (row["codec"], row["messages_per_batch"]) == ("zstd", 100))
+    assert framed["kafka_bytes_per_message"] > framed["bytes_per_message"]
+    [cost] = json.loads(
+        invoke("recommend", results.run.folder, "--rate", "1/day", "--format", "json").stdout
+    )
+    assert cost["sent_bytes_per_day"] == pytest.approx(framed["kafka_bytes_per_message"])
+    assert cost["compressed_bytes_per_day"] == pytest.approx(framed["bytes_per_message"])
     assert all(heading in results_table.render(results) for heading in ("zstd alone", "lz4, 100"))
 
 
@@ -82,55 +87,3 @@ def test_with_collections_excluded_only_sizes_have_tails(bench, tmp_path):
     options = {"datasets": (), "profile": "quick", "libraries": "a", "gc": "excluded"}
     metrics = bench.run(data=numbered(tmp_path, 200), **options).rows[0].metrics
     assert metrics["p50_ns"] is None and metrics["p50_bytes"] < metrics["p99_bytes"]
-
-
-@pytest.mark.parametrize(("text", "rate"), [("50000/s", 5e4), ("50k", 5e4), ("3.6M/h", 1e3)])
-def test_a_rate_has_a_unit(text, rate):
-    assert parse_rate(text) == rate
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    libraries = [
-        Library("go/json", write=4000, read=6000, size=2000),
-        Library("go/gogo", write=500, read=500, size=900, copy=1000),
-        Library("node/json", write=3000, read=8000, size=2000),
-        Library("node/protobufjs", write=3000, read=7000, size=900),
-    ]
-    return saved.write(tmp_path_factory.mktemp("cost") / "run", libraries)
-
-
-def costs(run, *options):
-    result = invoke("recommend", run, "--rate", "50000/s", "--format", "json", *options)
-    return {row["format"]: row for row in json.loads(result.stdout)}
-
-
-def test_a_rate_gives_cores_bytes_and_the_saving(run):
-    expected = {
-        "writer_cores": 0.075,
-        "reader_cores": 0.35,
-        "bytes_per_second": 45e6,
-        "bytes_per_day": 3.888e12,
-        "cores_saved": 0.175,
-        "bytes_per_day_saved": 4.752e12,
-    }
-    row = costs(run, "--baseline", "go/json")["protobuf"]
-    assert {key: row[key] for key in expected} == pytest.approx(expected)
-    assert costs(run, "--schema-registry")["protobuf"]["bytes_per_second"] == 50_000 * 906
-    assert costs(run, "--baseline", "node/protobufjs")["protobuf"]["cores_saved"] == 0
-    text = invoke("recommend", run, "--rate", "50k/s").stdout
-    assert "4.75 TB less a day" in text and "one thread's measured speed, scaled" in text
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        (("--rate", "fast"), "as in 50000/s"),
-        (("--rate", "0/s"), "above zero"),
-        (("--baseline", "go/jsn"), "go/json"),
-        (("--baseline", "go/json", "-l", "node"), "which write and read here"),
-    ],
-)
-def test_a_wrong_rate_or_baseline_is_refused(run, options, message):
-    result = invoke("recommend", run, *options)
-    assert result.returncode == 2 and message in result.stderr

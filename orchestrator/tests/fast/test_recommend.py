@@ -1,23 +1,30 @@
-"""The recommendation, and how a row differs, on runs whose times are known."""
+"""The recommendation, on runs whose times are known."""
 
 import json
 
 import pytest
 
 import saved
+import serdemark
 from commands import invoke
 from saved import Library
 
-STANDARD = {"differs": []}
 LIBRARIES = [
-    Library("go/json", write=4000, read=6000, size=2000, traits=STANDARD),
-    Library("go/sonic", write=1500, read=1500, size=2000, lacks=["cycles"], traits=STANDARD),
-    Library("go/gogo", 500, 500, 900, copy=2000, traits={"unmaintained": "It is deprecated."}),
-    Library("go/msgp+array", write=10, read=10, size=100, layout="own", traits={"differs": None}),
-    Library("node/json", write=3000, read=8000, size=2000, traits=STANDARD),
+    Library("go/json", write=4000, read=6000, size=2000),
+    Library("go/sonic", write=1500, read=1500, size=2000, lacks=["cycles"]),
+    Library("go/protobuf", 500, 500, 900, copy=2000),
+    Library("go/gogo", 100, 100, 900, traits={"unmaintained": "It is deprecated."}),
+    Library(
+        "go/msgp+array", write=10, read=10, size=100, layout="own", traits={"fixed_schema": True}
+    ),
+    Library("node/json", write=3000, read=8000, size=2000),
     Library("node/protobufjs", 3000, 7500, 900, traits={"differs": ["generated classes"]}),
-    Library("node/msgpackr", write=10, read=10, size=100, traits=STANDARD),
+    Library("node/msgpackr", write=10, read=10, size=100),
+    Library("python/json", write=9000, read=9000, size=2100),
+    Library("python/orjson", write=1000, read=2000, size=2000),
+    Library("python/pickle", write=100, read=100, traits={"unsafe": "It runs code."}),
 ]
+GO_TO_NODE = ("--from", "go", "--to", "node")
 
 
 @pytest.fixture(scope="module")
@@ -25,71 +32,149 @@ def run(tmp_path_factory):
     return saved.write(tmp_path_factory.mktemp("recommend") / "run", LIBRARIES)
 
 
+def rows(run, *options):
+    return json.loads(invoke("recommend", run, "--format", "json", *options).stdout)
+
+
 def recommended(run, *options):
-    rows = json.loads(invoke("recommend", run, "--format", "json", *options).stdout)
-    return [(row["writer"], row["reader"], row["time_ns"]) for row in rows]
+    return [(*row["writers"], *row["readers"], row["time_ns"]) for row in rows(run, *options)]
 
 
 def test_the_copy_counts_unless_the_generated_classes_are_used_directly(run):
-    json_pair = ("go/sonic", "node/json", 9500)
-    assert recommended(run) == [json_pair, ("go/gogo", "node/protobufjs", 10_000)]
-    assert recommended(run, "--without-copy") == [("go/gogo", "node/protobufjs", 8000), json_pair]
+    json_pair, protobuf = ("go/sonic", "node/json", 9500), ("go/protobuf", "node/protobufjs")
+    assert recommended(run, *GO_TO_NODE) == [json_pair, (*protobuf, 10_000)]
+    assert recommended(run, *GO_TO_NODE, "--without-copy") == [(*protobuf, 8000), json_pair]
 
 
-def test_the_route_the_filters_and_one_language(run):
-    assert recommended(run, "--from", "node")[0] == ("node/json", "go/sonic", 4500)
-    assert recommended(run, "--can", "cycles", "--standard-job") == [
+def test_a_message_is_written_once_and_read_by_every_consumer(run):
+    assert recommended(run, *GO_TO_NODE, "--to", "python") == [
+        ("go/sonic", "node/json", "python/orjson", 1500 + 8000 + 2000)
+    ]
+    assert recommended(run, "--from", "go", "--from", "python", "--to", "node") == [
+        ("go/sonic", "python/orjson", "node/json", (1500 + 1000) / 2 + 8000)
+    ]
+    [peers] = rows(run, "-l", "go", "-l", "python")
+    assert peers["time_ns"] == ((1500 + 2000) + (1000 + 1500)) / 2
+
+
+def test_with_no_system_each_language_stands_alone(run):
+    assert all(row["from"] == row["to"] for row in rows(run))
+    text = invoke("recommend", run).stdout
+    assert "Each language's best choice" in text and "From " not in text
+    assert (
+        invoke("export", run, "--table", "recommendation").stdout
+        == invoke("recommend", run, "--format", "json").stdout
+    )
+
+
+def test_the_filters_narrow_the_choices_but_not_the_baseline(run):
+    assert recommended(run, *GO_TO_NODE, "--can", "cycles", "--standard-job") == [
         ("go/json", "node/json", 12_000)
     ]
-    assert recommended(run, "-l", "go", "--wire-format", "json") == [("go/sonic", "go/sonic", 3000)]
+    [row] = rows(run, "--library", "python/orjson")
+    assert (row["baseline"], row["baseline_ratio"]) == (
+        ["python/json"],
+        pytest.approx(1 / 6, abs=1e-4),
+    )
 
 
-def test_the_text_says_what_is_counted_unmaintained_and_impossible(run):
-    text = invoke("recommend", run, "-l", "node", "-l", "go").stdout
+def test_a_drawback_passes_a_library_over_until_it_is_allowed(run):
+    text = invoke("recommend", run, *GO_TO_NODE).stdout
+    assert "Passed over: protobuf would be 1.2× as fast, but go/gogo is unmaintained." in text
+    assert recommended(run, *GO_TO_NODE, "--allow", "unmaintained")[0][0] == "go/gogo"
+    assert [
+        (row["format"], row["eligible"], row["unsafe"]) for row in rows(run, "-l", "python")
+    ] == [
+        ("json", True, []),
+        ("pickle", False, ["python/pickle"]),
+    ]
+    assert rows(run, "-l", "python", "--allow", "unsafe")[0]["format"] == "pickle"
+    text = invoke("recommend", run, "-l", "python").stdout
+    assert (
+        "pickle (one language only, not recommended)" in text and "python/pickle [unsafe]" in text
+    )
+
+
+def test_a_failed_ability_counts_even_if_the_manifest_does_not_declare_it(tmp_path):
+    libraries = [Library("go/json"), Library("go/sonic", 10, 10, lacks=["added-new-data"])]
+    assert rows(saved.write(tmp_path / "run", libraries))[0]["writer"] == "go/json"
+
+
+def test_the_text_says_what_is_counted_and_impossible(run):
+    text = invoke("recommend", run, *GO_TO_NODE).stdout
     for message in (
-        "json is the fastest from Go to Node, and protobuf is the smallest.",
+        "From Go to Node, json is the fastest, and protobuf is the smallest.",
         "Times count the copy",
-        "node/protobufjs [generated classes]",
-        "go/gogo is unmaintained. It is deprecated.",
-        "No msgpack pair works. node/msgpackr, reading go/msgp+array",
-        "Standard JSON is go/json to node/json, at 12.0 µs.",
+        "node/protobufjs [generated classes] reads",
+        "No msgpack libraries work together. node/msgpackr, reading go/msgp+array",
+        "The baseline is go/json and node/json, at 12.0 µs",
     ):
         assert message in text
 
 
-def test_a_format_that_is_both_fastest_and_smallest_is_named_once(run):
-    text = invoke("recommend", run, "-l", "go").stdout
-    assert "For Go, msgpack is the fastest, and the smallest." in text
+def test_a_usual_json_library_that_was_not_measured_gives_no_ratio(tmp_path):
+    run = saved.write(tmp_path / "run", [Library("python/orjson")])
+    assert rows(run)[0]["baseline_ratio"] is None
+    assert (
+        "no baseline, since this was not measured: python/json" in invoke("recommend", run).stdout
+    )
 
 
-def test_a_format_with_no_rival_is_not_called_the_fastest(run):
-    text = invoke("recommend", run, "--wire-format", "json").stdout
-    assert "For Go and Node, json is the only format here to choose from." in text
-
-
-def test_the_export_is_the_recommendation(run):
-    exported = invoke("export", run, "--table", "recommendation", "-l", "go", "-l", "node").stdout
-    assert exported == invoke("recommend", run, "--format", "json").stdout
+@pytest.mark.parametrize(
+    ("read", "factors", "verdict", "saving"),
+    [(1010, saved.STEADY, "tie", 0), (4000, (0.1, 1, 6, 0.3, 3), "too noisy", None)],
+)
+def test_a_tie_differs_from_a_run_that_cannot_tell(tmp_path, read, factors, verdict, saving):
+    run = saved.write(
+        tmp_path / "run", [Library("go/json"), Library("go/msgp", read=read, factors=factors)]
+    )
+    row = next(row for row in rows(run, "--rate", "1M/s") if row["format"] == "msgpack")
+    assert (row["baseline_verdict"], row["cores_saved"]) == (verdict, saving)
+    assert ("too noisy to tell which" in invoke("recommend", run).stdout) == (saving is None)
 
 
 def test_a_run_without_interop_pairs_nothing_and_says_why(tmp_path):
     run = saved.write(tmp_path / "run", LIBRARIES)
     (run / "interop.json.xz").unlink()
-    assert recommended(run) == [] and "serdemark interop" in invoke("recommend", run).stdout
+    assert recommended(run, *GO_TO_NODE) == []
+    assert "serdemark interop" in invoke("recommend", run, *GO_TO_NODE).stdout
 
 
 def test_how_a_row_differs_is_exported_shown_and_filtered(run, tmp_path):
-    differs = {row["library"]: row["differs"] for row in json.loads(invoke("export", run).stdout)}
-    assert differs["go/json"] == [] and differs["go/msgp+array"] == ["not declared"]
+    cases = {row["library"]: row for row in json.loads(invoke("export", run).stdout)}
+    assert cases["go/json"]["unsafe"] is None and cases["python/pickle"]["unsafe"]
     kept = {row["library"] for row in json.loads(invoke("export", run, "--standard-job").stdout)}
-    assert kept == {name for name, labels in differs.items() if not labels} != differs.keys()
-    table = invoke("report", run, "-l", "node", "--out", tmp_path).stdout
-    full_charts = (path for path in tmp_path.glob("*.svg") if "summary" not in path.name)
-    for text in (table, *(path.read_text() for path in full_charts)):
+    assert kept == cases.keys() - {"node/protobufjs"}
+    table = invoke("report", run, "--library", "node/protobufjs", "--out", tmp_path).stdout
+    for text in (table, *(path.read_text() for path in tmp_path.glob("*.svg"))):
         assert "node/protobufjs [generated classes]" in text and "[generated classes]: it" in text
 
 
-def test_standard_json_does_the_standard_job(tmp_path):
-    other_job = Library("rust/serde-json+integer-times", 10, traits={"differs": ["integer times"]})
-    run = saved.write(tmp_path / "run", [other_job, Library("rust/serde-json")])
-    assert "Standard JSON is rust/serde-json, at" in invoke("recommend", run).stdout
+@pytest.mark.parametrize(
+    ("options", "decision"),
+    [
+        ((*GO_TO_NODE, "--rate", "10/s"), "Stay on json, with go/json and node/json."),
+        (("-l", "python", "--rate", "50k/s"), "Stay on json, and change to python/orjson."),
+        (
+            (*GO_TO_NODE, "--rate", "50k/s"),
+            "Move from json to protobuf, with go/protobuf and node/protobufjs.",
+        ),
+        (("-l", "python", "--baseline", "python/pickle"), "Use json, with python/orjson."),
+    ],
+)
+def test_the_memo_decides_by_what_a_change_saves(run, options, decision):
+    assert f"**{decision}**" in invoke("recommend", run, *options, "--format", "memo").stdout
+
+
+def test_the_memo_has_the_command_that_reproduces_it_and_python_gives_the_same(run):
+    options = {
+        "rate": "2M/h",
+        "replicas": 3,
+        "retention": "12h",
+        "gb_price": 0.1,
+        "allow": "unmaintained",
+    }
+    memo = serdemark.recommend(run, writers="go", readers=["node"], **options).memo
+    command = next(line for line in memo.splitlines() if line.startswith("    serdemark recommend"))
+    assert invoke(*command.split()[1:]).stdout == memo
+    assert "about one system" in invoke("recommend", run, "--format", "memo").stderr

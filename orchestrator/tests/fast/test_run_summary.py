@@ -31,13 +31,19 @@ def results(tmp_path_factory):
 
 def test_it_recommends_and_gives_one_line_for_each_reason(results):
     text = run_summary.text(results)
-    assert "For Go, json is the fastest, and protobuf is the smallest." in text
+    assert "In Go, json is the fastest, and protobuf is the smallest." in text
     assert "Quality: good." in text and "NU1101" not in text
     assert text.splitlines()[-2:] == [
         "Changed the data: go/gob: at id.",
         "Could not be installed: csharp/jil, csharp/netjson and 2 more: could not fetch their "
         "packages.",
     ]
+
+
+def test_it_says_where_the_users_own_library_ranked(tmp_path):
+    own = Library("go/mine", write=2000, read=2000, like="go/json", traits={"is_users_own": True})
+    text = run_summary.text(summarize(open_run(saved.write(tmp_path / "run", [*LIBRARIES, own]))))
+    assert "Your go/mine ranks 2 of 4 in Go, at 4.00 µs to serialize and deserialize" in text
 
 
 def test_a_tie_shows_the_places_that_it_may_have(results):

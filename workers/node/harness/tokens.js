@@ -97,6 +97,9 @@ export const write = {
   bytes: checkedWriter((value) => value instanceof Uint8Array, (value) => `x${hex(value)}`),
   date: checkedWriter((value) => value instanceof Date && !isNaN(+value), (value) => String(+value)),
 
+  /** @type {Writer} A library reads another language's native timestamp as a Date. */
+  micros: (value) => write.integer(value instanceof Date ? 1000 * +value : value),
+
   /** @type {Writer} */
   any(value) {
     if (value === null || value === undefined) return "null";

@@ -33,8 +33,9 @@ def text(results: Results) -> str:
     )
     recommendations = recommend(results, options) if measured else []
     groups = list(group_by(recommendations, lambda advice: advice.scenario).values())
-    sections = ["\n".join(_choices(group, results)) for group in groups[:_MAX_SCENARIOS]]
-    if hidden_count := len(groups[_MAX_SCENARIOS:]):
+    shown_count = 1 if groups and recommendation.is_overview(groups[0]) else _MAX_SCENARIOS
+    sections = ["\n".join(_choices(group, results)) for group in groups[:shown_count]]
+    if hidden_count := len(groups[shown_count:]):
         sections.append(f"The report has {quantity(hidden_count, 'more scenario')}.")
     reliability = [*findings.interruptions(results), *findings.origins(results)]
     if quality := quality_of(results):

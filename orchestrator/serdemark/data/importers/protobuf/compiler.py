@@ -62,7 +62,7 @@ def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
             cause = process.stderr.strip().splitlines()[0]
             is_missing = "File not found" in cause
             remedy = "Give its folder with --proto-path." if is_missing else "Fix the schema."
-            remedy = "Save it as UTF-8." if "non ascii codepoint" in cause else remedy
+            remedy = "Save it as UTF-8." if ":1:1: Interpreting non ascii" in cause else remedy
             raise UserError(f"{cause} {remedy}")
         return descriptor_pb2.FileDescriptorSet.FromString(output.read_bytes()).file
 

@@ -83,8 +83,7 @@ function overview(view, recommendations) {
     const [name, libraries, time, bytes, comparison] = cells(view, advice, advice.choices[0]);
     const baseline = small(advice.baseline?.picks[0].benchmark.label ?? "not measured");
     return [
-      titleOf(advice.system.roles[0].language),
-      name,
+      [`${titleOf(advice.system.roles[0].language)}: `, ...name],
       libraries,
       time,
       bytes,
@@ -92,8 +91,7 @@ function overview(view, recommendations) {
     ];
   });
   const headings = [
-    "Language",
-    "Format",
+    "Language and format",
     "Library",
     "Write + read",
     "Size",

@@ -1,0 +1,110 @@
+"""The cost of a choice, against sums worked by hand and against a Kafka client."""
+
+import json
+
+import pytest
+from kafka.record.default_records import DefaultRecordBatchBuilder
+
+import saved
+from commands import invoke
+from saved import Library
+from serdemark.advice.options import AdviceOptions
+from serdemark.runner import compression
+from serdemark.runner.calibration import Clock
+
+ROUTE = ("--from", "go", "--to", "node")
+
+
+def write_run(folder, **scenario):
+    """In these runs, zstd halves a message in 700 ns, and restores it in 300."""
+    libraries = [
+        Library("go/json", write=4000, read=6000, size=2000, scenario=scenario),
+        Library("go/protobuf", write=500, read=500, size=900, copy=1000, scenario=scenario),
+        Library("node/json", write=3000, read=8000, size=2000, scenario=scenario),
+        Library("node/protobufjs", write=3000, read=7000, size=900, scenario=scenario),
+    ]
+    return saved.write(folder / "run", libraries, values=1000 if scenario else 1)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    return write_run(tmp_path_factory.mktemp("cost"))
+
+
+def protobuf_cost(run, *options):
+    result = invoke("recommend", run, "--rate", "50000/s", "--format", "json", *options)
+    return next(row for row in json.loads(result.stdout) if row["format"] == "protobuf")
+
+
+@pytest.mark.parametrize("scenario", [{}, {"mode": "each"}])
+def test_a_message_costs_the_same_in_both_modes(tmp_path, scenario):
+    expected = {
+        "writer_cores": 0.075,  # 50,000 x (500 + 1,000) ns
+        "reader_cores": 0.35,
+        "compress_cores": 0.035,
+        "decompress_cores": 0.015,
+        "cores": 0.475,
+        "bytes_per_second": 45e6,
+        "bytes_per_day": 3.888e12,
+        "sent_bytes_per_day": 1.944e12,
+        "stored_bytes": 40.824e12,  # 3 copies for 7 days
+        "monthly_cost": 4096.65,  # 0.475 x 30 + 40,824 x 0.1
+        "cores_saved": 0.175,
+        "bytes_per_day_saved": 4.752e12,
+        "monthly_cost_saved": 4994.85,  # 0.175 x 30 + 21 x 2,376 x 0.1
+    }
+    prices = ("--replicas", "3", "--retention", "7d", "--core-price", "30", "--gb-price", "0.1")
+    row = protobuf_cost(write_run(tmp_path, **scenario), *ROUTE, *prices)
+    assert {key: row[key] for key in expected} == pytest.approx(expected)
+
+
+def test_every_consumer_reads_and_decompresses(run):
+    row = protobuf_cost(run, *ROUTE, "--to", "go")
+    assert (row["reader_cores"], row["decompress_cores"]) == pytest.approx((0.425, 0.03))
+
+
+def test_the_codec_the_registry_and_the_baseline(run):
+    row = protobuf_cost(run, *ROUTE, "--schema-registry", "--codec", "none")
+    assert (row["sent_bytes_per_day"], row["cores"]) == pytest.approx(
+        (50_000 * 86_400 * 906, 0.425)
+    )
+    assert protobuf_cost(run, *ROUTE, "--baseline", "node/protobufjs")["cores_saved"] == 0
+    assert (
+        "0.18 cores less, 2.38 TB less a day"
+        in invoke("recommend", run, *ROUTE, "--rate", "50k/s").stdout
+    )
+
+
+@pytest.mark.parametrize(("text", "rate"), [("50000/s", 5e4), ("50k", 5e4), ("3.6M/h", 1e3)])
+def test_a_rate_has_a_unit(text, rate):
+    assert AdviceOptions.parse({"rate": text}).rate == rate
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--rate", "fast"), "as in 50000/s"),
+        (("--rate", "0/s"), "above zero"),
+        (("--replicas", "3"), "Give --rate"),
+        (("--rate", "1", "--batch", "7"), "Give one of 1"),
+        (("--baseline", "go/jsn"), "go/json"),
+        (("--baseline", "go/json", "-l", "node"), "which write and read here"),
+        (("--baseline", "go/json", "--baseline", "go/protobuf"), "one for each language"),
+    ],
+)
+def test_a_wrong_option_is_rejected(run, options, message):
+    result = invoke("recommend", run, *options)
+    assert result.returncode == 2 and message in result.stderr
+
+
+def test_a_batch_is_framed_as_a_kafka_producer_frames_it():
+    values = [bytes([index]) * index for index in range(100)]
+    builder = DefaultRecordBatchBuilder(2, 0, False, -1, -1, -1, 1 << 20)
+    for offset, value in enumerate(values):
+        builder.append(offset, 1_700_000_000_000 + offset, None, value, [])
+    batch = bytes(builder.build())
+    records = b"".join(
+        compression.kafka_record(value, offset) for offset, value in enumerate(values)
+    )
+    assert batch[compression.KAFKA_BATCH_HEADER_BYTES :] == records
+    assert compression.measure_in_kafka([values], 0, Clock()).size == len(batch)
