@@ -10,7 +10,7 @@ endif
 .PHONY: run test test-fast test-all test-oldest lock fuzz validate lint matrix docs setup docker-run
 
 run: setup
-	.venv/bin/serdemark run --profile quick $(ARGS)
+	.venv/bin/serdemark run --profile decide $(ARGS)
 
 test: .venv/dev.done
 	.venv/bin/pytest --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)

@@ -4,7 +4,11 @@
 # in each language.
 name: Benchmark
 
-on: pull_request
+on:
+  pull_request:
+  # A pull request can restore only its own cache and its base branch's, so pushes fill that.
+  push:
+    branches: [main]
 
 permissions:
   contents: read
@@ -20,13 +24,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: base
-          persist-credentials: false
-      - uses: actions/checkout@v4
-        with:
           path: change
+          fetch-depth: 2
           persist-credentials: false
+      # The checkout is a merge commit, and its first parent is the base without this change.
+      - name: Check out the base
+        run: git -C change worktree add ../base HEAD^1
       - uses: actions/cache@v4
         with:
           path: |

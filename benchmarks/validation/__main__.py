@@ -5,12 +5,22 @@ from pathlib import Path
 
 import click
 
-from benchmarks.validation import accurate, estimate, fast, loops, regression, repeatable, unbiased
+from benchmarks.validation import (
+    accurate,
+    decide,
+    estimate,
+    fast,
+    loops,
+    regression,
+    repeatable,
+    unbiased,
+)
 from benchmarks.validation.validation import Validation
 from serdemark.errors import UserError
 
 PARTS = {
     "fast": fast.report,
+    "decide": decide.report,
     "repeatable": repeatable.report,
     "regression": regression.report,
     "accurate": accurate.report,

@@ -3,8 +3,9 @@
 It judges a block by the calibration loop around it and by counters, never by its samples.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import median
+from statistics import fmean, median
 from typing import Any
 
 from serdemark.iterables import group_by, of_type
@@ -26,15 +27,27 @@ FLOOR_QUANTILE = 0.05
 MIN_BLOCKS = 5
 _OTHERS_SHARE = 0.02
 _OTHERS_NS = 50_000
+_MAX_BOOST = 1.25
+"""A boost speeds a core up by less than this. A busy sibling thread slows it by more."""
+_MIN_FAULTS = 100
+_FAULT_NS = 500
+"""A low estimate of one page fault's cost."""
 
 
 def floor_of(calibrations: Iterable[int]) -> int:
     """Return the noise floor, which is the calibration loop's time on a quiet core.
 
-    It is a low quantile rather than the minimum, so that a brief turbo boost cannot set it.
+    It is a low quantile rather than the minimum, so that a brief turbo boost cannot set it. A
+    longer boost does not set it either, if most of the run was at a slightly slower, steady speed.
     """
     ordered = sorted(calibrations)
-    return ordered[int(FLOOR_QUANTILE * len(ordered))] if ordered else 0
+    if not ordered:
+        return 0
+    lowest = ordered[int(FLOOR_QUANTILE * len(ordered))]
+    slower = ordered[bisect_right(ordered, lowest * TOLERANCE) :]
+    usual = slower[int(FLOOR_QUANTILE * len(slower))] if slower else lowest
+    is_steady = bisect_right(slower, usual * TOLERANCE) > 0.6 * len(ordered)
+    return usual if is_steady and usual <= _MAX_BOOST * lowest else lowest
 
 
 def calibrations_of(processes: Iterable[Process]) -> Iterator[int]:
@@ -93,15 +106,36 @@ def is_undisturbed(block: Block, floor: int) -> bool:
     return is_alone and is_quiet(block.calibration, floor)
 
 
-def without_collections(blocks: Sequence[Block], gc: Gc) -> list[Block]:
-    """Drop the blocks that contain a collection, unless half or more of them do."""
-    clean = [block for block in blocks if gc == "included" or not block.collections]
-    return clean if 2 * len(clean) > len(blocks) else list(blocks)
+def quiet_share(blocks: Sequence[Block], floor: int) -> float:
+    return round(fmean(is_undisturbed(block, floor) for block in blocks), 3)
+
+
+def without_harness_effects(blocks: Sequence[Block], gc: Gc) -> list[Block]:
+    """Drop the blocks with a collection, and those that page faults slowed by 2% or more.
+
+    Either stays in if half or more of the blocks have it, since it is then the library's own cost.
+    With collections included, both are part of the time.
+    """
+    kept = list(blocks)
+    for is_affected in (_has_collection, _has_page_faults) if gc == "excluded" else ():
+        clean = [block for block in kept if not is_affected(block)]
+        kept = clean if 2 * len(clean) > len(kept) else kept
+    return kept
+
+
+def _has_collection(block: Block) -> bool:
+    return bool(block.collections)
+
+
+def _has_page_faults(block: Block) -> bool:
+    return (block.faults or 0) >= _MIN_FAULTS and _FAULT_NS * (block.faults or 0) > 0.02 * sum(
+        block.ns
+    )
 
 
 def usable_blocks(blocks: Sequence[Block], gc: Gc, floor: int) -> list[Block]:
     """Return the blocks of one series that statistics may use."""
-    return [block for block in without_collections(blocks, gc) if is_undisturbed(block, floor)]
+    return [block for block in without_harness_effects(blocks, gc) if is_undisturbed(block, floor)]
 
 
 def has_enough_samples(blocks: Sequence[Block], samples: int) -> bool:
@@ -109,7 +143,7 @@ def has_enough_samples(blocks: Sequence[Block], samples: int) -> bool:
 
 
 def counted_blocks(series: Series, gc: Gc, floor: int, profile: Profile) -> list[Block]:
-    """Return the usable_blocks blocks of one process, or none if it had too few."""
+    """Return the usable blocks of one process, or none if it had too few."""
     blocks = usable_blocks(series.blocks, gc, floor)
     min_samples = 1 if series.out_of_time else profile.samples_per_process
     return blocks if has_enough_samples(blocks, min_samples) else []

@@ -16,7 +16,7 @@ from serdemark.errors import UserError, explain, unknown_name
 Api = Literal["bytes", "text", "stream"]
 Mode = Literal["whole", "each"]
 Gc = Literal["excluded", "included"]
-ProfileName = Literal["quick", "default", "thorough"]
+ProfileName = Literal["quick", "decide", "default", "thorough"]
 DateOrder = Literal["day-first", "month-first"]
 Decimal = Literal["point", "comma"]
 

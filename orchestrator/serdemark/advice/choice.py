@@ -119,6 +119,12 @@ class Chooser:
             key=lambda choice: (not (ignore_objections or choice.is_eligible), choice.time.value),
         )
 
+    def equals_of_first(self, pool: _Pool) -> list[Choice]:
+        """Return the choice of each compatible set that has the fewest objections, by time."""
+        choices = self._ranked(pool, self._objection_count)
+        counts = [sum(map(self._objection_count, choice.benchmarks)) for choice in choices]
+        return [choice for choice, count in zip(choices, counts, strict=True) if count == counts[0]]
+
     def baseline(self, pool: Sequence[BenchmarkResults]) -> Choice | None:
         """Return what the user runs now, by default the usual JSON libraries.
 

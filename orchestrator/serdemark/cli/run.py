@@ -40,7 +40,10 @@ from serdemark.spec import ProfileName, RunSpec
 @click.option(
     "--profile",
     type=click.Choice(get_args(ProfileName)),
-    help="1, 6 or 15 fresh processes for each benchmark.  [default: default]",
+    help=(
+        "quick: one process for each benchmark; decide: more only for close calls; default: 6; "
+        "thorough: 15.  [default: default]"
+    ),
 )
 @click.option(
     "--budget",
@@ -115,7 +118,7 @@ def run(
         execution = Execution(display, cluster)
         try:
             saved_run = execution.run(spec, out, resume, trust)
-        except (KeyboardInterrupt, ClusterError, DiskFullError) as error:
+        except (KeyboardInterrupt, ClusterError, DiskFullError, OSError) as error:
             if execution.folder:
                 cluster_arguments = ("--cluster", cluster) if cluster else ()
                 command = command_line("run", "--resume", execution.folder, *cluster_arguments)

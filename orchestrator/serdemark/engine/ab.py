@@ -20,8 +20,14 @@ from serdemark.runner import host
 from serdemark.runner.schedule import Task, round_tasks
 from serdemark.spec import RunSpec
 
-_ROUNDS = {"rounds": LOOKS[0], "extra_rounds": 0, "cold_rounds": 0}
-_PROFILE = Profile(name="ab", samples_per_process=100, seconds_per_process=1.0, **_ROUNDS)
+_PROFILE = Profile(
+    name="ab",
+    rounds=LOOKS[0],
+    extra_rounds=0,
+    samples_per_process=100,
+    seconds_per_process=1.0,
+    cold_rounds=0,
+)
 
 
 def sides(spec: RunSpec, library_id: str, base: str, change: str) -> Libraries:

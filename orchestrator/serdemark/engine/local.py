@@ -4,11 +4,12 @@ import math
 
 from serdemark.compat.abilities import check_abilities
 from serdemark.compat.interop import check_interop
-from serdemark.engine import describe, kept_bytes, resume
+from serdemark.engine import close_calls, describe, kept_bytes, resume
 from serdemark.engine.builds import build_benchmarks, build_keys, using_cache
 from serdemark.engine.plan import Plan
 from serdemark.progress import OnProgress, log_to, rough_duration
 from serdemark.records.events import End, OverBudget, Resume
+from serdemark.records.interop import Interop
 from serdemark.results import reader
 from serdemark.results.reader import Run, open_run
 from serdemark.results.writer import RunWriter
@@ -16,7 +17,7 @@ from serdemark.runner import cores, host
 from serdemark.runner.benchmark import Benchmark, programs_of
 from serdemark.runner.calibration import Clock
 from serdemark.runner.estimate import TimeEstimate, report_seconds
-from serdemark.runner.schedule import Scheduler, pending_tasks
+from serdemark.runner.schedule import Scheduler
 from serdemark.runner.task_runner import TaskRunner
 from serdemark.text import quantity
 
@@ -24,10 +25,11 @@ from serdemark.text import quantity
 class LocalExecutor:
     """Executes a plan on one core of this machine. `--budget` counts from its creation."""
 
-    def __init__(self, on_progress: OnProgress, scheduler: Scheduler = pending_tasks) -> None:
+    def __init__(self, on_progress: OnProgress, scheduler: Scheduler | None = None) -> None:
         self._on_progress = on_progress
         self._log = log_to(on_progress)
         self._scheduler = scheduler
+        self._interop: Interop | None = None
         self._clock = Clock()
         self._start = self._clock.seconds()
 
@@ -35,11 +37,12 @@ class LocalExecutor:
         with using_cache():
             is_started = (writer.folder / reader.MANIFEST).exists()
             saved_run = open_run(writer.folder) if is_started else None
+            self._interop = saved_run.interop if saved_run else None
             benchmarks = self._measure(plan, saved_run, writer)
             with cores.working(self._log):
                 if plan.spec.keep_bytes:
                     kept_bytes.save(benchmarks, plan.spec.keep_bytes, self._log)
-                if plan.spec.interop and not (saved_run and saved_run.interop):
+                if plan.spec.interop and not self._interop:
                     writer.save(check_interop(benchmarks, self._log))
                 if plan.ability_benchmarks and not (saved_run and saved_run.abilities):
                     self._check_abilities(plan, writer)
@@ -55,9 +58,12 @@ class LocalExecutor:
             cpu = controls.cpu
             resume.require_cpu(saved_run.manifest)
             resume.require_same(saved_run.manifest, describe.manifest(plan, [], controls, keys))
-        is_announced = not saved_run and self._scheduler is pending_tasks
+        is_announced = not saved_run and self._scheduler is None
         deadline = self._estimate_duration(plan, announce=is_announced)
         benchmarks = build_benchmarks(plan, self._log)
+        if plan.profile.is_adaptive and plan.spec.interop and not self._interop:
+            with cores.working(self._log):  # Which calls are close depends on who reads whom.
+                self._interop = check_interop(benchmarks, self._log)
         with cores.measuring(cpu, self._log) as core:
             if not core.controls.priority_raised:
                 self._log("Measuring at normal priority: raising it needs root or CAP_SYS_NICE.")
@@ -71,11 +77,15 @@ class LocalExecutor:
                 writer.append(Resume(time=describe.now()))
             else:
                 writer.begin(manifest, describe.sources(benchmarks))
+            if self._interop:
+                writer.save(self._interop)
             by_index = dict(enumerate(benchmarks))
             runner = TaskRunner(
                 by_index, manifest, core, self._clock, self._on_progress, events, deadline
             )
-            for event in runner.run(self._scheduler):
+            for event in runner.run(
+                self._scheduler or close_calls.scheduler_for(manifest, self._interop)
+            ):
                 writer.append(event)
         return benchmarks
 

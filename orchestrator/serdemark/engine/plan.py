@@ -51,6 +51,7 @@ class Plan:
 def make_plan(spec: RunSpec, log: Log, extra_datasets: Sequence[Dataset] = ()) -> Plan:
     """Read the manifests and the data. Bad input is rejected here, before any time is spent."""
     host.cpus_by_preference(spec.cpu)
+    host.require_open_files()
     spec = replace(spec, keep_bytes=spec.keep_bytes.absolute()) if spec.keep_bytes else spec
     studies = study_files.find(spec.studies)
     earlier = open_run(spec.like).manifest if spec.like else None

@@ -23,8 +23,8 @@ Calibration = tuple[Int, Int]
 class Block(Record):
     """Consecutive samples of `batch` calls each, after `lead_in` samples that warm the caches.
 
-    `background_ns` is the CPU time that the worker used after its reply. `others_ns` is the time
-    during the block in which the core ran neither the worker nor the driver.
+    `background_ns` is the CPU time that the worker's collector used after its reply. `others_ns` is
+    the time during the block in which the core ran neither the worker nor the driver.
     """
 
     ns: list[NonNegativeInt] = Field(min_length=1)
@@ -92,13 +92,15 @@ class Process(Record):
     Processes with the same `group` were sampled in turns; in run format 1, each ran alone. A
     benchmark's first process describes in `other_document` any difference between its JSON and the
     data. For messages, it also has a histogram of `sizes`, and the compression of `batches`, both
-    bare and as `kafka` frames them.
+    bare and as `kafka` frames them. The time of one that `is_screening` counts only if it is the
+    benchmark's last.
     """
 
     event: Literal["process"] = "process"
     benchmark: Int = saved_as("subject")
     round: Int
     group: Int | None = None
+    is_screening: bool = False
     origin: str = ""
     resident_bytes: Int = 0
     runtime_version: str

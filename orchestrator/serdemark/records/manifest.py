@@ -92,6 +92,8 @@ class Profile(Record):
     samples_per_process: Int
     seconds_per_process: float
     cold_rounds: Int
+    is_adaptive: bool = False
+    """Whether further rounds go to the close calls of a recommendation."""
 
 
 class WorkerInfo(Record):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from serdemark.iterables import of_type
+from serdemark.noise import is_undisturbed
 from serdemark.records.events import OverBudget, Resume, TaskEnd
 from serdemark.report import formatting
 from serdemark.results.result import FLAGS, Result
@@ -65,11 +66,27 @@ def conditions(results: Results) -> Iterator[str]:
     if run.manifest.plan and not run.manifest.controls.priority_raised:
         yield "The run could not raise its priority, so other programs could disturb it more."
     if results.quiet_share is not None:
-        used = "only those" if results.is_filtered else "all"
-        share = f"{results.quiet_share:.0%}"
-        yield f"The machine was quiet for {share} of the samples, and {used} samples count."
+        yield (
+            f"The machine was quiet for {results.quiet_share:.0%} of the samples. "
+            f"{_counted(results)}"
+        )
     if results.measured:
         yield formatting.collections(row.id.gc for row in results.measured)
+
+
+def _counted(results: Results) -> str:
+    if not results.is_filtered:
+        return "All samples count."
+    noisy_count = sum(
+        not all(
+            is_undisturbed(block, results.noise_floor_ns) for block in measurements.counted_blocks
+        )
+        for measurements in results.measurements.values()
+    )
+    exception = f", except in {quantity(noisy_count, 'result')} that had too few" * bool(
+        noisy_count
+    )
+    return f"Only those count{exception}."
 
 
 def doubts(results: Results) -> dict[str, str]:

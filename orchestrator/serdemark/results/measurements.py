@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from statistics import fmean, median
+from statistics import median
 from typing import Literal, NamedTuple
 
 from serdemark import noise
@@ -34,10 +34,6 @@ class InKafka(NamedTuple):
     decompress_ns: float = 0
 
 
-def quiet_share(blocks: Sequence[Block], floor: int) -> float:
-    return round(fmean(noise.is_undisturbed(block, floor) for block in blocks), 3)
-
-
 @dataclass(frozen=True)
 class Measurements:
     """One operation's processes and cold calls. Unless `is_filtered`, every block counts."""
@@ -50,16 +46,23 @@ class Measurements:
     noise_floor: int
     is_filtered: bool
 
+    @cached_property
+    def timed(self) -> Sequence[Process]:
+        """The processes that may count: those after the screening, or else the last screening."""
+        return [
+            process for process in self.processes if not process.is_screening
+        ] or self.processes[-1:]
+
     @property
     def series(self) -> list[Series]:
-        return [process.series[self.operation] for process in self.processes]
+        return [process.series[self.operation] for process in self.timed]
 
     @cached_property
     def quiet(self) -> list[tuple[Process, list[Block]]]:
         """The processes that had enough quiet blocks, with those blocks."""
         gc, floor = self.planned.id.gc, self.noise_floor
         quiet_blocks = partial(noise.counted_blocks, gc=gc, floor=floor, profile=self.profile)
-        pairs = zip(self.processes, map(quiet_blocks, self.series), strict=True)
+        pairs = zip(self.timed, map(quiet_blocks, self.series), strict=True)
         return [(process, blocks) for process, blocks in pairs if blocks]
 
     @cached_property
@@ -68,7 +71,7 @@ class Measurements:
         if self.is_filtered and self.quiet:
             return self.quiet
         blocks = (self._best_available(series.blocks) for series in self.series)
-        return list(zip(self.processes, blocks, strict=True))
+        return list(zip(self.timed, blocks, strict=True))
 
     @cached_property
     def counted_blocks(self) -> list[Block]:
@@ -168,7 +171,7 @@ class Measurements:
         gc = self.planned.id.gc
         quiet = noise.usable_blocks(blocks, gc, self.noise_floor) if self.is_filtered else []
         is_enough = len(quiet) >= min(noise.MIN_BLOCKS, len(blocks) / 2)
-        return quiet if is_enough else noise.without_collections(blocks, gc)
+        return quiet if is_enough else noise.without_harness_effects(blocks, gc)
 
 
 _MIN_GROUP_BENCHMARKS = 8

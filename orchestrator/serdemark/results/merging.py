@@ -113,9 +113,9 @@ def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
     plan_indices = {planned.id: index for index, planned in enumerate(manifest.plan)}
     measured = set()
     for run in runs:
-        measured |= {
-            run.manifest.plan[event.benchmark].id for event in of_type(run.events, Process)
-        }
+        dropped = {problem.benchmark for problem in of_type(run.events, Problem)}
+        indices = {process.benchmark for process in of_type(run.events, Process)} - dropped
+        measured |= {run.manifest.plan[index].id for index in indices}
     first_run = first_round = first_group = 0
     for run in runs:
         conditions = run.manifest.model_dump(include={"started", "machine", "controls"})
@@ -154,8 +154,16 @@ def _origin_names(origins: Sequence[Origin]) -> dict[str, str]:
 
 
 def _is_superseded(event: Event, is_measured: bool) -> bool:
-    """Return whether another run measured what this one could not install or had to skip."""
-    return is_measured and isinstance(event, Problem) and event.status in ("unavailable", "skipped")
+    """Return whether another run measured what this one could not install, run or fit in.
+
+    A library that changed the data stays `lossy`, since no environment causes that.
+    """
+    is_environmental = isinstance(event, Problem) and event.status in (
+        "unavailable",
+        "failed",
+        "skipped",
+    )
+    return is_measured and is_environmental
 
 
 def _interop(runs: Sequence[Run]) -> Interop:

@@ -11,6 +11,8 @@ _GRADES: tuple[tuple[Grade, float, float, str], ...] = (
     ("fair", 0.25, 0.12, "Trust only the large gaps. For the others, use an idle machine."),
 )
 """Each grade, its maximum fraction of flagged results and median margin, and its advice."""
+_ADAPTIVE_FACT = "Libraries that could not change a first choice were timed once. "
+_ADAPTIVE_ADVICE = "You can act on the recommendation. Sizes are exact."
 
 
 class Quality(NamedTuple):
@@ -35,15 +37,19 @@ def quality_of(results: Results) -> Quality | None:
         else "Every library had warmed up, and was timed while the machine was quiet."
     )
     margins = [row.margin for row in rows if row.margin is not None]
-    if results.run.manifest.profile.rounds == 1 or all(row.processes == 1 for row in rows):
-        advice = "Before you decide, run it again with `--profile default`, to completion."
+    profile = results.run.manifest.profile
+    if (profile.rounds == 1 and not profile.is_adaptive) or all(row.processes == 1 for row in rows):
+        advice = "Before you decide, run it again with `--profile decide`, to completion."
         facts = "Each time was measured once, so a gap of under a quarter may be chance. "
         facts += conditions
         return Quality("a first look", facts, advice)
     precision = f"A typical time is known to within {median(margins):.1%}. " if margins else ""
+    if profile.is_adaptive:
+        precision = precision.replace("A typical", "A contender's typical") + _ADAPTIVE_FACT
     facts = precision + conditions
     for grade, max_doubted_share, max_margin, advice in _GRADES:
         if margins and median(margins) <= max_margin and doubted <= max_doubted_share * len(rows):
-            return Quality(grade, facts, advice)
+            is_decided = profile.is_adaptive and grade == "good"
+            return Quality(grade, facts, _ADAPTIVE_ADVICE if is_decided else advice)
     advice = "Do not rank by this run. Run `serdemark doctor`, and try again on an idle machine."
     return Quality("poor", facts, advice)

@@ -9,7 +9,7 @@ from serdemark.results.result import Result
 from serdemark.results.summary import Results
 
 Use = Literal["counted", "noisy", "collection", "spare"]
-"""A spare block was quiet itself, in a process that had too few quiet blocks."""
+"""A spare block was quiet, but had page faults, or its process did not count."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class BlockSamples:
     collections: int | None
     batch: int
     ns: list[float]
+    background_ns: float
+    """The collector's work after the block that the mean counts, for one operation."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,12 @@ def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
         elif block.collections and row.id.gc == "excluded":
             use = "collection"
         samples = measurements.samples([block])
-        return BlockSamples(use, quiet, block.collections, block.batch // calls, samples)
+        background_ns = (
+            block.background_ns * (row.id.gc == "included") * calls / block.batch / len(samples)
+        )
+        return BlockSamples(
+            use, quiet, block.collections, block.batch // calls, samples, background_ns
+        )
 
     return [
         ProcessSamples(
@@ -56,5 +63,6 @@ def samples_of(row: Result, results: Results) -> list[ProcessSamples]:
             [block.call_ns * calls for block in series.warmup],
             list(map(described, series.blocks)),
         )
-        for process, series in zip(measurements.processes, measurements.series, strict=True)
+        for process in measurements.processes
+        for series in [process.series[row.operation]]
     ]

@@ -18,7 +18,7 @@ from serdemark.records.manifest import (
 )
 from serdemark.results import interop, tails
 from serdemark.results.interop import AbilityResult, InteropResult
-from serdemark.results.measurements import Measurements, group_factors, quiet_share
+from serdemark.results.measurements import Measurements, group_factors
 from serdemark.results.metrics import METRICS
 from serdemark.results.ranks import ranked
 from serdemark.results.reader import Run
@@ -96,7 +96,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
         ranked(_with_round_trips(rows)),
         measurements,
         floor,
-        quiet_share(blocks, floor) if blocks else None,
+        noise.quiet_share(blocks, floor) if blocks else None,
         not all_samples,
         list(interop.interop_results(run)),
         list(interop.ability_results(run)),
@@ -127,9 +127,10 @@ def _with_measurements(
     samples = measurements.samples(blocks)
     collection_counts = [block.collections for block in blocks if block.collections is not None]
     counted_series = [process.series[measurements.operation] for process, _ in measurements.counted]
+    profile, timed_count = measurements.profile, len(measurements.timed)
+    expected_count = timed_count if profile.is_adaptive else min(profile.rounds, timed_count)
     flag_conditions = {
-        "noisy": 2 * len(measurements.quiet)
-        <= min(measurements.profile.rounds, len(measurements.processes)),
+        "noisy": 2 * len(measurements.quiet) <= expected_count,
         "unsettled": not all(series.settled for series in counted_series),
         "collection": planned.id.gc == "excluded" and any(collection_counts),
         "time-budget": any(series.out_of_time for series in counted_series),
@@ -139,7 +140,7 @@ def _with_measurements(
     }
     unadjusted = {process.round: ns for process, ns in measurements.process_times}
     interval = ratio(Quantity(measurements.time_ns, unadjusted), Quantity(1)).interval
-    interval = interval if measurements.profile.rounds > 1 else None
+    interval = interval if profile.rounds > 1 or profile.is_adaptive else None
     return replace(
         row,
         flags=[flag for flag, applies in flag_conditions.items() if applies],
@@ -168,7 +169,7 @@ def _with_measurements(
             for _, process_blocks in measurements.counted
         ],
         cold_calls_ns=measurements.cold_calls_ns,
-        quiet_share=quiet_share(
+        quiet_share=noise.quiet_share(
             [block for series in measurements.series for block in series.blocks],
             measurements.noise_floor,
         ),

@@ -17,7 +17,15 @@ _CLOCK_FACTOR = 5
 
 def single_calls(measurements: Measurements) -> list[SingleCalls]:
     """Return the single calls of the quiet processes, or of all if none was quiet."""
-    all_calls = [series.single_calls for series in measurements.series if series.single_calls]
+    all_calls = list(
+        filter(
+            None,
+            (
+                process.series[measurements.operation].single_calls
+                for process in measurements.processes
+            ),
+        )
+    )
     quiet_calls = [calls for calls in all_calls if calls.is_quiet]
     return quiet_calls if quiet_calls and measurements.is_filtered else all_calls
 

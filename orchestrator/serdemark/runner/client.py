@@ -1,5 +1,6 @@
 """The client of a running worker, which sends one request at a time and validates the reply."""
 
+import errno
 import json
 import os
 import select
@@ -29,6 +30,7 @@ _EXCERPT_BYTES = 160
 _EXIT_SECONDS = 10
 _POLL_SECONDS = 0.25
 _EXTERNAL_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_RESOURCE_ERRORS = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
 MAX_KILLS = 2
 """The number of retries after a worker was killed by an external signal."""
 
@@ -105,6 +107,8 @@ class WorkerClient:
             started = children.managed_process(command, folder, env, **streams)
             self._process = self._resources.enter_context(started)
         except OSError as error:
+            if error.errno in _RESOURCE_ERRORS:  # Not the library's fault, so the run stops.
+                raise
             raise WorkerError(anonymize(f"could not start {command[0]}: {error}")) from error
         pipes = (self._process.stdin, self._process.stdout, self._process.stderr)
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in pipes if pipe)
@@ -195,6 +199,7 @@ class WorkerClient:
 
     def _exchange(self, request: str, line: bytes) -> bytes:
         start, stderr_bytes, self._stderr_head = time.monotonic(), 0, b""
+        waited, last_poll = 0.0, start
         unsent, received = memoryview(line), bytearray()
         sources, stopped = [self._stdout, self._stderr], f"was stopped on {request}"
         max_reply_bytes = min(_MAX_REPLY_BYTES, self._limits.memory // 2)
@@ -202,6 +207,9 @@ class WorkerClient:
             parallel.raise_if_cancelled()
             sinks = [self._stdin] if unsent else []
             readable, writable, _ = select.select(sources, sinks, [], _POLL_SECONDS)
+            # A much longer gap means that the driver was suspended, which is not a hang.
+            waited += min(time.monotonic() - last_poll, 4 * _POLL_SECONDS)
+            last_poll = time.monotonic()
             if writable:
                 try:
                     unsent = unsent[os.write(self._stdin, unsent) :]
@@ -224,7 +232,7 @@ class WorkerClient:
                 raise self.fault(f"{stopped}: its reply passed {_mib(max_reply_bytes)}")
             if stderr_bytes > _MAX_STDERR_BYTES:
                 raise self.fault(f"{stopped}: it logged over {_mib(_MAX_STDERR_BYTES)}")
-            if time.monotonic() - start > self._limits.seconds:
+            if waited > self._limits.seconds:
                 message = f"hung on {request}: no reply in {self._limits.seconds:g} s"
                 raise self.fault(message, HungError)
             if not readable and self._process.poll() is not None:

@@ -1,5 +1,6 @@
 """Estimate the time and the memory that measuring will take."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from serdemark import noise
@@ -8,8 +9,8 @@ from serdemark.records.manifest import Profile
 from serdemark.runner import policy, schedule
 from serdemark.runner.benchmark import Benchmark
 
-# Rough costs on a machine whose calibration loop takes `_REFERENCE_CALIBRATION_NS`. Once a group
-# has run, they are scaled by the ratio of the measured time to the estimate.
+# Rough costs on a machine whose calibration loop takes `_REFERENCE_CALIBRATION_NS`. During a
+# run, they are scaled by the ratio of the measured time to the estimate.
 _REFERENCE_CALIBRATION_NS = 22_000
 _START_SECONDS = 0.06
 _START_SECONDS_PER_WARMUP_SECOND = 0.3
@@ -18,6 +19,8 @@ _CALL_SECONDS_PER_TOKEN_BYTE = 3e-9
 _COMPILING_FACTOR = 2.2
 _STEADY_BLOCKS = 8
 _SINGLE_CALL_SECONDS = 1.0
+_SAMPLING_OVERHEAD = 2.0
+"""Covers waiting for a quiet core, compression and counting, until a group has shown its own."""
 
 _MIN_REPORT_SECONDS = 4
 _REPORT_SECONDS_PER_BENCHMARK = 0.1
@@ -35,10 +38,13 @@ class TimeEstimate:
         self._cpus = cpus
         self._slowdown = calibration_ns / _REFERENCE_CALIBRATION_NS
         self._estimated_seconds = self._measured_seconds = 0.0
+        self._warmups: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        """By language, and under "" for all: the estimated and the measured seconds so far."""
 
     def round_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
         """Estimate one process of each benchmark."""
-        return self._correction * self._uncorrected_round_seconds(benchmarks)
+        sampling = sum(map(self._sampling_seconds, benchmarks))
+        return self._parallel_warmup_seconds(benchmarks) + self._correction * sampling
 
     def cold_round_seconds(self, benchmarks: Iterable[Benchmark]) -> float:
         return sum(2 * self._start_seconds(benchmark) for benchmark in benchmarks)
@@ -49,23 +55,38 @@ class TimeEstimate:
     def schedule_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
         """Estimate all the stages of a run, before any of it has been measured."""
         profile = self._profile
-        rounds = profile.rounds + policy.SECOND_STAGE_SHARE * profile.extra_rounds
+        rounds = profile.rounds + policy.further_rounds(profile)
         cold = schedule.benchmarks_with_cold_calls([benchmark.id for benchmark in benchmarks])
         cold_seconds = self.cold_round_seconds(benchmarks[index] for index in cold)
         return rounds * self.round_seconds(benchmarks) + profile.cold_rounds * cold_seconds
 
+    def learn_warmup(self, benchmark: Benchmark, seconds: float) -> None:
+        for key in ("", benchmark.id.language):
+            self._warmups[key][0] += self._warmup_seconds(benchmark)
+            self._warmups[key][1] += seconds
+
     def learn(self, benchmarks: Sequence[Benchmark], seconds: float) -> None:
-        self._estimated_seconds += self._uncorrected_round_seconds(benchmarks)
-        self._measured_seconds += seconds
+        """Learn from a whole group what all but its warm-up takes."""
+        self._estimated_seconds += sum(map(self._sampling_seconds, benchmarks))
+        self._measured_seconds += max(0, seconds - self._parallel_warmup_seconds(benchmarks))
 
     @property
     def _correction(self) -> float:
-        return self._measured_seconds / self._estimated_seconds if self._estimated_seconds else 1.0
+        return (
+            self._measured_seconds / self._estimated_seconds
+            if self._estimated_seconds
+            else _SAMPLING_OVERHEAD
+        )
 
-    def _uncorrected_round_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
-        warmups = list(map(self._warmup_seconds, benchmarks))
-        in_parallel = max([sum(warmups) / self._cpus, *warmups])
-        return in_parallel + sum(map(self._sampling_seconds, benchmarks))
+    def _parallel_warmup_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
+        def corrected(benchmark: Benchmark) -> float:
+            estimated, measured = (
+                self._warmups.get(benchmark.id.language) or self._warmups.get("") or (1, 1)
+            )
+            return self._warmup_seconds(benchmark) * measured / estimated
+
+        warmups = list(map(corrected, benchmarks))
+        return max([sum(warmups) / self._cpus, *warmups])
 
     def _start_seconds(self, benchmark: Benchmark) -> float:
         """Estimate a process's startup. A runtime with a long warm-up is also slow to start."""

@@ -37,14 +37,24 @@ class Group:
     _warm: dict[int, WarmProcess] = field(default_factory=dict)
     _outcomes: dict[int, _Outcome] = field(default_factory=dict)
 
-    def measure(self, rng: random.Random, on_start: Callable[[int], None]) -> dict[int, _Outcome]:
-        """Return each benchmark's outcome. `on_start` is called for each process, in any thread."""
+    def measure(
+        self,
+        rng: random.Random,
+        on_start: Callable[[int], None],
+        on_warm: Callable[[int, float], None],
+    ) -> dict[int, _Outcome]:
+        """Return each benchmark's outcome.
+
+        `on_start` is called for each process, and `on_warm` with the seconds that its start and
+        warm-up took. Both may be called in any thread.
+        """
 
         def warm_up(index: int) -> None:
             on_start(index)
             with self._isolated(index):
                 benchmark, scope = self.benchmarks[index], self._scopes[index]
                 self._warm[index] = WarmProcess(benchmark, self.round, self.clock, scope)
+                on_warm(index, self._warm[index].seconds)
 
         def finish(index: int) -> None:
             with self._scopes[index], self._isolated(index):
@@ -87,7 +97,8 @@ class Group:
 
     def _time_tails_and_compression(self) -> None:
         deadline = self.clock.seconds() + policy.patience_seconds(len(self._warm)) / 2
-        for index in sorted(self._warm):
+        has_tails = self.round == 0 or not self.profile.is_adaptive
+        for index in sorted(self._warm) if has_tails else ():
             with self._isolated(index):
                 deadline += policy.SINGLE_CALL_ALLOWANCE_SECONDS / self.profile.rounds
                 self._warm[index].time_single_calls(self.profile, self.floor, deadline)

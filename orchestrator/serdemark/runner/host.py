@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import resource
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from serdemark.errors import UserError
 from serdemark.records.manifest import Controls, Machine
 
 _NICE = -10
+_MIN_OPEN_FILES = 512
 CPUS = Path("/sys/devices/system/cpu")
 
 
@@ -139,3 +141,15 @@ def read(path: Path) -> str:
         return path.read_text().strip()
     except OSError:
         return ""
+
+
+def require_open_files() -> None:
+    """Raise the limit on open files to what a group's pipes and a JVM's archives need."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if hard != resource.RLIM_INFINITY and hard < _MIN_OPEN_FILES:
+        raise UserError(
+            f"only {hard} files may be open, and a run needs {_MIN_OPEN_FILES}. Raise the "
+            "hard limit of `ulimit -n`."
+        )
+    if soft != resource.RLIM_INFINITY and soft < _MIN_OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (_MIN_OPEN_FILES, hard))

@@ -23,6 +23,10 @@ COLLECTION_SPAN_NS = 1_000_000_000
 WIDE_SPREAD = 0.04
 SECOND_STAGE_SHARE = 0.25
 """The fraction of benchmarks that is expected to need the second stage."""
+CONTENDER_ROUNDS = 1.3
+"""The work that `decide` is expected to add, in rounds of all the benchmarks."""
+BUSY_QUIET_SHARE = 0.2
+"""If fewer of the latest blocks were quiet, the whole machine is busy."""
 TURN_OVERHEAD = 1.5
 """The duration of a turn relative to its samples. This time does not count as waiting."""
 MAX_GROUP_PROCESSES = 48
@@ -37,13 +41,14 @@ _MIN_WINDOW = 3
 
 _PROFILE_ROWS = (
     ("quick", 1, 0, 250, 1.0, 0),
+    ("decide", 1, 0, 50, 1.0, 0, True),
     ("default", 6, 2, 50, 1.0, 3),
     ("thorough", 15, 0, 50, 3.0, 9),
     ("untimed", 0, 0, 0, 0, 0),
 )
-"""Name, rounds, extra rounds, samples and seconds per process, and cold rounds."""
+"""Name, rounds, extra rounds, samples and seconds per process, cold rounds, and `is_adaptive`."""
 PROFILES = {
-    row[0]: Profile.model_validate(dict(zip(Profile.model_fields, row, strict=True)))
+    row[0]: Profile.model_validate(dict(zip(Profile.model_fields, row, strict=False)))
     for row in _PROFILE_ROWS
 }
 
@@ -139,6 +144,11 @@ def is_steady(history: Sequence[WarmupBlock]) -> bool:
 def is_wide(process_times: Sequence[float]) -> bool:
     """Return whether a benchmark's processes differ enough to need the second stage."""
     return len(process_times) > 1 and stdev(process_times) > WIDE_SPREAD * fmean(process_times)
+
+
+def further_rounds(profile: Profile) -> float:
+    """Return the work that is expected after a profile's rounds, in rounds of all benchmarks."""
+    return CONTENDER_ROUNDS if profile.is_adaptive else SECOND_STAGE_SHARE * profile.extra_rounds
 
 
 def shuffled_by_scenario(ids: Mapping[int, BenchmarkId], rng: random.Random) -> list[int]:

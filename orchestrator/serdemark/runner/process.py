@@ -34,7 +34,15 @@ class WarmProcess:
             output_checks.verify_user_schema(payload, self._outputs)
             self._other_document = output_checks.json_mismatch(format_name, payload, self._outputs)
         operations, value_count = benchmark.operations, len(payload.values)
-        self.sampler = Sampler(self._client, self._hello, operations, value_count, gc, clock)
+        self.sampler = Sampler(
+            self._client,
+            self._hello,
+            operations,
+            value_count,
+            gc,
+            clock,
+            has_compiler=benchmark.worker.warmup_calls > 0,
+        )
         self.sampler.warm_up(benchmark.worker.min_warmup_seconds(gc), benchmark.worker.warmup_calls)
         self._single_calls = SingleCallTimer(self._client, value_count, clock)
         if benchmark.planned.has_tails and gc == "included":
@@ -44,7 +52,7 @@ class WarmProcess:
         self._compression: dict[Codec, Compression] = {}
         self._batches: dict[int, dict[Codec, Compression]] = {}
         self._kafka: list[KafkaBatches] = []
-        self._seconds = clock.seconds() - start
+        self.seconds = clock.seconds() - start
 
     def move_here(self) -> None:
         """Pin all its threads to the CPU of the calling thread."""
@@ -90,7 +98,7 @@ class WarmProcess:
             runtime_version=self._hello.runtime,
             clock_cost_ns=self._hello.clock_cost_ns,
             clock_resolution_ns=self._hello.clock_resolution_ns,
-            seconds=round(self._seconds, 3),
+            seconds=round(self.seconds, 3),
             steal_seconds=round(steal_seconds, 2),
             involuntary_switches=max(0, switches - self._switches),
             size=sum(map(len, self._outputs)),
@@ -109,7 +117,7 @@ class WarmProcess:
         self._client.resume()
         yield
         self._client.pause()
-        self._seconds += self._clock.seconds() - start
+        self.seconds += self._clock.seconds() - start
 
     def _with_allocations(self, timed: dict[Operation, Series]) -> dict[Operation, Series]:
         """Count allocations after the timing, in another process if counting slows it."""

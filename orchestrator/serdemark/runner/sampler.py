@@ -52,6 +52,8 @@ class Sampler:
         value_count: int,
         gc: Gc,
         clock: Clock,
+        *,
+        has_compiler: bool = True,
     ) -> None:
         self._client = client
         self._clock = clock
@@ -62,6 +64,8 @@ class Sampler:
         self._headroom = (gc == "excluded" and hello.headroom_bytes) or math.inf
         self._allocated = 0.0 if self._headroom == math.inf else math.inf
         self._jit_ns = 0
+        self._has_compiler = has_compiler
+        self._last_sampled: _OperationState | None = None
         self._calibration, _ = calibrate_when_idle(client, clock)
 
     def warm_up(self, min_seconds: float, min_calls: int) -> None:
@@ -97,6 +101,7 @@ class Sampler:
             for _ in range(policy.blocks_per_turn(self._gc, state.call_ns * self._value_count)):
                 shape = self._shape(state, min(max_samples, policy.MAX_SAMPLES))
                 state.blocks.append(self._block(state, shape)[0])
+                self._last_sampled = state
                 floor.add(state.blocks[-1].calibration)
 
     def usable_seconds(self, floor: int) -> float:
@@ -189,13 +194,21 @@ class Sampler:
             faults=None
             if faults_before is None or faults_after is None
             else faults_after - faults_before,
-            background_ns=background_ns,
+            background_ns=background_ns if timed.collections or not self._has_compiler else 0,
             others_ns=max(0, elapsed - cpu_ns),
         )
         state.call_ns = median(block.ns) / shape.batch
         self._track_allocations(state, shape, timed)
         compiled_ns, self._jit_ns = (timed.jit_ns or 0) - self._jit_ns, timed.jit_ns or 0
+        self._discount_compilation(compiled_ns)
         return block, max(compiled_ns, 0 if timed.collections else background_ns)
+
+    def _discount_compilation(self, compiled_ns: int) -> None:
+        """Remove from the previous block's background work what has since proved to be the JIT."""
+        if self._last_sampled and compiled_ns > 0:
+            blocks = self._last_sampled.blocks
+            collector_ns = max(0, blocks[-1].background_ns - compiled_ns)
+            blocks[-1] = blocks[-1].model_copy(update={"background_ns": collector_ns})
 
     def _track_allocations(self, state: _OperationState, shape: Shape, timed: Timed) -> None:
         """Estimate a call's allocations, to collect only when the next block would not fit."""

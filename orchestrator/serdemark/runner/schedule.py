@@ -17,8 +17,11 @@ from serdemark.records.manifest import Manifest, PlannedBenchmark
 from serdemark.runner import policy
 from serdemark.spec import BenchmarkId
 
-Stage = Literal["base", "second", "repeat", "cold"]
-"""The profile's rounds, extra rounds for wide intervals, a repeat for noise, and cold calls."""
+Stage = Literal["base", "second", "repeat", "cold", "rescreen", "contenders"]
+"""The profile's rounds, extra rounds for wide intervals, a repeat for noise, and cold calls.
+
+The last two belong to the profile `decide`.
+"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ class Task:
     stage: Stage
     round: int
     benchmarks: tuple[int, ...]
+
+    @property
+    def is_screening(self) -> bool:
+        """Whether an adaptive profile uses the results to select its contenders."""
+        return self.stage in ("base", "rescreen")
 
 
 Scheduler = Callable[[Manifest, Sequence[Event]], list[Task]]
@@ -50,6 +58,15 @@ def round_tasks(
         for round_ in rounds
         if (pending := tuple(index for index in active if (index, round_) not in done))
     ]
+
+
+def is_machine_busy(processes: Sequence[Process]) -> bool:
+    """Return whether the latest group was so noisy that repeating processes would not help."""
+    if not processes:
+        return False
+    floor, last = noise.floors_by_origin(processes)[processes[-1].origin], processes[-1].group
+    blocks = [block for process in processes if process.group == last for block in process.blocks]
+    return noise.quiet_share(blocks, floor) < policy.BUSY_QUIET_SHARE
 
 
 def dropped_benchmarks(events: Sequence[Event]) -> set[int]:
@@ -79,6 +96,8 @@ def _timing_tasks(manifest: Manifest, events: Sequence[Event]) -> list[Task]:
     profile = manifest.profile
     if tasks := round_tasks("base", range(profile.rounds), range(len(manifest.plan)), events):
         return tasks
+    if profile.is_adaptive:
+        return []
 
     repeat_round = profile.rounds + profile.extra_rounds
     times = _quiet_times(manifest, events, profile.rounds)
@@ -87,6 +106,10 @@ def _timing_tasks(manifest: Manifest, events: Sequence[Event]) -> list[Task]:
         return tasks
 
     # The noise floor is final only now, so an earlier slow period may have passed as quiet.
+    if is_machine_busy(
+        [process for process in of_type(events, Process) if process.round < repeat_round]
+    ):
+        return []
     times = _quiet_times(manifest, events, repeat_round)
     noisy = [index for index in times if min(map(len, times[index])) < profile.rounds]
     return round_tasks("repeat", [repeat_round], noisy, events)

@@ -4,7 +4,7 @@ import math
 import random
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from serdemark import noise
@@ -60,6 +60,7 @@ class TaskRunner:
         self._events: list[Event] = []
         self._kill_counts: Counter[tuple[int, int]] = Counter()
         self._group_count = 0
+        self._has_warned = False
         self._omitted_work: list[str] = []
         self._abandoned_stages: set[Stage] = set()
         self._memory = MemoryEstimate()
@@ -118,14 +119,27 @@ class TaskRunner:
             if not group:
                 yield from self._record(self._skip(waiting))
                 return
-            seconds_left = self._round_seconds(waiting) + self._later_seconds(task, later_tasks)
-            yield from self._record(self._measure(group, task.round, rng, label, seconds_left))
+            seconds_left = partial(self._seconds_left, waiting, task, later_tasks)
+            yield from self._record(self._measure(group, task, rng, label, seconds_left))
+            self._warn_if_busy()
+
+    def _warn_if_busy(self) -> None:
+        if not self._has_warned and schedule.is_machine_busy(of_type(self._events, Process)):
+            self._has_warned = True
+            self._on_progress(
+                Progress(
+                    "The machine is busy, so the times will be noisy, and repeating them "
+                    "would not help. Stop other programs, or use an idle machine."
+                )
+            )
 
     def _describe(self, task: Task, later_tasks: Sequence[Task]) -> tuple[str, str]:
         """Return a task's progress label, and the name of the work that is lost without it."""
         if task.stage == "second":
             return "second stage", "the second stage"
-        if task.stage == "repeat":
+        if task.stage == "contenders":
+            return "confirming the contenders", "confirmation of the contenders"
+        if task.stage in ("repeat", "rescreen"):
             return "repeating noisy processes", "repeats of noisy processes"
         last_round = max(other.round for other in (task, *later_tasks))
         rounds = max(self._profile.rounds, last_round + 1)
@@ -150,21 +164,30 @@ class TaskRunner:
         return [Problem(benchmark=index, status="skipped", reason=reason) for index in waiting]
 
     def _measure(
-        self, indices: list[int], round_: int, rng: random.Random, label: str, seconds_left: float
+        self,
+        indices: list[int],
+        task: Task,
+        rng: random.Random,
+        label: str,
+        seconds_left: Callable[[], float],
     ) -> list[Event]:
         """Measure one group. A process that was killed from outside has no event, so it reruns."""
-        start = self._clock.seconds()
+        start, round_ = self._clock.seconds(), task.round
         slowest_first = sorted(indices, key=lambda index: -self._round_seconds([index]))
         benchmarks = {index: self._benchmarks[index] for index in slowest_first}
         conditions = self._profile, self._core, self._floor, self._clock
         group = Group(self._group_count, benchmarks, round_, *conditions)
-        end = start + seconds_left
-        outcomes = group.measure(rng, lambda index: self._report(label, index, end))
+        outcomes = group.measure(
+            rng,
+            on_start=lambda index: self._report(label, index, start + seconds_left()),
+            on_warm=lambda index, seconds: self._time.learn_warmup(benchmarks[index], seconds),
+        )
+        is_screening = self._profile.is_adaptive and task.is_screening
         self._time.learn([*benchmarks.values()], self._clock.seconds() - start)
         events: list[Event] = []
         for index, outcome in outcomes.items():
             if isinstance(outcome, Process):
-                events.append(outcome)
+                events.append(outcome.model_copy(update={"is_screening": is_screening}))
             elif isinstance(outcome, KilledError) and self._kill_counts[index, round_] < MAX_KILLS:
                 self._kill_counts[index, round_] += 1
             else:
@@ -206,17 +229,23 @@ class TaskRunner:
         except (WorkerError, LossyError) as error:
             return [self._problem(index, error)]
 
-    def _later_seconds(self, task: Task, later_tasks: Sequence[Task]) -> float:
-        """Estimate the work after a task, including the second stage that is not yet scheduled."""
-        seconds = sum(
+    def _seconds_left(
+        self, waiting: Sequence[int], task: Task, later_tasks: Sequence[Task]
+    ) -> float:
+        """Estimate the rest of a task and all later work, including stages not yet scheduled."""
+        seconds = self._round_seconds(waiting) + sum(
             self._profile.cold_rounds * self._cold_round_seconds(later.benchmarks)
             if later.stage == "cold"
             else self._round_seconds(later.benchmarks)
             for later in later_tasks
         )
-        extra_rounds = self._profile.extra_rounds if task.stage == "base" else 0
-        share = policy.SECOND_STAGE_SHARE
-        return seconds + share * extra_rounds * self._round_seconds(task.benchmarks)
+        if task.stage == "contenders":  # About half of them will need the second stage.
+            return seconds + 1.5 * self._round_seconds(task.benchmarks)
+        dropped = schedule.dropped_benchmarks(self._events)
+        active = [index for index in self._benchmarks if index not in dropped]
+        return seconds + task.is_screening * policy.further_rounds(
+            self._profile
+        ) * self._round_seconds(active)
 
     def _round_seconds(self, indices: Sequence[int]) -> float:
         return self._time.round_seconds([self._benchmarks[index] for index in indices])

@@ -52,7 +52,10 @@ def test_python_makes_a_run_with_a_real_process_and_prints_nothing(tmp_path, cap
     ("options", "message"),
     [
         ({"librarys": "go/*"}, "unknown option 'librarys'. Did you mean libraries"),
-        ({"profile": "slow"}, "profile: Input should be 'quick', 'default' or 'thorough'"),
+        (
+            {"profile": "slow"},
+            "profile: Input should be 'quick', 'decide', 'default' or 'thorough'",
+        ),
         ({"languages": ["nod"]}, "Did you mean node"),
         ({"budget": "5"}, "as in 90s, 5m or 1h30m"),
         ({"data": "nowhere.json"}, "nowhere.json: No such file"),

@@ -41,6 +41,13 @@ def test_a_library_that_was_measured_later_joins_the_ranking(tmp_path):
     assert open_run(merged).adapter("go/sonic") == open_run(tmp_path / "b").adapter("go/sonic")
 
 
+@pytest.mark.parametrize(("status", "merged"), [("failed", "ok"), ("lossy", "lossy")])
+def test_a_failure_does_not_replace_a_measurement(tmp_path, status, merged):
+    later = [Library("go/json", 1001, problem=(status, "id: gave 1, got back 2"))]
+    merge(tmp_path, [Library("go/json")], later)
+    assert {row["status"] for row in exported(tmp_path / "merged")} == {merged}
+
+
 def test_a_small_gap_ranks_within_a_run_but_not_across_runs(tmp_path):
     merge(
         tmp_path, [Library("go/json", 1000), Library("go/gob", 1070)], [Library("go/sonic", 1070)]

@@ -41,6 +41,29 @@ def test_a_brief_turbo_sets_no_floor_and_is_not_quiet():
     assert verdicts == [True, False, False, False]
 
 
+def test_a_long_boost_does_not_make_the_rest_of_a_run_noisy():
+    assert noise.floor_of([85] * 15 + [100] * 85) == 100
+    assert noise.floor_of([70] * 15 + [100] * 85) == 70  # The rest had a busy sibling thread.
+
+
+def test_page_faults_count_only_if_most_blocks_have_them():
+    def blocks(*counts):
+        return [
+            Block(ns=[164_000] * 50, batch=1, calibration=QUIET, faults=count) for count in counts
+        ]
+
+    moved_heap, fresh_buffers = blocks(0, 0, 0, 2719, 944, 946, 0, 1), blocks(900, 950, 0, 930)
+    assert [block.faults for block in noise.usable_blocks(moved_heap, "excluded", 100)] == [
+        0,
+        0,
+        0,
+        0,
+        1,
+    ]
+    assert noise.usable_blocks(fresh_buffers, "excluded", 100) == fresh_buffers
+    assert noise.usable_blocks(moved_heap, "included", 100) == moved_heap
+
+
 def test_the_noise_filter_keeps_outliers_and_drops_slow_periods_and_collections():
     outlier = Block(ns=[5, 9000], batch=1, calibration=QUIET, collections=0)
     slow = Block(ns=[5], batch=1, calibration=SLOW, collections=0)

@@ -9,7 +9,9 @@ import pytest
 
 from scripted import Script
 from serdemark.records.events import ColdCall, OverBudget, Process
+from serdemark.report.export.frames import Frames
 from serdemark.report.text import results_table
+from serdemark.runner import sampler
 from serdemark.runner.client import HungError, KilledError, LibraryError, WorkerError
 
 
@@ -91,12 +93,14 @@ def test_a_slow_period_is_waited_out_and_none_of_it_counts(bench):
 def test_waiting_is_given_up_and_what_was_never_quiet_is_flagged(bench):
     bench.memory_megabytes = 1
     bench.slowness = lambda seconds: 2 if len(bench.started) > 1 else 1
-    rows = writing(bench.run(profile="quick")).values()
+    rows = writing(results := bench.run(profile="quick")).values()
     assert sorted((row.time_ns, row.flags) for row in rows) == [
         (1e5, []),
         *[(2e5, ["noisy"])] * 2,
     ]
-    assert len(bench.started) == 3 + 2 and bench.seconds() < 4 * 5
+    assert len(bench.started) == 3 and bench.seconds() < 2 * 5  # Nothing is repeated.
+    assert sum("The machine is busy" in progress.message for _, progress in bench.progress) == 1
+    assert "except in 4 results that had too few" in results_table.render(results)
 
 
 def test_processes_that_took_a_slow_period_for_quiet_are_repeated(bench):
@@ -229,3 +233,27 @@ def test_a_budget_too_small_for_one_round_names_what_it_skipped(bench):
     assert {(row.time_ns, row.reason) for row in skipped} == {
         (None, "--budget left no time for it")
     }
+
+
+@pytest.mark.parametrize(("collections", "background_ns"), [(0, 0), (1, 1_000_000)])
+def test_the_raw_samples_give_every_figure_and_only_a_collector_adds_to_them(
+    bench, monkeypatch, collections, background_ns
+):
+    def with_background_work(client, clock):
+        return clock.calibrate(), 1_000_000
+
+    monkeypatch.setattr(sampler, "calibrate_when_idle", with_background_work)
+    monkeypatch.setattr(sampler.policy, "WARMUP_CAP_SECONDS", 0.2)
+    bench.scripts = {
+        "a": Script(spread=0.02, faults=lambda request, _: {"collections": collections})
+    }
+    run = Frames(bench.run(libraries="a", gc="included"))
+    for case in run.cases.itertuples():
+        raw = run.samples.query("counted and operation == @case.operation")
+        mean_ns = ((raw.ns + raw.background_ns) * raw.batch).sum() / raw.batch.sum()
+        figures = raw.ns.min(), raw.ns.median(), raw.ns.max(), mean_ns
+        assert figures == pytest.approx(
+            (case.low_ns, case.median_ns, case.high_ns, case.mean_ns), abs=0.01
+        )
+        first_block = raw.query("process == 0 and block == 0")
+        assert (first_block.background_ns * first_block.batch).sum() == pytest.approx(background_ns)

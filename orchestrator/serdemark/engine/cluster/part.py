@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from serdemark.engine import describe, resume
+from serdemark.engine import close_calls, describe, resume
 from serdemark.engine.cluster.tasks import ClusterTask, TaskResult, split_by_scenario
 from serdemark.engine.plan import Plan
 from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Process, Resume, TaskEnd
+from serdemark.records.interop import Interop
 from serdemark.records.manifest import Manifest
 from serdemark.results import reader
 from serdemark.results.writer import RunWriter
@@ -24,6 +25,7 @@ class Part:
         self._untimed = [ClusterTask("interop", "interop")] if plan.spec.interop else []
         self._untimed += [ClusterTask("abilities", "abilities")] if plan.ability_benchmarks else []
         self.manifest = description.manifest
+        self._scheduler = close_calls.scheduler_for(self.manifest, None)
         if (writer.folder / reader.MANIFEST).exists():
             self._reopen(description.manifest)
         else:
@@ -32,14 +34,20 @@ class Part:
     def pending_tasks(self) -> list[ClusterTask]:
         """Return the long untimed tasks first, so that none is left to run alone at the end."""
         finished = {event.task for event in self._events if isinstance(event, TaskEnd)}
-        timed = schedule.pending_tasks(self.manifest, self._events)
-        untimed = (task for task in self._untimed if task.name not in finished)
+        untimed = [task for task in self._untimed if task.name not in finished]
+        # Which calls are close depends on who reads whom, so those tasks wait for the interop test.
+        awaits_interop = any(task.work == "interop" for task in untimed)
+        timed = (schedule.pending_tasks if awaits_interop else self._scheduler)(
+            self.manifest, self._events
+        )
         return [*untimed, *split_by_scenario(timed, self.manifest)]
 
     def save(self, task: ClusterTask, result: TaskResult, *, shared_host: bool) -> None:
         self._add_toolchains(result.manifest)
         if result.answers:
             self._writer.save(result.answers)
+        if isinstance(result.answers, Interop):
+            self._scheduler = close_calls.scheduler_for(self.manifest, result.answers)
         end = TaskEnd(task=task.name, shared_host=shared_host and bool(result.events))
         events = [*self._labelled_events(result), end]
         self._writer.append(*events)
@@ -54,6 +62,7 @@ class Part:
         run = reader.open_run(self._writer.folder)
         self.manifest = run.manifest
         resume.require_same(run.manifest, current)
+        self._scheduler = close_calls.scheduler_for(run.manifest, run.interop)
         self._events = list(run.events)
         while self._events and not isinstance(self._events[-1], TaskEnd | Resume):
             self._events.pop()

@@ -104,11 +104,14 @@ def samples(results: Results) -> Table:
                         "collections": block.collections,
                         "batch": block.batch,
                         "origin": process.origin,
+                        "background_ns": block.background_ns,
                     }
                     yield from (shared | {"ns": ns} for ns in block.ns)
 
     keys = ["operation", "process", "block", "quiet", "counted", "collections", "batch", "ns"]
-    return Table((*_ID_KEYS, *keys, *(["origin"] if results.run.origins else [])), rows())
+    return Table(
+        (*_ID_KEYS, *keys, *(["origin"] if results.run.origins else []), "background_ns"), rows()
+    )
 
 
 def interop(results: Results) -> Table:

@@ -189,6 +189,10 @@ def _machine(results: Results) -> Iterator[tuple[str, str]]:
     yield "Governor", machine.governor or "not known"
     yield "Controls", f"pinned to CPU {controls.cpu}, nice {controls.nice}"
     yield "Noise floor", formatting.duration(results.noise_floor_ns or None) or "not known"
-    yield "Profile", f"{profile.name}; fresh processes for each benchmark: {profile.rounds}"
+    yield (
+        "Profile",
+        f"{profile.name}; fresh processes for each benchmark: {profile.rounds}"
+        + ", and more for close calls" * profile.is_adaptive,
+    )
     yield "Started", manifest.started
     yield "serdemark", manifest.serdemark

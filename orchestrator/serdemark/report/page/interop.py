@@ -33,7 +33,7 @@ def untimed_scenarios(results: Results) -> list[Json]:
     scenarios = list(dict.fromkeys(row.writer.scenario for row in results.interop))
     if results.abilities and not scenarios:
         scenarios = [Scenario("", 1, "whole", "included", "bytes")]
-    empty: Json = {"benchmarks": [], "problems": [], "transports": {}}
+    empty: Json = {"benchmarks": [], "problems": [], "compatibleSets": [], "transports": {}}
     return [
         scenario._asdict() | empty | {"matrices": matrices(results, scenario)}
         for scenario in scenarios
