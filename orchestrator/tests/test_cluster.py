@@ -69,6 +69,21 @@ def test_the_users_data_travels_over_tls_and_the_run_names_no_host(tmp_path):
     assert "shared a host" not in result.stdout
 
 
+def test_a_lost_client_leaves_no_data_for_a_later_worker(tmp_path):
+    (data := tmp_path / "mine.json").write_text('{"name": "private words"}')
+    with Cluster(tmp_path) as cluster:
+        cluster.add_worker()
+        flags = ("--cluster", cluster.address, "--data", data, "--out", tmp_path / "run")
+        with Driver("run", *flags, *FAKE, env=cluster.env):
+            until(lambda: [*tmp_path.glob("machine*/**/mine.json")])
+        until(lambda: not [*tmp_path.glob("machine*/**/mine.json")])
+        cluster.add_worker()
+        assert not [*tmp_path.glob("machine*/**/mine.json")]
+        result = run(cluster, tmp_path / "decided", "-d", NOTE, "--profile", "decide")
+    assert result.returncode == 0, result.stderr
+    assert max(row["processes"] for row in exported(tmp_path / "decided")) >= 3
+
+
 def test_each_round_counts_once_whatever_is_killed(tmp_path):
     rng, out = random.Random(1), tmp_path / "run"
 

@@ -1,6 +1,8 @@
 """A faulty library loses only its own rows, and the run reports why."""
 
+import lzma
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -113,3 +115,23 @@ def test_a_missing_toolchain_costs_only_its_language(tmp_path):
     assert quick(tmp_path / "run", "--worker", other, "-d", NOTE, *flags).returncode == 0
     statuses = {case["library"]: case["status"] for case in exported(tmp_path / "run")}
     assert statuses == {"node/json": "ok", "other/json": "unavailable"}
+
+
+def test_a_run_of_the_users_data_holds_none_of_its_values(worker, tmp_path):
+    (data := tmp_path / "mine.json").write_text(
+        '{"name": "MARKED", "labels": {"MARKED.key": 7654321}}'
+    )
+    names = ("quotes-input", "logs-input", "drops-entries", "reader-changes", "indents")
+    flags = [f"--library=node/{name}" for name in names]
+    result = quick(
+        out := tmp_path / "run", "--worker", worker, "--data", data, "--as-map", "labels", *flags
+    )
+    reasons = {case["library"][5:]: case["reason"] for case in exported(out)}
+    assert reasons["quotes-input"] == "threw on encode: TypeError"
+    assert reasons["logs-input"] == "crashed on encode (exit status 1)"
+    assert reasons["drops-entries"].startswith("name: gave a string, got back another one")
+    assert "changed" in {cell["outcome"] for cell in exported(out, "--table", "interop")}
+    assert "MARKED" in result.stderr and (out / "charts" / "report.html").exists()
+    for path in filter(Path.is_file, out.rglob("*")):
+        content = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
+        assert b"MARKED" not in content and b" 7654321" not in content, path

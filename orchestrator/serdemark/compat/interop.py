@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from serdemark import parallel
 from serdemark.builder.build import BuildFailure
 from serdemark.compat.restarting_worker import ReadResult, RestartingWorker
-from serdemark.progress import Log
+from serdemark.progress import Detail, Log
 from serdemark.records.interop import Cell, Interop, Matrix
 from serdemark.runner.benchmark import Benchmark, Launcher
+from serdemark.runner.redaction import redacted
 
 
 def check_interop(benchmarks: Sequence[Benchmark], log: Log) -> Interop:
@@ -20,12 +21,19 @@ def check_interop(benchmarks: Sequence[Benchmark], log: Log) -> Interop:
         first = members[0]
         scenario = f"{first.id.dataset}, {first.id.api} API"
         log(f"trying {len(members)} {first.library.format} libraries together, {scenario}")
-        matrices.append(_matrix(members))
+        matrices.append(_matrix(members, log))
     return Interop(matrices=matrices)
 
 
-def _matrix(members: Sequence[Benchmark]) -> Matrix:
-    payload = members[0].payload
+def _matrix(members: Sequence[Benchmark], log: Log) -> Matrix:
+    payload, dataset = members[0].payload, members[0].dataset
+
+    def saved_detail(result: ReadResult, subject: str) -> str:
+        if result.error is None or dataset.is_public:
+            return result.detail
+        log(Detail(f"{subject}: {result.detail}"))
+        return str(redacted(result.error, dataset))
+
     absent: dict[int, str] = {}
     launchers: dict[int, Launcher] = {}
     for index, member in enumerate(members):
@@ -41,7 +49,7 @@ def _matrix(members: Sequence[Benchmark]) -> Matrix:
     outputs: dict[int, str] = {}
     for index, output in zip(launchers, parallel.map_in_threads(write, launchers), strict=True):
         if isinstance(output, ReadResult):
-            absent[index] = f"it wrote nothing: {output.detail}"
+            absent[index] = f"it wrote nothing: {saved_detail(output, members[index].id.library)}"
         else:
             outputs[index] = output
 
@@ -61,7 +69,9 @@ def _matrix(members: Sequence[Benchmark]) -> Matrix:
                 writer=writer,
                 reader=reader,
                 outcome=result.outcome,
-                detail=result.detail,
+                detail=saved_detail(
+                    result, f"{members[reader].id.library}, reading {members[writer].id.library}"
+                ),
                 rounds_times=result.rounds_times,
             )
             for writer, result in by_writer

@@ -36,6 +36,7 @@ class ReadResult(NamedTuple):
     detail: str = ""
     threw: bool = False
     rounds_times: bool = False
+    error: WorkerError | verification.LossyError | None = None
 
 
 class RestartingWorker:
@@ -94,12 +95,13 @@ class RestartingWorker:
                 return retry_if_killed(lambda: self._attempt_once(action))
             return retry_if_killed(lambda: self._attempt_once(action))
         except NotTriedError as error:
-            return ReadResult("not tried", str(error), isinstance(error.__cause__, LibraryError))
+            cause = error.__cause__ if isinstance(error.__cause__, WorkerError) else None
+            return ReadResult("not tried", str(error), isinstance(cause, LibraryError), error=cause)
         except verification.LossyError as error:
             rounds_times = all(change.is_rounded_time for change in error.changes)
-            return ReadResult("changed", str(error), rounds_times=rounds_times)
+            return ReadResult("changed", str(error), rounds_times=rounds_times, error=error)
         except WorkerError as error:
-            return ReadResult("refused", str(error), isinstance(error, LibraryError))
+            return ReadResult("refused", str(error), isinstance(error, LibraryError), error=error)
 
     def _attempt_once(self, action: Callable[[WorkerClient], T]) -> T:
         try:

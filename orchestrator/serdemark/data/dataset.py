@@ -33,6 +33,7 @@ class _Manifest(BaseModel, extra="forbid"):
     main_list: str | None = None
     messages: bool = False
     gaps: tuple[PositiveInt, ...] = ()
+    public: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ class Dataset:
     user_schema: UserSchema | None = None
     lines: tuple[Any, ...] = ()
     gaps: tuple[int, ...] = ()
+    is_public: bool = False
+    """Whether a saved run may quote its values."""
 
     @property
     def default_mode(self) -> Mode:
@@ -219,7 +222,8 @@ def load(folder: Path) -> Dataset:
     present = filter(lambda form: (folder / form / "dataset.toml").exists(), _FORMS)
     forms = {form: replace(load(folder / form), name=name) for form in present}
     dataset = Dataset(name, description, schema_text, schema, values, main_list, messages, forms)
-    return replace(dataset, gaps=manifest.gaps)
+    is_shipped = folder.resolve().is_relative_to(paths.SCHEMA.resolve())
+    return replace(dataset, gaps=manifest.gaps, is_public=manifest.public or is_shipped)
 
 
 def save(dataset: Dataset, folder: Path) -> None:

@@ -11,6 +11,18 @@ from serdemark.data.tokens import UnexpectedValue
 from serdemark.data.values import EPOCH, TICK, UnionValue, Value, child
 from serdemark.text import quantity
 
+_KINDS = {
+    type(None): "null",
+    bool: "a boolean",
+    int: "a number",
+    float: "a number",
+    str: "a string",
+    bytes: "bytes",
+    list: "a list",
+    dict: "an object",
+    UnionValue: "a union's branch",
+}
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -22,6 +34,8 @@ class Difference:
     got: str
     is_rounded_time: bool = False
     """Whether a timestamp only lost its microseconds."""
+    kinds: tuple[str, str] | None = None
+    """Both sides without their values, if `expected` or `got` shows one."""
 
     def __str__(self) -> str:
         return f"{self.path or 'the value'}: gave {self.expected}, got back {self.got}"
@@ -52,16 +66,39 @@ def differences(schema: Schema, original: Value, returned: Value) -> Iterator[Di
                     if key in old and key in new:
                         yield from walk(inner, old[key], new[key], entry_path, field)
                     elif key in old:
-                        yield Difference(entry_path, field, show(inner, old[key]), "no such key")
+                        yield Difference(
+                            entry_path,
+                            field,
+                            show(inner, old[key]),
+                            "no such key",
+                            kinds=("an entry", "no such key"),
+                        )
                     else:
-                        yield Difference(entry_path, field, "no such key", show(inner, new[key]))
+                        yield Difference(
+                            entry_path,
+                            field,
+                            "no such key",
+                            show(inner, new[key]),
+                            kinds=("no such key", "an entry"),
+                        )
             case Scalar(kind="timestamp", unit="us"), int(), int() if old != new:
                 is_rounded = new % 1_000 == 0 and abs(new - old) < 1_000
-                yield Difference(path, field, show(type_, old), show(type_, new), is_rounded)
+                kinds = (
+                    "a time",
+                    "that time without its microseconds" if is_rounded else "another time",
+                )
+                yield Difference(path, field, show(type_, old), show(type_, new), is_rounded, kinds)
             case _ if not is_same(old, new):
-                yield Difference(path, field, show(type_, old), show(type_, new))
+                yield Difference(
+                    path, field, show(type_, old), show(type_, new), kinds=_kinds(old, new)
+                )
 
     return walk(Ref(schema.root), original, returned, "", schema.root)
+
+
+def _kinds(old: Value, new: Value) -> tuple[str, str]:
+    before, after = (_KINDS.get(type(value), "a value of another type") for value in (old, new))
+    return before, "another one" if before == after else after
 
 
 def is_same(old: Value, new: Value) -> bool:

@@ -5,7 +5,7 @@ For example, a library that renames a key reads its own name back.
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -69,15 +69,17 @@ def verify_user_schema(payload: Payload, outputs: Sequence[bytes]) -> None:
             raise LossyError([replace(change, got=f"{change.got} when read by your schema")])
 
 
-def json_mismatch(format_name: str, payload: Payload, outputs: Sequence[bytes]) -> str:
+def json_mismatch(
+    format_name: str, payload: Payload, outputs: Sequence[bytes], redact: Callable[[str], str] = str
+) -> str:
     """Describe the first difference between a JSON library's output and the user's document.
 
-    The result is empty if there is none, and never quotes a value.
+    The result is empty if there is none, and never quotes a value. `redact` is applied to its path.
     """
     if wire_format(format_name).convention != "json":
         return ""
     schema = payload.schema
     for value, output in zip(payload.values, outputs, strict=True):
         for mismatch in mismatches(to_json(schema, Ref(schema.root), value), json.loads(output)):
-            return f"It {_VERBS[mismatch.cause]} {mismatch.path[:100] or 'the top level'}."
+            return f"It {_VERBS[mismatch.cause]} {redact(mismatch.path)[:100] or 'the top level'}."
     return ""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from serdemark.data.wire_formats import wire_format
 from serdemark.records.base import Operation
@@ -13,6 +14,7 @@ from serdemark.runner.benchmark import Benchmark
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
 from serdemark.runner.protocol import Counted
+from serdemark.runner.redaction import redacted_path
 from serdemark.runner.sampler import Sampler
 from serdemark.runner.single_calls import SingleCallTimer
 
@@ -32,7 +34,12 @@ class WarmProcess:
             format_name = benchmark.library.format
             output_checks.verify_keys(format_name, payload, self._outputs)
             output_checks.verify_user_schema(payload, self._outputs)
-            self._other_document = output_checks.json_mismatch(format_name, payload, self._outputs)
+            self._other_document = output_checks.json_mismatch(
+                format_name,
+                payload,
+                self._outputs,
+                partial(redacted_path, dataset=benchmark.dataset),
+            )
         operations, value_count = benchmark.operations, len(payload.values)
         self.sampler = Sampler(
             self._client,

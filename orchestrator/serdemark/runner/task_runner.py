@@ -28,6 +28,7 @@ from serdemark.runner.cores import MeasuringCore
 from serdemark.runner.estimate import MemoryEstimate, TimeEstimate
 from serdemark.runner.group import Group
 from serdemark.runner.process import cold_calls
+from serdemark.runner.redaction import redacted
 from serdemark.runner.schedule import Scheduler, Stage, Task
 from serdemark.runner.verification import LossyError
 
@@ -269,15 +270,23 @@ class TaskRunner:
             self._on_progress(Progress(message, seconds_left))
 
     def _problem(self, index: int, error: WorkerError | LossyError) -> Problem:
-        if isinstance(error, LossyError):
-            changes = [
-                Change.model_validate(change, from_attributes=True) for change in error.changes
-            ]
-            return Problem(benchmark=index, status="lossy", reason=str(error), changes=changes)
-        refusal = self._benchmarks[index].library.refusal(str(error))
+        benchmark = self._benchmarks[index]
+        refusal = benchmark.library.refusal(str(error))
         if refusal and isinstance(error, LibraryError):
             return Problem(benchmark=index, status="unsupported", reason=refusal)
-        return Problem(benchmark=index, status="failed", reason=str(error))
+        saved = redacted(error, benchmark.dataset)
+        if str(saved) != str(error):
+            self._on_progress(
+                Progress(
+                    f"{benchmark.id.library}: {error} (The run saves this without your values.)"
+                )
+            )
+        if isinstance(saved, LossyError):
+            changes = [
+                Change.model_validate(change, from_attributes=True) for change in saved.changes
+            ]
+            return Problem(benchmark=index, status="lossy", reason=str(saved), changes=changes)
+        return Problem(benchmark=index, status="failed", reason=str(saved))
 
     def _record(self, events: Sequence[Event]) -> Sequence[Event]:
         """Add events to those that the scheduler sees, and return them."""

@@ -60,14 +60,21 @@ class Cluster:
 
     @contextlib.contextmanager
     def prepared(self, name: str, archive: bytes) -> Iterator[None]:
-        """Send a run's files to every worker, also one that joins later. Remove them on exit."""
+        """Send a run's files to every worker, also one that joins later.
+
+        They are removed on exit, or when the scheduler loses this client.
+        """
         self._plugin_name = _PREFIX + name
+        self._client.register_plugin(
+            _Cleanup(self._plugin_name, self._client.id), name=self._plugin_name
+        )
         self._client.register_plugin(_RunPlugin(self._plugin_name, archive), name=self._plugin_name)
         try:
             yield
         finally:
             if self._client.status == "running":
                 self._client.unregister_worker_plugin(self._plugin_name)
+                self._client.unregister_scheduler_plugin(self._plugin_name)
 
     def worker_counts(self) -> Counter[str]:
         """Count the connected workers by their kind of machine."""
@@ -137,6 +144,18 @@ class _RunPlugin(distributed.WorkerPlugin):
     def teardown(self, worker: Any) -> None:
         self.process.close()
         shutil.rmtree(_root(worker, self.name), ignore_errors=True)
+
+
+class _Cleanup(distributed.SchedulerPlugin):
+    """Removes a run's files from the scheduler and the workers when its client is lost."""
+
+    def __init__(self, name: str, client_id: str) -> None:
+        self.name, self._client_id = name, client_id
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self._client_id:
+            scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.name)
+            scheduler.remove_plugin(self.name)
 
 
 class _TaskCall:

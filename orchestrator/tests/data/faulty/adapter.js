@@ -45,6 +45,14 @@ const faults = {
   refuses() {
     throw new RangeError("too far");
   },
+  "quotes-input"(value) {
+    throw new TypeError(`cannot write ${JSON.stringify(value)}`);
+  },
+  "logs-input"(value) {
+    console.error(JSON.stringify(value));
+    process.exit(1);
+  },
+  "drops-entries": (value) => ({ ...value, name: value.name.toLowerCase(), labels: {} }),
   "floods-stdout": () => flood(1, "{}\n"),
   "floods-stderr": () => flood(2, "noise\n"),
   "endless-line": () => flood(1, "x"),
@@ -76,6 +84,7 @@ const onForeign = {
 function decodeAs(library) {
   return (text) => {
     if (text.includes("\n")) onForeign[library]?.();
+    if (library === "reader-changes" && text.includes("\n")) return { ...parse(text), name: "" };
     return isSpoiled ? null : parse(text);
   };
 }
