@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { ignores: ["page/**"], languageOptions: { globals: globals.node } },
-  { files: ["page/**"], languageOptions: { globals: { ...globals.browser, Plotly: "readonly" } } },
+  { files: ["page/**"], languageOptions: { globals: { ...globals.browser } } },
 ];

@@ -57,9 +57,8 @@ def test_sorting_by_a_hidden_column_falls_back_to_the_default(browser, reference
         expect(page.locator("#figures [aria-sort$=ending]")).to_have_text("Round trip")
 
 
-def test_a_row_opens_by_its_label_before_any_plot_is_drawn(browser, synthetic_page):
+def test_a_row_opens_by_its_label(browser, synthetic_page):
     with opened(browser, synthetic_page, viewport={"width": 1200, "height": 300}) as page:
-        assert page.evaluate("typeof Plotly") == "undefined"
         page.locator("#answer [name=language][value=go]").check()
         track = page.locator("#times .row .track").first
         assert "20% were faster than (open): 999 ns" in track.get_attribute("title")
@@ -104,3 +103,76 @@ def test_on_a_phone_a_swipe_opens_nothing_and_sorting_keeps_the_scroll(browser, 
         table.get_by_role("button", name="Bytes").click()
         expect(table.locator("[aria-sort=ascending]")).to_have_text("Bytes")
         assert table.evaluate("element => element.scrollLeft") > 0
+
+
+def is_uncovered(locator):
+    """Return whether an element is in the viewport, with nothing on top of its centre."""
+    return locator.evaluate(
+        """(element) => {
+          const { x, y, width, height } = element.getBoundingClientRect();
+          return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
+
+
+def test_a_filter_keeps_the_reader_in_their_section(browser, reference):
+    with opened(browser, reference[1]) as page:
+        expect(page.locator("#cold .row").first).to_be_attached()
+        page.locator("nav").get_by_text("Table").click()
+        page.locator("#filters").get_by_label("Only Go").click()
+        expect(names(page, "figures").first).to_contain_text("go/")
+        assert is_uncovered(page.locator("#figures h2"))
+
+
+def test_a_long_chart_keeps_its_axis_in_sight_and_a_search_shortens_it(browser, reference):
+    with opened(browser, reference[1]) as page:
+        page.locator("#times .row").nth(70).scroll_into_view_if_needed()
+        assert is_uncovered(page.locator("#times .ruler"))
+        page.get_by_label("Search libraries").fill("KRYO+reg")
+        expect(page.locator("#times .row")).to_have_count(2)
+        page.get_by_label("Search libraries").fill("no such library")
+        expect(page.locator("#times")).to_contain_text("No library matches the search.")
+        expect(page.locator(".headline")).to_contain_text("Each language's best choice")
+
+
+def test_a_linked_cell_and_the_keyboard_focus_are_in_sight(browser, reference):
+    with opened(browser, reference[1], "matrix=json&cell=python/json+rust/serde-json") as page:
+        cell = page.locator("#interop .mark[aria-current=true]")
+        expect(cell).to_be_in_viewport()
+        assert is_uncovered(cell)
+        page.locator("#times .name").nth(80).focus()
+        for _ in range(40):
+            page.keyboard.press("Shift+Tab")
+        assert is_uncovered(page.locator(":focus"))
+
+
+def test_the_table_keeps_its_names_and_sorting_returns_to_its_top(browser, reference):
+    with opened(browser, reference[1], viewport={"width": 800, "height": 800}) as page:
+        table = page.locator("#figures .scrolls")
+        table.scroll_into_view_if_needed()
+        table.evaluate("element => element.scrollTo(9999, 0)")
+        assert is_uncovered(names(page, "figures").first)
+        table.evaluate("element => element.scrollTo(0, 900)")
+        table.get_by_role("button", name="Deserialize").click()
+        expect(table.locator("[aria-sort=ascending]")).to_have_text("Deserialize")
+        assert table.evaluate("element => element.scrollTop") == 0
+
+
+def test_on_a_phone_the_sorted_column_the_saving_and_a_point_are_within_reach(
+    browser, synthetic_page
+):
+    with opened(browser, synthetic_page, "from=go", **PHONE) as page:
+        for selector in (
+            "#figures [aria-sort=ascending]",
+            "#cost tbody tr:last-child td:last-child",
+        ):
+            box = page.locator(selector).bounding_box()
+            assert box["x"] + box["width"] <= 376
+        page.locator("#tradeoff .opens").first.tap()
+        expect(page.get_by_role("dialog")).to_contain_text("go/")
+
+
+def test_a_double_click_on_a_name_leaves_its_details_open(browser, synthetic_page):
+    with opened(browser, synthetic_page, viewport={"width": 1600, "height": 800}) as page:
+        names(page, "figures").first.dblclick(position={"x": 3, "y": 5})
+        expect(page.get_by_role("dialog").locator(".plot")).to_be_visible()

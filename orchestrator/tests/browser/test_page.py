@@ -92,11 +92,11 @@ def test_a_click_on_a_candle_shows_its_samples_and_its_source(browser, synthetic
     with opened(browser, synthetic_page, "format=avro") as page:
         page.locator("#times .row .track").click()
         dialog = page.get_by_role("dialog", name="go/hamba-avro")
-        expect(dialog.locator(".legendtext")).to_have_text(
+        expect(dialog.locator(".plot .legend > span")).to_have_text(
             ["warm-up block", "counted", "noisy block"]
         )
-        traces = dialog.locator(".scatterlayer .trace").all()
-        assert [trace.locator(".point").count() for trace in traces] == [10, 250, 50]
+        traces = dialog.locator(".plot .series").all()
+        assert [trace.locator("path").count() for trace in traces] == [10, 250, 50]
         expect(dialog.locator("pre")).to_have_text("// </script><b>go/hamba-avro</b>")
         page.keyboard.press("Escape")
         page.wait_for_url(lambda url: "case=" not in url)

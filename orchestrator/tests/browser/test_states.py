@@ -106,3 +106,29 @@ def test_a_tie_shows_a_range_of_ranks(browser, make_page):
     with opened(browser, path) as page:
         ranks = ["1\u20132", "1\u20132", "3"]
         expect(page.locator("#link tbody tr td:first-of-type")).to_have_text(ranks)
+
+
+def test_the_format_filter_narrows_the_matrix_and_what_was_not_measured(browser, synthetic_page):
+    with opened(browser, synthetic_page, "format=json") as page:
+        expect(page.locator("#interop")).to_contain_text("json on person")
+        expect(page.locator("#quality")).to_contain_text("Not measured: 0")
+    with opened(browser, synthetic_page, "language=go") as page:
+        expect(page.locator("#quality")).to_contain_text("Not measured: 0")
+
+
+def test_a_baseline_that_was_not_measured_blames_no_library(browser, make_page):
+    with opened(browser, make_page(Library("go/sonic")), "can=cycles") as page:
+        expect(page.locator("#cost")).to_contain_text("this was not measured: go/json")
+
+
+def test_zero_has_no_mark_on_a_logarithmic_axis_and_the_front_follows_the_filters(
+    browser, reference
+):
+    with opened(browser, reference[1], "operation=open") as page:
+        zero = page.locator("#allocated .row", has=page.get_by_text("0 B", exact=True))
+        expect(zero.first).to_be_attached()
+        expect(zero.locator(".dot")).to_have_count(0)
+    with opened(browser, reference[1], "language=python") as page:
+        expect(page.locator(".front .name").first).to_contain_text("python/")
+        expect(page.locator("#tradeoff circle")).to_have_count(page.locator(".front .name").count())
+    assert reference[1].stat().st_size < 3_000_000

@@ -25,7 +25,6 @@ def render(results: Results) -> str:
         ),
         run=_embedded_json(run),
         samples=_embedded_json(samples.packed(results)),
-        plotly=(resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
     )
 
 

@@ -19,11 +19,12 @@ export const abilities = {
   title: "Abilities",
   reads: ["format", "ability"],
   draw(view) {
-    const { scenario, languages, shown, format, needs, readBy } = view;
+    const { scenario, languages, shown, format, search, needs, readBy } = view;
     const titles = Object.entries(run.abilities);
     if (!titles.length)
       return [note(prose("Not tested. Add them with `serdemark abilities RUN`."))];
-    const isFiltered = scenario.benchmarks.length > 0 && (format || needs.length || readBy.length);
+    const isFiltered =
+      scenario.benchmarks.length > 0 && (format || search || needs.length || readBy.length);
     const languageOf = (/** @type {string} */ library) => library.split("/")[0];
     /** @type {Parameters<typeof grid>[2]} */
     const rows = Object.entries(run.answers)

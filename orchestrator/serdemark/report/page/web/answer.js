@@ -49,7 +49,7 @@ export const answer = {
     needs(),
   ],
   draw(view) {
-    const cause = emptyReason(view);
+    const cause = emptyReason({ ...view, shown: view.allowed });
     if (cause) return [headline(cause)];
     const recommendations = systemsOf(view).map((system) => recommend(view, system));
     const { payload, description } = view.scenario;

@@ -51,7 +51,7 @@ export const across = {
   ],
   draw(view) {
     const benchmarks = byTime(
-      view.allowed.filter((benchmark) => benchmark.format === comparedFormat(view)),
+      view.shown.filter((benchmark) => benchmark.format === comparedFormat(view)),
       view.operation,
     );
     const languages = distinct(benchmarks.map((benchmark) => benchmark.language));

@@ -152,6 +152,7 @@ export const filters = () => [
     (view) => [["", ...formatsOf(view.allowed)], view.format],
     (format) => format || "all",
   ),
+  textField("Search libraries", "search", (view) => view.params.get("search") ?? ""),
   menu("Operation", "operation", (view) => [operationsOf(view.scenario), view.operation]),
   menu("Axis", "axis", (view) => [["logarithmic", "linear"], axisOf(view)]),
 ];

@@ -87,7 +87,7 @@ export const cost = {
         "The cost of each format",
         [...headings, `Against ${baselineName(view, recommendations[0])}`],
         rows,
-        "amounts",
+        "amounts costs",
       ),
       ...recommendations
         .filter(({ baseline }) => !baseline)

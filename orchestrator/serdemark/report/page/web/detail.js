@@ -1,7 +1,6 @@
 // The dialog for one result: its times, its samples and its adapter's source.
 import { button, definitionList, setChildren, make, note } from "./dom.js";
 import { describeCaveats } from "./names.js";
-import { disposePlots } from "./plot.js";
 import { run, samplesOf } from "./run.js";
 import { samplesChart } from "./samples.js";
 import { callConditions } from "./scenario.js";
@@ -10,11 +9,12 @@ import { CANDLE_MARKS, count, duration, percent } from "./formatting.js";
 
 export const dialog = make("dialog", { "aria-labelledby": "case-title" });
 dialog.addEventListener("close", onClose);
-// Close on a press outside. A click event would also fire when a text selection ends outside.
-dialog.addEventListener("pointerdown", ({ target, offsetX, offsetY }) => {
+// Close on a press outside. A click event would also fire when a text selection ends outside. The
+// second press of a double click is the one that opened it.
+dialog.addEventListener("mousedown", ({ target, offsetX, offsetY, detail }) => {
   const isInside =
     offsetX >= 0 && offsetY >= 0 && offsetX <= dialog.offsetWidth && offsetY <= dialog.offsetHeight;
-  if (target === dialog && !isInside) dialog.close();
+  if (target === dialog && !isInside && detail < 2) dialog.close();
 });
 
 /** Removes the dialog's history entry when it closes, so that Back does not reopen it. */
@@ -45,7 +45,6 @@ export function showResult({ params, scenario, logarithmic }) {
   const chart = make("div", { class: "samples" });
   const source = run.sources[library.adapter];
   const guide = { href: library.guide, rel: "noreferrer", target: "_blank" };
-  disposePlots(dialog);
   setChildren(dialog, [
     make(
       "div",

@@ -11,10 +11,11 @@ import { selectedOption } from "./view.js";
 const MARKS = { same: "✓", changed: "≠", refused: "✕" };
 
 /** @type {(view: View, matrix: Matrix) => Matrix["members"]} */
-const membersOf = ({ languages, needs, readBy, allowed }, { members }) =>
+const membersOf = ({ languages, needs, readBy, allowed, search }, { members }) =>
   members.filter(
     ({ language, library, label }) =>
       languages.includes(language) &&
+      label.toLowerCase().includes(search) &&
       meetsRequirements(library, needs) &&
       (!readBy.length || allowed.some((benchmark) => benchmark.label === label)),
   );
@@ -26,7 +27,7 @@ function formatsOf(view) {
     count: membersOf(view, matrix).length,
   }));
   return counts
-    .filter(({ count }) => count > 1)
+    .filter(({ format, count }) => count > 1 && (!view.format || format === view.format))
     .sort((a, b) => b.count - a.count)
     .map(({ format }) => format);
 }
@@ -38,14 +39,20 @@ const formatOf = (view) => selectedOption(view.params, "matrix", formatsOf(view)
 export const interop = {
   id: "interop",
   title: "Who reads whom",
-  reads: ["matrix", "cell"],
+  reads: ["format", "matrix", "cell"],
   controls: [menu("Matrix of", "matrix", (view) => [formatsOf(view), formatOf(view)])],
   draw(view) {
     if (!view.scenario.matrices)
       return [note(prose("Not tested. Add it with `serdemark interop RUN`."))];
     const format = formatOf(view);
     if (!format) {
-      const isFiltered = view.selectedLanguages.length + view.needs.length + view.readBy.length > 0;
+      const isFiltered = [
+        view.selectedLanguages,
+        view.needs,
+        view.readBy,
+        view.format,
+        view.search,
+      ].some(({ length }) => length);
       return [
         note(
           `No two libraries ${isFiltered ? "that match the filters" : "of this run"} share a format.`,
@@ -69,13 +76,18 @@ export const interop = {
         return { key: `${label} ${reader}`, kind, mark: MARKS[kind], description };
       }),
     ]);
+    const untested = absent.filter(
+      (line) =>
+        view.languages.some((name) => line.startsWith(`${name}/`)) &&
+        line.split(":")[0].toLowerCase().includes(view.search),
+    );
     return [
       note(
         `${format} on ${datasetLabel(view.scenario)}. Rows write and columns read. ✓ same ` +
           "values, ≠ changed silently, ✕ refused.",
       ),
       ...grid(`Who reads whom in ${format}`, readers, rows, "cell", view),
-      absent.length > 0 && collapsible(`Not tested (${absent.length})`, list(absent)),
+      untested.length > 0 && collapsible(`Not tested (${untested.length})`, list(untested)),
     ];
   },
 };

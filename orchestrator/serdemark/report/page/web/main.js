@@ -12,7 +12,6 @@ import { interop } from "./interop.js";
 import { link } from "./link.js";
 import { machine } from "./machine.js";
 import { needs } from "./needs.js";
-import { disposePlots } from "./plot.js";
 import { findings, quality } from "./quality.js";
 import { run } from "./run.js";
 import { SCENARIO_PARAMS } from "./scenario.js";
@@ -24,7 +23,13 @@ const SUMMARY_SECTIONS = run.isTimed ? [answer, cost, quality] : [];
 const DETAIL_SECTIONS = run.isTimed
   ? [candles, resultTable, ...COMPATIBILITY, tradeoff, link, across, memory, cold, machine]
   : [...COMPATIBILITY, machine];
-const COMMON_PARAMS = [...SCENARIO_PARAMS.map(({ name }) => name), "language", "can", "read-by"];
+const COMMON_PARAMS = [
+  ...SCENARIO_PARAMS.map(({ name }) => name),
+  "language",
+  "can",
+  "read-by",
+  "search",
+];
 
 const sharedControls = run.isTimed
   ? [...filters(), needs()]
@@ -45,10 +50,7 @@ const controlBar = (members) =>
 /** @param {Section} section */
 function mount({ id, title, reads, controls, draw }) {
   const element = make("div");
-  const redraw = (/** @type {View} */ view) => {
-    disposePlots(element);
-    setChildren(element, draw(view));
-  };
+  const redraw = (/** @type {View} */ view) => setChildren(element, draw(view));
   parts.push({ element, reads, draw: redraw });
   const heading = make("h2", { id: `${id}-title`, tabindex: "-1" }, title);
   const attributes = { id, "aria-labelledby": heading.id };
@@ -68,7 +70,7 @@ const shortcut = ({ id, title }) =>
 
 /** @param {typeof parts} targets */
 function update(targets = parts) {
-  const view = currentView();
+  const [view, restorePosition] = [currentView(), rememberPosition()];
   for (const control of controls) control.sync(view);
   for (const part of targets) {
     const values = [...COMMON_PARAMS, ...part.reads].map((name) => view.params.getAll(name));
@@ -77,19 +79,54 @@ function update(targets = parts) {
     part.drawnState = state;
     preserveFocusAndScroll(part.element, () => part.draw(view));
   }
+  restorePosition();
 }
+
+/** Returns a function that keeps the reader in their section, whatever changes size above it. */
+function rememberPosition() {
+  const bar = document.getElementById("filters");
+  const covered = bar && getComputedStyle(bar).position === "sticky" ? bar.offsetHeight + 8 : 8;
+  const sections = [...document.querySelectorAll("section")];
+  const section = sections.find((element) => element.getBoundingClientRect().bottom > covered + 24);
+  const top = section?.getBoundingClientRect().top ?? 0;
+  return () => {
+    if (!section || !scrollY) return;
+    const box = section.getBoundingClientRect();
+    const hasShrunkAway = top + box.height < covered + 100;
+    scrollBy(0, box.top - (hasShrunkAway ? covered : top));
+  };
+}
+
+/** Scrolls to the cell of a grid that a link selects. */
+const revealSelectedCell = () =>
+  document
+    .querySelector('.mark[aria-current="true"]')
+    ?.scrollIntoView({ block: "center", inline: "center" });
 
 /** @type {(element: HTMLElement, redraw: () => void) => void} */
 function preserveFocusAndScroll(element, redraw) {
   const scrollers = () => [...element.querySelectorAll(".scrolls")];
   const offsets = scrollers().map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]);
   const focused = element.querySelector(":focus")?.getAttribute("data-focus");
+  const sortedBy = () => element.querySelector('[aria-sort$="ending"]');
+  const order = () => `${sortedBy()?.textContent} ${sortedBy()?.ariaSort}`;
+  const previousOrder = order();
   redraw();
+  const isResorted = order() !== previousOrder;
   scrollers().forEach((scroller, index) =>
-    scroller.scrollTo(offsets[index]?.[0] ?? 0, offsets[index]?.[1] ?? 0),
+    scroller.scrollTo(offsets[index]?.[0] ?? 0, isResorted ? 0 : (offsets[index]?.[1] ?? 0)),
   );
+  if (isResorted) revealColumn(sortedBy());
   const refocused = focused && element.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
   if (refocused instanceof HTMLElement) refocused.focus({ preventScroll: true });
+}
+
+/** @param {Element | null} heading Scrolls a table sideways, but not the page, to show a column. */
+function revealColumn(heading) {
+  const scroller = heading?.closest(".scrolls");
+  if (!heading || !scroller) return;
+  const overflow = heading.getBoundingClientRect().right - scroller.getBoundingClientRect().right;
+  scroller.scrollBy(Math.max(0, overflow), 0);
 }
 
 /** Creates the sticky filter bar. `--bar` holds its height, so that scroll targets clear it. */
@@ -126,7 +163,12 @@ if (run.scenarios.length) {
   document.body.append(masthead, main, dialog);
   // Paint the first chart before rendering the sections below it.
   update(parts.slice(0, 1 + SUMMARY_SECTIONS.length + 1));
-  requestAnimationFrame(() => setTimeout(() => update()));
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      update();
+      revealSelectedCell();
+    }),
+  );
   let resizeTimer = 0;
   addEventListener("resize", () => {
     clearTimeout(resizeTimer);

@@ -1,6 +1,7 @@
 // The quality section: how reliable the run is, and what it did not measure.
 import { collapsible, list, make, note, prose } from "./dom.js";
 import { run } from "./run.js";
+import { isShown } from "./view.js";
 import { count } from "./formatting.js";
 
 const STATUSES = {
@@ -36,12 +37,13 @@ export const findings = () =>
 export const quality = {
   id: "quality",
   title: "Can I trust it?",
-  reads: [],
-  draw({ scenario, languages, allowed: benchmarks }) {
+  reads: ["format"],
+  draw(view) {
+    const { scenario, selectedLanguages, shown: benchmarks } = view;
     const problems = scenario.problems.filter(
-      ({ language }) =>
-        languages.includes(language) ||
-        !scenario.benchmarks.some((other) => other.language === language),
+      (problem) =>
+        isShown(view, problem) &&
+        (!selectedLanguages.length || selectedLanguages.includes(problem.language)),
     );
     const unranked = Object.entries(STATUSES).map(([status, title]) => {
       const matching = problems.filter((problem) => problem.status === status);

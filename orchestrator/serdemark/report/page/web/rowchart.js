@@ -14,7 +14,7 @@ import { setParams } from "./view.js";
  */
 
 /** @param {Benchmark} benchmark */
-export const colourOf = (benchmark) => run.languages[benchmark.language].colour;
+const colourOf = (benchmark) => run.languages[benchmark.language].colour;
 
 /** @param {Benchmark[]} benchmarks */
 const legend = (benchmarks) =>
@@ -78,7 +78,8 @@ export function rowChart(rows, { title, formatter }, { logarithmic, operation })
     // A bar's length is meaningless on a logarithmic axis, so draw a dot instead.
     const amount = () =>
       logarithmic ? segment("dot", positions[0]) : segment("body", 0, positions[0]);
-    const segments = marks.length > 1 ? candle(positions) : [amount()];
+    // A logarithmic axis has no place for zero.
+    const segments = marks.length > 1 ? candle(positions) : marks[0] ? [amount()] : [];
     const track = make("div", { class: "track", title: hover }, ...segments);
     track.style.color = colourOf(benchmark);
     track.addEventListener("click", () => setParams({ case: benchmark.results[operation].key }));
@@ -95,9 +96,8 @@ export function rowChart(rows, { title, formatter }, { logarithmic, operation })
     "figure",
     { class: "rows" },
     legend(rows.map((row) => row.benchmark)),
-    rows.length > 20 && ruler(),
-    ...lines,
     ruler(),
+    ...lines,
     make("figcaption", {}, caption),
   );
   const rule = (/** @type {number} */ tick) =>

@@ -1,14 +1,14 @@
 // One result's samples, in the order in which they were taken.
 import { note, prose } from "./dom.js";
-import { axis, colour, plot } from "./plot.js";
-import { duration, roundDuration } from "./formatting.js";
+import { count, duration, roundDuration } from "./formatting.js";
+import { scatter, svg } from "./plot.js";
 
 const USES = {
-  warmup: { name: "warm-up block", symbol: "triangle-up-open", tone: "muted" },
-  counted: { name: "counted", symbol: "circle", tone: "accent" },
-  noisy: { name: "noisy block", symbol: "x", tone: "warning" },
-  collection: { name: "with a collection", symbol: "diamond", tone: "violet" },
-  spare: { name: "quiet, in a noisy process", symbol: "square-open", tone: "ink" },
+  warmup: { name: "warm-up block", shape: 3, colour: "var(--muted)" },
+  counted: { name: "counted", shape: 0, colour: "var(--accent)" },
+  noisy: { name: "noisy block", shape: 5, colour: "var(--warning)" },
+  collection: { name: "with a collection", shape: 2, colour: "var(--violet)" },
+  spare: { name: "quiet, but not counted", shape: 1, colour: "var(--ink)" },
 };
 
 /**
@@ -19,48 +19,30 @@ export function samplesChart(stretches, logarithmic) {
   /** @type {number[]} */
   const processBoundaries = [];
   let sampleCount = 0;
-  const points = stretches.flatMap(([process, use, count, times], index) => {
+  const points = stretches.flatMap(([process, use, total, times], index) => {
     if (index && process !== stretches[index - 1][0]) processBoundaries.push(sampleCount + 0.5);
     const start = sampleCount + 1;
-    sampleCount += count;
-    return times.map((ns, offset) => ({ use, ns, x: start + (offset * count) / times.length }));
+    sampleCount += total;
+    return times.map((ns, offset) => ({ use, ns, x: start + (offset * total) / times.length }));
   });
-  const traces = Object.entries(USES).flatMap(([use, { name, symbol, tone }]) => {
-    const matching = points.filter((point) => point.use === use);
-    if (!matching.length) return [];
-    return {
-      name,
-      x: matching.map((point) => point.x),
-      y: matching.map((point) => point.ns),
-      mode: "markers",
-      marker: { symbol, color: colour(tone), size: 5 },
-      hovertext: matching.map((point) => `${duration(point.ns)}, ${name}`),
-      hoverinfo: "text",
-    };
-  });
-  const line = { color: colour("muted"), width: 1, dash: "dot" };
-  const title = { text: "in order", font: { color: colour("muted") } };
+  const series = Object.entries(USES).map(([use, style]) => ({
+    ...style,
+    points: points
+      .filter((point) => point.use === use)
+      .map(({ x, ns }) => ({ x, y: ns, label: `${duration(ns)}, ${style.name}` })),
+  }));
   return [
-    plot("The samples in order", 340, traces, {
-      showlegend: true,
-      margin: { l: 60, r: 10, t: 30, b: 44 },
-      xaxis: { title, showgrid: false, zeroline: false },
-      yaxis: axis(
-        "time",
-        points.map((point) => point.ns),
-        roundDuration,
-        logarithmic,
-        7,
-      ),
-      shapes: processBoundaries.map((x) => ({
-        type: "line",
-        x0: x,
-        x1: x,
-        yref: "paper",
-        y0: 0,
-        y1: 1,
-        line,
-      })),
+    scatter({
+      name: "The samples in order",
+      size: [Math.min(0.96 * innerWidth - 26, 930), 340],
+      x: { title: "in order", formatter: count, logarithmic: false },
+      y: { title: "time", formatter: roundDuration, logarithmic },
+      series: series.filter((entry) => entry.points.length),
+      radius: 2.2,
+      underlay: (project, top, bottom) =>
+        processBoundaries.map((x) =>
+          svg("path", { class: "guide", d: `M${project({ x, y: 1 })[0]} ${top}V${bottom}` }),
+        ),
     }),
     note(
       "Only counted samples contribute to the result. Warm-up shows one point per block.",

@@ -1,15 +1,19 @@
 // Time against size, with the Pareto front.
 import { make, note } from "./dom.js";
 import { emptyReason } from "./empty.js";
-import { labelOf, nameButton } from "./names.js";
-import { byTime, paretoFront } from "./ranks.js";
-import { axis, colour, isNarrow, escapePlotly, plot } from "./plot.js";
-import { colourOf } from "./rowchart.js";
-import { run, titleOf } from "./run.js";
 import { duration, roundDuration, size } from "./formatting.js";
+import { labelOf, nameButton } from "./names.js";
+import { scatter, svg } from "./plot.js";
+import { byTime, paretoFront } from "./ranks.js";
+import { run } from "./run.js";
 
-/** Marker shapes, which distinguish languages without relying on colour. */
-const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cross", "pentagon"];
+/** @param {Benchmark} benchmark */
+const pointOf = (benchmark) => ({
+  x: benchmark.size,
+  y: benchmark.times.round_trip,
+  label: `${labelOf(benchmark)}: ${duration(benchmark.times.round_trip)}, ${size(benchmark.size)}`,
+  key: benchmark.results.serialize.key,
+});
 
 /** @type {Section} */
 export const tradeoff = {
@@ -21,46 +25,34 @@ export const tradeoff = {
     const benchmarks = byTime(shown, "round_trip");
     if (!benchmarks.length)
       return [note(emptyReason(view) ?? "No library here both writes and reads.")];
-    const sizeOf = (/** @type {Benchmark} */ benchmark) => benchmark.size;
-    const timeOf = (/** @type {Benchmark} */ benchmark) => benchmark.times.round_trip;
-    const front = paretoFront(benchmarks, sizeOf, timeOf);
-    const line = {
-      x: front.map(sizeOf),
-      y: front.map(timeOf),
-      name: "Pareto front",
-      mode: "lines+markers",
-      line: { shape: "hv", color: colour("muted"), width: 1.5, dash: "dot" },
-      marker: { symbol: "circle-open", size: 19, color: colour("ink") },
-      hoverinfo: "skip",
-    };
-    const points = Object.keys(run.languages).flatMap((language, index) => {
-      const matching = benchmarks.filter((benchmark) => benchmark.language === language);
-      if (!matching.length) return [];
-      return {
-        x: matching.map(sizeOf),
-        y: matching.map(timeOf),
-        name: escapePlotly(titleOf(language)),
-        mode: "markers",
-        marker: { color: colourOf(matching[0]), symbol: SYMBOLS[index % SYMBOLS.length], size: 9 },
-        customdata: matching.map((benchmark) => benchmark.results.serialize.key),
-        hovertext: matching.map(
-          (benchmark) =>
-            `<b>${escapePlotly(labelOf(benchmark))}</b><br>${duration(timeOf(benchmark))}, ${size(benchmark.size)}`,
-        ),
-        hoverinfo: "text",
-      };
+    const front = paretoFront(
+      benchmarks,
+      (benchmark) => benchmark.size,
+      ({ times }) => times.round_trip,
+    );
+    const series = Object.entries(run.languages).map(([name, { title, colour }], shape) => ({
+      ...{ name: title, colour, shape },
+      points: benchmarks.filter(({ language }) => language === name).map(pointOf),
+    }));
+    const chart = scatter({
+      name: "Round trip against size. The front is listed below.",
+      size: [Math.min(innerWidth - 44, 1210), 460],
+      x: { title: "size", formatter: size, logarithmic },
+      y: { title: "round trip", formatter: roundDuration, logarithmic },
+      series: series.filter(({ points }) => points.length),
+      radius: 4.5,
+      underlay(project) {
+        const positions = front.map(pointOf).map(project);
+        const steps = positions.map(([x, y], index) => (index ? `H${x}V${y}` : `M${x} ${y}`));
+        const rings = positions.map(([cx, cy]) => svg("circle", { cx, cy, r: 10 }));
+        return [svg("path", { class: "guide", d: steps.join("") }), ...rings];
+      },
     });
-    const name = "Round trip against size. The front is listed below.";
     return [
       note(
-        "Down and to the left is better. No library is both faster and smaller than a circled one.",
+        "Down and to the left is better. No library is both faster and smaller than a circled one. Select a point for its name and details.",
       ),
-      plot(name, 460, [line, ...points], {
-        showlegend: true,
-        margin: { l: 60, r: 10, t: 30, b: 50 },
-        xaxis: axis("size", benchmarks.map(sizeOf), size, logarithmic, isNarrow() ? 4 : 9),
-        yaxis: axis("round trip", benchmarks.map(timeOf), roundDuration, logarithmic, 8),
-      }),
+      chart,
       make(
         "p",
         { class: "front" },

@@ -221,6 +221,8 @@ interface View {
   selectedLanguages: string[];
   languages: string[];
   format: string;
+  /** The text that a library's label must contain. */
+  search: string;
   operation: string;
   logarithmic: boolean;
   /** The times that the recommendation uses. */
@@ -235,7 +237,7 @@ interface View {
   readBy: string[];
   /** The scenario's benchmarks that meet those requirements, in the displayed languages. */
   allowed: Benchmark[];
-  /** The allowed benchmarks in the selected format. */
+  /** The allowed benchmarks that match the format and the search. */
   shown: Benchmark[];
 }
 
@@ -255,12 +257,3 @@ interface Section {
 }
 
 type Child = Node | string | null | undefined | false;
-
-declare const Plotly: {
-  newPlot(element: HTMLElement, traces: object[], layout: object, config: object): Promise<Plot>;
-  purge(element: Element): void;
-};
-
-interface Plot {
-  on(event: "plotly_click", listener: (event: { points: { customdata?: string }[] }) => void): void;
-}

@@ -83,12 +83,14 @@ export function currentView() {
       isReadBy(scenario, benchmark, readBy),
   );
   const format = selectedOption(params, "format", ["", ...formatsOf(allowed)]);
+  const search = (params.get("search") ?? "").trim().toLowerCase();
   return {
     params,
     scenario,
     selectedLanguages,
     languages,
     format,
+    search,
     operation: selectedOption(params, "operation", operationsOf(scenario)),
     logarithmic: params.get("axis") !== "linear",
     timeKind: params.get("classes") === "generated" ? "sums" : "sumsWithCopy",
@@ -99,6 +101,10 @@ export function currentView() {
     needs,
     readBy,
     allowed,
-    shown: allowed.filter((benchmark) => !format || benchmark.format === format),
+    shown: allowed.filter((benchmark) => isShown({ format, search }, benchmark)),
   };
 }
+
+/** @type {(view: Pick<View, "format" | "search">, library: { label: string, format: string }) => boolean} */
+export const isShown = ({ format, search }, library) =>
+  (!format || library.format === format) && library.label.toLowerCase().includes(search);
