@@ -212,6 +212,8 @@ class ImportOptions:
     as_time: Repeatable[str] = ()
     as_map: Repeatable[FieldPath] = ()
     as_record: Repeatable[FieldPath] = ()
+    as_enum: Repeatable[str] = ()
+    select: FieldPath | None = None
     sample: PositiveCount | None = None
     compress_batches: Repeatable[PositiveCount] = ()
     encoding: str | None = None

@@ -11,7 +11,7 @@ from serdemark.spec import RunSpec
 
 
 @click.command()
-@click.argument("file", type=options.PATH)
+@click.argument("file", type=options.DATA_PATH)
 @options.out("A new folder for the dataset.  [default: NAME-dataset]")
 @options.importing
 def infer(file: Path, out: Path | None, **flags: Any) -> None:

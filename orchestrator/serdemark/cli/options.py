@@ -1,19 +1,40 @@
 """The options that several commands share. Their values are the fields of a `RunSpec`."""
 
+import sys
 from collections.abc import Callable
 from functools import partial, reduce
 from pathlib import Path
-from typing import get_args
+from tempfile import TemporaryDirectory
+from typing import Any, get_args
 
 import click
 
 from serdemark.cli.output import set_verbose
+from serdemark.errors import about_file
 from serdemark.spec import Api, DateOrder, Decimal, Gc, Mode
 
 Command = Callable[..., None]
 Option = Callable[[Command], Command]
 
+
+class _DataPath(click.Path):
+    """A path. For `-` it is a temporary copy of standard input, since data may be read twice."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value != "-" or ctx is None:
+            return super().convert(value, param, ctx)
+        from serdemark.data.importers import files
+
+        if sys.stdin is None or sys.stdin.closed or sys.stdin.isatty():
+            self.fail("- reads standard input. Pipe the messages in, and give it once.", param, ctx)
+        copy = Path(ctx.find_root().with_resource(TemporaryDirectory()), "stdin")
+        with about_file(Path(copy.name)):
+            copy.write_bytes(files.read_stream(sys.stdin.buffer))
+        return copy
+
+
 PATH = click.Path(path_type=Path)
+DATA_PATH = _DataPath(path_type=Path)
 _repeatable = partial(click.option, multiple=True)
 
 
@@ -73,8 +94,9 @@ others = _repeatable(
 data = _repeatable(
     "--data",
     metavar="PATH",
-    type=PATH,
-    help="Your own JSON, JSON Lines, CSV, TSV, Avro or Protobuf file, or a folder of messages.",
+    type=DATA_PATH,
+    help="Your own JSON, JSON Lines, CSV, TSV, Avro or Protobuf file, a folder of messages, or - "
+    "for standard input.",
 )
 route = _combined(
     _repeatable("--from", "writers", metavar="LANGUAGE", help="A language that writes."),
@@ -138,9 +160,11 @@ importing = _combined(
         "--schema",
         metavar="FILE",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Your .avsc or .proto for the values, instead of inference.",
+        help="Your JSON Schema, OpenAPI document, .avsc or .proto, instead of inference.",
     ),
-    click.option("--root", metavar="NAME", help="The schema's record or message for the values."),
+    click.option(
+        "--root", metavar="NAME", help="The schema's component, record or message for the values."
+    ),
     _repeatable(
         "--proto-path",
         metavar="DIR",
@@ -161,12 +185,18 @@ importing = _combined(
     _repeatable(
         "--as-record", metavar="PATH", help="Treat this object as a record: no map or union."
     ),
+    _repeatable("--as-enum", metavar="PATH", help="Treat this field's strings as an enum."),
+    click.option(
+        "--select",
+        metavar="PATH",
+        help="Take each message from this field of an envelope; '.' keeps each line whole.",
+    ),
     click.option(
         "--sample",
         type=click.IntRange(1),
         metavar="N",
-        help="Measure at most N messages or rows.  [default: 1000 within 2 MB; a table of up to "
-        "50 MB is measured whole]",
+        help="Measure at most N messages or rows.  [default: 1000 within 2 MB, or more if their "
+        "mean size is not the file's; a table of up to 50 MB is measured whole]",
     ),
     _repeatable(
         "--compress-batch",

@@ -10,6 +10,7 @@ from serdemark.data.schema import (
     NULL,
     Alternative,
     Array,
+    Case,
     Decimal,
     Enum,
     Field,
@@ -114,6 +115,20 @@ def identifier(text: str, used_names: set[str]) -> str:
     return name
 
 
+def type_name(hint: str, used_names: set[str]) -> str:
+    """Return an unused name in Pascal case that resembles `hint`, and add it to `used_names`."""
+    parts = re.findall(r"[A-Za-z][A-Za-z0-9]*", hint)
+    return identifier("".join(part[0].upper() + part[1:] for part in parts) or "Record", used_names)
+
+
+def singular(noun: str) -> str:
+    if noun.endswith("ies"):
+        return noun[:-3] + "y"
+    if noun.endswith(("sses", "uses", "xes", "ches", "shes")):
+        return noun[:-2]
+    return noun[:-1] if noun.endswith("s") and not noun.endswith(("ss", "us")) else noun
+
+
 def render(schema: Schema) -> Any:
     """Return the document that `parse` reads as this schema."""
     defined: set[str] = set()
@@ -149,12 +164,17 @@ def render(schema: Schema) -> Any:
             | ({"protoNumber": field.number} if field.number != position else {})
             | ({"omitNull": True} if field.omit_null else {})
             | ({"oneof": field.oneof} if isinstance(field, Alternative) else {})
+            | (_render_case(field) if isinstance(field, Case) else {})
             | {"type": render_type(field.type)}
             for position, field in enumerate(schema.records[type_.name], 1)
         ]
         return {"type": "record", "name": type_.name, "fields": fields}
 
     return render_type(Ref(schema.root))
+
+
+def _render_case(case: Case) -> dict[str, str]:
+    return {"tag": case.tag} | ({} if case.body is None else {"body": case.body})
 
 
 def _render_scalar(scalar: Scalar) -> Any:
@@ -223,7 +243,7 @@ class _Parser:
 
     def find(self, name: str, namespace: str) -> Type | None:
         """Look up a type by its full name, or else by its unqualified name."""
-        short_name = self.names.get(_full_name(name, namespace)) or self.names.get(name)
+        short_name = self.names.get(full_name(name, namespace)) or self.names.get(name)
         return self._named_types.get(short_name or name.rpartition(".")[2])
 
     def _union(self, nodes: list[Any], location: str, namespace: str) -> Type:
@@ -237,11 +257,11 @@ class _Parser:
 
     def _new_name(self, node: dict[str, Any], location: str, namespace: str) -> str:
         namespace = str(node.get("namespace", namespace) or "")
-        full_name = _full_name(str(node.get("name", "")), namespace)
-        short_name = full_name.rpartition(".")[2]
-        if not IDENTIFIER.fullmatch(short_name) or full_name in self.names:
+        name = full_name(str(node.get("name", "")), namespace)
+        short_name = name.rpartition(".")[2]
+        if not IDENTIFIER.fullmatch(short_name) or name in self.names:
             raise UserError(f"{location}: name the {node['type']} with a unique identifier.")
-        return self.names.setdefault(full_name, identifier(short_name, self.used_names))
+        return self.names.setdefault(name, identifier(short_name, self.used_names))
 
     def _enum(self, node: dict[str, Any], location: str, namespace: str) -> Enum:
         name = self._new_name(node, location, namespace)
@@ -286,10 +306,16 @@ class _Parser:
             return Field(node["name"], wire, type_, number, omit_null)
         if not isinstance(type_, Optional):
             raise UserError(f'{location}: a field of a oneof is optional. Write ["null", TYPE].')
-        return Alternative(node["name"], wire, type_, number, True, oneof=str(node["oneof"]))
+        name, oneof = node["name"], str(node["oneof"])
+        if "tag" not in node:
+            return Alternative(name, wire, type_, number, True, oneof=oneof)
+        body = str(node["body"]) if "body" in node else None
+        if body is None and not isinstance(type_.inner, Ref):
+            raise UserError(f'{location}: a field with a tag is a record, unless it has a "body".')
+        return Case(name, wire, type_, number, True, oneof=oneof, tag=str(node["tag"]), body=body)
 
 
-def _full_name(name: str, namespace: str) -> str:
+def full_name(name: str, namespace: str) -> str:
     return name if "." in name or not namespace else f"{namespace}.{name}"
 
 

@@ -16,7 +16,7 @@ import tomli_w
 from pydantic import BaseModel, PositiveInt, ValidationError
 
 from serdemark import paths
-from serdemark.data import avsc, lowering, tokens
+from serdemark.data import avsc, lowering, tagged, tokens
 from serdemark.data.schema import Array, Field, Ref, Schema
 from serdemark.data.values import Value, from_json, parse_double, required_keys
 from serdemark.data.wire_formats import SCHEMALESS_CONVENTIONS, wire_format
@@ -26,6 +26,7 @@ from serdemark.spec import Mode
 _MAX_SCALED_TOKEN_BYTES = 200_000_000
 """About 100 MB as JSON, since the protocol encodes strings as hex."""
 _FORMS = UNIONS_FORM, PROTOBUF_FORM = "unions", "protobuf"
+_STRETCHES = "stretches.jsonl"
 
 
 class _Manifest(BaseModel, extra="forbid"):
@@ -72,8 +73,9 @@ class Dataset:
 
     `--mode` and `--scale` act on the values themselves if `messages` is set, and otherwise on
     `main_list`. `forms` has the same data as the users of particular formats would model it.
-    `lines` are the JSON values for `values.jsonl`, if the dataset is not saved yet. `gaps` has the
-    index of each message that did not directly follow its predecessor in the user's file.
+    If the values are a sample, `stretches` has consecutive messages to compress in batches, and
+    `gaps` the index of each of those that did not directly follow its predecessor in the user's
+    file. `lines` has the JSON of the values and then of the stretches.
     """
 
     name: str
@@ -86,6 +88,7 @@ class Dataset:
     forms: Mapping[str, "Dataset"] = field(default_factory=dict)
     user_schema: UserSchema | None = None
     lines: tuple[Any, ...] = ()
+    stretches: tuple[Value, ...] = ()
     gaps: tuple[int, ...] = ()
 
     @property
@@ -104,9 +107,17 @@ class Dataset:
         text += "".join(form.digest for _, form in sorted(self.forms.items()))
         return hashlib.sha256(text.encode()).hexdigest()
 
+    @cached_property
+    def consecutive(self) -> "Dataset":
+        """The dataset whose values `batches` divides: this one, unless it has stretches."""
+        if not self.stretches:
+            return self
+        forms = {name: form.consecutive for name, form in self.forms.items()}
+        return replace(self, values=self.stretches, stretches=(), forms=forms)
+
     def batches(self, size: int) -> list[slice]:
         """Divide the messages into batches of consecutive ones, dropping any remainder."""
-        count = len(self.values)
+        count = len(self.consecutive.values)
         spans = pairwise(sorted({0, count, *(min(gap, count) for gap in self.gaps)}))
         starts = (start for first, end in spans for start in range(first, end - size + 1, size))
         return [slice(start, start + size) for start in starts]
@@ -170,6 +181,21 @@ class Dataset:
         return Payload(self.schema, self.values)
 
 
+def with_flat_form(nested: Dataset) -> Dataset:
+    """Return a dataset of tagged objects as JSON has them, with this one as its form for unions."""
+    schema, count = tagged.flatten(nested.schema), len(nested.values)
+    values = tuple(from_json(schema, line) for line in nested.lines)
+    fields = {field.wire: field for field in schema.records[schema.root]}
+    return replace(
+        nested,
+        schema=schema,
+        values=values[:count],
+        stretches=values[count:],
+        main_list=nested.main_list and fields[nested.main_list.wire],
+        forms={UNIONS_FORM: nested},
+    )
+
+
 def list_schema(schema: Schema, key: str) -> Schema:
     """Return the schema of a record whose only field is a list of this schema's root."""
     name = avsc.identifier(f"{schema.root}List", {*schema.records})
@@ -202,9 +228,12 @@ def load(folder: Path) -> Dataset:
     with _read_with_context(folder / "schema.avsc") as schema_text:
         schema = avsc.parse(json.loads(schema_text))
     with _read_with_context(folder / "values.jsonl") as text:
-        values = tuple(_parse_values(schema, text))
-        if not values:
-            raise UserError("it is empty. Write one JSON value a line.")
+        lines, values = _parse_values(schema, text)
+    stretch_lines: tuple[Any, ...] = ()
+    stretches: tuple[Value, ...] = ()
+    if (folder / _STRETCHES).exists():
+        with _read_with_context(folder / _STRETCHES) as text:
+            stretch_lines, stretches = _parse_values(schema, text)
     main_list = None
     if manifest.main_list is not None:
         arrays = (field for field in schema.records[schema.root] if isinstance(field.type, Array))
@@ -219,7 +248,8 @@ def load(folder: Path) -> Dataset:
     present = filter(lambda form: (folder / form / "dataset.toml").exists(), _FORMS)
     forms = {form: replace(load(folder / form), name=name) for form in present}
     dataset = Dataset(name, description, schema_text, schema, values, main_list, messages, forms)
-    return replace(dataset, gaps=manifest.gaps)
+    dataset = replace(dataset, lines=lines + stretch_lines, stretches=stretches, gaps=manifest.gaps)
+    return with_flat_form(dataset) if tagged.has_cases(schema) else dataset
 
 
 def save(dataset: Dataset, folder: Path) -> None:
@@ -230,23 +260,29 @@ def save(dataset: Dataset, folder: Path) -> None:
         messages=dataset.messages,
         gaps=dataset.gaps,
     )
-    lines = (json.dumps(line, ensure_ascii=False) for line in dataset.lines)
+    lines = [json.dumps(line, ensure_ascii=False) + "\n" for line in dataset.lines]
+    count = len(dataset.values)
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in (
         ("dataset.toml", tomli_w.dumps(manifest.model_dump(exclude_defaults=True))),
         ("schema.avsc", dataset.avsc),
-        ("values.jsonl", "".join(f"{line}\n" for line in lines)),
+        ("values.jsonl", "".join(lines[:count])),
+        (_STRETCHES, "".join(lines[count:])),
     ):
-        (folder / name).write_text(text, encoding="utf-8")
-    for name, form in dataset.forms.items():
-        save(form, folder / name)
+        if text:
+            (folder / name).write_text(text, encoding="utf-8")
+    if PROTOBUF_FORM in dataset.forms:  # `load` derives the form for unions.
+        save(dataset.forms[PROTOBUF_FORM], folder / PROTOBUF_FORM)
 
 
-def _parse_values(schema: Schema, text: str) -> Iterator[Value]:
+def _parse_values(schema: Schema, text: str) -> tuple[tuple[Any, ...], tuple[Value, ...]]:
+    """Return the JSON of each line, and its canonical form."""
+    nodes, values, has_cases = [], [], tagged.has_cases(schema)
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                yield from_json(schema, json.loads(line, parse_float=parse_double))
+                nodes.append(node := json.loads(line, parse_float=parse_double))
+                values.append(from_json(schema, tagged.nest(schema, node) if has_cases else node))
             except json.JSONDecodeError as error:
                 raise UserError(
                     f"line {number}, column {error.colno}: {error.msg}. "
@@ -254,6 +290,9 @@ def _parse_values(schema: Schema, text: str) -> Iterator[Value]:
                 ) from error
             except UserError as error:
                 raise UserError(f"line {number}: {error}") from error
+    if not values:
+        raise UserError("it is empty. Write one JSON value a line.")
+    return tuple(nodes), tuple(values)
 
 
 @contextmanager

@@ -62,6 +62,8 @@ def differences(schema: Schema, original: Value, returned: Value) -> Iterator[Di
 def is_same(old: Value, new: Value) -> bool:
     if isinstance(old, float) and isinstance(new, float):
         return old.hex() == new.hex() or (math.isnan(old) and math.isnan(new))
+    if isinstance(old, float) and type(new) is int and 2**53 < abs(new) < 10**308:
+        return old == float(new)  # JavaScript pads a large double's shortest digits with zeros.
     return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
 
 

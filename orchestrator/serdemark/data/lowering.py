@@ -47,10 +47,18 @@ class UnrepresentableError(Exception):
 
 
 def lower(
-    schema: Schema, values: Sequence[Value], convention: Convention, has_unions: bool
+    schema: Schema,
+    values: Sequence[Value],
+    convention: Convention,
+    has_unions: bool,
+    *,
+    keeps_logical_types: bool = False,
 ) -> tuple[Schema, tuple[Value, ...], bool]:
-    """Return the lowered schema and values, and whether unions became optional fields."""
-    lowering = _Lowering(schema, values, convention)
+    """Return the lowered schema and values, and whether unions became optional fields.
+
+    `keeps_logical_types` leaves dates and decimals as they are, for a schema that no worker gets.
+    """
+    lowering = _Lowering(schema, values, convention, keeps_logical_types)
     _, convert = lowering.type(Ref(schema.root))
     records = lowering.records
     is_unchanged = records == dict(schema.records)
@@ -83,7 +91,14 @@ def _optional(type_: Type) -> Type:
 class _Lowering:
     """Lowers one schema. Each method returns a lowered type and a converter for its values."""
 
-    def __init__(self, schema: Schema, values: Sequence[Value], convention: Convention) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        values: Sequence[Value],
+        convention: Convention,
+        keeps_logical_types: bool,
+    ) -> None:
+        self._keeps_logical_types = keeps_logical_types
         self.records: dict[str, tuple[Field, ...]] = {}
         self._values = values
         self._schema = schema
@@ -129,6 +144,8 @@ class _Lowering:
                 return self._define("Null", ()), lambda _: {}
             case Scalar(kind="null"):
                 return Optional(_STRING), _identity
+            case Scalar(kind="date") | Decimal() if self._keeps_logical_types:
+                pass
             case Scalar(kind="date" | "hex") if self._convention in ("json", "xml"):
                 return _STRING, as_json
             case Scalar(kind="date"):

@@ -171,6 +171,21 @@ class Branch(Alternative):
     """A field of a record that represents an Avro union. Its number is its position there."""
 
 
+@dataclass(frozen=True)
+class Case(Alternative):
+    """The shape that an object has if its key `oneof` holds the string `tag`.
+
+    In JSON the shape's fields are the object's own, unless they are under the key `body`.
+    """
+
+    tag: str = ""
+    body: str | None = None
+
+
+def non_null(type_: Type) -> Type:
+    return type_.inner if isinstance(type_, Optional) else type_
+
+
 def is_nullable(type_: Type) -> bool:
     is_in_union = isinstance(type_, Union) and NULL in type_.branches
     return isinstance(type_, Optional) or type_ in (ANY, NULL) or is_in_union

@@ -122,6 +122,16 @@ class Benchmark:
             yield client, verification.load(client, name, api, gc, self.payload)
 
 
+def encode_stretches(benchmark: Benchmark) -> list[bytes]:
+    """Return what a fresh process writes for the messages of the batches, if it can carry them."""
+    dataset = benchmark.dataset.consecutive
+    payload, reason = payload_for(benchmark.worker, benchmark.library, dataset, 1, "each")
+    if reason:
+        return []
+    with replace(benchmark, payload=payload).start("included") as (client, _):
+        return verification.to_bytes(verification.encode(client, payload).data)
+
+
 def programs_of(benchmarks: Iterable[Benchmark]) -> list[Program]:
     """Return the programs of the benchmarks that were built."""
     launchers = (benchmark.launcher for benchmark in benchmarks)

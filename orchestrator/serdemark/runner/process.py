@@ -8,7 +8,7 @@ from serdemark.records.base import Operation
 from serdemark.records.events import Codec, ColdCall, Compression, Process, Series
 from serdemark.records.manifest import Profile
 from serdemark.runner import compression, output_checks, policy, verification
-from serdemark.runner.benchmark import Benchmark
+from serdemark.runner.benchmark import Benchmark, encode_stretches
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
 from serdemark.runner.protocol import Counted
@@ -64,7 +64,9 @@ class WarmProcess:
         if benchmark.id.scale > 1:  # Repeated copies compress unrealistically well.
             return
         self._compression = compression.measure([[output] for output in outputs], self._clock)
-        for size in benchmark.batch_sizes if self._round == 0 else ():
+        if self._round == 0 and benchmark.batch_sizes and benchmark.dataset.stretches:
+            outputs = encode_stretches(benchmark)
+        for size in benchmark.batch_sizes if self._round == 0 and outputs else ():
             batches = [outputs[batch] for batch in benchmark.dataset.batches(size)]
             self._batches[size] = compression.measure(batches, self._clock)
 

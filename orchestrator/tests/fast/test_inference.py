@@ -7,9 +7,10 @@ import random
 import pytest
 
 from serdemark.data import avsc, dataset, times
+from serdemark.data.differences import is_same
 from serdemark.data.importers import documents, files
 from serdemark.data.importers.importer import import_file
-from serdemark.data.schema import ANY, Array, Map, Optional, Ref, Scalar
+from serdemark.data.schema import ANY, Array, Enum, Map, Optional, Ref, Scalar
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
 
@@ -271,3 +272,53 @@ def test_random_values_survive_inference_saving_and_loading(imported, tmp_path, 
 def test_a_schema_survives_rendering_and_parsing(name):
     schema = dataset.find(name).schema
     assert avsc.parse(avsc.render(schema)) == schema
+
+
+def test_keys_that_look_like_data_make_a_map_whatever_their_values(imported):
+    result = imported({"by_user": {"ann@example.org": 1, "bo@example.org": "x", "total": 2}})
+    assert field_types(result)["by_user"] == Map(ANY) and "ann" not in result.dataset.avsc
+
+
+def test_few_distinct_strings_are_offered_as_an_enum(imported):
+    messages = [{"level": ["warn", "info"][index % 2], "id": f"a{index}"} for index in range(9)]
+    assert "--as-enum PATH makes one an enum: level." in "".join(imported(*messages).notes)
+    result = imported(*messages, {"level": "rare", "id": "z"}, as_enum=["level"], sample=2)
+    assert field_types(result)["level"] == Enum("Level", ("info", "rare", "warn"))
+    with pytest.raises(UserError, match="--as-enum level names no field"):
+        imported({"level": "two words"}, as_enum=["level"])
+
+
+def test_a_recursive_union_is_one_record(imported):
+    rng = random.Random(1)
+    children = {"Add": "ab", "Pick": "cde", "Not": "f", "Join": "gh"}
+
+    def tree(depth):
+        if not depth:
+            return {"type": "Leaf", "value": rng.choice([1, "x"])}
+        tag = rng.choice(list(children))
+        return {"type": tag} | {key: tree(rng.randrange(depth)) for key in children[tag]}
+
+    result = imported(*(tree(depth % 9) for depth in range(60)))
+    assert list(result.dataset.schema.records) == ["Root"]
+    assert result.dataset.form_for("avro").schema.records.keys() == {"Root", "Leaf", *children}
+
+
+def test_an_edit_of_a_saved_union_reaches_every_format(imported, tmp_path):
+    messages = [{"type": "pay", "sum": 1.5}, {"type": "look", "page": "a"}]
+    dataset.save(imported(*messages).dataset, folder := tmp_path / "out")
+    assert len(list(folder.iterdir())) == 3
+    assert list(map(json.loads, (folder / "values.jsonl").read_text().splitlines())) == messages
+    schema_file = folder / "schema.avsc"
+    schema_file.write_text(schema_file.read_text().replace("double", "float"))
+    for format_name in ("json", "protobuf"):
+        assert "float32" in dataset.load(folder).payload(format_name=format_name).schema.kinds()
+
+
+def test_a_field_that_one_shape_leaves_null_keeps_its_record(imported):
+    result = imported({"op": "c", "before": None}, {"op": "u", "before": {"id": 1}})
+    assert field_types(result)["before"] == Optional(Ref("Before"))
+
+
+def test_a_large_double_may_come_back_as_an_integer():
+    assert is_same(1.2345678901234567e19, 12345678901234567000)
+    assert not is_same(2**62 + 1, float(2**62))

@@ -46,10 +46,10 @@ def test_a_batch_is_consecutive_messages_also_in_a_sample(tmp_path, sizes):
     options = ImportOptions(compress_batches=sizes)
     dataset.save(import_file(numbered(tmp_path, 6_543), options).dataset, tmp_path / "saved")
     data = dataset.load(tmp_path / "saved")
-    assert 750 <= len(data.values) <= max([1000, *sizes])
+    assert len(data.values) == 1000 and 750 <= len(data.stretches) <= max([1000, *sizes])
     for size in options.batch_sizes:
-        batches = [[value["n"] for value in data.values[batch]] for batch in data.batches(size)]
-        assert size * len(batches) > 0.8 * len(data.values)
+        batches = [[value["n"] for value in data.stretches[batch]] for batch in data.batches(size)]
+        assert size * len(batches) > 0.8 * len(data.stretches)
         assert all(numbers == list(range(numbers[0], numbers[0] + size)) for numbers in batches)
 
 

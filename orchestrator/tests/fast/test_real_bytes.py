@@ -105,7 +105,7 @@ def _differs_only_in_nulls(first, second):
 def test_random_json_is_unchanged_or_the_notes_report_the_change(tmp_path, seed):
     rng = random.Random(seed)
     documents = [fuzz.document(rng) for _ in range(rng.choice([1, 2, 8]))]
-    result = import_documents(tmp_path, documents)
+    result = import_documents(tmp_path, documents, select=".")
     notes = "\n".join(result.notes)
     serialized = [json.loads(text) for text in references.as_json(result.dataset)]
     serialized = (

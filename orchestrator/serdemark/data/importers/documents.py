@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from serdemark.data.importers import files
@@ -26,7 +25,10 @@ class Document(NamedTuple):
         return f"{self.location}: {message}" if self.location else message
 
     def map(self, convert: Callable[..., Any], *args: Any) -> "Document":
-        return self._replace(value=convert(self.value, *args))
+        try:
+            return self._replace(value=convert(self.value, *args))
+        except UserError as error:
+            raise UserError(self.locate(str(error))) from error
 
 
 def too_deep_error() -> UserError:
@@ -91,8 +93,3 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _reject_constant(name: str) -> NoReturn:
     raise UserError(f"{name} is not JSON, and most libraries refuse it. Write null in its place.")
-
-
-def read_file(path: Path, notes: list[str]) -> Any:
-    """Return the first JSON value in a file."""
-    return next(read(files.decode(files.read_bytes(path), None, notes).open().read())).value

@@ -6,7 +6,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import chardet
 
@@ -41,22 +41,28 @@ class Text:
 
 def read_bytes(path: Path) -> bytes:
     """Return a file's bytes, decompressed if it is gzipped."""
-    buffer = io.BytesIO()
     try:
         with path.open("rb") as file:
-            is_gzipped = file.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
-            stream = gzip.GzipFile(fileobj=file) if is_gzipped else file
-            while buffer.write(stream.read(MEGABYTE)):
-                check_total_size(buffer.tell())
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise UserError(f"its gzip data is damaged ({error}). Copy it again.") from error
+            data = read_stream(file)
     except OSError as error:
         raise UserError(f"{error.strerror}. Give the path of a file that you can read.") from error
-    data = buffer.getvalue()
     for magic, description in _UNSUPPORTED_MAGIC.items():
         if data.startswith(magic):
             raise UserError(f"it is {description}. Save it as {FORMATS}.")
     return data
+
+
+def read_stream(file: Any) -> bytes:
+    """Return the rest of a binary stream, decompressed if it is gzipped."""
+    reader, buffer = io.BufferedReader(file), io.BytesIO()
+    is_gzipped = reader.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
+    stream = gzip.GzipFile(fileobj=reader) if is_gzipped else reader
+    try:
+        while buffer.write(stream.read(MEGABYTE)):
+            check_total_size(buffer.tell())
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"its gzip data is damaged ({error}). Copy it again.") from error
+    return buffer.getvalue()
 
 
 def check_total_size(size: int) -> None:
@@ -111,7 +117,7 @@ def _length(data: bytes, encoding: str) -> int:
 def _not_text_error() -> UserError:
     return UserError(
         f"it holds control characters, so it does not look like text. Give {FORMATS}, or name "
-        "the file's encoding with --encoding."
+        "the file's encoding with --encoding. Binary messages need an .avsc or a .proto."
     )
 
 

@@ -1,21 +1,22 @@
 """Infer a schema from the statistics that `shapes` collects."""
 
 import json
-import re
 import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from serdemark.data.avsc import WRAPPER, identifier
+from serdemark.data.avsc import WRAPPER, identifier, singular, type_name
 from serdemark.data.differences import truncate
+from serdemark.data.importers import symbols
 from serdemark.data.importers.limits import MAX_RECORD_FIELDS
 from serdemark.data.importers.shapes import Example, ObjectStats, ValueStats, Variant, member_path
 from serdemark.data.schema import (
     ANY,
-    Alternative,
     Array,
+    Case,
+    Enum,
     Field,
     Map,
     Optional,
@@ -45,13 +46,31 @@ class Inferred:
     date_order: DateOrder | None
     findings: dict[str, list[str]]
     errors: list[str]
+    stats_by_path: dict[str, ValueStats]
+
+    @property
+    def document_type(self) -> Type:
+        root = self.schema.root
+        return self.schema.records[root][0].type if self.wrapper else Ref(root)
 
 
 def infer(
-    stats: ValueStats, options: ImportOptions, name: str, *, is_table: bool = False
+    stats: ValueStats,
+    options: ImportOptions,
+    name: str,
+    *,
+    is_table: bool = False,
+    flat: Inferred | None = None,
 ) -> Inferred:
-    """Return the narrowest schema for all the values that `stats` has observed."""
-    resolver = _Resolver(options, parses_all_dates=is_table or options.date_order is not None)
+    """Return the narrowest schema for all the values that `stats` has observed.
+
+    If they are nested by their tags, `flat` is what was inferred from the whole file without that.
+    It supplies an enum's symbols, and the type of a field that one shape always leaves empty.
+    """
+    parses_all_dates = is_table or options.date_order is not None
+    resolver = _Resolver(
+        options, flat.stats_by_path if flat else {}, parses_all_dates=parses_all_dates
+    )
     has_fields = stats.objects is not None and bool(stats.objects.fields)
     is_record = has_fields and not stats.null_count and not stats.is_mixed
     if is_record and "" in options.as_text:
@@ -64,7 +83,8 @@ def infer(
     findings = {finding: paths for finding, paths in resolver.findings.items() if paths}
     errors = [*resolver.errors, *_unmatched_path_errors(options, findings)]
     wrapper = None if is_record else WRAPPER
-    return Inferred(Schema(root, resolver.records), wrapper, order, findings, errors)
+    schema = Schema(root, resolver.records)
+    return Inferred(schema, wrapper, order, findings, errors, resolver.stats_by_path)
 
 
 def _unmatched_path_errors(options: ImportOptions, findings: dict[str, list[str]]) -> Iterator[str]:
@@ -74,6 +94,7 @@ def _unmatched_path_errors(options: ImportOptions, findings: dict[str, list[str]
         ("--as-time", options.as_time, ["timestamp", "utc"], "no field of dates or times"),
         ("--as-map", options.as_map, ["map", "free-form"], "no object"),
         ("--as-record", options.as_record, ["record"], no_record),
+        ("--as-enum", options.as_enum, ["enum"], "no field of under 1,000 distinct identifiers"),
     ):
         matched = {path for name in finding_names for path in findings.get(name, [])}
         for path in (path for path in paths if path not in matched):
@@ -81,11 +102,16 @@ def _unmatched_path_errors(options: ImportOptions, findings: dict[str, list[str]
 
 
 class _Resolver:
-    def __init__(self, options: ImportOptions, *, parses_all_dates: bool) -> None:
+    def __init__(
+        self, options: ImportOptions, flat_stats: dict[str, ValueStats], *, parses_all_dates: bool
+    ) -> None:
+        self.stats_by_path: dict[str, ValueStats] = {}
         self.records: dict[str, tuple[Field, ...]] = {}
         self.findings: defaultdict[str, list[str]] = defaultdict(list)
         self.errors: list[str] = []
         self._options = options
+        self._flat_stats = flat_stats
+        self._enums: dict[str, Enum] = {}
         self._parses_all_dates = parses_all_dates
         self._names: dict[ObjectStats, str] = {}
         self._used_names: set[str] = set()
@@ -94,9 +120,7 @@ class _Resolver:
         self._ambiguous_dates: dict[str, Example] = {}
 
     def new_name(self, hint: str) -> str:
-        parts = re.findall(r"[A-Za-z][A-Za-z0-9]*", hint)
-        name = "".join(part[0].upper() + part[1:] for part in parts)
-        return identifier(name or "Record", self._used_names)
+        return type_name(hint, self._used_names)
 
     def type(self, stats: ValueStats, path: str, hint: str, *, is_absent: bool = False) -> Type:
         inner = self._non_null_type(stats, path, hint)
@@ -114,6 +138,9 @@ class _Resolver:
         return None
 
     def _non_null_type(self, stats: ValueStats, path: str, hint: str) -> Type:
+        self.stats_by_path[path] = stats
+        if not stats.examples or path in self._options.as_enum:
+            stats = self._flat_stats.get(path, stats)
         if path in self._options.as_text:
             self.findings["text"].append(path)
             return _STRING
@@ -121,7 +148,7 @@ class _Resolver:
             self.findings["any"] += [] if stats.is_free_form else [path]
             return ANY
         if stats.items:
-            return Array(self.type(stats.items, f"{path}[]", _singular(hint)))
+            return Array(self.type(stats.items, f"{path}[]", singular(hint)))
         if stats.objects:
             return self._object_type(stats.objects, path, hint)
         if "boolean" in stats.examples:
@@ -132,7 +159,18 @@ class _Resolver:
             self.findings["unknown"].append(path)
         elif stats.all_times:
             return self._time_type(stats, path)
+        elif symbols.can_be_enum(stats.strings):
+            if path in self._options.as_enum:
+                return self._enum_type(stats, path, hint)
+            is_few = len(stats.strings) > 1 and symbols.is_enum_like(stats.strings)
+            self.findings["few strings"] += [path] if is_few else []
         return _STRING
+
+    def _enum_type(self, stats: ValueStats, path: str, hint: str) -> Enum:
+        if path not in self._enums:
+            self.findings["enum"].append(path)
+            self._enums[path] = Enum(self.new_name(hint), tuple(sorted(stats.strings)))
+        return self._enums[path]
 
     def _time_type(self, stats: ValueStats, path: str) -> Scalar:
         """Infer a timestamp, or a string if writing it as RFC 3339 would change the JSON."""
@@ -170,7 +208,7 @@ class _Resolver:
             entries = objects.entries or ValueStats()
             if objects.entries or path in self._options.as_map:
                 self.findings["free-form" if entries.is_free_form else "map"].append(path)
-            return Map(self.type(entries, f"{path}{{}}", _singular(hint)))
+            return Map(self.type(entries, f"{path}{{}}", singular(hint)))
         self.findings["record"].append(path)
         if objects in self._in_progress:
             self.findings["recursion"].append(path)
@@ -193,7 +231,18 @@ class _Resolver:
             name, field_path = identifier(key, used_names), member_path(path, key)
             if isinstance(key, Variant):
                 shape = Optional(self._variant_type(stats, field_path, key))
-                fields.append(Alternative(name, str(key), shape, number, True, oneof=key.tag))
+                fields.append(
+                    Case(
+                        name,
+                        str(key),
+                        shape,
+                        number,
+                        True,
+                        oneof=key.tag,
+                        tag=key.value,
+                        body=key.body_key,
+                    )
+                )
             else:
                 absences = objects.count - stats.count
                 type_ = self.type(stats, field_path, key, is_absent=absences > 0)
@@ -206,14 +255,6 @@ class _Resolver:
             self.records[name] = ()
             return Ref(name)
         return self._non_null_type(stats, path, hint)
-
-
-def _singular(hint: str) -> str:
-    if hint.endswith("ies"):
-        return hint[:-3] + "y"
-    if hint.endswith(("sses", "uses", "xes", "ches", "shes")):
-        return hint[:-2]
-    return hint[:-1] if hint.endswith("s") and not hint.endswith(("ss", "us")) else hint
 
 
 def _as_text_advice(path: str) -> str:

@@ -38,12 +38,15 @@ class Normalizer:
 
     With a `user_schema`, a union may be in Avro's JSON encoding, and absent fields get their
     defaults. Without one, a string field accepts any JSON value and keeps it as text.
+    `is_avro_json` reads bytes in Avro's JSON encoding, which defaults always use. `byte_strings`
+    collects the kind and the text of each string that could be in that encoding.
     """
 
     schema: Schema
     user_schema: Parsed | None = None
     date_order: DateOrder | None = None
-    is_in_default: bool = False
+    is_avro_json: bool = False
+    byte_strings: list[tuple[str, str]] | None = None
 
     def normalize(self, node: Any, wrapper: str | None) -> Any:
         return self._value(Ref(self.schema.root), {wrapper: node} if wrapper else node)
@@ -77,7 +80,7 @@ class Normalizer:
             if member.wire in node:
                 normalized[member.wire] = self._value(member.type, node[member.wire])
             elif (default := defaults.get((name, member.name))) is not None:
-                in_default = replace(self, is_in_default=True)
+                in_default = replace(self, is_avro_json=True)
                 normalized[member.wire] = in_default._value(member.type, default)
         return normalized
 
@@ -110,10 +113,11 @@ class Normalizer:
         return self.user_schema.names.get(key, key.rpartition(".")[2]) == branch_name(branch)
 
     def _leaf(self, type_: Scalar | Fixed | Decimal, node: Any) -> Any:
-        if self.is_in_default and type_.kind in ("bytes", "fixed", "decimal"):
-            # Avro encodes each byte of a default as the character with that code point.
-            is_latin1 = isinstance(node, str) and max(node, default="") <= "\xff"
-            node = node.encode("latin-1") if is_latin1 else node
+        if type_.kind in ("bytes", "fixed", "decimal") and isinstance(node, str):
+            if self.is_avro_json:  # Each byte is the character with that code point.
+                node = node.encode("latin-1") if max(node, default="") <= "\xff" else node
+            elif self.byte_strings is not None:
+                self.byte_strings.append((type_.kind, node))
         match type_, node:
             case Scalar(kind="timestamp"), str() if time := times.read(node, self.date_order):
                 return time.instant.isoformat()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from serdemark.data.importers import shapes
 from serdemark.data.importers.shapes import ObjectStats, ValueStats, Variant, member_path
+from serdemark.data.importers.tags import TAG_KEY
 from serdemark.spec import ImportOptions
 
 _DATA_KEY = re.compile(
@@ -12,6 +13,10 @@ _DATA_KEY = re.compile(
     r"\w+://\S+",
     re.IGNORECASE | re.VERBOSE,
 )
+_PERSONAL_KEY = re.compile(
+    r"[\w.+-]+@[\w.-]+\.[a-z]{2,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
+)
+"""An e-mail address or a UUID. One is enough to make a map, so that it never names a field."""
 _MIN_MAP_KEYS = 20
 _MAX_PRESENCE = 0.2
 _MIN_SHARED_KEYS = 0.5
@@ -69,14 +74,15 @@ def _is_free_form(objects: ObjectStats) -> bool:
 
 
 def _is_map(objects: ObjectStats) -> bool:
-    """Whether the values can merge, and the keys are ids, or many and rare or all records."""
+    """Whether the keys are data, or else many and rare or all records, with values that merge."""
     keys, field_stats = objects.fields.keys(), objects.fields.values()
-    if not all(map(_DATA_KEY.fullmatch, keys)):
-        if len(keys) < _MIN_MAP_KEYS:
-            return False
-        presence = sum(stats.count for stats in field_stats) / len(keys) / objects.count
-        if presence > _MAX_PRESENCE and not _are_same_record(field_stats):
-            return False
+    if all(map(_DATA_KEY.fullmatch, keys)) or any(map(_PERSONAL_KEY.fullmatch, keys)):
+        return True
+    if len(keys) < _MIN_MAP_KEYS:
+        return False
+    presence = sum(stats.count for stats in field_stats) / len(keys) / objects.count
+    if presence > _MAX_PRESENCE and not _are_same_record(field_stats):
+        return False
     return shapes.can_merge(field_stats)
 
 
@@ -86,9 +92,24 @@ def _are_same_record(values: Iterable[ValueStats]) -> bool:
 
 
 def _is_recursive(objects: ObjectStats, ancestor: ObjectStats, link_key: str) -> bool:
-    """Whether objects have the key that led to them, and most of the ancestor's other keys."""
+    """Whether objects have the key that led to them and most of the ancestor's, or its tags."""
     is_alike = link_key in objects.fields and _are_similar(objects, ancestor)
-    return is_alike and shapes.can_merge_objects([objects, ancestor])
+    if is_alike and shapes.can_merge_objects([objects, ancestor]):
+        return True
+    return _shares_tags(objects, ancestor)
+
+
+def _shares_tags(objects: ObjectStats, ancestor: ObjectStats) -> bool:
+    """Whether objects are some of the shapes of a tagged ancestor, as in a syntax tree."""
+    if not (objects.fields.keys() <= ancestor.fields.keys() or _are_similar(objects, ancestor)):
+        return False
+    has_shapes = any(stats.count < ancestor.count for stats in ancestor.fields.values())
+    for key in filter(TAG_KEY.search, objects.fields.keys() & ancestor.fields.keys()):
+        inner, outer = objects.fields[key], ancestor.fields[key]
+        is_tag = inner.count == objects.count and outer.count == ancestor.count
+        if has_shapes and is_tag and outer.strings.keys() & inner.strings.keys():
+            return len(outer.strings) > 1
+    return False
 
 
 def _are_similar(first: ObjectStats, second: ObjectStats) -> bool:

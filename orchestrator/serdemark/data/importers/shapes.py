@@ -1,11 +1,12 @@
 """Collect statistics about the structure of JSON values, one value at a time."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from serdemark.data import times
-from serdemark.data.importers import documents
+from serdemark.data.importers import documents, symbols
 from serdemark.data.importers.limits import MAX_DEPTH, MAX_RECORD_FIELDS
 from serdemark.data.values import HighPrecisionFloat, child
 from serdemark.spec import DateOrder
@@ -27,11 +28,22 @@ Example = tuple[Any, str]
 class Variant(str):
     """The key of one variant of a tagged object, in the union form of the values.
 
-    `tag` is the discriminator's key. `body_key` is set if a single key holds all that varies.
+    `tag` is the discriminator's key and `value` its value. `body_key` is set if a single key holds
+    all that varies.
     """
 
     tag: str
+    value: str
     body_key: str | None
+
+
+class Tagged(dict[str, Any]):
+    """A tagged object. All those of one record share `stats`, however deeply they are nested."""
+
+    stats: "ObjectStats"
+
+
+_KINDS[Tagged] = "object"
 
 
 def member_path(path: str, key: str) -> str:
@@ -56,6 +68,7 @@ class ValueStats:
     all_utc: bool = True
     is_free_form: bool = False
     date_orders: dict[tuple[DateOrder, ...], Example] = field(default_factory=dict)
+    strings: Counter[str] = field(default_factory=Counter)
     items: "ValueStats | None" = None
     _objects: "ObjectStats | None" = None
 
@@ -84,6 +97,7 @@ class ValueStats:
         if kind not in self.examples:
             self.examples[kind] = value, location
         if kind == "string":
+            symbols.count(self.strings, value)
             if self.all_times:
                 self._observe_time(value, location)
         elif kind == "integer":
@@ -97,6 +111,9 @@ class ValueStats:
             items = self.items = self.items or ValueStats()
             for item in value:
                 items.observe(item, location, depth + 1)
+        elif isinstance(value, Tagged):  # Its variant's key is no level in the user's file.
+            self._objects = value.stats
+            value.stats.observe(value, location, depth)
         elif kind == "object":
             self._objects = self.objects or ObjectStats()
             self._objects.observe(value, location, depth + 1)
@@ -121,6 +138,8 @@ class ValueStats:
         self.date_orders = other.date_orders | self.date_orders
         self.min_integer = min(self.min_integer, other.min_integer)
         self.max_integer = max(self.max_integer, other.max_integer)
+        for text, count in other.strings.items():
+            symbols.count(self.strings, text, count)
         self.all_times &= other.all_times
         self.has_micros |= other.has_micros
         self.lacks_zone |= other.lacks_zone
@@ -176,23 +195,35 @@ class ObjectStats:
             target.merge(stats)
 
 
-def can_merge(all_stats: Iterable[ValueStats], depth: int = 0) -> bool:
+def can_merge(all_stats: Iterable[ValueStats]) -> bool:
     """Whether one type could represent the values at all of these paths."""
-    distinct = list(dict.fromkeys(all_stats))
-    if len(distinct) < 2 or depth > MAX_DEPTH:
-        return True
-    if len(set().union(*(stats.json_types for stats in distinct))) > 1:
-        return False
-    items = [stats.items for stats in distinct if stats.items]
-    objects = [stats.objects for stats in distinct if stats.objects]
-    return can_merge(items, depth + 1) and can_merge_objects(objects, depth + 1)
+    return _can_merge_groups([frozenset(all_stats)])
 
 
-def can_merge_objects(objects: Iterable[ObjectStats], depth: int = 0) -> bool:
-    by_key: dict[str | None, list[ValueStats]] = {}
-    for shape in dict.fromkeys(objects):
+def can_merge_objects(objects: Iterable[ObjectStats]) -> bool:
+    return _can_merge_groups(_member_groups(objects))
+
+
+def _can_merge_groups(pending: list[frozenset[ValueStats]]) -> bool:
+    """Check each group once, since recursive statistics lead back to the same ones."""
+    checked: set[frozenset[ValueStats]] = set()
+    while pending:
+        group = pending.pop()
+        if len(group) < 2 or group in checked:
+            continue
+        checked.add(group)
+        if len(set().union(*(stats.json_types for stats in group))) > 1:
+            return False
+        pending.append(frozenset(stats.items for stats in group if stats.items))
+        pending += _member_groups(stats.objects for stats in group if stats.objects)
+    return True
+
+
+def _member_groups(objects: Iterable[ObjectStats]) -> list[frozenset[ValueStats]]:
+    """Group the members that would merge: by key, or all together if any object is a map."""
+    by_key: dict[str | None, set[ValueStats]] = {}
+    for shape in set(objects):
         for key, stats in [(None, shape.entries)] if shape.entries else shape.fields.items():
-            by_key.setdefault(key, []).append(stats)
-    if None in by_key:
-        return can_merge((stats for key_stats in by_key.values() for stats in key_stats), depth)
-    return all(can_merge(key_stats, depth) for key_stats in by_key.values())
+            by_key.setdefault(key, set()).add(stats)
+    groups = list(map(frozenset, by_key.values()))
+    return [frozenset().union(*groups)] if None in by_key else groups

@@ -2,15 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
+from serdemark.data.schema import IDENTIFIER
 from serdemark.data.values import child
 
 MAX_SYMBOLS = 20
 _MAX_COUNTED = 1_000
 _SYMBOL = re.compile(r"[^\W\d][\w .:/+-]{0,39}")
 _CONSTANT = re.compile(r"[A-Z][A-Z_]+")
+
+
+def count(counts: Counter[str], text: str, occurrences: int = 1) -> None:
+    """Count a string, unless it is new and there are already too many."""
+    if text in counts or len(counts) < _MAX_COUNTED:
+        counts[text] += occurrences
+
+
+def can_be_enum(strings: Collection[str]) -> bool:
+    """Whether these are all of a field's strings, and Avro accepts each as a symbol."""
+    return 0 < len(strings) < _MAX_COUNTED and all(map(IDENTIFIER.fullmatch, strings))
 
 
 def count_strings(values: Iterable[Any]) -> dict[str, Counter[str]]:
@@ -25,8 +37,8 @@ def count_strings(values: Iterable[Any]) -> dict[str, Counter[str]]:
             case list():
                 for item in value:
                     visit(item, f"{path}[]")
-            case str() if value in counts[path] or len(counts[path]) < _MAX_COUNTED:
-                counts[path][value] += 1
+            case str():
+                count(counts[path], value)
 
     for value in values:
         visit(value, "")

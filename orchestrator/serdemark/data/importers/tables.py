@@ -31,7 +31,7 @@ def read(text: files.Text, options: ImportOptions, notes: list[str]) -> Table:
     heading, data_rows = _split_header(rows, options.header_row)
     valid_rows = _validate(data_rows, heading, delimiter, notes) if heading.cells else data_rows
     if options.sample or text.length > MAX_PAYLOAD_BYTES:
-        body, total, _ = sampling.sample(valid_rows, options.sample)
+        body, total, *_ = sampling.sample_rows(valid_rows, options.sample)
     else:
         total = len(body := list(valid_rows))
     if not body:

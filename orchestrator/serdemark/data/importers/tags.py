@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from serdemark.data.importers.shapes import Variant
-from serdemark.data.schema import Array, Map, Optional, Ref, Scalar, Schema, Type
+from serdemark.data.importers.shapes import ObjectStats, Tagged, Variant
+from serdemark.data.schema import Array, Map, Optional, Ref, Schema, Type
 from serdemark.data.values import child
 
 _TAG_NAMES = "type|kind|event|op|operation|action|command|tag"
-_TAG_KEY = re.compile(
+TAG_KEY = re.compile(
     rf"(?i:(?:^|[^a-z])(?:{_TAG_NAMES}|event_?name))$|[a-z](?:{_TAG_NAMES.title()})$"
 )
 _MAX_VARIANTS = 32
@@ -29,6 +29,7 @@ class Tag:
     key: str
     dependent_keys: set[str]
     variants: dict[str, Variant]
+    stats: ObjectStats
 
 
 def find(
@@ -56,7 +57,7 @@ def find(
 
     candidates: defaultdict[str, list[str]] = defaultdict(list)
     for record, field in schema.fields():
-        if field.type == Scalar("string") and _TAG_KEY.search(field.wire):
+        if field.type.kind in ("string", "enum") and TAG_KEY.search(field.wire):
             candidates[record].append(field.wire)
     for document in documents if candidates else ():
         collect(document_type, document, "")
@@ -81,13 +82,17 @@ def regroup(schema: Schema, type_: Type, node: Any, tags: dict[str, Tag]) -> Any
         case Ref(name), dict():
             types = {field.wire: field.type for field in schema.records[name]}
             members = {key: regroup(schema, types[key], node[key], tags) for key in node}
-            if tag := tags.get(name):
-                variant = tag.variants[members.pop(tag.key)]
-                shape = {key: members.pop(key) for key in node if key in tag.dependent_keys}
-                body_key = variant.body_key
-                members[variant] = shape if body_key is None else shape[body_key]
-            return members
+            return _nest(members, tags[name]) if name in tags else members
     return node
+
+
+def _nest(members: _Object, tag: Tag) -> Tagged:
+    variant = tag.variants[members[tag.key]]
+    shape = {key: members.pop(key) for key in list(members) if key in tag.dependent_keys}
+    nested = Tagged((variant if key == tag.key else key, item) for key, item in members.items())
+    nested[variant] = shape if variant.body_key is None else shape[variant.body_key]
+    nested.stats = tag.stats
+    return nested
 
 
 def _detect_tag(objects: Sequence[_Object], key: str, path: str) -> Tag | None:
@@ -115,13 +120,15 @@ def _detect_tag(objects: Sequence[_Object], key: str, path: str) -> Tag | None:
             name += "_"
         used_names.add(name)
         variant = variants[value] = Variant(name)
-        variant.tag, variant.body_key = key, first if has_one_payload else None
-    return Tag(path, key, dependent_keys, variants)
+        variant.tag, variant.value = key, value
+        variant.body_key = first if has_one_payload else None
+    return Tag(path, key, dependent_keys, variants, ObjectStats())
 
 
 def _traits(members: _Object) -> Iterator[_Trait]:
     for key, value in members.items():
         if value is not None:
+            yield key, None, "present"
             yield key, None, _kind(value)
         if isinstance(value, dict):
             present = (name for name in value if value[name] is not None)

@@ -1,12 +1,12 @@
 """Infer a schema for values that come without one."""
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from serdemark.data.dataset import UNIONS_FORM, list_schema
-from serdemark.data.importers import sampling, tags
+from serdemark.data.dataset import list_schema
+from serdemark.data.importers import tags
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.inference import Inferred, infer
 from serdemark.data.importers.normalizer import Normalizer
@@ -14,8 +14,9 @@ from serdemark.data.importers.notes import conversion_notes, finding_notes, form
 from serdemark.data.importers.object_kinds import classify_objects
 from serdemark.data.importers.shapes import ValueStats
 from serdemark.data.importers.source import Source
-from serdemark.data.importers.typed import Typed
-from serdemark.data.schema import Ref, Schema
+from serdemark.data.importers.typed import Typed, UserFormat
+from serdemark.data.schema import Schema
+from serdemark.data.values import child
 from serdemark.errors import UserError
 from serdemark.spec import DateOrder, ImportOptions
 
@@ -32,23 +33,35 @@ def infer_table(source: Source, options: ImportOptions, notes: list[str]) -> Typ
     return typed
 
 
-def infer_json(
-    source: Source, options: ImportOptions, notes: list[str]
-) -> tuple[Typed, sampling.Sample[Document]]:
-    """Return the typed documents, and the sample that they come from."""
-    stats = ValueStats()
-    observed = _observe(stats, source.documents)
-    sample = documents, total, _ = sampling.sample_messages(observed, options)
-    classify_objects(stats, options)
-    inferred = _accept(infer(stats, options, "Root"), notes)
-    if wrapper := inferred.wrapper:
-        notes.append(
-            "Most formats need a record at the top, so it is wrapped in one, in JSON too: "
-            f"{wrapper}."
-        )
-    _warn_if_single_sample(stats.items.count if stats.items else total, notes)
-    typed = _normalize(inferred.schema, documents, inferred.wrapper, inferred.date_order)
-    return replace(typed, forms=_union_forms(inferred, documents, options, notes)), sample
+class InferredFormat(UserFormat):
+    """Infers the types of JSON messages from all of them, and their unions from the sample."""
+
+    def __init__(self, options: ImportOptions) -> None:
+        self._options, self._stats = options, ValueStats()
+
+    def observe(self, documents: Iterable[Document]) -> Iterable[Document]:
+        return _observe(self._stats, documents)
+
+    def apply(self, documents: Sequence[Document], is_binary: bool, notes: list[str]) -> Typed:
+        stats, options = self._stats, self._options
+        classify_objects(stats, options)
+        flat = infer(stats, options, "Root")
+        record_tags = _find_tags(flat, documents, options)
+        tag_paths = {child(tag.path, tag.key) for tag in record_tags.values()}
+        if few_strings := [
+            path for path in flat.findings.pop("few strings", []) if path not in tag_paths
+        ]:
+            flat.findings["few strings"] = few_strings
+        _accept(flat, notes)
+        if flat.wrapper:
+            notes.append(
+                "Most formats need a record at the top, so it is wrapped in one, in JSON too: "
+                f"{flat.wrapper}."
+            )
+        _warn_if_single_sample((stats.items or stats).count, notes)
+        schema, nested = _with_unions(flat, record_tags, documents, options, notes)
+        typed = _normalize(schema, nested, flat.wrapper, flat.date_order)
+        return replace(typed, originals=documents)
 
 
 def _normalize(
@@ -58,16 +71,23 @@ def _normalize(
     return Typed(schema, normalized, wrapper)
 
 
-def _union_forms(
-    base: Inferred, sampled: list[Document], options: ImportOptions, notes: list[str]
-) -> dict[str, Typed]:
-    """Infer a second schema with a record per variant, for the formats that have unions."""
-    schema = base.schema
-    root_type = schema.records[schema.root][0].type if base.wrapper else Ref(schema.root)
+def _find_tags(
+    flat: Inferred, sampled: Sequence[Document], options: ImportOptions
+) -> dict[str, tags.Tag]:
     values = [document.value for document in sampled]
-    record_tags = tags.find(schema, root_type, values, options.as_record)
+    return tags.find(flat.schema, flat.document_type, values, options.as_record)
+
+
+def _with_unions(
+    flat: Inferred,
+    record_tags: dict[str, tags.Tag],
+    sampled: Sequence[Document],
+    options: ImportOptions,
+    notes: list[str],
+) -> tuple[Schema, Sequence[Document]]:
+    """Return a schema with a record for each shape of a tagged object, and the nested documents."""
     if not record_tags:
-        return {}
+        return flat.schema, sampled
     for tag in record_tags.values():
         location = f" in {format_paths([tag.path])}" if tag.path else ""
         notes.append(
@@ -77,11 +97,10 @@ def _union_forms(
             f"all. --as-record {shlex.quote(tag.path or '.')} does that for every format."
         )
     stats = ValueStats()
-    regroup = partial(tags.regroup, schema, root_type, tags=record_tags)
+    regroup = partial(tags.regroup, flat.schema, flat.document_type, tags=record_tags)
     documents = list(_observe(stats, (document.map(regroup) for document in sampled)))
     classify_objects(stats, options)
-    inferred = infer(stats, options, "Root")
-    return {UNIONS_FORM: _normalize(inferred.schema, documents, inferred.wrapper, base.date_order)}
+    return infer(stats, options, "Root", flat=flat).schema, documents
 
 
 def _observe(stats: ValueStats, documents: Iterable[Document]) -> Iterator[Document]:

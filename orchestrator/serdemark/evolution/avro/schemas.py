@@ -7,7 +7,7 @@ from typing import Any
 import fastavro
 
 from serdemark.data import avsc
-from serdemark.data.importers import documents
+from serdemark.data.importers import schema_files
 from serdemark.errors import UserError, about_file, unknown_name
 
 Node = dict[str, Any]
@@ -34,7 +34,7 @@ class AvroSchema:
 
 def load(path: Path, root: str | None) -> AvroSchema:
     with about_file(path):
-        document = documents.read_file(path, [])
+        document = schema_files.read_avro(path)
         definitions: dict[str, Any] = {}
         try:
             parsed = fastavro.parse_schema(document, definitions)

@@ -6,22 +6,31 @@ which a `Duration` is a string and a `Struct` is any JSON object.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 from serdemark.data.dataset import PROTOBUF_FORM
 from serdemark.data.importers.documents import Document
-from serdemark.data.importers.protobuf import json_form, wire_form
-from serdemark.data.importers.typed import Typed
+from serdemark.data.importers.protobuf import compiler, json_form, messages, wire_form
+from serdemark.data.importers.protobuf.frames import FrameReader
+from serdemark.data.importers.typed import Typed, UserFormat
+from serdemark.spec import ImportOptions
 
 
-def apply_schema(
-    root: Any,
-    messages: Sequence[Document],
-    documents: Sequence[Document],
-    has_hex_bytes: bool,
-    notes: list[str],
-) -> Typed:
-    """Type both forms of the `messages`. `root` describes them, and `documents` is their JSON."""
-    on_wire = wire_form.apply_schema(root, messages, notes)
-    in_json = json_form.apply_schema(root, documents, has_hex_bytes, notes)
-    return replace(in_json, forms={PROTOBUF_FORM: on_wire})
+class ProtobufFormat(UserFormat):
+    has_record_root = True
+
+    def __init__(self, path: Path, options: ImportOptions) -> None:
+        self._root = compiler.compile_root(path, options.root, options.proto_path)
+        self._has_hex_bytes = bool(options.hex_bytes)
+        self.binary = FrameReader(self._root)
+
+    def apply(self, documents: Sequence[Document], is_binary: bool, notes: list[str]) -> Typed:
+        root, has_hex_bytes = self._root, self._has_hex_bytes
+        if is_binary:
+            parsed = documents
+            documents = [messages.to_json(root, message, has_hex_bytes) for message in parsed]
+        else:
+            parsed = [messages.from_json(root, document, has_hex_bytes) for document in documents]
+        on_wire = wire_form.apply_schema(root, parsed, notes)
+        in_json = json_form.apply_schema(root, documents, has_hex_bytes, notes)
+        return replace(in_json, originals=documents, forms={PROTOBUF_FORM: on_wire})

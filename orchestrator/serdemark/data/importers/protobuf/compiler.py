@@ -1,9 +1,11 @@
 """Compile a `.proto` file, and find the root message type."""
 
+import importlib
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from google.protobuf import descriptor_pb2, descriptor_pool
 from serdemark.errors import UserError, require_utf8, unknown_name
 
 _GOOGLE = Path(google.api.annotations_pb2.__file__).parents[1]
+_WELL_KNOWN_FILES = ("any", "duration", "empty", "field_mask", "struct", "timestamp", "wrappers")
 _COMMON_FOLDERS = ("api", "rpc", "type", "longrunning")
 
 
@@ -26,6 +29,7 @@ def compile_root(
     pool = descriptor_pool.DescriptorPool()
     compiled = _compile(path, proto_paths)
     files = [pool.AddSerializedFile(file.SerializeToString()) for file in compiled]
+    _add_well_known_types(pool, {file.name for file in compiled})
     if root is not None:
         for message in (message for file in reversed(files) for message in _all_messages(file)):
             if f".{message.full_name}".endswith(f".{root.lstrip('.')}"):
@@ -39,6 +43,15 @@ def compile_root(
     if len(outermost) != 1:
         raise UserError(f"choose the values' message type with --root: {', '.join(messages)}.")
     return outermost[0]
+
+
+def _add_well_known_types(pool: Any, imported: set[str]) -> None:
+    """Add the types that an `Any` may hold without the schema importing them."""
+    for name in _WELL_KNOWN_FILES:
+        file = importlib.import_module(f"google.protobuf.{name}_pb2").DESCRIPTOR
+        if file.name not in imported:
+            with suppress(TypeError):  # The user's files have their own copy, under another name.
+                pool.AddSerializedFile(file.serialized_pb)
 
 
 def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
