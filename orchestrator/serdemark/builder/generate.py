@@ -91,6 +91,11 @@ def write_sources(
     (target / "formats" / "dataset.avsc").write_text(json.dumps(schema_view.avro(), indent=2))
 
 
+def render_format(template: str, context: Mapping[str, Any]) -> str:
+    """Render a template of `schema/formats/`."""
+    return _environment().get_template(f"formats/{template}").render(context)
+
+
 def _output_path(source: Path, worker: Worker, *, is_project: bool) -> Path | None:
     """Return the output path of a worker's file, or None if it is excluded."""
     if worker.project is None:

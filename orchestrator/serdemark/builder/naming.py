@@ -24,6 +24,7 @@ class Affixes:
         return {prefix + name + suffix for prefix in prefixes for suffix in suffixes}
 
 
+NO_AFFIXES = Affixes("", "")
 FOR_FIELDS = Affixes(
     "get set has clear add all mutable mutate isset release allocated oneof create start",
     "count list map size length bytes value valuelist valuemap builder builderlist orbuilder "

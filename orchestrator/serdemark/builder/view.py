@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from serdemark.builder.naming import FOR_TYPES, Identifier, Scope, xml_name
+from serdemark.builder.naming import FOR_TYPES, NO_AFFIXES, Identifier, Scope, xml_name
 from serdemark.data.schema import (
     IDENTIFIER,
     JS_OBJECT_MEMBERS,
     Alternative,
     Array,
     Branch,
+    Decimal,
     Enum,
     Field,
     Fixed,
@@ -80,6 +81,7 @@ class TypeView:
     size: int | None = None
     is_union: bool = False
     is_null_last: bool = False
+    logical: dict[str, Any] = field(default_factory=dict)
 
     @property
     def oneofs(self) -> list[tuple[Identifier, list[FieldView]]]:
@@ -139,14 +141,23 @@ class TypeView:
 
 
 class SchemaView:
-    """A schema's distinct types, with names that avoid the reserved words."""
+    """A schema's distinct types, with names that avoid the reserved words.
 
-    def __init__(self, schema: Schema, reserved: Iterable[str]) -> None:
+    With a `root_name` it is for the user's own schema files, and no generated code. A name then
+    changes only if it clashes with another.
+    """
+
+    def __init__(
+        self, schema: Schema, reserved: Iterable[str], *, root_name: str | None = None
+    ) -> None:
         self._reserved = list(reserved)
-        self._type_names = Scope(self._reserved, "type", FOR_TYPES)
+        self._keeps_names = keeps_names = root_name is not None
+        self._type_names = Scope(self._reserved, "type", NO_AFFIXES if keeps_names else FOR_TYPES)
         self._views: dict[Type, TypeView] = {}
         for name in schema.records:
-            self._views[Ref(name)] = self._named_view("record", name)
+            self._views[Ref(name)] = self._named_view(
+                "record", (name == schema.root and root_name) or name
+            )
         for name, fields in schema.records.items():
             record = self._views[Ref(name)]
             record.recursive = name in schema.reachable_from(name)
@@ -176,11 +187,13 @@ class SchemaView:
             if view.kind == "timestamp":
                 unit = "millis" if view.unit == "ms" else "micros"
                 return {"type": "long", "logicalType": f"timestamp-{unit}"}
+            if view.logical and view.size is None:
+                return {"type": view.avro_name, **view.logical}
             if view.avro_name != view.name or view.name in defined:
                 return view.avro_name
             defined.add(view.name)
             if view.size is not None:
-                return {"type": "fixed", "name": view.name, "size": view.size}
+                return {"type": "fixed", "name": view.name, "size": view.size, **view.logical}
             head = {"type": view.kind, "name": view.name}
             if view.kind == "enum":
                 return {**head, "symbols": [symbol.wire for symbol in view.symbols]}
@@ -194,10 +207,18 @@ class SchemaView:
 
     def _named_view(self, kind: str, text: str) -> TypeView:
         name = self._type_names.claim(text)
-        return TypeView(kind, name.pascal, name.upper)
+        is_kept = (
+            self._keeps_names and kind in ("record", "enum") and name.pascal.lower() == text.lower()
+        )
+        return TypeView(kind, text if is_kept else name.pascal, name.upper)
+
+    def _member_scope(self, owner: TypeView, suffix: str) -> Scope:
+        if self._keeps_names:
+            return Scope(self._reserved, suffix, NO_AFFIXES)
+        return Scope([*self._reserved, owner.name], suffix)
 
     def _fields(self, record: TypeView, fields: tuple[Field, ...]) -> list[FieldView]:
-        scope = Scope([*self._reserved, record.name], "field")
+        scope = self._member_scope(record, "field")
         names = [scope.claim(member.name) for member in fields]
         groups = (member.oneof for member in fields if isinstance(member, Alternative))
         oneofs = {group: scope.claim(group) for group in dict.fromkeys(groups)}
@@ -229,6 +250,11 @@ class SchemaView:
         if type_ in self._views:
             return self._views[type_]
         match type_:
+            case Scalar(kind="date"):
+                view = TypeView("int32", "Date", logical={"logicalType": "date"})
+            case Decimal(precision, scale, fixed):
+                view = self._view(fixed) if fixed else TypeView("bytes", "Decimal")
+                view.logical = {"logicalType": "decimal", "precision": precision, "scale": scale}
             case Scalar(kind, big, unit, proto_kind):
                 traits = [
                     "big" if big and kind == "int64" else "",
@@ -244,7 +270,7 @@ class SchemaView:
                 view.size = size
             case Enum(name, symbols):
                 view = self._named_view("enum", name)
-                scope = Scope([*self._reserved, view.name], "value")
+                scope = self._member_scope(view, "value")
                 view.symbols = [
                     SymbolView(scope.claim(symbol).words, symbol, index)
                     for index, symbol in enumerate(symbols)
