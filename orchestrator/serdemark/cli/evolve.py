@@ -34,8 +34,9 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 def evolve(old: Path, new: Path, strict: bool, format_name: str, **flags: Any) -> None:
     """Test whether old code reads new data, and new code reads old data.
 
-    OLD and NEW are two .proto files, two .avsc files, or two samples of data. The output ends with
-    the order in which to deploy. The exit status is 1 if nothing could be tried.
+    OLD and NEW are two .proto files, two .avsc files, two JSON Schemas or OpenAPI documents, or two
+    samples of data. The output ends with the order in which to deploy. The exit status is 1 if
+    nothing could be tried.
     """
     from serdemark.evolution import execution, text
     from serdemark.evolution.verdicts import Rollout

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from serdemark.data.importers import schema_files
 from serdemark.data.wire_formats import wire_format
 from serdemark.errors import UserError, require_linux
 from serdemark.evolution.schema_pair import SchemaPair
@@ -30,7 +31,7 @@ from serdemark.spec import RunSpec
 if TYPE_CHECKING:
     from serdemark.evolution.trials import Candidate
 
-_SCHEMA_SUFFIXES = (".proto", ".avsc")
+_PROTO, _AVRO, _JSON_SCHEMA, _SAMPLE = "a .proto", "an .avsc", "a JSON Schema", "a sample"
 _NO_REFERENCE = Finding(
     "not tried", "", "Samples have no reference implementation. Leave out --reference-only."
 )
@@ -57,16 +58,24 @@ class Evolution:
 
 
 def evolve(old: Path, new: Path, spec: RunSpec, options: EvolveOptions, log: Log) -> Evolution:
-    suffixes = {path.suffix.lower() for path in (old, new)}
-    has_schemas = not suffixes.isdisjoint(_SCHEMA_SUFFIXES)
-    if has_schemas and len(suffixes) > 1:
-        raise UserError("give two .proto files, two .avsc files, or two samples of data.")
+    kind = _kind(old)
+    if kind != _kind(new):
+        raise UserError(
+            "give two .proto files, two .avsc files, two JSON Schemas or OpenAPI documents, or two "
+            f"samples of data. {old} is {kind}, and {new} is {_kind(new)}."
+        )
     if spec.schema:
         raise UserError("--schema would apply to both versions. Give two schemas as OLD and NEW.")
-    evolution = (_of_schemas if has_schemas else _of_samples)(old, new, spec, options, log)
+    evolution = (_of_samples if kind == _SAMPLE else _of_schemas)(old, new, spec, options, log)
     if options.schema_registry:
         return replace(evolution, rollouts=list(map(_with_registry_header, evolution.rollouts)))
     return evolution
+
+
+def _kind(path: Path) -> str:
+    if schema_files.holds_json_schema(path):
+        return _JSON_SCHEMA
+    return {".proto": _PROTO, ".avsc": _AVRO}.get(path.suffix.lower(), _SAMPLE)
 
 
 def _of_schemas(old: Path, new: Path, spec: RunSpec, options: EvolveOptions, log: Log) -> Evolution:
@@ -82,7 +91,11 @@ def _of_schemas(old: Path, new: Path, spec: RunSpec, options: EvolveOptions, log
 
 
 def _read_pairs(old: Path, new: Path, spec: RunSpec) -> tuple[SchemaPair, SchemaPair]:
-    if old.suffix.lower() == ".proto":
+    if _kind(old) == _JSON_SCHEMA:
+        from serdemark.evolution.json_schema import pair as json_schema
+
+        return json_schema.read_pairs(old, new, spec)
+    if _kind(old) == _PROTO:
         from serdemark.evolution.protobuf import pair as protobuf
 
         return protobuf.read_pairs(old, new, spec)

@@ -86,4 +86,4 @@ def test_mixing_a_schema_and_a_sample_is_rejected(tmp_path):
     schema, _ = CHANGES["added float"].save(tmp_path)
     (sample := tmp_path / "b.jsonl").write_text('{"a": 1}')
     result = invoke("evolve", schema, sample)
-    assert result.returncode == 2 and "two .avsc files, or two samples" in result.stderr
+    assert result.returncode == 2 and "or two samples" in result.stderr

@@ -1,0 +1,1 @@
+"""The reference verdict on two JSON Schemas or OpenAPI documents."""
