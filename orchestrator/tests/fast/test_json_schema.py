@@ -157,7 +157,7 @@ def test_references_lead_to_local_files_only(read, tmp_path):
     [
         (record(a={"$ref": "#/$defs/A"}), "leads nowhere"),
         (record(a={"type": "text"}), "not a valid schema"),
-        (record(a={"type": "string", "pattern": "("}), "not a valid schema"),
+        (record(a={"type": "string", "pattern": "("}), "cannot be used"),
         (record(a=5), "not a valid schema"),
         ("openapi: [", "Fix the YAML"),
         (record("a", a=STRING), "line 1: the top level: 'a' is a required property"),
@@ -173,6 +173,13 @@ def test_what_the_schema_tolerates_is_carried_unchanged(read):
     result = read(record(at=STRING | {"format": "date-time"}), message)
     assert result.dataset.values == (message,)
     assert "Not in the schema, so carried as any JSON value: extra." in result.notes
+
+
+def test_a_pattern_may_use_javascripts_syntax(read):
+    schema = record(a=STRING | {"pattern": r"^(?<word>\p{L}+)$"})
+    assert read(schema, {"a": "Zoë"}).dataset.values == ({"a": "Zoë"},)
+    with pytest.raises(UserError, match="line 2: a: '1' does not match"):
+        read(schema, {}, {"a": "1"})
 
 
 def tagged(*tags):

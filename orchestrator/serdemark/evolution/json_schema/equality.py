@@ -13,14 +13,14 @@ from serdemark.data.importers.json_schema.model import (
 
 _ALSO_COMPARED = {
     *("then", "else", "minContains", "maxContains", "exclusiveMinimum", "exclusiveMaximum"),
-    *("default", "discriminator", "readOnly", "writeOnly", "contentEncoding"),
+    *("default", "readOnly", "writeOnly", "contentEncoding"),
 }
 _UNRESOLVED = {"$dynamicRef", "$recursiveRef"}
 
 
 def keywords(schema: JsonSchema, part: Node) -> set[str]:
     """Return the keywords of one part of a shape that bear on what its values are or mean."""
-    return part.keys() & {*schema.dialect.VALIDATORS, *_ALSO_COMPARED} - {"$ref", "allOf"}
+    return part.keys() & (schema.keywords | _ALSO_COMPARED)
 
 
 def are_equal(writer: Shape, reader: Shape) -> bool:

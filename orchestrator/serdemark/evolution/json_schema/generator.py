@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -159,6 +160,8 @@ class Generator:
     def _matches(self, patterns: list[str]) -> list[str]:
         strings: list[str] = []
         for pattern in patterns:
-            with suppress(KeyError, ValueError, IndexError):  # rstr lacks some constructs.
+            with suppress(
+                re.error, KeyError, ValueError, IndexError
+            ):  # rstr lacks some constructs.
                 strings += [self._patterns.xeger(pattern) for _ in range(_PATTERN_EXAMPLES)]
         return strings

@@ -68,7 +68,7 @@ class _Checker:
         self, writer: Shape, reader: Shape, types: set[str], path: str
     ) -> Iterator[Finding]:
         written, read = writer.discriminator, reader.discriminator
-        if written and read and written.key == read.key:
+        if written and read and written.key == read.key and _is_always_tagged(writer, read.key):
             for tag, node in written.branches.items():
                 if tag in read.branches:
                     branch = reader.narrowed([read.branches[tag]])
@@ -156,6 +156,10 @@ class _Checker:
             yield from self.check(writer.inner(name), reader.inner(name), f"{path}{{}}")
         elif not _all_same(writer, reader, ("patternProperties", name)):
             yield _doubt(path, "patternProperties")
+
+
+def _is_always_tagged(shape: Shape, key: str) -> bool:
+    return all(key in branch.required for branch in shape.branches() if "object" in branch.types)
 
 
 def _is_tuple(shape: Shape) -> bool:

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 import jsonschema
 import referencing.exceptions
 import referencing.jsonschema
+import regex
 from jsonschema.exceptions import best_match
 from referencing import Registry, Resource
 
@@ -149,6 +150,15 @@ def _check(node: Node, dialect: Any) -> None:
             f"this is not a valid schema: in {truncate(json.dumps(node), 80)}, "
             f"{'.'.join(map(str, error.absolute_path))}: {truncate(error.message, 200)}. Fix it."
         )
+    try:
+        regex.compile(node.get("pattern", ""))
+        for pattern in node.get("patternProperties", ()):
+            re.compile(pattern)  # The validator matches keys with this module.
+    except (re.error, regex.error) as cause:
+        raise UserError(
+            f"the pattern {truncate(str(cause.pattern), 80)} cannot be used ({cause}). Rewrite it "
+            "in Python's syntax."
+        ) from cause
 
 
 def _without_subschemas(value: Any) -> Any:
@@ -159,7 +169,7 @@ def _without_subschemas(value: Any) -> Any:
 
 @cache
 def _meta_validator(dialect: Any) -> Any:
-    return dialect(dialect.META_SCHEMA, format_checker=jsonschema.FormatChecker(["regex"]))
+    return dialect(dialect.META_SCHEMA)
 
 
 def _look_up(resolver: Any, reference: str) -> Any:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import jsonschema
+import regex
 from jsonschema import ValidationError
 from referencing import Registry
 
@@ -78,6 +79,11 @@ class JsonSchema:
     subtypes: dict[int, dict[str, Node]] = field(default_factory=dict)
     _visits: set[tuple[int, int]] = field(default_factory=set)
     _discriminators: dict[int, Discriminator | None] = field(default_factory=dict)
+
+    @cached_property
+    def keywords(self) -> set[str]:
+        """The keywords that constrain a value, other than those that a shape follows."""
+        return set(self._validator.VALIDATORS) - {"$ref", "allOf"}
 
     @property
     def root_shape(self) -> "Shape":
@@ -166,6 +172,8 @@ class JsonSchema:
         """The dialect's validator, with what OpenAPI adds to it."""
         keywords = dict(self.dialect.VALIDATORS)
         keywords |= {name: self._discriminating(keywords[name]) for name in ("oneOf", "anyOf")}
+        keywords["const"] = jsonschema.Draft7Validator.VALIDATORS["const"]  # Also used in draft 4.
+        keywords["pattern"] = _check_pattern
         keywords["$ref"] = self._follow_reference
         keywords["discriminator"] = self._check_subtype
         keywords["required"] = self._requiring(keywords["required"])
@@ -216,6 +224,11 @@ class JsonSchema:
         return check_required
 
 
+def _check_pattern(_validator: Any, pattern: str, value: Any, _node: Node) -> Any:
+    if isinstance(value, str) and not regex.search(pattern, value):
+        yield ValidationError(f"{value!r} does not match {pattern!r}")
+
+
 def _allowing_null(check: Callable[..., Any]) -> Callable[..., Any]:
     def check_unless_null(validator: Any, argument: Any, value: Any, node: Node) -> Any:
         is_allowed = value is None and node.get("nullable") is True
@@ -239,7 +252,7 @@ class Shape:
     @cached_property
     def key(self) -> tuple[frozenset[int], frozenset[int]]:
         """Equal for shapes that differ only in the references that lead to them."""
-        keywords = {*self.schema.dialect.VALIDATORS, "discriminator"} - {"$ref", "allOf"}
+        keywords = self.schema.keywords
         parts = (part for part in self.parts if not keywords.isdisjoint(part))
         return frozenset(map(id, parts)), self.chosen
 
