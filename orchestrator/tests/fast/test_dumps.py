@@ -10,6 +10,7 @@ import sys
 import fastavro
 import pytest
 
+from commands import invoke
 from serdemark.data import dataset
 from serdemark.data.importers import avro_binary, container, sampling
 from serdemark.data.importers.documents import Document
@@ -74,6 +75,7 @@ def grpc(data, flag=0):
         HEADER + TEXTS[0].encode() + b"\nnull\n" + HEADER + TEXTS[1].encode(),
         lines(POSITION | {"key": "k", "payload": text} for text in [*TEXTS, None]),
         lines(POSITION | {"payload": text and HEADER.decode() + text} for text in [*TEXTS, None]),
+        json.dumps([POSITION | {"ts": 1, "new": 1, "payload": text} for text in [*TEXTS, None]]),
         lines([POSITION | {"timestamp": 1}, *(POSITION | {"value": text} for text in TEXTS)], 2),
     ],
 )
@@ -217,3 +219,9 @@ def test_a_run_compresses_the_stretches_of_a_sample(bench, tmp_path):
     results = bench.run(data=path, datasets=(), sample=20, profile="quick", libraries="a")
     processes = [event for event in results.run.events if getattr(event, "batches", None)]
     assert processes[0].batches.keys() == {10, 100}
+
+
+def test_a_node_project_keeps_a_key_named_proto(tmp_path):
+    (path := tmp_path / "in.jsonl").write_text(lines([{"v": [{"__proto__": 1}]}, {"v": 1}]))
+    invoke("source", "node/json", "--data", path, "--project", "--out", tmp_path / "out")
+    assert '["__proto__"]: 1' in (tmp_path / "out" / "main.js").read_text()

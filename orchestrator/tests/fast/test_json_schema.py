@@ -59,7 +59,7 @@ class Transfer(pydantic.BaseModel):
 class Invoice(pydantic.BaseModel):
     state: Literal["OPEN", "PAID"]
     size: Literal["x-small", "large"]
-    at: datetime
+    due: datetime
     payment: Annotated[Card | Transfer, pydantic.Field(discriminator="method")]
     totals: dict[str, float]
     code: int | str
@@ -69,7 +69,7 @@ class Invoice(pydantic.BaseModel):
 INVOICE = {
     "state": "PAID",
     "size": "large",
-    "at": "2024-05-01T10:00:00Z",
+    "due": "2024-05-01T10:00:00Z",
     "payment": {"method": "card", "digits": "4242"},
     "totals": {"EUR": 1.5},
     "code": 7,
@@ -104,7 +104,7 @@ def test_a_pydantic_model_keeps_its_names_and_types(read, tmp_path):
     assert types(result.dataset.schema, "Invoice") == {
         "state": Enum("State", ("OPEN", "PAID")),
         "size": Scalar("string"),
-        "at": Scalar("timestamp"),
+        "due": Scalar("timestamp"),
         "payment": Ref("Payment"),
         "totals": Map(Scalar("float64")),
         "code": ANY,
@@ -137,6 +137,27 @@ def test_springdocs_subtypes_are_a_union(read):
         read(SPRINGDOC, owner | {"pets": [cat | {"lives": "nine"}]}, root="Owner")
     with pytest.raises(UserError, match="--root: Owner, Pet, Cat, Dog"):
         read(SPRINGDOC, owner)
+
+
+def test_zods_spelling_of_unions_optionals_and_recursion(read):
+    shapes = [record(["op", key], op=STRING | {"const": key}, **{key: INTEGER}) for key in "xy"]
+    node = record(
+        ["action", "labels"],
+        action={"anyOf": [shape | {"additionalProperties": False} for shape in shapes]},
+        note={"anyOf": [{"not": {}}, {"type": ["string", "null"]}]},
+        labels={"type": "object", "propertyNames": STRING, "additionalProperties": STRING},
+        children={"type": "array", "items": {"$ref": "#/definitions/Step"}},
+    )
+    draft = "http://json-schema.org/draft-07/schema#"
+    schema = {"$schema": draft, "$ref": "#/definitions/Step", "definitions": {"Step": node}}
+    result = read(schema, {"action": {"op": "y", "y": 1}, "labels": {}})
+    assert types(result.dataset.schema, "Step") == {
+        "action": Ref("Action"),
+        "note": Optional(Scalar("string")),
+        "labels": Map(Scalar("string")),
+        "children": Optional(Array(Ref("Step"))),
+    }
+    assert result.dataset.form_for("avro").schema.records.keys() == {"Step", "Action", "X", "Y"}
 
 
 def test_references_lead_to_local_files_only(read, tmp_path):
@@ -173,6 +194,8 @@ def test_what_the_schema_tolerates_is_carried_unchanged(read):
     result = read(record(at=STRING | {"format": "date-time"}), message)
     assert result.dataset.values == (message,)
     assert "Not in the schema, so carried as any JSON value: extra." in result.notes
+    with pytest.raises(UserError, match="keys that look like data"):
+        read(record(a=STRING), {"ann@example.org": 1})
 
 
 def test_a_pattern_may_use_javascripts_syntax(read):

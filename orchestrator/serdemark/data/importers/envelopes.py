@@ -35,11 +35,11 @@ class _Envelope(NamedTuple):
     other_keys: str
 
     def matches(self, node: Any) -> bool:
-        allowed = {*_POSITION_KEYS, self.message_key, self.time_key, *self.other_keys.split()}
-        keys = node.keys() if isinstance(node, dict) else set()
-        return _POSITION_KEYS < keys <= allowed and not keys.isdisjoint(
-            {self.message_key, self.time_key}
-        )
+        if not isinstance(node, dict) or not node.keys() > _POSITION_KEYS:
+            return False
+        telling_keys = {self.message_key, self.time_key}
+        other_keys = node.keys() - _POSITION_KEYS - {*self.other_keys.split()}
+        return telling_keys <= other_keys or (len(other_keys) == 1 and other_keys < telling_keys)
 
 
 _ENVELOPES = (
@@ -89,7 +89,11 @@ def is_enveloped(node: Any, select: str | None) -> bool:
     """Whether a file's only value is an envelope of messages, rather than a document."""
     if select is not None:
         return "[]" in select
-    return any(envelope.matches(node) for envelope in _ENVELOPES)
+    return _envelope_of(node[0] if isinstance(node, list) and node else node) is not None
+
+
+def _envelope_of(node: Any) -> _Envelope | None:
+    return next((envelope for envelope in _ENVELOPES if envelope.matches(node)), None)
 
 
 def unwrap(values: Iterator[Document], select: str | None, notes: list[str]) -> Iterator[Document]:
@@ -120,8 +124,10 @@ def unwrap(values: Iterator[Document], select: str | None, notes: list[str]) -> 
 def _unwrap_tool(values: Iterator[Document], notes: list[str]) -> Iterator[Document]:
     first = next(values)
     values = itertools.chain([first], values)
-    envelope = next((envelope for envelope in _ENVELOPES if envelope.matches(first.value)), None)
-    if envelope is None:
+    if isinstance(first.value, list) and is_enveloped(first.value, None):  # As from `jq -s`.
+        yield from _unwrap_tool(_select(values, "[]"), notes)
+        return
+    if (envelope := _envelope_of(first.value)) is None:
         yield from values
         return
     notes.append(

@@ -13,7 +13,7 @@ _DATA_KEY = re.compile(
     r"\w+://\S+",
     re.IGNORECASE | re.VERBOSE,
 )
-_PERSONAL_KEY = re.compile(
+PERSONAL_KEY = re.compile(
     r"[\w.+-]+@[\w.-]+\.[a-z]{2,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
 )
 """An e-mail address or a UUID. One is enough to make a map, so that it never names a field."""
@@ -76,7 +76,7 @@ def _is_free_form(objects: ObjectStats) -> bool:
 def _is_map(objects: ObjectStats) -> bool:
     """Whether the keys are data, or else many and rare or all records, with values that merge."""
     keys, field_stats = objects.fields.keys(), objects.fields.values()
-    if all(map(_DATA_KEY.fullmatch, keys)) or any(map(_PERSONAL_KEY.fullmatch, keys)):
+    if all(map(_DATA_KEY.fullmatch, keys)) or any(map(PERSONAL_KEY.fullmatch, keys)):
         return True
     if len(keys) < _MIN_MAP_KEYS:
         return False

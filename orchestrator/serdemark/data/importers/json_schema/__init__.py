@@ -16,6 +16,7 @@ from serdemark.data.importers.documents import Document
 from serdemark.data.importers.json_schema import loader
 from serdemark.data.importers.json_schema.types import Converter
 from serdemark.data.importers.notes import finding_notes, format_paths
+from serdemark.data.importers.object_kinds import PERSONAL_KEY
 from serdemark.data.importers.typed import Typed, UserFormat
 from serdemark.data.schema import (
     ANY,
@@ -113,6 +114,11 @@ def _fit(schema: Schema, values: Sequence[Any], findings: dict[str, list[str]]) 
 
     def fit_member(fields: dict[str, Field], key: str, item: Any, path: str) -> None:
         if key not in fields:
+            if PERSONAL_KEY.fullmatch(key):  # It would name a field, which a run saves.
+                raise UserError(
+                    f"{format_paths([path])} has keys that look like data and are not in the "
+                    "schema. Give their type there, as additionalProperties."
+                )
             findings["undeclared"].append(child(path, key))
             name = avsc.identifier(key, {field.name for field in fields.values()})
             fields[key] = Field(name, key, ANY, len(fields) + 1, omit_null=True)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -150,15 +150,20 @@ def _check(node: Node, dialect: Any) -> None:
             f"this is not a valid schema: in {truncate(json.dumps(node), 80)}, "
             f"{'.'.join(map(str, error.absolute_path))}: {truncate(error.message, 200)}. Fix it."
         )
+    # The validator matches values with `regex`, but keys with `re`.
+    _check_pattern(node.get("pattern", ""), regex.compile)
+    for pattern in node.get("patternProperties", ()):
+        _check_pattern(pattern, re.compile)
+
+
+def _check_pattern(pattern: str, compile_pattern: Callable[[str], object]) -> None:
     try:
-        regex.compile(node.get("pattern", ""))
-        for pattern in node.get("patternProperties", ()):
-            re.compile(pattern)  # The validator matches keys with this module.
-    except (re.error, regex.error) as cause:
+        compile_pattern(pattern)
+    except (re.error, regex.error) as error:
         raise UserError(
-            f"the pattern {truncate(str(cause.pattern), 80)} cannot be used ({cause}). Rewrite it "
-            "in Python's syntax."
-        ) from cause
+            f"the pattern {truncate(pattern, 80)} cannot be used ({error}). Rewrite it in "
+            "Python's syntax."
+        ) from error
 
 
 def _without_subschemas(value: Any) -> Any:

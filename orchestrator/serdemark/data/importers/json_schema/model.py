@@ -241,20 +241,20 @@ def _allowing_null(check: Callable[..., Any]) -> Callable[..., Any]:
 class Shape:
     """The values that match all of `parts`, in which `$ref` and `allOf` are already followed.
 
-    `chosen` has the `id` of each part whose choice of branches is already made.
+    `decided` has the `id` of each part whose choice of branches is already made.
     """
 
     schema: JsonSchema
     parts: tuple[Node, ...]
     is_nullable: bool = False
-    chosen: frozenset[int] = frozenset()
+    decided: frozenset[int] = frozenset()
 
     @cached_property
     def key(self) -> tuple[frozenset[int], frozenset[int]]:
         """Equal for shapes that differ only in the references that lead to them."""
         keywords = self.schema.keywords
         parts = (part for part in self.parts if not keywords.isdisjoint(part))
-        return frozenset(map(id, parts)), self.chosen
+        return frozenset(map(id, parts)), self.decided
 
     def all(self, keyword: str) -> list[Any]:
         return [part[keyword] for part in self.parts if keyword in part]
@@ -266,6 +266,8 @@ class Shape:
     def values(self) -> list[Any] | None:
         """The values that `enum` and `const` allow, or None if there are no such keywords."""
         lists = [*self.all("enum"), *([value] for value in self.all("const"))]
+        if {} in self.all("not"):  # zod writes `undefined` so.
+            return []
         if not lists:
             return None
         return [value for value in lists[0] if all(value in other for other in lists[1:])]
@@ -344,7 +346,7 @@ class Shape:
     @cached_property
     def choice(self) -> Node | None:
         """The first part that still has branches or subtypes to choose among."""
-        for part in (part for part in self.parts if id(part) not in self.chosen):
+        for part in (part for part in self.parts if id(part) not in self.decided):
             # A parent's subtypes are no choice in a shape that adds to the parent.
             is_parent = (
                 id(part) in self.schema.subtypes and self.key[0] == self.schema.shape(part).key[0]
@@ -370,7 +372,7 @@ class Shape:
         parts = {id(part): part for part in (*added.parts, *self.parts)}
         is_nullable = self.is_nullable or (added.is_nullable and "null" in self.types)
         return Shape(
-            self.schema, tuple(parts.values()), is_nullable, self.chosen | {id(self.choice)}
+            self.schema, tuple(parts.values()), is_nullable, self.decided | {id(self.choice)}
         )
 
     def accepts(self, value: Any) -> bool:

@@ -120,7 +120,7 @@ class Converter:
         assert shape.choice
         nodes = shape.choice.get("oneOf") or shape.choice.get("anyOf") or []
         alone = [self._json_schema.shape(node) for node in nodes]
-        typed = [branch for branch in alone if branch.types != {"null"}]
+        typed = [branch for branch in alone if branch.types - {"null"}]
         is_wrapper = shape.key[0] == {id(shape.choice)} and not shape.properties
         if shape.properties and not any(branch.properties for branch in typed):
             return self._type(shape.narrowed([]), path, hint)  # The branches only constrain it.
