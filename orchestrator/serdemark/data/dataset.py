@@ -34,6 +34,7 @@ class _Manifest(BaseModel, extra="forbid"):
     main_list: str | None = None
     messages: bool = False
     gaps: tuple[PositiveInt, ...] = ()
+    public: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ class Dataset:
     lines: tuple[Any, ...] = ()
     stretches: tuple[Value, ...] = ()
     gaps: tuple[int, ...] = ()
+    is_public: bool = False
+    """Whether a saved run may quote its values."""
 
     @property
     def default_mode(self) -> Mode:
@@ -248,7 +251,14 @@ def load(folder: Path) -> Dataset:
     present = filter(lambda form: (folder / form / "dataset.toml").exists(), _FORMS)
     forms = {form: replace(load(folder / form), name=name) for form in present}
     dataset = Dataset(name, description, schema_text, schema, values, main_list, messages, forms)
-    dataset = replace(dataset, lines=lines + stretch_lines, stretches=stretches, gaps=manifest.gaps)
+    is_shipped = folder.resolve().is_relative_to(paths.SCHEMA.resolve())
+    dataset = replace(
+        dataset,
+        lines=lines + stretch_lines,
+        stretches=stretches,
+        gaps=manifest.gaps,
+        is_public=manifest.public or is_shipped,
+    )
     return with_flat_form(dataset) if tagged.has_cases(schema) else dataset
 
 

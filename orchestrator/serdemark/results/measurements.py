@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from statistics import fmean, median
+from statistics import median
 from typing import Literal, NamedTuple
 
 from serdemark import noise
@@ -23,8 +23,15 @@ class Compressed(NamedTuple):
     decompress_ns: float
 
 
-def quiet_share(blocks: Sequence[Block], floor: int) -> float:
-    return round(fmean(noise.is_undisturbed(block, floor) for block in blocks), 3)
+class InKafka(NamedTuple):
+    """The same for Kafka's record batches. The codec can be `none`."""
+
+    codec: str
+    messages_per_batch: int
+    has_registry_header: bool
+    bytes_per_message: float
+    compress_ns: float = 0
+    decompress_ns: float = 0
 
 
 @dataclass(frozen=True)
@@ -39,16 +46,23 @@ class Measurements:
     noise_floor: int
     is_filtered: bool
 
+    @cached_property
+    def timed(self) -> Sequence[Process]:
+        """The processes that may count: those after the screening, or else the last screening."""
+        return [
+            process for process in self.processes if not process.is_screening
+        ] or self.processes[-1:]
+
     @property
     def series(self) -> list[Series]:
-        return [process.series[self.operation] for process in self.processes]
+        return [process.series[self.operation] for process in self.timed]
 
     @cached_property
     def quiet(self) -> list[tuple[Process, list[Block]]]:
         """The processes that had enough quiet blocks, with those blocks."""
         gc, floor = self.planned.id.gc, self.noise_floor
         quiet_blocks = partial(noise.counted_blocks, gc=gc, floor=floor, profile=self.profile)
-        pairs = zip(self.processes, map(quiet_blocks, self.series), strict=True)
+        pairs = zip(self.timed, map(quiet_blocks, self.series), strict=True)
         return [(process, blocks) for process, blocks in pairs if blocks]
 
     @cached_property
@@ -57,7 +71,7 @@ class Measurements:
         if self.is_filtered and self.quiet:
             return self.quiet
         blocks = (self._best_available(series.blocks) for series in self.series)
-        return list(zip(self.processes, blocks, strict=True))
+        return list(zip(self.timed, blocks, strict=True))
 
     @cached_property
     def counted_blocks(self) -> list[Block]:
@@ -105,17 +119,28 @@ class Measurements:
 
     def compressed(self) -> Iterator[Compressed]:
         """Yield the figures of each codec and batch size, the smallest batch first."""
+        for size, codec in sorted(self._compressions, key=lambda key: key[0]):
+            yield Compressed(codec, size, *self._per_message(self._compressions[size, codec]))
+
+    def in_kafka(self) -> Iterator[InKafka]:
+        for batches in next((process.kafka for process in self.processes if process.kafka), []):
+            key = batches.messages_per_batch, batches.has_registry_header
+            yield InKafka("none", *key, round(batches.size / batches.messages, 2))
+            for codec, compression in batches.compression.items():
+                yield InKafka(codec, *key, *self._per_message([compression]))
+
+    def _per_message(self, results: Sequence[Compression]) -> tuple[float, float, float]:
+        """Return one message's compressed size, and the times to compress and decompress it."""
 
         def time_ns(blocks: Iterable[Block]) -> float:
             counted = self._best_available(list(blocks))
             return round(median(ns / block.batch for block in counted for ns in block.ns), 2)
 
-        for size, codec in sorted(self._compressions, key=lambda key: key[0]):
-            results = self._compressions[size, codec]
-            mean_bytes = median(result.size / result.compress[0].batch for result in results)
-            compress_ns = time_ns(block for result in results for block in result.compress)
-            decompress_ns = time_ns(block for result in results for block in result.decompress)
-            yield Compressed(codec, size, round(mean_bytes, 2), compress_ns, decompress_ns)
+        return (
+            round(median(result.size / result.compress[0].batch for result in results), 2),
+            time_ns(block for result in results for block in result.compress),
+            time_ns(block for result in results for block in result.decompress),
+        )
 
     @cached_property
     def _compressions(self) -> dict[tuple[int, Codec], list[Compression]]:
@@ -146,7 +171,7 @@ class Measurements:
         gc = self.planned.id.gc
         quiet = noise.usable_blocks(blocks, gc, self.noise_floor) if self.is_filtered else []
         is_enough = len(quiet) >= min(noise.MIN_BLOCKS, len(blocks) / 2)
-        return quiet if is_enough else noise.without_collections(blocks, gc)
+        return quiet if is_enough else noise.without_harness_effects(blocks, gc)
 
 
 _MIN_GROUP_BENCHMARKS = 8

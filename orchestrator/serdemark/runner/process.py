@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
+from serdemark.data.wire_formats import wire_format
 from serdemark.records.base import Operation
-from serdemark.records.events import Codec, ColdCall, Compression, Process, Series
+from serdemark.records.events import Codec, ColdCall, Compression, KafkaBatches, Process, Series
 from serdemark.records.manifest import Profile
 from serdemark.runner import compression, output_checks, policy, verification
 from serdemark.runner.benchmark import Benchmark, encode_stretches
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_when_idle
 from serdemark.runner.client import WorkerClient
 from serdemark.runner.protocol import Counted
+from serdemark.runner.redaction import redacted_path
 from serdemark.runner.sampler import Sampler
 from serdemark.runner.single_calls import SingleCallTimer
 
@@ -31,9 +34,22 @@ class WarmProcess:
             format_name = benchmark.library.format
             output_checks.verify_keys(format_name, payload, self._outputs)
             output_checks.verify_user_schema(payload, self._outputs)
-            self._other_document = output_checks.json_mismatch(format_name, payload, self._outputs)
+            self._other_document = output_checks.json_mismatch(
+                format_name,
+                payload,
+                self._outputs,
+                partial(redacted_path, dataset=benchmark.dataset),
+            )
         operations, value_count = benchmark.operations, len(payload.values)
-        self.sampler = Sampler(self._client, self._hello, operations, value_count, gc, clock)
+        self.sampler = Sampler(
+            self._client,
+            self._hello,
+            operations,
+            value_count,
+            gc,
+            clock,
+            has_compiler=benchmark.worker.warmup_calls > 0,
+        )
         self.sampler.warm_up(benchmark.worker.min_warmup_seconds(gc), benchmark.worker.warmup_calls)
         self._single_calls = SingleCallTimer(self._client, value_count, clock)
         if benchmark.planned.has_tails and gc == "included":
@@ -42,7 +58,8 @@ class WarmProcess:
         self._switches = self._client.involuntary_switches()
         self._compression: dict[Codec, Compression] = {}
         self._batches: dict[int, dict[Codec, Compression]] = {}
-        self._seconds = clock.seconds() - start
+        self._kafka: list[KafkaBatches] = []
+        self.seconds = clock.seconds() - start
 
     def move_here(self) -> None:
         """Pin all its threads to the CPU of the calling thread."""
@@ -69,6 +86,10 @@ class WarmProcess:
         for size in benchmark.batch_sizes if self._round == 0 and outputs else ():
             batches = [outputs[batch] for batch in benchmark.dataset.batches(size)]
             self._batches[size] = compression.measure(batches, self._clock)
+            for header_bytes in sorted(
+                {0, wire_format(benchmark.library.format).registry_header_bytes}
+            ):
+                self._kafka.append(compression.measure_in_kafka(batches, header_bytes, self._clock))
 
     def finish(self, index: int, group: int, steal_seconds: float) -> Process:
         """Verify the last timed results, count allocations, and return all that was measured."""
@@ -86,7 +107,7 @@ class WarmProcess:
             runtime_version=self._hello.runtime,
             clock_cost_ns=self._hello.clock_cost_ns,
             clock_resolution_ns=self._hello.clock_resolution_ns,
-            seconds=round(self._seconds, 3),
+            seconds=round(self.seconds, 3),
             steal_seconds=round(steal_seconds, 2),
             involuntary_switches=max(0, switches - self._switches),
             size=sum(map(len, self._outputs)),
@@ -94,6 +115,7 @@ class WarmProcess:
             other_document=self._other_document,
             compression=self._compression,
             batches=self._batches,
+            kafka=self._kafka,
             sizes=Counter(map(len, self._outputs)) if has_sizes else {},
             series=series,
         )
@@ -104,7 +126,7 @@ class WarmProcess:
         self._client.resume()
         yield
         self._client.pause()
-        self._seconds += self._clock.seconds() - start
+        self.seconds += self._clock.seconds() - start
 
     def _with_allocations(self, timed: dict[Operation, Series]) -> dict[Operation, Series]:
         """Count allocations after the timing, in another process if counting slows it."""
