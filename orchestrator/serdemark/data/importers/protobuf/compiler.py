@@ -1,9 +1,11 @@
 """Compile a `.proto` file, and find the root message type."""
 
+import importlib
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from google.protobuf import descriptor_pb2, descriptor_pool
 from serdemark.errors import UserError, require_utf8, unknown_name
 
 _GOOGLE = Path(google.api.annotations_pb2.__file__).parents[1]
+_WELL_KNOWN_FILES = ("any", "duration", "empty", "field_mask", "struct", "timestamp", "wrappers")
 _COMMON_FOLDERS = ("api", "rpc", "type", "longrunning")
 
 
@@ -34,15 +37,26 @@ def compile_root(path: Path, root: str | None, proto_paths: Sequence[Path]) -> A
 def compile_files(path: Path, proto_paths: Sequence[Path]) -> list[Any]:
     """Return the descriptors of a file's imports, and last its own."""
     pool = descriptor_pool.DescriptorPool()
-    return [
+    files = [
         pool.AddSerializedFile(file.SerializeToString()) for file in _compile(path, proto_paths)
     ]
+    _add_well_known_types(pool, {file.name for file in files})
+    return files
 
 
 def outermost_messages(file: Any) -> list[Any]:
     messages = file.message_types_by_name.values()
     used = {inner for outer in messages for inner in {*_used_types(outer)} - {outer}}
     return [message for message in messages if message not in used]
+
+
+def _add_well_known_types(pool: Any, imported: set[str]) -> None:
+    """Add the types that an `Any` may hold without the schema importing them."""
+    for name in _WELL_KNOWN_FILES:
+        file = importlib.import_module(f"google.protobuf.{name}_pb2").DESCRIPTOR
+        if file.name not in imported:
+            with suppress(TypeError):  # The user's files have their own copy, under another name.
+                pool.AddSerializedFile(file.serialized_pb)
 
 
 def _compile(path: Path, proto_paths: Sequence[Path]) -> Sequence[Any]:
