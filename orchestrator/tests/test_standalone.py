@@ -26,12 +26,14 @@ ONE_PER_LANGUAGE = [
     *("cpp/nlohmann-json", "csharp/system-text-json", "go/json", "java/jackson-json"),
     *("node/json", "python/json", "rust/serde-json"),
 ]
+JAVA_LIBRARIES = [name for name in harness.library_ids() if name.startswith("java/")]
 TRUST_STORE = Path("/etc/ssl/certs/java/cacerts")
 
 
-def run_project(library_id, folder):
-    """Run it with the worker's toolchain and package caches, and return what it wrote."""
+def run_project(library_id, folder, toolchain=None):
+    """Run it with the worker's package caches and, by default, its toolchain. Return its bytes."""
     worker, library = harness.lookup(library_id)
+    worker = worker.model_copy(update={"toolchain": toolchain or worker.toolchain})
     program = Program(worker, worker.runtimes_of(library)[0], (library,), folder, False)
     cache = paths.cache() / "packages" / worker.language
     maven = [os.environ.get("MAVEN_OPTS", ""), f"-Dmaven.repo.local={cache / 'repository'}"]
@@ -66,6 +68,15 @@ def test_it_writes_one_of_the_users_messages(library_id, tmp_path):
     original = json.loads(EVENTS.read_text().partition("\n")[0])
     written = json.loads(run_project(library_id, folder))
     assert written.pop("at")[:19] == original.pop("at")[:19] and written == original
+
+
+@pytest.mark.parametrize(
+    "library_id", JAVA_LIBRARIES if harness.IS_EXHAUSTIVE else ["java/jackson-json"]
+)
+def test_a_java_project_builds_with_the_tools_of_debian_12(library_id, tmp_path):
+    worker, library = harness.lookup(library_id)
+    project.write(worker, library, harness.all_types_for(library, slice(1)), tmp_path, print)
+    assert run_project(library_id, tmp_path, ["openjdk==17.0.18", "maven==3.8.7"])
 
 
 @pytest.mark.parametrize(

@@ -1,47 +1,54 @@
 package dataset.jackson;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Converts between nodes and lists and maps. Using a mapper would warm up the benchmarked code. */
+/**
+ * Converts between nodes and lists and maps. Using a mapper would warm up the benchmarked code.
+ * Standalone projects include this class, so it keeps to Java 17, which has no patterns in a switch.
+ */
 public final class JsonNodes {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private JsonNodes() {}
 
   public static JsonNode of(Object value) {
-    return switch (value) {
-      case Boolean flag -> NODES.booleanNode(flag);
-      case Long number -> NODES.numberNode(number);
-      case Double number -> NODES.numberNode(number);
-      case String text -> NODES.textNode(text);
-      case List<?> items -> NODES.arrayNode().addAll(items.stream().map(JsonNodes::of).toList());
-      case Map<?, ?> entries -> {
-        var node = NODES.objectNode();
-        entries.forEach((key, item) -> node.set((String) key, of(item)));
-        yield node;
-      }
-      case null, default -> NODES.nullNode();
-    };
+    if (value instanceof Boolean flag) {
+      return NODES.booleanNode(flag);
+    } else if (value instanceof Long number) {
+      return NODES.numberNode(number);
+    } else if (value instanceof Double number) {
+      return NODES.numberNode(number);
+    } else if (value instanceof String text) {
+      return NODES.textNode(text);
+    } else if (value instanceof List<?> items) {
+      return NODES.arrayNode().addAll(items.stream().map(JsonNodes::of).toList());
+    } else if (value instanceof Map<?, ?> entries) {
+      var node = NODES.objectNode();
+      entries.forEach((key, item) -> node.set((String) key, of(item)));
+      return node;
+    }
+    return NODES.nullNode();
   }
 
   public static Object unwrap(Object value) {
-    return switch (value) {
-      case ArrayNode node -> node.valueStream().map(JsonNodes::unwrap).toList();
-      case ObjectNode node -> {
+    if (!(value instanceof JsonNode node)) {
+      return value;
+    }
+    return switch (node.getNodeType()) {
+      case ARRAY -> node.valueStream().map(JsonNodes::unwrap).toList();
+      case OBJECT -> {
         var entries = new HashMap<String, Object>();
         node.forEachEntry((key, item) -> entries.put(key, unwrap(item)));
         yield entries;
       }
-      case JsonNode node when node.isBoolean() -> node.booleanValue();
-      case JsonNode node when node.isNumber() -> node.numberValue();
-      case JsonNode node when node.isTextual() || node.isNull() -> node.textValue();
-      case null, default -> value;
+      case BOOLEAN -> node.booleanValue();
+      case NUMBER -> node.numberValue();
+      case STRING, NULL -> node.textValue();
+      default -> node;
     };
   }
 }
