@@ -1,6 +1,6 @@
 // The request handlers for one library and its loaded values.
 import { readRoot, writeRoot } from "../model/plain.js";
-import { HEADROOM_BYTES, collect, touchNursery, watch } from "./heap.js";
+import { HEADROOM_BYTES, collect, touchHeap, watch } from "./heap.js";
 import { measureClock, nanoseconds, now, timeBlock, timeSingly } from "./timing.js";
 import { Reader } from "./tokens.js";
 
@@ -89,7 +89,7 @@ export class Session {
       reader.isNull() ? null : readRoot(reader),
     );
     this.#excludesCollections = gc === "excluded";
-    if (this.#excludesCollections) touchNursery();
+    if (this.#excludesCollections) touchHeap();
     return {};
   }
 

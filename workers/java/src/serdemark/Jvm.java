@@ -35,6 +35,15 @@ final class Jvm {
   }
 
   /**
+   * Gives up the region that holds the JDK's archived objects. It is not pre-touched, and would
+   * become eden once a mixed collection had emptied it. A full collection empties it now, and
+   * shrinks the heap to its minimum, which is the pre-touched regions.
+   */
+  void releaseArchiveRegion() {
+    System.gc();
+  }
+
+  /**
    * Fills eden until it is collected. System.gc() would collect the whole heap, which is slower,
    * clears the weak references that caches use, and can unload compiled code.
    */

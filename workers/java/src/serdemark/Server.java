@@ -45,6 +45,9 @@ final class Server {
   }
 
   private Reply load(Request request) {
+    if (request.text("gc").equals("excluded")) {
+      jvm.releaseArchiveRegion();
+    }
     session = Libraries.start(request.text("library"));
     session.load(request.text("api"), request.number("count"), new TokenReader(request.text("values")));
     return new Reply();
