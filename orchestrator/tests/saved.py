@@ -23,7 +23,7 @@ STEADY = (1, 1.002, 0.998, 1.001, 0.999)
 @dataclass(frozen=True)
 class Library:
     """`factors` scales the times in each process, and `copy` is the time of each copy.
-    `like` lends its traits to a new name.
+    `combined` has the times of operations that include it. `like` lends its traits to a new name.
 
     Libraries of one format and `layout` read each other. `lacks` names abilities, and `scenario`
     changes the keys of its benchmark's id.
@@ -34,6 +34,7 @@ class Library:
     read: float = 1000
     size: int = 1000
     copy: float | None = None
+    combined: dict = field(default_factory=dict)
     factors: Sequence[float] = STEADY
     problem: tuple[str, str] | None = None
     like: str | None = None
@@ -127,7 +128,7 @@ def _abilities(libraries):
 def _times(library):
     copies = dict.fromkeys(("from_plain", "to_plain"), library.copy) if library.copy else {}
     writing = {} if library.only_reads else {"serialize": library.write}
-    return {**writing, "deserialize": library.read, **copies}
+    return {**writing, "deserialize": library.read, **copies, **library.combined}
 
 
 def _planned(library, dataset, values):

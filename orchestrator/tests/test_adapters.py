@@ -21,7 +21,7 @@ CASES = [(name, api) for name in harness.library_ids() for api in harness.lookup
 def round_trip(program, library, api, payload):
     with harness.start(program, library, payload, api) as client:
         harness.verify_keys(library, payload, verification.round_trip(client, payload))
-        operations = library.operations_for(api)
+        operations = program.worker.operations_of(library, api)
         for operation in operations:
             batch = 2 * len(payload.values)
             timed = client.ask(Timed, "time", operation=operation, samples=3, batch=batch)

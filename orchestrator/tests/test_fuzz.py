@@ -35,7 +35,7 @@ def verify(program, library, api, payload):
         data = verification.encode(client, payload).data
         harness.verify_keys(library, payload, data)
         verification.decode(client, payload, data)
-        operations = library.operations_for(api)
+        operations = program.worker.operations_of(library, api)
         for operation in operations:
             client.ask(Timed, "time", operation=operation, samples=1, batch=len(payload.values))
         verification.check_last(client, payload, operations)

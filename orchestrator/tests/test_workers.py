@@ -22,7 +22,7 @@ from serdemark.runner import host, verification
 from serdemark.runner.calibration import Clock, NoiseFloor
 from serdemark.runner.client import WorkerClient
 from serdemark.runner.policy import PROFILES
-from serdemark.runner.protocol import Counted, Hello, Reply
+from serdemark.runner.protocol import Counted, Hello, Reply, Timed
 from serdemark.runner.sampler import Sampler
 
 PROTOCOL = json.loads((paths.SCHEMA / "protocol.schema.json").read_text())
@@ -109,6 +109,47 @@ def test_decoding_person_allocates_at_least_its_strings(language, checked_lines)
         counted = client.ask(Counted, "count", operation="deserialize", calls=4)
     assert 32 * 1000 < counted.bytes / 4 < 5_000_000
     assert counted.allocations is None or counted.allocations / 4 >= 1000
+
+
+def faults_in_a_block(client, operation, calls):
+    """Collect, and return the page faults of a block that then fills most of the headroom."""
+    client.ask(Reply, "collect")
+    before = client.page_faults()
+    client.ask(Timed, "time", operation=operation, samples=calls, batch=1)
+    return client.page_faults() - before
+
+
+def test_nodes_buffers_get_pages_that_are_already_touched():
+    library, payload = harness.lookup("node/avsc")[1], harness.PERSON.payload()
+    program = harness.build("node/avsc", payload.schema, lambda _: False)
+    with harness.start(program, library, payload) as client:
+        verification.round_trip(client, payload)
+        for _ in range(10):
+            faults_in_a_block(client, "serialize", 30)
+        # The outputs take 20 MB, or 5,000 pages.
+        assert faults_in_a_block(client, "serialize", 350) < 2_000
+
+
+def test_javas_eden_never_moves_to_untouched_pages():
+    """Each collection promotes the last results, until G1 evacuates its old regions."""
+    library, payload = harness.lookup("java/fastjson2")[1], harness.PERSON.payload(4)
+    program = harness.build("java/fastjson2", payload.schema, lambda _: False)
+    with harness.start(program, library, payload) as client:
+        verification.round_trip(client, payload)
+        faults = [faults_in_a_block(client, "deserialize", 30) for _ in range(50)]
+    # An untouched region has 8,000 pages. The first blocks also load and compile code.
+    assert max(faults[5:]) < 4_000
+
+
+def test_the_combined_operations_need_the_workers_key_and_the_librarys_copy():
+    worker, library = harness.lookup("python/protobuf")
+    assert worker.operations_of(library, "bytes") == [*library.operations, "serialize_plain"]
+    older_worker = worker.model_copy(update={"combines_copies": False})
+    assert older_worker.operations_of(library, "bytes") == library.operations
+    worker, library = harness.lookup("java/protobuf")
+    assert worker.operations_of(library, "bytes")[-2:] == ["serialize_plain", "deserialize_plain"]
+    assert worker.operations_of(library, "stream") == ["serialize", "deserialize"]
+    assert worker.operations_of(worker.libraries["gson"], "bytes") == ["serialize", "deserialize"]
 
 
 def written(library_id, payload, api="bytes", together=lambda _: False):

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from serdemark.data.schema import FEATURES, Schema
 from serdemark.errors import UserError, explain
-from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.base import COMBINED, COPIES, ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.interop import Ability
 from serdemark.records.manifest import COLOUR, Caveat
 from serdemark.spec import Api, Gc
@@ -165,6 +165,8 @@ class Library(_Table):
     def _check(self) -> Self:
         if unknown := self.cannot.keys() - FEATURES.keys():
             raise ValueError(f"cannot.{min(unknown)} is not one of {', '.join(FEATURES)}")
+        if listed := set(COMBINED.values()) & set(self.operations):
+            raise ValueError(f"{min(listed)} is declared by the worker's combines_copies")
         if set(ROUND_TRIP_OPERATIONS) - set(self.operations) and self.partner is None:
             raise ValueError("a library that only reads or only writes must name its partner")
         return self
@@ -191,10 +193,6 @@ class Library(_Table):
 
     def supports(self, kind: str) -> bool:
         return kind in (*self.types, *self.extra_types)
-
-    def operations_for(self, api: Api) -> list[Operation]:
-        """Return the operations for an API. Only `bytes` has the API-independent ones."""
-        return [name for name in self.operations if api == "bytes" or name in ROUND_TRIP_OPERATIONS]
 
     def refusal(self, error: str) -> str | None:
         """Return the reason that this library's manifest gives for an error, if any."""
@@ -235,6 +233,7 @@ class Worker(_Table):
     run: list[str] = Field(min_length=1)
     launch: dict[Purpose, Launch] = {}
     counts: bool = False
+    combines_copies: bool = False
     any_holds_doubles: bool = False
     times_hold_milliseconds: bool = False
     fixtures: list[Ability] = []
@@ -268,7 +267,7 @@ class Worker(_Table):
         """The manifest keys that a build depends on, as JSON."""
         ignored = ["folder", "colour", "run", "launch", "counts", "fixtures", "disk_megabytes"]
         ignored += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
-        ignored += ["any_holds_doubles", "times_hold_milliseconds", "usual_json"]
+        ignored += ["any_holds_doubles", "times_hold_milliseconds", "usual_json", "combines_copies"]
         descriptive = {"title", "guide", "note", "refuses", "differs", "unmaintained"}
         descriptive |= {"unknown_fields", "unsafe", "fixed_schema"}
         exclude: dict[str, Any] = dict.fromkeys(ignored, True)
@@ -291,6 +290,17 @@ class Worker(_Table):
     def min_warmup_seconds(self, gc: Gc) -> float:
         """Return the minimum warm-up. A self-sizing heap may need longer than the JIT."""
         return max(self.warmup_seconds, self.launch.get(gc, Launch()).warmup_seconds)
+
+    def operations_of(self, library: Library, api: Api) -> list[Operation]:
+        """Return a library's operations for an API. Only `bytes` has the API-independent ones."""
+        if api != "bytes":
+            return [name for name in library.operations if name in ROUND_TRIP_OPERATIONS]
+        combined = [
+            COMBINED[name]
+            for name, copy in COPIES.items()
+            if self.combines_copies and {name, copy} <= set(library.operations)
+        ]
+        return [*library.operations, *combined]
 
     def id_of(self, library: Library) -> str:
         label = library.other.label if library.other else ""

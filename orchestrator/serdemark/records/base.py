@@ -8,8 +8,23 @@ Int = Annotated[int, Field(gt=-(2**64), lt=2**64)]
 """A larger number occurs only in a corrupt file, and would overflow the statistics."""
 NonNegativeInt = Annotated[Int, Field(ge=0)]
 PositiveInt = Annotated[Int, Field(ge=1)]
-Operation = Literal["serialize", "deserialize", "open", "from_plain", "to_plain"]
+Operation = Literal[
+    "serialize",
+    "deserialize",
+    "open",
+    "from_plain",
+    "to_plain",
+    "serialize_plain",
+    "deserialize_plain",
+]
 ROUND_TRIP_OPERATIONS: tuple[Operation, Operation] = ("serialize", "deserialize")
+COPIES: dict[Operation, Operation] = {"serialize": "from_plain", "deserialize": "to_plain"}
+"""The copy from or to the application's classes that goes with writing, and with reading."""
+COMBINED: dict[Operation, Operation] = {
+    "serialize": "serialize_plain",
+    "deserialize": "deserialize_plain",
+}
+"""Writing and reading, each together with its copy in one call."""
 
 
 def saved_as(key: str) -> Any:

@@ -18,7 +18,7 @@ from serdemark.text import quantity
 CAVEATS = {
     "untyped tree": "it reads into a generic tree, not into typed objects",
     "lazy": "it leaves fields unread until they are used",
-    "generated classes": "it works on classes of its own, and the copy to yours is timed apart",
+    "generated classes": "it works on classes of its own, and the copy to yours takes extra time",
     "borrowed": "its strings are views of the input",
     "reused buffer": "its output is a buffer that it uses again",
     "unchecked": "bad bytes may give no error",
@@ -39,6 +39,8 @@ OPERATIONS = {
     "open": "Open the buffer, reading no field",
     "from_plain": "Copy from plain types",
     "to_plain": "Copy to plain types",
+    "serialize_plain": "Copy and serialize in one call",
+    "deserialize_plain": "Deserialize and copy in one call",
 }
 
 

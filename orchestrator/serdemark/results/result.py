@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from serdemark.iterables import group_by
-from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.base import COMBINED, COPIES, ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.events import Change, Status
 from serdemark.records.manifest import LibraryInfo
 from serdemark.results.measurements import Compressed, InKafka
@@ -21,9 +21,6 @@ FLAGS = {
     "partial": "the run was stopped, or reached its --budget, before this had all its processes",
 }
 """The meaning of each flag that marks a result as less reliable."""
-
-COPIES: dict[Operation, Operation] = {"serialize": "from_plain", "deserialize": "to_plain"}
-"""The copy from or to the application's classes that goes with writing, and with reading."""
 
 
 @dataclass(frozen=True)
@@ -110,10 +107,18 @@ class BenchmarkResults:
 
     def time(self, *operations: Operation, with_copy: bool = False) -> Quantity | None:
         """Return the total time of these operations, or None if one is missing."""
-        copies = [COPIES[name] for name in operations if with_copy and name in COPIES]
-        names = [*operations, *(name for name in copies if name in self.by_operation)]
+        names = [
+            part for name in operations for part in (self._with_copy(name) if with_copy else [name])
+        ]
         times = [row.time for name in names if (row := self.by_operation.get(name)) and row.time]
         return total(times) if len(times) == len(names) else None
+
+    def _with_copy(self, operation: Operation) -> list[Operation]:
+        """Return the operation that includes the copy if the run has it, or else the two parts."""
+        if COMBINED.get(operation) in self.by_operation:
+            return [COMBINED[operation]]
+        has_copy = COPIES.get(operation) in self.by_operation
+        return [operation, COPIES[operation]] if has_copy else [operation]
 
     def round_trip(self, *, with_copy: bool = False) -> Quantity | None:
         return self.time(*ROUND_TRIP_OPERATIONS, with_copy=with_copy)

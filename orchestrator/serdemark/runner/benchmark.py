@@ -90,7 +90,7 @@ class Benchmark:
 
     @property
     def operations(self) -> list[Operation]:
-        return self.library.operations_for(self.id.api)
+        return self.worker.operations_of(self.library, self.id.api)
 
     @property
     def planned(self) -> PlannedBenchmark:

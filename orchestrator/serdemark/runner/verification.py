@@ -11,6 +11,8 @@ from serdemark.runner.client import WorkerClient
 from serdemark.runner.protocol import Decoded, Encoded, Hello, LastData, LastValues, Reply, Timed
 from serdemark.spec import Api, Gc
 
+_WRITERS = ("serialize", "serialize_plain")
+
 
 class LossyError(Exception):
     """The round trip changed the data. It holds the first change in each field."""
@@ -60,14 +62,19 @@ def check(client: WorkerClient, payload: Payload, returned_tokens: str) -> None:
 
 def check_last(client: WorkerClient, payload: Payload, operations: Sequence[Operation]) -> None:
     """Check the result of each operation's last timed call. No timing may follow."""
-    for operation in sorted(operations, key=lambda name: name == "serialize"):
-        if operation == "serialize":
-            last_data = client.ask(LastData, "last", operation=operation)
-            index = last_data.index
-            values = client.ask(Decoded, "decode", data=last_data.data).values
+    # An output is checked by decoding it, after which a worker may have discarded the others.
+    replies = [
+        client.ask(LastData, "last", operation=operation)
+        if operation in _WRITERS
+        else client.ask(LastValues, "last", operation=operation)
+        for operation in operations
+    ]
+    for reply in replies:
+        index = reply.index
+        if isinstance(reply, LastData):
+            values = client.ask(Decoded, "decode", data=reply.data).values
         else:
-            last_values = client.ask(LastValues, "last", operation=operation)
-            index, values = last_values.index, last_values.values
+            values = reply.values
         if index != len(payload.values) - 1:
             raise client.fault(f"broke the protocol on last: a block ended at value {index}")
         if len(payload.values) > 1 or values != payload.tokens:

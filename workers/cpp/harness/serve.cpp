@@ -125,7 +125,7 @@ class Server {
 
   Reply last(const Request& request) {
     Operation& timed = operation(request);
-    const bool writes = request.text("operation") == "serialize";
+    const bool writes = request.text("operation").starts_with("serialize");
     return Reply()
         .number("index", timed.last_index())
         .text(writes ? "data" : "values", timed.last_tokens());

@@ -99,9 +99,10 @@ class TypedSession final : public Session {
   [[gnu::cold]] std::unique_ptr<Operation> operation(std::string_view name) override {
     Adapter* adapter = &adapter_.value();
     const auto format_object = [](const Object& object) { return format_value(plain_for(object)); };
+    const auto format_data = [](const auto& output) { return format_output(output); };
     if (name == "serialize") {
       const auto call = [adapter](const Object& object) { return adapter->encode(object); };
-      return loop(objects_, call, [](const auto& output) { return format_output(output); });
+      return loop(objects_, call, format_data);
     }
     if (name == "deserialize") {
       const auto call = [adapter](const Input& input) { return adapter->decode(input); };
@@ -112,6 +113,14 @@ class TypedSession final : public Session {
       const auto to_plain = [](const Object& object) { return Adapter::to_plain(object); };
       if (name == "from_plain") return loop(plain_, from_plain, format_object);
       if (name == "to_plain") return loop(decoded(), to_plain, &format_value);
+      const auto serialize_plain = [adapter](const Plain& value) {
+        return adapter->encode(Adapter::from_plain(value));
+      };
+      const auto deserialize_plain = [adapter](const Input& input) {
+        return Adapter::to_plain(adapter->decode(input));
+      };
+      if (name == "serialize_plain") return loop(plain_, serialize_plain, format_data);
+      if (name == "deserialize_plain") return loop(inputs_, deserialize_plain, &format_value);
     }
     if constexpr (requires { &Adapter::open; }) {
       const auto open = [adapter](const Input& input) { return adapter->open(input); };

@@ -70,6 +70,10 @@ internal sealed class Benchmark<TPlain, TMessage, TView>(IAdapter<TMessage> adap
                 new Operation<TPlain, TMessage>(values, converter.FromPlain, "values", WriteMessage),
             "to_plain" when converter is not null =>
                 new Operation<TMessage, TPlain>(Array.ConvertAll(data, adapter.Decode), converter.ToPlain, "values", write),
+            "serialize_plain" when converter is not null =>
+                new Operation<TPlain, byte[]>(values, value => adapter.Encode(converter.FromPlain(value)), "data", (tokens, output) => tokens.Write(output)),
+            "deserialize_plain" when converter is not null =>
+                new Operation<byte[], TPlain>(data, input => converter.ToPlain(adapter.Decode(input)), "values", write),
             "open" when adapter is ILazyAdapter<TMessage, TView> lazy =>
                 new Operation<byte[], TView>(data, lazy.Open, "values", (tokens, view) => WriteMessage(tokens, lazy.ReadAll(view))),
             _ => throw new NotSupportedException($"the adapter has no operation {name}"),

@@ -69,6 +69,7 @@ internal sealed class Session<T>(
         operations.Remove("deserialize");
         operations.Remove("open");
         operations.Remove("to_plain");
+        operations.Remove("deserialize_plain");
 
         var output = new TokenWriter();
         long? firstNanos = null;

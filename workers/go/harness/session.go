@@ -157,13 +157,27 @@ func (s *typedSession[P, T]) decoded() (objects []*T, err error) {
 	return objects, err
 }
 
+func (s *typedSession[P, T]) encodePlain(value *P) ([]byte, error) {
+	return s.Codec.Encode(s.FromPlain(value))
+}
+
+func (s *typedSession[P, T]) decodePlain(data []byte) (*P, error) {
+	object, err := s.Codec.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return s.ToPlain(object), nil
+}
+
 func (s *typedSession[P, T]) operation(name string) (operation, error) {
 	format := func(object *T) field { return valuesField(s.ToPlain(object)) }
+	formatPlain := func(value *P) field { return valuesField(value) }
+	formatData := func(output []byte) field { return dataField(output) }
 	switch {
 	case name == "serialize" && s.api == "text":
 		return loop(s.Codec.EncodeText, s.objects, func(v string) field { return dataField([]byte(v)) }), nil
 	case name == "serialize":
-		return loop(s.Codec.Encode, s.objects, func(v []byte) field { return dataField(v) }), nil
+		return loop(s.Codec.Encode, s.objects, formatData), nil
 	case name == "deserialize" && s.api == "text":
 		texts := make([]string, len(s.inputs))
 		for i, input := range s.inputs {
@@ -176,7 +190,11 @@ func (s *typedSession[P, T]) operation(name string) (operation, error) {
 		return pureLoop(s.FromPlain, s.plain, format), nil
 	case name == "to_plain":
 		decoded, err := s.decoded()
-		return pureLoop(s.ToPlain, decoded, func(v *P) field { return valuesField(v) }), err
+		return pureLoop(s.ToPlain, decoded, formatPlain), err
+	case name == "serialize_plain":
+		return loop(s.encodePlain, s.plain, formatData), nil
+	case name == "deserialize_plain":
+		return loop(s.decodePlain, s.inputs, formatPlain), nil
 	case name == "open" && s.open != nil:
 		return s.open(s.inputs), nil
 	}

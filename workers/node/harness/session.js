@@ -100,12 +100,16 @@ export class Session {
     const api = codec[this.#api];
     if (!api) throw new Error(`no ${this.#api} API`);
     this.#readAll = codec.lazy?.readAll ?? identity;
+    const { fromPlain = identity, toPlain = identity } = codec;
+    const { encode, decode } = api;
     return (this.#operations = {
-      serialize: { call: this.#api === "text" ? flattening(api.encode) : api.encode, inputs: [] },
-      deserialize: { call: api.decode, inputs: [] },
-      open: { call: codec.lazy?.open ?? api.decode, inputs: [] },
-      from_plain: { call: codec.fromPlain ?? identity, inputs: this.#plain },
-      to_plain: { call: codec.toPlain ?? identity, inputs: [] },
+      serialize: { call: this.#api === "text" ? flattening(encode) : encode, inputs: [] },
+      deserialize: { call: decode, inputs: [] },
+      open: { call: codec.lazy?.open ?? decode, inputs: [] },
+      from_plain: { call: fromPlain, inputs: this.#plain },
+      to_plain: { call: toPlain, inputs: [] },
+      serialize_plain: { call: (plain) => encode(fromPlain(plain)), inputs: this.#plain },
+      deserialize_plain: { call: (data) => toPlain(decode(data)), inputs: [] },
     });
   }
 
@@ -129,7 +133,7 @@ export class Session {
     const buffers = data.split(" ").map((token) => Buffer.from(token.slice(1), "hex"));
     const inputs = this.#api === "text" ? buffers.map(String) : buffers;
     const start = now();
-    const { deserialize, open, to_plain } = await this.#setUp();
+    const { deserialize, open, to_plain, deserialize_plain } = await this.#setUp();
     const decode = overwrite ? overwriting(deserialize.call) : deserialize.call;
     const results = [];
     to_plain.inputs = [];
@@ -139,7 +143,7 @@ export class Session {
       results.push(to_plain.call(to_plain.inputs[index]));
       first_ns ??= nanoseconds(now() - start);
     }
-    deserialize.inputs = open.inputs = inputs;
+    deserialize.inputs = open.inputs = deserialize_plain.inputs = inputs;
     const values = results.map(writeRoot).join(" ");
     return { values, first_ns, overwritten: overwrite || undefined };
   }
@@ -167,9 +171,9 @@ export class Session {
   #last(name) {
     const { last } = this.#operations[name];
     const index = this.#plain.length - 1;
-    if (name === "serialize") return { index, data: dataToken(/** @type {Buffer} */ (last)) };
+    if (name.startsWith("serialize")) return { index, data: dataToken(/** @type {Buffer} */ (last)) };
     if (name === "open") return { index, values: writeRoot(this.#readAll(last)) };
-    const plain = name === "to_plain" ? last : this.#operations.to_plain.call(last);
-    return { index, values: writeRoot(plain) };
+    const isPlain = name === "to_plain" || name === "deserialize_plain";
+    return { index, values: writeRoot(isPlain ? last : this.#operations.to_plain.call(last)) };
   }
 }

@@ -59,11 +59,15 @@ class Session:
     @cached_property
     def _calls(self) -> dict[str, Call]:
         codec = self._codec
+        encode, decode = self._api
+        from_plain, to_plain = codec.from_plain, codec.to_plain
         return {
-            "serialize": self._api.encode,
-            "deserialize": self._api.decode,
-            "from_plain": codec.from_plain,
-            "to_plain": codec.to_plain,
+            "serialize": encode,
+            "deserialize": decode,
+            "from_plain": from_plain,
+            "to_plain": to_plain,
+            "serialize_plain": lambda plain: encode(from_plain(plain)),
+            "deserialize_plain": lambda data: to_plain(decode(data)),
         } | ({"open": codec.lazy.open} if codec.lazy else {})
 
     @cached_property
@@ -97,7 +101,8 @@ class Session:
             decode_end = perf_counter_ns()
             results.append(codec.to_plain(objects[-1]))
             first_ns = first_ns or (perf_counter_ns() if codec.generated else decode_end) - start
-        self._inputs |= {"deserialize": inputs, "open": inputs, "to_plain": objects}
+        self._inputs |= dict.fromkeys(("deserialize", "open", "deserialize_plain"), inputs)
+        self._inputs["to_plain"] = objects
         reply: Reply = {"values": tokens.write(results), "first_ns": first_ns}
         return {**reply, "overwritten": True} if overwrite else reply
 
@@ -117,11 +122,11 @@ class Session:
     def _batches(self, operation: str, batch: int) -> Callable[[], list[Any]]:
         """Return a function that builds one sample's inputs, with fresh strings where needed."""
         codec = self._codec
+        factories = self._factories * (batch // len(self._values))
+        if operation in ("from_plain", "serialize_plain"):
+            return lambda: [make() for make in factories]
         # A generated message holds no str: its text was encoded when it was built.
-        if operation == ("from_plain" if codec.generated else "serialize"):
-            factories = self._factories * (batch // len(self._values))
-            if codec.generated:
-                return lambda: [make() for make in factories]
+        if operation == "serialize" and not codec.generated:
             return lambda: [codec.from_plain(make()) for make in factories]
         inputs = self._inputs[operation] * (batch // len(self._inputs[operation]))
         return lambda: inputs
@@ -129,7 +134,7 @@ class Session:
     def _last_result(self, operation: str) -> Reply:
         codec, result, index = self._codec, self._last[operation], len(self._values) - 1
         match operation:
-            case "serialize":
+            case "serialize" | "serialize_plain":
                 return {"index": index, "data": _data_token(result)}
             case "deserialize":
                 result = codec.to_plain(result)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from serdemark.builder import children
 from serdemark.compat.conformance.rules import BrokenRuleError, load_worker
 from serdemark.compat.conformance.values import tables
-from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.base import COMBINED, Operation
 from serdemark.runner import verification
 from serdemark.runner.benchmark import Launcher
 from serdemark.runner.client import WorkerClient
@@ -29,11 +29,12 @@ class _Block(NamedTuple):
 
 def check(launcher: Launcher, cpu: int) -> None:
     payload, _ = tables()
-    eager = ("serialize",) if "lazy" in (launcher.library.differs or ()) else ROUND_TRIP_OPERATIONS
+    is_lazy = "lazy" in (launcher.library.differs or ())
+    eager = ["serialize", *COMBINED.values(), *([] if is_lazy else ["deserialize"])]
     with load_worker(launcher, payload) as client:
         data = verification.round_trip(client, payload)
         size = min(map(len, verification.to_bytes(data)))
-        for operation in launcher.library.operations_for(launcher.api):
+        for operation in launcher.program.worker.operations_of(launcher.library, launcher.api):
             block = _long_block(client, operation, len(payload.values))
             if operation in eager and block.ns / block.batch < size / _MAX_BYTES_PER_NS:
                 raise BrokenRuleError(

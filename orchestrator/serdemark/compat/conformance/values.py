@@ -45,7 +45,7 @@ def check(launcher: Launcher) -> None:
         verification.decode(client, payload, data)
         if client.ask(Hello, "hello").headroom_bytes:
             client.ask(Reply, "collect")
-        operations = launcher.library.operations_for(launcher.api)
+        operations = launcher.program.worker.operations_of(launcher.library, launcher.api)
         for operation in operations:
             client.ask(Timed, "time", operation=operation, samples=2, batch=len(payload.values))
         verification.check_last(client, payload, operations)

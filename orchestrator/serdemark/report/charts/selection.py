@@ -9,7 +9,7 @@ from typing import get_args
 
 from serdemark.advice.recommendation import best_by_language
 from serdemark.iterables import group_by, unique
-from serdemark.records.base import ROUND_TRIP_OPERATIONS
+from serdemark.records.base import COMBINED, ROUND_TRIP_OPERATIONS
 from serdemark.records.events import Codec
 from serdemark.report import formatting
 from serdemark.report.charts.model import (
@@ -38,7 +38,8 @@ def charts_for(results: Results) -> list[Chart]:
     builder = _ChartBuilder(results)
     charts: list[Chart] = []
     for rows in _grouped(results.measured, lambda row: row.id.scenario._replace(api="bytes")):
-        charts += map(builder.operation, _grouped(rows, lambda row: (row.id.api, row.operation)))
+        charted = [row for row in rows if row.operation not in COMBINED.values()]
+        charts += map(builder.operation, _grouped(charted, lambda row: (row.id.api, row.operation)))
         round_trip_rows = [row for row in rows if row.operation in ROUND_TRIP_OPERATIONS]
         charts += map(builder.language, _grouped(round_trip_rows, lambda row: row.id.language))
         charts += builder.metrics(round_trip_rows)

@@ -63,15 +63,24 @@ final class Benchmark<P, T, O, I> {
       case "from_plain" -> new Operation<P, T>(values, converter::fromPlain, "values", formatMessage);
       case "to_plain" ->
           new Operation<T, P>(map(map(data, api.toInput()), api.deserialize()), converter::toPlain, "values", format);
+      case "serialize_plain" ->
+          new Operation<P, O>(
+              values, value -> api.serialize().apply(converter.fromPlain(value)), "data", this::formatOutput);
+      case "deserialize_plain" ->
+          new Operation<I, P>(
+              map(data, api.toInput()), input -> converter.toPlain(api.deserialize().apply(input)), "values", format);
       default -> throw new UnsupportedOperationException("unknown operation " + name);
     };
   }
 
   private Operation<T, O> serializeOperation(List<P> values) throws Exception {
-    Call<O, TokenWriter> format = output -> new TokenWriter().writeBytes(api.toBytes().apply(output));
-    var operation = new Operation<>(map(values, this::fromPlain), api.serialize(), "data", format);
+    var operation = new Operation<T, O>(map(values, this::fromPlain), api.serialize(), "data", this::formatOutput);
     boolean needsFreshInputs = converter != null && converter.remembersEncoding();
     return needsFreshInputs ? operation.withFreshInputs(index -> fromPlain(values.get(index))) : operation;
+  }
+
+  private TokenWriter formatOutput(O output) throws Exception {
+    return new TokenWriter().writeBytes(api.toBytes().apply(output));
   }
 
   private <V> Operation<byte[], V> openOperation(

@@ -59,6 +59,7 @@ final class Session<P> {
     operations.remove("deserialize");
     operations.remove("open");
     operations.remove("to_plain");
+    operations.remove("deserialize_plain");
 
     var output = new TokenWriter();
     long firstNanos = 0;

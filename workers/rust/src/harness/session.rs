@@ -58,14 +58,21 @@ impl<P: TokenCodec, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, 
         let Adapter { encode, decode, from_plain, to_plain, lazy, .. } = self.adapter;
         let (plain, objects, inputs, frees) = (self.plain, self.objects, self.inputs, self.frees);
         let format = move |object: &T| Ok(values_member([&to_plain(object)]));
+        let format_plain = |value: &P| Ok(values_member([value]));
         Ok(match (name, lazy) {
             ("serialize", _) => Loop::boxed(objects, frees, encode, |o| Ok(data_member([o]))),
             ("deserialize", _) => Loop::boxed(inputs, frees, move |data| decode(data), format),
             ("from_plain", _) => Loop::boxed(plain, frees, move |v| Ok(from_plain(v)), format),
             ("to_plain", _) => {
                 let decoded = inputs.iter().map(|data| decode(data)).collect::<Result<Vec<T>>>()?;
-                let format = |value: &P| Ok(values_member([value]));
-                Loop::boxed(decoded.leak(), frees, move |v| Ok(to_plain(v)), format)
+                Loop::boxed(decoded.leak(), frees, move |v| Ok(to_plain(v)), format_plain)
+            }
+            ("serialize_plain", _) => {
+                let call = move |value| encode(&from_plain(value));
+                Loop::boxed(plain, frees, call, |output| Ok(data_member([output])))
+            }
+            ("deserialize_plain", _) => {
+                Loop::boxed(inputs, frees, move |data| Ok(to_plain(&decode(data)?)), format_plain)
             }
             ("open", Some((open, read))) => {
                 Loop::boxed(inputs, frees, move |data| open(data), move |view| format(&read(view)?))
@@ -94,7 +101,7 @@ impl<P: TokenCodec, T, O: AsRef<[u8]> + 'static, V: 'static> Session for TypedSe
     fn decode(&mut self, data: &str, overwrite: bool) -> Result<String> {
         let mut inputs: Vec<_> = data.split(' ').map(|token| Reader::new(token).bytes()).collect();
         self.inputs = inputs.clone().leak();
-        self.operations.retain(|name, _| name == "serialize" || name == "from_plain");
+        self.operations.retain(|name, _| name.starts_with("serialize") || name == "from_plain");
         let (mut results, mut first) = (Vec::new(), None);
         for input in &mut inputs {
             let (object, call) = timed(|| (self.adapter.decode)(input));
