@@ -21,6 +21,9 @@ EXPECTED = {
         "no-default-constructor": "no",
         "untyped-reader": "no: two classes with the same fields give the same bytes",
     },
+    "java/jackson-json+spring": dict.fromkeys(ADDED + REMOVED, "yes"),
+    "python/pyfory": dict.fromkeys(ADDED, "yes"),
+    "python/pyfory+same-schema": dict.fromkeys(ADDED, "no"),
     "java/kryo": {
         **dict.fromkeys(ADDED, "no"),
         **dict.fromkeys(("shared-references", "cycles", "untyped-reader", "null-root"), "yes"),

@@ -59,6 +59,7 @@ def planted(tmp_path_factory):
         ("go/planted-caching", "every-field"),
         ("python/planted-caching", "real-work"),
         ("python/planted-lazy", "every-field"),
+        ("python/planted-lenient", "checked-input"),
     ],
 )
 def test_an_adapter_that_only_claims_the_standard_job_fails(planted, library, rule):
@@ -67,7 +68,8 @@ def test_an_adapter_that_only_claims_the_standard_job_fails(planted, library, ru
 
 
 @pytest.mark.parametrize(
-    "library", ["go/planted-aliasing", "go/planted-reusing", "python/planted-lazy"]
+    "library",
+    ["go/planted-aliasing", "go/planted-reusing", "python/planted-lazy", "python/planted-lenient"],
 )
 def test_the_same_adapter_passes_once_it_declares_how_it_differs(planted, library):
     assert planted[f"{library}-declared"].startswith("passed")

@@ -29,7 +29,8 @@ java/jackson-json* java/jackson-msgpack* java/jackson-smile java/kryo* python/py
 rust/bitcode rust/postcard rust/rkyv rust/rmp-serde
 """
 _UNCHECKED = """
-cpp/rapidjson* csharp/semicolon-text go/gogo go/sonic go/vtprotobuf java/hessian
+cpp/cereal-json cpp/rapidjson* csharp/datacontract-json go/easyjson go/gogo go/jsoniter go/sonic
+go/vtprotobuf java/dsl-json java/fastjson2 java/hessian java/protostuff*
 """
 
 

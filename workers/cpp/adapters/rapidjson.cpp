@@ -40,6 +40,9 @@ class RapidJson {
   using Pool = rapidjson::MemoryPoolAllocator<>;
   static constexpr std::size_t kPoolSize = 256 * 1024;
   static constexpr std::size_t kFirstStackSize = 1024;
+  // By default, a double can lose precision in a round trip, and invalid UTF-8 is accepted.
+  static constexpr unsigned kParseFlags =
+      rapidjson::kParseFullPrecisionFlag | rapidjson::kParseValidateEncodingFlag;
 
   // Each document starts in the same scratch space, and uses the heap only when that is full.
   plain::RootRecord parse(auto&& input) {
@@ -47,8 +50,7 @@ class RapidJson {
     Pool stack(stack_space_.get(), kPoolSize);
     rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool> document(&values, kFirstStackSize,
                                                                        &stack);
-    // Without this flag, a double can lose precision in a round trip.
-    if (document.ParseStream<rapidjson::kParseFullPrecisionFlag>(input).HasParseError()) {
+    if (document.ParseStream<kParseFlags>(input).HasParseError()) {
       throw std::invalid_argument(rapidjson::GetParseError_En(document.GetParseError()));
     }
     plain::RootRecord value{};

@@ -24,6 +24,8 @@ RULES = {
     "keys": "A format that carries names carries the user's own keys.",
     "own-output": "An output survives the next call, or the library declares `reused buffer`.",
     "own-result": "A result does not alias its input, or the library declares `borrowed`.",
+    "checked-input": "Truncated input and invalid UTF-8 are detected, or the library declares "
+    "`unchecked`.",
     "every-field": "Each call handles every field: nothing is cached, and nothing is left unread "
     "unless the library declares `lazy`.",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from serdemark.compat.conformance import malformed_input
 from serdemark.compat.conformance.rules import BrokenRuleError, load_worker
 from serdemark.compat.conformance.values import tables
 from serdemark.data.dataset import Payload
@@ -32,6 +33,9 @@ def faults(launcher: Launcher) -> Iterator[BrokenRuleError]:
         ("reused buffer", _check_outputs_survive),
         ("borrowed", _check_result_does_not_alias_input),
     ]
+    if launcher.api == launcher.library.apis[0]:
+        table = malformed_input.small_table()
+        experiments.append(("unchecked", partial(malformed_input.check, payload=table)))
     supported = launcher.library.operations
     for operation in (name for name in ROUND_TRIP_OPERATIONS if name in supported):
         caveat: Caveat | None = "lazy" if operation == "deserialize" else None

@@ -6,7 +6,16 @@ import pickle
 from harness.adapter import Api, Codec
 
 
+def load_or_none(data):
+    try:
+        return pickle.loads(data)
+    except (pickle.UnpicklingError, EOFError):
+        return None
+
+
 def set_up(library):
+    if "lenient" in library:
+        return Codec(bytes=Api(pickle.dumps, load_or_none))
     if "lazy" in library:
         return Codec(
             bytes=Api(pickle.dumps, bytearray),
