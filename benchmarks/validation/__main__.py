@@ -13,6 +13,7 @@ from benchmarks.validation import (
     loops,
     regression,
     repeatable,
+    threads,
     unbiased,
 )
 from benchmarks.validation.validation import Validation
@@ -26,6 +27,7 @@ PARTS = {
     "accurate": accurate.report,
     "loops": loops.report,
     "unbiased": unbiased.report,
+    "threads": threads.report,
     "estimate": estimate.report,
 }
 

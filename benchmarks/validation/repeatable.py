@@ -59,7 +59,7 @@ def _row(title: str, runs: Sequence[Results], shifts: Sequence[float] = (1, 1, 1
 
 @contextmanager
 def _bursts() -> Iterator[None]:
-    script = str(Path(__file__).with_name("load.py"))
+    script = str(Path(__file__).with_name("bursts.py"))
     loads = [
         subprocess.Popen([sys.executable, script, str(cpu)]) for cpu in os.sched_getaffinity(0)
     ]

@@ -75,12 +75,13 @@ class Validation:
             )
         return results
 
-    def worker_with_extras(self, language: str) -> Path:
-        """Return a copy of a worker that also has the adapters in `extras/`."""
-        folder = self.out / "workers" / language
+    def worker_with_extras(self, language: str, extras: Path | None = None) -> Path:
+        """Return a copy of a worker that also has the adapters of `extras`, or of `extras/`."""
+        extras = extras or EXTRAS / language
+        folder = self.out / "workers" / extras.name
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(natives.worker_of(language).folder, folder)
-        shutil.copytree(EXTRAS / language, folder, dirs_exist_ok=True)
+        shutil.copytree(extras, folder, dirs_exist_ok=True)
         with (folder / "worker.toml").open("a") as file:
             file.write("\n" + (folder / "libraries.toml").read_text())
         return folder

@@ -4,7 +4,7 @@ It judges a block by the calibration loop around it and by counters, never by it
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import fmean, median
 from typing import Any
 
@@ -116,11 +116,12 @@ def without_harness_effects(blocks: Sequence[Block], gc: Gc) -> list[Block]:
     Either stays in if half or more of the blocks have it, since it is then the library's own cost.
     With collections included, both are part of the time.
     """
-    kept = list(blocks)
-    for is_affected in (_has_collection, _has_page_faults) if gc == "excluded" else ():
-        clean = [block for block in kept if not is_affected(block)]
-        kept = clean if 2 * len(clean) > len(kept) else kept
-    return kept
+    return _without(_has_page_faults, _without(_has_collection, blocks, gc), gc)
+
+
+def _without(is_affected: Callable[[Block], bool], blocks: Sequence[Block], gc: Gc) -> list[Block]:
+    clean = [block for block in blocks if not is_affected(block)]
+    return clean if gc == "excluded" and 2 * len(clean) > len(blocks) else list(blocks)
 
 
 def _has_collection(block: Block) -> bool:
@@ -143,10 +144,17 @@ def has_enough_samples(blocks: Sequence[Block], samples: int) -> bool:
 
 
 def counted_blocks(series: Series, gc: Gc, floor: int, profile: Profile) -> list[Block]:
-    """Return the usable blocks of one process, or none if it had too few."""
-    blocks = usable_blocks(series.blocks, gc, floor)
+    """Return the usable blocks of one process, or none if it had too few quiet ones.
+
+    Blocks with page faults count towards that minimum, as a saved process may have no others.
+    """
+    quiet = [
+        block
+        for block in _without(_has_collection, series.blocks, gc)
+        if is_undisturbed(block, floor)
+    ]
     min_samples = 1 if series.out_of_time else profile.samples_per_process
-    return blocks if has_enough_samples(blocks, min_samples) else []
+    return usable_blocks(series.blocks, gc, floor) if has_enough_samples(quiet, min_samples) else []
 
 
 def call_ns(blocks: Sequence[Block], gc: Gc) -> float:

@@ -96,6 +96,12 @@ def _as_character(value: object) -> object:
     return character
 
 
+def _as_threads(value: object) -> object:
+    if not re.fullmatch(r"all|0*[1-9][0-9]{0,5}", str(value)):
+        raise ValueError("give a number of threads, as in 4, or the word all")
+    return value
+
+
 def _as_seconds(value: object) -> object:
     if not isinstance(value, str):
         return value
@@ -243,6 +249,9 @@ class RunSpec(Filter, ImportOptions):
     keep_bytes: Path | None = None
     profile: ProfileName | None = None
     cold: Count | None = None
+    threads: Repeatable[
+        Annotated[PositiveCount | Literal["all"], BeforeValidator(_as_threads)]
+    ] = ()
     gc: Gc | None = None
     budget: Annotated[Annotated[float, Field(gt=0)] | None, BeforeValidator(_as_seconds)] = None
     interop: bool = True

@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import shutil
 from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from serdemark import paths
 from serdemark.builder import catalogue
 from serdemark.builder.build import Builder, BuildFailure
 from serdemark.compat.conformance.all_types import ALL_TYPES
@@ -115,9 +117,18 @@ def start(program, library, payload, api="bytes", purpose="excluded"):
     """Start and load a worker in a time zone other than UTC, to expose lost zones."""
     command, env = program.launch(library, purpose)
     with WorkerClient(command, {**env, "TZ": "Asia/Kathmandu"}, program.folder, Limits()) as client:
-        gc = "included" if purpose == "included" else "excluded"
+        gc = "included" if purpose in ("included", "server") else "excluded"
         verification.load(client, library.name, api, gc, payload)
         yield client
+
+
+def with_planted(language, planted, folder):
+    """Copy a worker into a folder, and add the adapters and `libraries.toml` of `planted`."""
+    for source in (paths.WORKERS / language, planted):
+        shutil.copytree(source, folder, dirs_exist_ok=True)
+    with (folder / "worker.toml").open("a") as file:
+        file.write("\n" + (planted / "libraries.toml").read_text())
+    return folder
 
 
 def verify_keys(library, payload, data):

@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from serdemark.records.events import Block, Compression, End, Problem, Process, Series, WarmupBlock
+from serdemark.records.events import (
+    Block,
+    Compression,
+    End,
+    LoadProcess,
+    LoadSeries,
+    Problem,
+    Process,
+    Series,
+    WarmupBlock,
+)
 from serdemark.records.interop import Abilities, Ability, AbilityAnswer, Cell, Interop, Matrix
 from serdemark.records.manifest import FORMAT_VERSION, Manifest, PlannedBenchmark
 from serdemark.results.migration import add_library_facts, with_changes, with_fetch_failure
@@ -27,6 +37,8 @@ class Library:
     """`factors` scales the times in each process, and `copy` is the time of each copy.
     `combined` has the times of operations that include it. `like` lends its traits to a new name.
 
+    `loads` gives, by the number of threads, the scaling and the factor on the CPU time.
+
     Libraries of one format and `layout` read each other. `lacks` names abilities, and `scenario`
     changes the keys of its benchmark's id.
     """
@@ -37,6 +49,7 @@ class Library:
     size: int = 1000
     copy: float | None = None
     combined: dict = field(default_factory=dict)
+    loads: dict = field(default_factory=dict)
     factors: Sequence[float] = STEADY
     problem: tuple[str, str] | None = None
     like: str | None = None
@@ -47,6 +60,17 @@ class Library:
     lacks: Sequence[str] = ()
     only_reads: bool = False
     scenario: dict = field(default_factory=dict)
+
+
+_SCALES, _CONTENDS = {1: (1, 1), 4: (3.8, 1.5)}, {1: (1, 1), 4: (1.5, 3)}
+UNDER_LOAD = [
+    Library("go/json", write=4000, read=6000, loads=_SCALES),
+    Library("go/protobuf", write=500, read=500, loads=_CONTENDS),
+    Library("go/msgp", write=1000, read=1000),
+    Library("node/json", write=3000, read=8000, loads=_SCALES),
+    Library("node/protobufjs", write=3000, read=7000, loads=_SCALES),
+    Library("node/msgpackr", write=3000, read=9000, loads=_SCALES),
+]
 
 
 def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=10, **changes):
@@ -64,6 +88,7 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
             "datasets": {planned.id.dataset: HEAD.datasets["person"] for planned in plan},
             "plan": plan,
             "profile": HEAD.profile.model_copy(update={"rounds": len(libraries[0].factors)}),
+            "threads": sorted({threads for library in libraries for threads in library.loads}),
             **changes,
         }
     )
@@ -77,6 +102,8 @@ def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=1
         for index, library in enumerate(libraries):
             for number in range(len(library.factors)):
                 writer.append(_process(index, number, library, floor, values, samples))
+                for threads in library.loads:
+                    writer.append(_load_process(index, number, threads, library))
             if library.problem:
                 status, reason = library.problem
                 problem = Problem(benchmark=index, status=status, reason=reason)
@@ -138,6 +165,21 @@ def _planned(library, dataset, values):
     names = {"dataset": dataset, "library": library.name, "runtime": title, "runtime_name": name}
     subject = BenchmarkId(**names | _USUAL | library.scenario)
     return PlannedBenchmark(subject=subject, operations=[*_times(library)], values=values)
+
+
+def _load_process(index, number, threads, library):
+    scaling, cpu_factor = library.loads[threads]
+    series = {
+        name: LoadSeries(
+            calls=1000,
+            calls_per_second=scaling * 1e9 / ns,
+            cpu_ns=round(1000 * ns * cpu_factor * library.factors[number]),
+            is_quiet=not library.noisy,
+        )
+        for name, ns in _times(library).items()
+    }
+    keys = {"round": number, "threads": threads, "peak_resident_bytes": threads * 50_000_000}
+    return LoadProcess(benchmark=index, sharing="shared", series=series, **keys)
 
 
 def _process(index, number, library, floor, values, samples):

@@ -83,6 +83,7 @@ class Client:
     def __init__(self, machine, name):
         self.machine, self.name = machine, name
         self.script = machine.scripts.get(name, Script())
+        self.pid = os.getpid()
         self.number = machine.started.count(name)
         machine.started.append(name)
         self.luck = machine.rng.lognormvariate(0, self.script.spread)

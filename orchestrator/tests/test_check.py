@@ -42,11 +42,9 @@ def planted(tmp_path_factory):
     """What `check` prints for each adapter in `data/planted`, by its id."""
     output = ""
     for extra in (harness.TESTS / "data" / "planted").iterdir():
-        folder = tmp_path_factory.mktemp("planted") / extra.name
-        for source in (paths.WORKERS / extra.name, extra):
-            shutil.copytree(source, folder, dirs_exist_ok=True)
-        with (folder / "worker.toml").open("a") as manifest:
-            manifest.write("\n" + (extra / "libraries.toml").read_text())
+        folder = harness.with_planted(
+            extra.name, extra, tmp_path_factory.mktemp("planted") / extra.name
+        )
         output += serdemark("check", folder, "--library", "planted-*").stdout
     return {match[2]: match[0] for match in re.finditer(r"^(\w+) +(\S+)(\n    .*)*", output, re.M)}
 

@@ -10,7 +10,9 @@ import pytest
 import harness
 import serdemark as package
 from commands import NOTE, Driver, exported, invoke, quick, serdemark, until
+from serdemark import noise
 from serdemark.cli import main
+from serdemark.results import migration
 
 PRINT_FLAGS = """
 import json
@@ -75,9 +77,14 @@ def test_every_library_id_and_listed_key_still_exists(release):
         pytest.param("first_release", "reference", marks=pytest.mark.slow),
     ],
 )
-def test_a_released_run_loads_with_the_same_values_and_columns(request, release_name, run_name):
+def test_a_released_run_loads_with_the_same_values_and_columns(
+    request, monkeypatch, release_name, run_name
+):
     release = request.getfixturevalue(release_name)
     folder = release / "results" / run_name
+    # Two corrections apply to released runs. Everything else must be unchanged.
+    monkeypatch.setattr(noise, "_has_page_faults", lambda _: False)
+    monkeypatch.setattr(migration, "_UNCHECKED", "")
     run = package.load(folder)
     for name, old in json.loads(run_python(release, "-c", PRINT_FRAMES, folder)).items():
         frame = getattr(run, name).iloc[:, : len(old["types"])]

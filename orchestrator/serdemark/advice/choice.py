@@ -9,7 +9,8 @@ from serdemark.advice.candidates import Candidates, CompatibleSet
 from serdemark.advice.options import AdviceOptions, Objection
 from serdemark.advice.system import Role, System
 from serdemark.data.wire_formats import wire_format
-from serdemark.records.base import Operation
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
+from serdemark.results.load import LoadResult
 from serdemark.results.result import BenchmarkResults
 from serdemark.results.statistics import Quantity, total
 from serdemark.spec import language_of
@@ -26,6 +27,15 @@ class Pick(NamedTuple):
     benchmark: BenchmarkResults
     objections: list[Objection]
     rivals: list[BenchmarkResults]
+
+
+class Load(NamedTuple):
+    """A library's result under load. It does the operation for `share` of the messages."""
+
+    library: str
+    operation: Operation
+    share: float
+    result: LoadResult
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +72,25 @@ class Choice:
 
     @cached_property
     def time(self) -> Quantity:
-        return total([*self._times("serialize"), *self._times("deserialize")])
+        return self.time_of(*ROUND_TRIP_OPERATIONS)
 
-    def time_ns(self, operation: Operation) -> float:
-        return sum(time.value for time in self._times(operation))
+    def time_of(self, *operations: Operation) -> Quantity:
+        return total([time for operation in operations for time in self._times(operation)])
+
+    @cached_property
+    def loads(self) -> list[Load]:
+        """The results under load of every writer and reader. It is empty if any is missing."""
+        parts = [
+            (pick, name, share)
+            for name in ROUND_TRIP_OPERATIONS
+            for pick, share in self._shares(name)
+        ]
+        loads = [
+            Load(pick.benchmark.id.library, name, share, result)
+            for pick, name, share in parts
+            if (result := pick.benchmark.under_load(name, with_copy=self.with_copy))
+        ]
+        return loads if len(loads) == len(parts) else []
 
     @property
     def header_bytes(self) -> int:
@@ -79,9 +104,13 @@ class Choice:
         return round(sum(sizes) + self.header_bytes * self.items, 2)
 
     def _times(self, operation: Operation) -> Iterator[Quantity]:
-        for pick in self.writers if operation == "serialize" else self.readers:
-            share = pick.role.write_share if operation == "serialize" else pick.role.read_share
+        for pick, share in self._shares(operation):
             yield _time(pick.benchmark, operation, self.with_copy).scaled(share)
+
+    def _shares(self, operation: Operation) -> list[tuple[Pick, float]]:
+        if operation == "serialize":
+            return [(pick, pick.role.write_share) for pick in self.writers]
+        return [(pick, pick.role.read_share) for pick in self.readers]
 
 
 def role_time(role: Role, benchmark: BenchmarkResults, with_copy: bool) -> Quantity:

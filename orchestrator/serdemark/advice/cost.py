@@ -1,15 +1,16 @@
 """What a choice costs at the user's message rate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from serdemark.advice.choice import Choice
+from serdemark.advice.choice import Choice, Load
 from serdemark.advice.options import SECONDS_PER_DAY, AdviceOptions
 from serdemark.advice.recommendation import compare
 from serdemark.errors import UserError
+from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
 from serdemark.results.result import Result
-from serdemark.results.statistics import Outcome, Quantity
+from serdemark.results.statistics import Outcome, Quantity, total
 
 
 class Transport(NamedTuple):
@@ -21,7 +22,7 @@ class Transport(NamedTuple):
 
 
 class Cost(NamedTuple):
-    """One thread's speed, scaled to a rate. docs/runs.md describes each key."""
+    """CPU time and bytes, scaled to a rate. docs/runs.md describes each key."""
 
     writer_cores: float
     reader_cores: float
@@ -34,6 +35,8 @@ class Cost(NamedTuple):
     sent_bytes_per_day: float
     stored_bytes: float
     monthly_cost: float | None
+    cost_threads: int | None
+    peak_resident_bytes: int | None
 
 
 class Saving(NamedTuple):
@@ -90,11 +93,23 @@ def message_in_transit(row: Result, options: AdviceOptions, header_bytes: int = 
 
 @dataclass(frozen=True)
 class Estimate:
-    """The cost of one choice, at `rate` messages a second."""
+    """The cost of one choice, at `rate` messages a second.
+
+    With `use_load`, its cores are from the CPU times under load, if the choice has them.
+    """
 
     choice: Choice
     options: AdviceOptions
     rate: float
+    use_load: bool = True
+
+    @property
+    def loads(self) -> list[Load]:
+        return self.choice.loads if self.use_load else []
+
+    def on_basis_of(self, *others: "Estimate") -> "Estimate":
+        """Return an estimate comparable with the others: under load only if they all are."""
+        return replace(self, use_load=self.use_load and all(other.loads for other in others))
 
     @property
     def transport(self) -> Transport:
@@ -103,9 +118,7 @@ class Estimate:
     @property
     def cost(self) -> Cost:
         choice, options, per_day = self.choice, self.options, self.rate * SECONDS_PER_DAY
-        times = [
-            choice.time_ns(operation) / choice.items for operation in ("serialize", "deserialize")
-        ]
+        times = [self._message_time(operation).value for operation in ROUND_TRIP_OPERATIONS]
         write, read, compress, decompress = (
             self.rate * ns / 1e9 for ns in (*times, *self._codec_ns)
         )
@@ -126,11 +139,16 @@ class Estimate:
             sent_bytes_per_day=sent,
             stored_bytes=stored,
             monthly_cost=price if options.has_prices else None,
+            cost_threads=max((load.result.threads for load in self.loads), default=None),
+            peak_resident_bytes=max(
+                (load.result.peak_resident_bytes or 0 for load in self.loads), default=None
+            ),
         )
 
     def saving_over(self, other: "Estimate") -> Saving:
-        outcome = compare(self.choice, other.choice, (self._time, other._time))
-        cost, other_cost = self.cost, other.cost
+        option, other = self.on_basis_of(other), other.on_basis_of(self)
+        outcome = compare(option.choice, other.choice, (option._time, other._time))
+        cost, other_cost = option.cost, other.cost
         cores = (
             None
             if outcome == "too noisy"
@@ -155,7 +173,13 @@ class Estimate:
 
     @property
     def _time(self) -> Quantity:
-        return self.choice.time.scaled(1 / self.choice.items, plus=sum(self._codec_ns))
+        return self._message_time(*ROUND_TRIP_OPERATIONS).scaled(1, plus=sum(self._codec_ns))
+
+    def _message_time(self, *operations: Operation) -> Quantity:
+        if not self.loads:
+            return self.choice.time_of(*operations).scaled(1 / self.choice.items)
+        loads = (load for load in self.loads if load.operation in operations)
+        return total([load.result.cpu.scaled(load.share) for load in loads if load.result.cpu])
 
     def _mean(self, measure: Callable[[Message], float]) -> float:
         writers = self.choice.writers

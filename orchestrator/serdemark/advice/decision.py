@@ -27,7 +27,8 @@ def decide(advice: Recommendation) -> Decision | None:
     if not advice.eligible:
         return None
     estimates = [estimate(advice, choice) for choice in advice.eligible]
-    estimates.sort(key=lambda option: (option.cost.monthly_cost or 0, option.cost.cores))
+    costs = {option: option.on_basis_of(*estimates).cost for option in estimates}
+    estimates.sort(key=lambda option: (costs[option].monthly_cost or 0, costs[option].cores))
     if advice.baseline is None or any(
         "unsafe" in pick.objections for pick in advice.baseline.picks
     ):
@@ -62,6 +63,7 @@ def estimate(advice: Recommendation, choice: Choice) -> Estimate:
 
 def _is_worthwhile(option: Estimate, current: Estimate, min_cores: float) -> bool | None:
     """Return whether an option saves enough, or None if the run is too noisy to tell."""
+    option, current = option.on_basis_of(current), current.on_basis_of(option)
     saving, cost, has_rate = (
         option.saving_over(current),
         current.cost,

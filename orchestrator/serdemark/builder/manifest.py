@@ -14,12 +14,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from serdemark.data.schema import FEATURES, Schema
 from serdemark.errors import UserError, explain
 from serdemark.records.base import COMBINED, COPIES, ROUND_TRIP_OPERATIONS, Operation
+from serdemark.records.events import Sharing
 from serdemark.records.interop import Ability
 from serdemark.records.manifest import COLOUR, Caveat
 from serdemark.spec import Api, Gc
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._+-]*$")]
-Purpose = Literal["excluded", "included", "counting", "cold", "hold"]
+Purpose = Literal["excluded", "included", "counting", "cold", "hold", "server"]
 Tables = dict[str, dict[str, Any]]
 
 LOCAL = "local"
@@ -155,6 +156,7 @@ class Library(_Table):
     unmaintained: str = ""
     unsafe: str = ""
     fixed_schema: bool = False
+    threads: Sharing = "process"
     format_family: Name | None = None
     note: str = ""
     unknown_fields: str = ""
@@ -269,7 +271,7 @@ class Worker(_Table):
         ignored += ["checkout", "starter", "outside", "warmup_seconds", "warmup_calls"]
         ignored += ["any_holds_doubles", "times_hold_milliseconds", "usual_json", "combines_copies"]
         descriptive = {"title", "guide", "note", "refuses", "differs", "unmaintained"}
-        descriptive |= {"unknown_fields", "unsafe", "fixed_schema"}
+        descriptive |= {"unknown_fields", "unsafe", "fixed_schema", "threads"}
         exclude: dict[str, Any] = dict.fromkeys(ignored, True)
         exclude |= {table: {"__all__": descriptive} for table in ("libraries", "transcoders")}
         return self.model_dump_json(exclude=exclude, exclude_defaults=True)
@@ -361,5 +363,8 @@ def inherit(libraries: object, shared: dict[str, Any]) -> Tables:
         parent = str(keys.pop("extends", ""))
         if parent and parent not in resolved:
             raise ValueError(f"{name} extends {parent}, which must be defined before it")
-        resolved[name] = {**resolved.get(parent, shared), **keys, "name": name}
+        inherited = dict(resolved.get(parent, shared))
+        if "sources" in keys:  # Another adapter may not be thread-safe.
+            inherited.pop("threads", None)
+        resolved[name] = {**inherited, **keys, "name": name}
     return resolved

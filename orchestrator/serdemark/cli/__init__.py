@@ -18,6 +18,7 @@ from serdemark.cli.compare import compare
 from serdemark.cli.doctor import doctor
 from serdemark.cli.evolve import evolve
 from serdemark.cli.export import export
+from serdemark.cli.help import GroupedCommands
 from serdemark.cli.infer import infer
 from serdemark.cli.interop import abilities, interop
 from serdemark.cli.listing import list_
@@ -41,7 +42,7 @@ _REMEDIES = {
 }
 
 
-class _Commands(click.Group):
+class _Commands(GroupedCommands):
     """Turns an error or an interrupt into a message and an exit status, with no traceback.
 
     An exception's notes say how to resume.

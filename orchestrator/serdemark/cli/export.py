@@ -15,11 +15,12 @@ from serdemark.spec import Filter
 @options.output_format("json", "csv", "markdown", "readme", "benchstat")
 @click.option(
     "--table",
-    type=click.Choice(["cases", "interop", "abilities", "recommendation", "compression"]),
+    type=click.Choice(["cases", "interop", "abilities", "recommendation", "compression", "load"]),
     default="cases",
     show_default=True,
     help="The times; a row for each writer and reader; one for each library and ability; what "
-    "`recommend` gives; or a row for each library, codec and size of a batch.",
+    "`recommend` gives; a row for each library, codec and size of a batch; or a row for each "
+    "operation and number of threads.",
 )
 @click.option("--raw", is_flag=True, help="A row for each sample instead.")
 @click.option(

@@ -8,6 +8,7 @@ from typing import Any, get_args
 import click
 
 from serdemark.cli import options
+from serdemark.cli.help import GroupedOptions
 from serdemark.cli.output import Display, command_line, log, show
 from serdemark.cli.report import present, present_parts
 from serdemark.errors import ClusterError, DiskFullError, UserError, require_linux
@@ -15,7 +16,7 @@ from serdemark.records.base import Operation
 from serdemark.spec import ProfileName, RunSpec
 
 
-@click.command()
+@click.command(cls=GroupedOptions)
 @options.filters
 @options.others
 @options.data
@@ -55,6 +56,12 @@ from serdemark.spec import ProfileName, RunSpec
     type=click.IntRange(0),
     metavar="N",
     help="Time the cold first call in N fresh processes.  [default: 0, 3 or 9 by profile]",
+)
+@click.option(
+    "--threads",
+    metavar="N",
+    multiple=True,
+    help="Also measure throughput, CPU time and memory on N threads and CPUs, or on all.",
 )
 @options.gc
 @click.option("--abilities", is_flag=True, help="Also test each library's abilities.")

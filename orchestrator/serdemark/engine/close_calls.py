@@ -59,13 +59,17 @@ class CloseCalls:
                 self._members[stage] = self._select(stage, manifest, earlier)
             if tasks := schedule.round_tasks(stage, rounds, self._members[stage], events):
                 return [*tasks, *others]
-        return others
+        if manifest.threads and "load" not in self._members:
+            self._members["load"] = self._select("load", manifest, list(events))
+        return [*others, *schedule.load_tasks(manifest, self._members.get("load", []), events)]
 
     def _select(self, stage: Stage, manifest: Manifest, events: list[Event]) -> list[int]:
         results = summarize(Run(Path(), manifest, events, self.interop, None))
         if stage == "rescreen":
             is_busy = schedule.is_machine_busy(of_type(events, Process))
             ids = {row.id for row in results.measured if _looks_disturbed(row) and not is_busy}
+        elif stage == "load":
+            ids = {benchmark.id for benchmark in _recommended(results)}
         else:
             ids = {
                 benchmark.id for benchmark in _contenders(results, is_confirmed=stage == "second")
@@ -118,6 +122,20 @@ def _contenders(results: Results, *, is_confirmed: bool) -> Iterator[BenchmarkRe
                 for rival in others:
                     if is_open(role_time(role, rival, with_copy=True), leading):
                         yield from (leader, rival)
+
+
+def _recommended(results: Results) -> Iterator[BenchmarkResults]:
+    """Yield each system's first choice, its baseline, and the best in the baseline's format."""
+    for benchmarks in by_scenario(results.measured).values():
+        candidates = Candidates(benchmarks, results)
+        for system in _systems(unique(benchmark.id.language for benchmark in benchmarks)):
+            chooser = Chooser(candidates, system, AdviceOptions())
+            choices, baseline = chooser.best_by_format(benchmarks), chooser.baseline(benchmarks)
+            same_format = (
+                choice for choice in choices if baseline and choice.format == baseline.format
+            )
+            for choice in filter(None, [*choices[:1], baseline, *same_format]):
+                yield from choice.benchmarks
 
 
 def _systems(languages: Sequence[str]) -> Iterator[System]:

@@ -29,7 +29,7 @@ def manifest(
         system_toolchains=plan.spec.system_toolchains,
         machine=host.describe(controls.cpu),
         controls=controls,
-        workers={language: _worker(worker, programs) for language, worker in workers.items()},
+        workers={language: _worker(worker, programs, plan) for language, worker in workers.items()},
         libraries={
             benchmark.id.library: _library(benchmark.worker, benchmark.library)
             for benchmark in benchmarks
@@ -42,6 +42,7 @@ def manifest(
         builds=list(build_keys),
         studies=plan.studies,
         spec=plan.spec.without_paths(),
+        threads=plan.thread_counts,
     )
 
 
@@ -65,7 +66,7 @@ def _adapter_path(worker: Worker, library: Library) -> str:
     return f"workers/{folder}/{library.sources[0]}"
 
 
-def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
+def _worker(worker: Worker, programs: Sequence[Program], plan: Plan) -> WorkerInfo:
     """Describe a worker. Its settings are saved unexpanded, so they contain no local path."""
     programs = [program for program in programs if program.worker.language == worker.language]
     pinned = [program for program in programs if program.other is None]
@@ -91,6 +92,7 @@ def _worker(worker: Worker, programs: Sequence[Program]) -> WorkerInfo:
                 *worker.launch.items(),
                 *runtime_launches.items(),
             ]
+            if plan.spec.threads or purpose != "server"
         },
         warmup_seconds=worker.warmup_seconds,
         warmup_calls=worker.warmup_calls,

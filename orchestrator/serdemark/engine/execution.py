@@ -75,6 +75,11 @@ class Execution:
         for path in (Path.cwd(), *spec.paths):
             require_utf8(path)
         plan = make_plan(spec, self._log)
+        if not self._is_on_cluster and plan.thread_counts:
+            self._log(
+                "Also measuring under load, with threads: "
+                f"{', '.join(map(str, plan.thread_counts))}."
+            )
         with RunWriter(new_folder(out)) as writer:
             cwd, is_on_cluster = str(Path.cwd()), self._is_on_cluster
             unfinished = Unfinished(folder=cwd, spec=plan.spec, is_on_cluster=is_on_cluster)

@@ -12,7 +12,7 @@ from serdemark.spec import BenchmarkId, RunSpec
 
 
 def inherit(spec: RunSpec, earlier: Manifest) -> RunSpec:
-    """Fill the unset import options and worker limits of `spec` from an earlier run."""
+    """Fill the unset import options, threads and worker limits of `spec` from an earlier run."""
     if spec.sets_scenario or spec.gc or spec.studies:
         raise UserError(
             "--like takes its APIs, modes, scales, runtimes and collector mode from the run. "
@@ -25,6 +25,7 @@ def inherit(spec: RunSpec, earlier: Manifest) -> RunSpec:
     return replace(
         spec,
         **import_options | spec.explicit_import_options(),
+        threads=spec.threads or saved_spec.threads,
         timeout=spec.timeout or saved_spec.timeout,
         memory_limit=spec.memory_limit or saved_spec.memory_limit,
     )

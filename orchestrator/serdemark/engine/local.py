@@ -97,7 +97,7 @@ class LocalExecutor:
         estimate = TimeEstimate(profile, len(cpus), self._clock.calibrate())
         interop_seconds = estimate.interop_seconds(supported) if spec.interop else 0
         untimed_seconds = interop_seconds + report_seconds(supported)
-        seconds = estimate.schedule_seconds(supported) + untimed_seconds
+        seconds = estimate.schedule_seconds(supported, plan.thread_counts) + untimed_seconds
         if announce:
             library_ids = {benchmark.id.library for benchmark in plan.benchmarks}
             libraries = quantity(len(library_ids), "library", "libraries")

@@ -34,10 +34,23 @@ class Plan:
     benchmarks: list[Benchmark]
     profile: Profile
     studies: dict[str, Study] = field(default_factory=dict)
+    cpu_count: int = field(default_factory=lambda: len(host.cpus_by_preference()))
 
     @property
     def limits(self) -> Limits:
         return Limits.of(self.spec.timeout, self.spec.memory_limit)
+
+    @property
+    def thread_counts(self) -> list[int]:
+        """The numbers of threads to measure on this machine. Scaling is relative to one."""
+        available = self.cpu_count
+        counts = {available if count == "all" else count for count in self.spec.threads}
+        if max(counts, default=0) > available:
+            raise UserError(
+                f"--threads {max(counts)} needs as many CPUs, and this process may use only "
+                f"{available}. Give at most {available}, or all."
+            )
+        return sorted({1, *counts}) if counts else []
 
     @property
     def ability_benchmarks(self) -> list[Benchmark]:

@@ -98,6 +98,8 @@ def _input_changes(saved: Manifest, current: Manifest) -> list[str]:
         f"the machine's {change.name.replace('_', ' ')} was {change.old} and is {change.new}"
         for change in setup_differences.of_machines(saved, current)
     ]
+    if saved.threads != current.threads:
+        changes.append("--threads all now means another number of CPUs")
     if saved.serdemark != current.serdemark:
         changes.append(f"serdemark was {saved.serdemark} and is {current.serdemark}")
     changes += [

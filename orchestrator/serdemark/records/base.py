@@ -25,6 +25,7 @@ COMBINED: dict[Operation, Operation] = {
     "deserialize": "deserialize_plain",
 }
 """Writing and reading, each together with its copy in one call."""
+LOAD_OPERATIONS = (*ROUND_TRIP_OPERATIONS, *COMBINED.values())
 
 
 def saved_as(key: str) -> Any:

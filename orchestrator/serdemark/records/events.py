@@ -16,6 +16,10 @@ from serdemark.records.manifest import Controls, Machine
 
 Status = Literal["ok", "lossy", "unsupported", "unavailable", "failed", "skipped"]
 Codec = Literal["zlib", "zstd", "lz4", "snappy"]
+UNDER_LOAD = "under load"
+"""The start of the reason of a problem that appeared only under load."""
+Sharing = Literal["shared", "instance", "process"]
+"""How a library uses several CPUs: one instance, one for each thread, or one for each process."""
 Calibration = tuple[Int, Int]
 """The nanoseconds that the calibration loop took before something, and after it."""
 
@@ -138,6 +142,30 @@ class ColdCall(Record):
     calibration: Calibration = saved_as("probes")
 
 
+class LoadSeries(Record):
+    """One operation under load. `cpu_ns` is the CPU time of every thread, for all the `calls`."""
+
+    calls: PositiveInt
+    calls_per_second: float = Field(gt=0, allow_inf_nan=False)
+    cpu_ns: PositiveInt
+    is_quiet: bool
+
+
+class LoadProcess(Record):
+    """One round of a benchmark on `threads` CPUs at once. With an `error`, it has no series."""
+
+    event: Literal["load"] = "load"
+    benchmark: Int = saved_as("subject")
+    round: Int
+    threads: PositiveInt
+    sharing: Sharing
+    origin: str = ""
+    has_siblings: bool = False
+    series: dict[Operation, LoadSeries] = {}
+    peak_resident_bytes: NonNegativeInt = 0
+    error: str = ""
+
+
 class Change(Record):
     """One value that a round trip changed: its path, and both versions as text."""
 
@@ -207,6 +235,6 @@ class End(Record):
 
 
 Event = Annotated[
-    Process | ColdCall | Problem | OverBudget | Resume | Origin | TaskEnd | End,
+    Process | ColdCall | LoadProcess | Problem | OverBudget | Resume | Origin | TaskEnd | End,
     Field(discriminator="event"),
 ]

@@ -166,6 +166,8 @@ class Manifest(Record):
     builds: list[str] = []
     studies: dict[str, Study] = {}
     spec: RunSpec | None = None
+    threads: list[PositiveInt] = []
+    """The numbers of threads that are measured under load, in ascending order."""
 
     def usual_json(self, language: str) -> str | None:
         """Return the id of a language's usual JSON library, whether or not the run has it."""

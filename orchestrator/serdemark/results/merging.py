@@ -7,7 +7,7 @@ from pathlib import Path
 
 from serdemark.errors import UserError
 from serdemark.iterables import of_type
-from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Process
+from serdemark.records.events import ColdCall, End, Event, LoadProcess, Origin, Problem, Process
 from serdemark.records.interop import Abilities, Cell, Interop, Matrix
 from serdemark.records.manifest import FORMAT_VERSION, Manifest, WorkerInfo
 from serdemark.results import setup_differences
@@ -95,6 +95,7 @@ def _manifest(manifests: Sequence[Manifest]) -> Manifest:
         update[key] = reduce(or_, (getattr(manifest, key) for manifest in manifests))
     plan = {planned.id: planned for manifest in manifests for planned in manifest.plan}
     update |= {"plan": list(plan.values()), "format_version": FORMAT_VERSION}
+    update["threads"] = sorted({count for manifest in manifests for count in manifest.threads})
     return manifests[0].model_copy(update=update)
 
 
@@ -126,20 +127,23 @@ def _events(runs: Sequence[Run], manifest: Manifest) -> Iterator[Event]:
         yield from (origin.model_copy(update={"name": names[origin.name]}) for origin in origins)
         for event in (event for event in run.events if not isinstance(event, Origin | End)):
             update: dict[str, object] = {}
-            if isinstance(event, Process | ColdCall | Problem):
+            if isinstance(event, Process | ColdCall | LoadProcess | Problem):
                 benchmark = run.manifest.plan[event.benchmark].id
                 update["benchmark"] = plan_indices[benchmark]
                 if _is_superseded(event, benchmark in measured):
                     continue
-            if isinstance(event, Process | ColdCall):
+            if isinstance(event, Process | ColdCall | LoadProcess):
                 update["origin"] = names.get(event.origin, "")
-            if isinstance(event, Process):
+            if isinstance(event, Process | LoadProcess):
                 update["round"] = first_round + event.round
+            if isinstance(event, Process):
                 update["group"] = None if event.group is None else first_group + event.group
             yield event.model_copy(update=update)
         processes = of_type(run.events, Process)
         first_run = 1 + max(origin.run for origin in origins)
-        first_round += 1 + max((process.round for process in processes), default=0)
+        loads = of_type(run.events, LoadProcess)
+        rounds = [*(process.round for process in processes), *(load.round for load in loads)]
+        first_round += 1 + max(rounds, default=0)
         first_group += 1 + max((process.group or 0 for process in processes), default=0)
 
 

@@ -28,6 +28,10 @@ go/msgp+array go/vmihailenco-msgpack+array java/fory+same-schema java/jackson-cb
 java/jackson-json* java/jackson-msgpack* java/jackson-smile java/kryo* python/pyfory rust/bincode
 rust/bitcode rust/postcard rust/rkyv rust/rmp-serde
 """
+_UNCHECKED = """
+cpp/cereal-json cpp/rapidjson* csharp/datacontract-json go/easyjson go/gogo go/jsoniter go/sonic
+go/vtprotobuf java/dsl-json java/fastjson2 java/hessian java/protostuff*
+"""
 
 
 def add_library_facts(manifest: Any) -> None:
@@ -40,6 +44,8 @@ def add_library_facts(manifest: Any) -> None:
             library["fixed_schema"] = matches(pinned, _FIXED_SCHEMA.split())
             if matches(pinned, _UNSAFE.split()):
                 library["unsafe"] = "Untrusted input can make it run arbitrary code."
+            if matches(pinned, _UNCHECKED.split()) and library.get("differs") is not None:
+                library["differs"] = [*library["differs"], "unchecked"]
 
 
 def name_runtimes(manifest: Any, interop: Any) -> None:

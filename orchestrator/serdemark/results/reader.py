@@ -10,7 +10,7 @@ from statistics import median
 from pydantic import TypeAdapter, ValidationError
 
 from serdemark.errors import UserError, explain
-from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Process
+from serdemark.records.events import ColdCall, End, Event, LoadProcess, Origin, Problem, Process
 from serdemark.records.interop import Abilities, Interop
 from serdemark.records.manifest import FORMAT_VERSION, Manifest, Unfinished
 from serdemark.results import migration
@@ -178,7 +178,7 @@ def _validated(run: Run) -> Run:
     for name in manifest.libraries:
         _require(name, language_of(name) in manifest.workers, "no worker")
     for event in run.events:
-        if isinstance(event, Process | ColdCall | Problem):
+        if isinstance(event, Process | ColdCall | LoadProcess | Problem):
             _require("an event", 0 <= event.benchmark < len(manifest.plan), "no planned benchmark")
         if isinstance(event, Process):
             operations = manifest.plan[event.benchmark].operations

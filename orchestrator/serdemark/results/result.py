@@ -7,6 +7,7 @@ from serdemark.iterables import group_by
 from serdemark.records.base import COMBINED, COPIES, ROUND_TRIP_OPERATIONS, Operation
 from serdemark.records.events import Change, Status
 from serdemark.records.manifest import LibraryInfo
+from serdemark.results.load import LoadResult
 from serdemark.results.measurements import Compressed, InKafka
 from serdemark.results.statistics import Ohlc, Quantity, total
 from serdemark.spec import BenchmarkId, Scenario
@@ -58,6 +59,7 @@ class Result:
     metrics: Mapping[str, float | None] = field(default_factory=dict)
     compressed: list[Compressed] = field(default_factory=list)
     in_kafka: list[InKafka] = field(default_factory=list)
+    under_load: list[LoadResult] = field(default_factory=list)
 
     @property
     def time_ns(self) -> float | None:
@@ -112,6 +114,17 @@ class BenchmarkResults:
         ]
         times = [row.time for name in names if (row := self.by_operation.get(name)) and row.time]
         return total(times) if len(times) == len(names) else None
+
+    def load_results(self, operation: Operation, *, with_copy: bool) -> list[LoadResult]:
+        """Return an operation's results under load. A copy that is timed apart has none."""
+        name, *other_parts = self._with_copy(operation) if with_copy else [operation]
+        row = self.by_operation.get(name)
+        return row.under_load if row and not other_parts else []
+
+    def under_load(self, operation: Operation, *, with_copy: bool) -> LoadResult | None:
+        """Return an operation's result with the most threads, if that has a CPU time."""
+        results = self.load_results(operation, with_copy=with_copy)
+        return results[-1] if results and results[-1].cpu else None
 
     def _with_copy(self, operation: Operation) -> list[Operation]:
         """Return the operation that includes the copy if the run has it, or else the two parts."""

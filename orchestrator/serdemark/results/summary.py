@@ -8,7 +8,7 @@ from statistics import fmean
 from serdemark import noise
 from serdemark.iterables import group_by, of_type
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
-from serdemark.records.events import ColdCall, Problem, Process
+from serdemark.records.events import ColdCall, LoadProcess, Problem, Process
 from serdemark.records.manifest import (
     NOT_DECLARED,
     OTHER_DOCUMENT,
@@ -18,6 +18,7 @@ from serdemark.records.manifest import (
 )
 from serdemark.results import interop, tails
 from serdemark.results.interop import AbilityResult, InteropResult
+from serdemark.results.load import load_results
 from serdemark.results.measurements import Measurements, group_factors
 from serdemark.results.metrics import METRICS
 from serdemark.results.ranks import ranked
@@ -66,6 +67,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     all_processes = of_type(events, Process)
     processes = group_by(all_processes, attrgetter("benchmark"))
     cold_calls = group_by(of_type(events, ColdCall), attrgetter("benchmark"))
+    loads = group_by(of_type(events, LoadProcess), attrgetter("benchmark"))
     problems = {problem.benchmark: problem for problem in of_type(events, Problem)}
     floor = noise.floor_of(noise.calibrations_of(all_processes))
     measurements = {}
@@ -89,6 +91,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
             if problem := problems.get(index):
                 rows.append(replace(row, **{key: getattr(problem, key) for key in _PROBLEM_KEYS}))
             elif measured := measurements.get((planned.id, operation)):
+                row = replace(row, under_load=list(load_results(loads.get(index, []), operation)))
                 rows.append(_with_measurements(row, measured, factors, run_numbers))
     blocks = [block for process in all_processes for block in process.blocks]
     return Results(

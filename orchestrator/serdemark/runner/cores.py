@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from serdemark import paths
+from serdemark.iterables import unique
 from serdemark.progress import Log
 from serdemark.records.manifest import Controls
 from serdemark.runner import host
@@ -24,11 +25,16 @@ _MEMORY_SHARE = 0.25
 
 @dataclass(frozen=True)
 class MeasuringCore:
-    """The core that a run has to itself, and the CPUs on which its processes may warm up."""
+    """The core that a run has to itself, and the CPUs on which its processes may warm up.
+
+    `load_cpus` are all the usable CPUs, in the order in which threads get them.
+    """
 
     controls: Controls
     nearby_cpus: list[int]
     memory_budget: int
+    load_cpus: list[int]
+    claim: ExitStack
 
     @property
     def cpu_count(self) -> int:
@@ -44,6 +50,19 @@ class MeasuringCore:
         with ExitStack() as claims:
             yield [cpu for cpu in self.nearby_cpus if cpu in siblings or _share(claims, cpu)]
 
+    @contextmanager
+    def with_cpus(self, count: int) -> Iterator[list[int]]:
+        """Yield this many CPUs, once no other run uses their cores."""
+        cpus, own_core = self.load_cpus[:count], host.core_of(self.controls.cpu)
+        other_cores = set().union(*map(host.core_of, cpus)) - own_core
+        with ExitStack() as claims:
+            while not _lock(claims, other_cores, fcntl.LOCK_EX):
+                self.claim.close()  # Two runs that each kept a core would wait for each other.
+                time.sleep(_RETRY_SECONDS)
+                while not _lock(self.claim, own_core, fcntl.LOCK_EX):
+                    time.sleep(_RETRY_SECONDS)
+            yield cpus
+
 
 @contextmanager
 def measuring(requested_cpu: int | None, log: Log) -> Iterator[MeasuringCore]:
@@ -57,8 +76,10 @@ def measuring(requested_cpu: int | None, log: Log) -> Iterator[MeasuringCore]:
 
         [cpu] = _await(claim, log)
         nearby = nearby_cpus(cpu)
+        load_cpus = host.spread_over_cores(unique([cpu, *host.cpus_by_preference()]))
+        memory_budget = int(_MEMORY_SHARE * host.usable_memory())
         with host.pinned(cpu) as controls:
-            yield MeasuringCore(controls, nearby, int(_MEMORY_SHARE * host.usable_memory()))
+            yield MeasuringCore(controls, nearby, memory_budget, load_cpus, claims)
 
 
 def nearby_cpus(cpu: int) -> list[int]:
@@ -73,11 +94,8 @@ def working(log: Log) -> Iterator[None]:
     allowed = os.sched_getaffinity(0)
     with ExitStack() as claims:
         free = _await(lambda: [cpu for cpu in allowed if _share(claims, cpu)], log)
-        os.sched_setaffinity(0, free)
-        try:
+        with host.running_on(free):
             yield
-        finally:
-            os.sched_setaffinity(0, allowed)
 
 
 def _await(claim: Callable[[], list[T]], log: Log) -> list[T]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from serdemark import noise
 from serdemark.records.events import Process
 from serdemark.records.manifest import Profile
-from serdemark.runner import policy, schedule
+from serdemark.runner import load, policy, schedule
 from serdemark.runner.benchmark import Benchmark
 
 # Rough costs on a machine whose calibration loop takes `_REFERENCE_CALIBRATION_NS`. During a
@@ -19,6 +19,7 @@ _CALL_SECONDS_PER_TOKEN_BYTE = 3e-9
 _COMPILING_FACTOR = 2.2
 _STEADY_BLOCKS = 8
 _SINGLE_CALL_SECONDS = 1.0
+_RECOMMENDED_PER_LANGUAGE = 3
 _SAMPLING_OVERHEAD = 2.0
 """Covers waiting for a quiet core, compression and counting, until a group has shown its own."""
 
@@ -52,13 +53,34 @@ class TimeEstimate:
     def interop_seconds(self, benchmarks: Iterable[Benchmark]) -> float:
         return 1.5 * self.cold_round_seconds(benchmarks) / self._cpus
 
-    def schedule_seconds(self, benchmarks: Sequence[Benchmark]) -> float:
+    def load_round_seconds(self, benchmarks: Iterable[Benchmark]) -> float:
+        """Estimate one round under load, with one number of threads."""
+        return sum(
+            self._warmup_seconds(benchmark)
+            + load.SECONDS_PER_OPERATION * len(load.operations_of(benchmark))
+            for benchmark in benchmarks
+        )
+
+    def load_seconds(self, benchmarks: Sequence[Benchmark], thread_counts: Sequence[int]) -> float:
+        """Estimate the whole stage under load, before its benchmarks are selected."""
+        share = 1.0
+        if self._profile.is_adaptive and benchmarks:
+            groups = {(benchmark.id.scenario, benchmark.id.language) for benchmark in benchmarks}
+            share = min(1, _RECOMMENDED_PER_LANGUAGE * len(groups) / len(benchmarks))
+        return share * policy.LOAD_ROUNDS * len(thread_counts) * self.load_round_seconds(benchmarks)
+
+    def schedule_seconds(
+        self, benchmarks: Sequence[Benchmark], thread_counts: Sequence[int] = ()
+    ) -> float:
         """Estimate all the stages of a run, before any of it has been measured."""
         profile = self._profile
         rounds = profile.rounds + policy.further_rounds(profile)
         cold = schedule.benchmarks_with_cold_calls([benchmark.id for benchmark in benchmarks])
         cold_seconds = self.cold_round_seconds(benchmarks[index] for index in cold)
-        return rounds * self.round_seconds(benchmarks) + profile.cold_rounds * cold_seconds
+        timing_seconds = (
+            rounds * self.round_seconds(benchmarks) + profile.cold_rounds * cold_seconds
+        )
+        return timing_seconds + self.load_seconds(benchmarks, thread_counts)
 
     def learn_warmup(self, benchmark: Benchmark, seconds: float) -> None:
         for key in ("", benchmark.id.language):

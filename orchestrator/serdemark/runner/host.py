@@ -4,7 +4,7 @@ import os
 import platform
 import re
 import resource
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -47,6 +47,15 @@ def cpus_by_preference(requested: int | None = None) -> list[int]:
     return [requested]
 
 
+def spread_over_cores(cpus: Sequence[int]) -> list[int]:
+    """Reorder CPUs so that no core is used twice until every core is used once."""
+    return sorted(cpus, key=lambda cpu: len(core_of(cpu) & {*cpus[: cpus.index(cpu)]}))
+
+
+def has_siblings(cpus: Collection[int]) -> bool:
+    return any(len(core_of(cpu) & {*cpus}) > 1 for cpu in cpus)
+
+
 def core_of(cpu: int) -> set[int]:
     """Return a CPU and its sibling threads."""
     return cpu_list(CPUS / f"cpu{cpu}/topology/thread_siblings_list") | {cpu}
@@ -77,25 +86,61 @@ def pinned(cpu: int) -> Iterator[Controls]:
     The driver sleeps while a worker runs. Sharing the CPU lets it run the calibration loop on
     that very core, and keeps it off the core's sibling.
     """
-    allowed, nice = os.sched_getaffinity(0), os.getpriority(os.PRIO_PROCESS, 0)
-    os.sched_setaffinity(0, {cpu})
+    nice = os.getpriority(os.PRIO_PROCESS, 0)
     with suppress(PermissionError):
         os.setpriority(os.PRIO_PROCESS, 0, min(nice, _NICE))
     new_nice = os.getpriority(os.PRIO_PROCESS, 0)
     try:
-        yield Controls(cpu=cpu, nice=new_nice, priority_raised=new_nice < 0)
+        with running_on([cpu]):
+            yield Controls(cpu=cpu, nice=new_nice, priority_raised=new_nice < 0)
     finally:
         os.setpriority(os.PRIO_PROCESS, 0, nice)
+
+
+@contextmanager
+def running_on(cpus: Collection[int]) -> Iterator[None]:
+    """Restrict the calling thread, and the threads and processes that it starts, to these CPUs."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cpus)
+    try:
+        yield
+    finally:
         os.sched_setaffinity(0, allowed)
 
 
 def steal_seconds(cpu: int) -> float:
-    """Return the time that a hypervisor has taken from a CPU.
+    """Return the time that a hypervisor has taken from a CPU."""
+    return _cpu_seconds(cpu).get("steal", 0.0)
+
+
+def busy_seconds(cpus: Iterable[int]) -> float:
+    """Return the time that these CPUs have spent on any program, or lost to a hypervisor."""
+    return sum(
+        seconds
+        for cpu in cpus
+        for state, seconds in _cpu_seconds(cpu).items()
+        if state not in ("idle", "iowait")
+    )
+
+
+def _cpu_seconds(cpu: int) -> dict[str, float]:
+    """Return a CPU's time in each state.
 
     psutil lists CPUs by position, which differs from their number when some are offline.
     """
-    row = re.search(rf"^cpu{cpu} (?:\d+ ){{7}}(\d+)", read(Path("/proc/stat")), re.M)
-    return int(row[1]) / os.sysconf("SC_CLK_TCK") if row else 0.0
+    row = re.search(rf"^cpu{cpu} (.+)", read(Path("/proc/stat")), re.M)
+    states = ("user", "nice", "system", "idle", "iowait", "irq", "softirq", "steal")
+    ticks = row[1].split() if row else []
+    return {
+        state: int(count) / os.sysconf("SC_CLK_TCK")
+        for state, count in zip(states, ticks, strict=False)
+    }
+
+
+def peak_resident_bytes(pid: int) -> int:
+    """Return the most memory that a process has held, which psutil does not report."""
+    row = re.search(r"^VmHWM:\s*(\d+) kB", read(Path(f"/proc/{pid}/status")), re.M)
+    return int(row[1]) * 1024 if row else 0
 
 
 def page_faults(pid: int) -> int | None:

@@ -11,6 +11,7 @@ from serdemark.records.events import Block, WarmupBlock
 from serdemark.records.manifest import Profile
 from serdemark.spec import BenchmarkId, Gc
 
+LOAD_ROUNDS = 3
 BLOCK_NS = 10_000_000
 MAX_SAMPLES = 50
 CLOCK_FACTOR = 100

@@ -38,6 +38,12 @@ class Timed(Reply):
     jit_ns: NonNegativeInt | None = None
 
 
+class Concurrent(Reply):
+    calls: list[PositiveInt]
+    ns: list[PositiveInt]
+    untimed_ns: NonNegativeInt = 0
+
+
 class LastData(Reply):
     index: NonNegativeInt
     data: Data

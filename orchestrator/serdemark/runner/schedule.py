@@ -12,13 +12,13 @@ from typing import Literal
 from serdemark import noise
 from serdemark.iterables import group_by, of_type
 from serdemark.records.base import ROUND_TRIP_OPERATIONS, Operation
-from serdemark.records.events import ColdCall, Event, Problem, Process
+from serdemark.records.events import ColdCall, Event, LoadProcess, Problem, Process
 from serdemark.records.manifest import Manifest, PlannedBenchmark
 from serdemark.runner import policy
 from serdemark.spec import BenchmarkId
 
-Stage = Literal["base", "second", "repeat", "cold", "rescreen", "contenders"]
-"""The profile's rounds, extra rounds for wide intervals, a repeat for noise, and cold calls.
+Stage = Literal["base", "second", "repeat", "cold", "load", "rescreen", "contenders"]
+"""The profile's rounds, extra rounds for wide intervals, a repeat for noise, cold calls, and load.
 
 The last two belong to the profile `decide`.
 """
@@ -43,7 +43,36 @@ Scheduler = Callable[[Manifest, Sequence[Event]], list[Task]]
 
 def pending_tasks(manifest: Manifest, events: Sequence[Event]) -> list[Task]:
     """Return the tasks that can start now, the most urgent first. Their results may add others."""
-    return [*_timing_tasks(manifest, events), *_cold_tasks(manifest, events)]
+    tasks = [*_timing_tasks(manifest, events), *_cold_tasks(manifest, events)]
+    if manifest.profile.is_adaptive or any(task.stage == "base" for task in tasks):
+        return tasks
+    return [*tasks, *load_tasks(manifest, range(len(manifest.plan)), events)]
+
+
+def load_tasks(
+    manifest: Manifest, benchmarks: Iterable[int], events: Sequence[Event]
+) -> list[Task]:
+    """Return a task for each round under load that some of these benchmarks have not finished."""
+    dropped, done = dropped_benchmarks(events), finished_loads(events)
+    active = [index for index in benchmarks if index not in dropped]
+    tasks = (
+        Task(
+            "load",
+            round_,
+            tuple(
+                index
+                for index in active
+                if any((index, round_, count) not in done for count in manifest.threads)
+            ),
+        )
+        for round_ in range(policy.LOAD_ROUNDS)
+    )
+    return [task for task in tasks if task.benchmarks]
+
+
+def finished_loads(events: Sequence[Event]) -> set[tuple[int, int, int]]:
+    """Return the benchmark, round and number of threads of each process under load."""
+    return {(load.benchmark, load.round, load.threads) for load in of_type(events, LoadProcess)}
 
 
 def round_tasks(

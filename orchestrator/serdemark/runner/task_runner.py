@@ -12,9 +12,17 @@ from serdemark.builder.build import BuildFailure
 from serdemark.iterables import of_type
 from serdemark.progress import OnProgress, Progress
 from serdemark.records.base import Operation
-from serdemark.records.events import Change, Event, OverBudget, Problem, Process
+from serdemark.records.events import (
+    UNDER_LOAD,
+    Change,
+    Event,
+    LoadProcess,
+    OverBudget,
+    Problem,
+    Process,
+)
 from serdemark.records.manifest import Manifest
-from serdemark.runner import policy, schedule
+from serdemark.runner import host, load, policy, schedule
 from serdemark.runner.benchmark import Benchmark, programs_of
 from serdemark.runner.calibration import Clock, NoiseFloor, calibrate_for
 from serdemark.runner.client import (
@@ -31,6 +39,7 @@ from serdemark.runner.process import cold_calls
 from serdemark.runner.redaction import redacted
 from serdemark.runner.schedule import Scheduler, Stage, Task
 from serdemark.runner.verification import LossyError
+from serdemark.text import quantity
 
 
 class TaskRunner:
@@ -90,6 +99,8 @@ class TaskRunner:
     def _execute(self, task: Task, later_tasks: Sequence[Task]) -> Iterator[Event]:
         if task.stage == "cold":
             return self._run_cold_calls(task)
+        if task.stage == "load":
+            return self._run_load(task, later_tasks)
         return self._run_round(task, later_tasks)
 
     def _build_problems(self) -> list[Problem]:
@@ -142,7 +153,7 @@ class TaskRunner:
             return "confirming the contenders", "confirmation of the contenders"
         if task.stage in ("repeat", "rescreen"):
             return "repeating noisy processes", "repeats of noisy processes"
-        last_round = max(other.round for other in (task, *later_tasks))
+        last_round = max(other.round for other in (task, *later_tasks) if other.stage != "load")
         rounds = max(self._profile.rounds, last_round + 1)
         remaining_work = f"{rounds - task.round} of the {rounds} rounds of fresh processes"
         return f"round {task.round + 1} of {rounds}", remaining_work
@@ -230,23 +241,77 @@ class TaskRunner:
         except (WorkerError, LossyError) as error:
             return [self._problem(index, error)]
 
+    def _run_load(self, task: Task, later_tasks: Sequence[Task]) -> Iterator[Event]:
+        """Measure one round under load, with the libraries in a new order."""
+        done = schedule.finished_loads(self._events)
+        order = [
+            (index, count)
+            for index in task.benchmarks
+            for count in self._manifest.threads
+            if (index, task.round, count) not in done
+        ]
+        random.Random(f"{self._manifest.seed} load {task.round}").shuffle(order)
+        durations = [self._time.load_round_seconds([self._benchmarks[index]]) for index, _ in order]
+        rounds = policy.LOAD_ROUNDS
+        if not self._fits_budget(sum(durations)):
+            self._abandon("load", f"{rounds - task.round} of the {rounds} rounds under load")
+            return
+        later_seconds = sum(map(self._task_seconds, later_tasks))
+        for position, (index, threads) in enumerate(order):
+            if index not in schedule.dropped_benchmarks(self._events):
+                end = self._clock.seconds() + sum(durations[position:]) + later_seconds
+                self._report(f"under load, {quantity(threads, 'thread')}", index, end)
+                yield from self._record([self._load_event(index, task.round, threads)])
+
+    def _load_event(self, index: int, round_: int, threads: int) -> Event:
+        """Measure one process. A library that fails only when threads share a process is lossy."""
+        benchmark = self._benchmarks[index]
+        sharing = benchmark.library.threads
+        with self._core.with_cpus(threads) as cpus:
+            event = partial(
+                LoadProcess,
+                benchmark=index,
+                round=round_,
+                threads=threads,
+                sharing=sharing,
+                has_siblings=host.has_siblings(cpus),
+            )
+            try:
+                series, peak_bytes = retry_if_killed(
+                    partial(load.measure, benchmark, cpus, self._floor.ns, self._clock)
+                )
+            except (WorkerError, LossyError) as error:
+                problem = self._problem(index, error)
+                is_race = isinstance(error, LibraryError) and threads > 1 and sharing != "process"
+                if is_race or isinstance(error, LossyError):
+                    reason = f"{UNDER_LOAD} with {quantity(threads, 'thread')}, {problem.reason}"
+                    return problem.model_copy(update={"status": "lossy", "reason": reason})
+                return event(error=problem.reason)
+        return event(series=series, peak_resident_bytes=peak_bytes)
+
+    def _task_seconds(self, task: Task) -> float:
+        if task.stage == "cold":
+            return self._profile.cold_rounds * self._cold_round_seconds(task.benchmarks)
+        if task.stage == "load":
+            benchmarks = (self._benchmarks[index] for index in task.benchmarks)
+            return len(self._manifest.threads) * self._time.load_round_seconds(benchmarks)
+        return self._round_seconds(task.benchmarks)
+
     def _seconds_left(
         self, waiting: Sequence[int], task: Task, later_tasks: Sequence[Task]
     ) -> float:
         """Estimate the rest of a task and all later work, including stages not yet scheduled."""
-        seconds = self._round_seconds(waiting) + sum(
-            self._profile.cold_rounds * self._cold_round_seconds(later.benchmarks)
-            if later.stage == "cold"
-            else self._round_seconds(later.benchmarks)
-            for later in later_tasks
-        )
-        if task.stage == "contenders":  # About half of them will need the second stage.
-            return seconds + 1.5 * self._round_seconds(task.benchmarks)
+        seconds = self._round_seconds(waiting) + sum(map(self._task_seconds, later_tasks))
         dropped = schedule.dropped_benchmarks(self._events)
         active = [index for index in self._benchmarks if index not in dropped]
-        return seconds + task.is_screening * policy.further_rounds(
-            self._profile
-        ) * self._round_seconds(active)
+        if not any(later.stage == "load" for later in later_tasks):
+            seconds += self._time.load_seconds(
+                [self._benchmarks[index] for index in active], self._manifest.threads
+            )
+        if task.stage == "contenders":  # About half of them will need the second stage.
+            return seconds + 1.5 * self._round_seconds(task.benchmarks)
+        further_rounds = policy.further_rounds(self._profile) if task.is_screening else 0
+        return seconds + further_rounds * self._round_seconds(active)
 
     def _round_seconds(self, indices: Sequence[int]) -> float:
         return self._time.round_seconds([self._benchmarks[index] for index in indices])

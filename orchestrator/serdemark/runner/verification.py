@@ -63,22 +63,26 @@ def check(client: WorkerClient, payload: Payload, returned_tokens: str) -> None:
 def check_last(client: WorkerClient, payload: Payload, operations: Sequence[Operation]) -> None:
     """Check the result of each operation's last timed call. No timing may follow."""
     # An output is checked by decoding it, after which a worker may have discarded the others.
-    replies = [
-        client.ask(LastData, "last", operation=operation)
-        if operation in _WRITERS
-        else client.ask(LastValues, "last", operation=operation)
-        for operation in operations
-    ]
-    for reply in replies:
-        index = reply.index
-        if isinstance(reply, LastData):
-            values = client.ask(Decoded, "decode", data=reply.data).values
-        else:
-            values = reply.values
-        if index != len(payload.values) - 1:
-            raise client.fault(f"broke the protocol on last: a block ended at value {index}")
-        if len(payload.values) > 1 or values != payload.tokens:
-            _check(client, payload, payload.values[-1:], values)
+    for result in [last_result(client, operation) for operation in operations]:
+        check_result(client, payload, result)
+
+
+def last_result(client: WorkerClient, operation: Operation, **keys: int) -> LastData | LastValues:
+    if operation in _WRITERS:
+        return client.ask(LastData, "last", operation=operation, **keys)
+    return client.ask(LastValues, "last", operation=operation, **keys)
+
+
+def check_result(client: WorkerClient, payload: Payload, result: LastData | LastValues) -> None:
+    """Check a timed call's result, which must be that of the payload's last value."""
+    if isinstance(result, LastData):
+        values = client.ask(Decoded, "decode", data=result.data).values
+    else:
+        values = result.values
+    if result.index != len(payload.values) - 1:
+        raise client.fault(f"broke the protocol on last: a block ended at value {result.index}")
+    if len(payload.values) > 1 or values != payload.tokens:
+        _check(client, payload, payload.values[-1:], values)
 
 
 def validate_timings(timed: Timed, samples: int, wall_ns: int) -> tuple[str, str] | None:

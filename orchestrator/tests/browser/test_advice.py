@@ -173,3 +173,13 @@ def test_the_controls_select_the_system_and_its_cost(browser, synthetic_page):
         page.get_by_label("Go runs").select_option("go/msgp")
         expect(rows.nth(0)).to_contain_text("go/msgp and node/msgpackr")
         expect(rows.nth(1)).to_contain_text("tied in cores")
+
+
+def test_costs_under_load(browser, tmp_path):
+    run = saved.write(tmp_path / "run", saved.UNDER_LOAD)
+    results = summarize(open_run(run))
+    with opened(browser, page_of(run, tmp_path)) as page:
+        page.get_by_role("group", name="Written by").get_by_label("Go").check()
+        expect(page.locator("#cost")).to_contain_text("200 MB on 4 CPUs")
+        expect(page.locator("#cost")).to_contain_text("Rows that show their memory")
+        assert_same(page, results, results.rows[0].id.scenario, writers="go", readers="node")

@@ -5,7 +5,7 @@ import os
 import random
 import shutil
 import sys
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 
 import pytest
@@ -15,7 +15,7 @@ from commands import NOTE
 from serdemark.engine import execution, local
 from serdemark.records.manifest import Controls
 from serdemark.results.summary import summarize
-from serdemark.runner import cores
+from serdemark.runner import cores, host
 from serdemark.runner.benchmark import Launcher
 from serdemark.spec import RunSpec
 
@@ -68,6 +68,9 @@ def bench(tmp_path, monkeypatch):
         def with_idle_cpus(self):
             return nullcontext(self.nearby_cpus)
 
+        def with_cpus(self, count):
+            return nullcontext(self.load_cpus[:count])
+
     def cpus(*_):
         return sorted(os.sched_getaffinity(0), reverse=True)[: machine.cpu_count]
 
@@ -77,11 +80,14 @@ def bench(tmp_path, monkeypatch):
         controls = Controls(cpu=cpus_in_use[0], nice=-10, priority_raised=True)
         os.sched_setaffinity(0, cpus_in_use[:1])
         try:
-            yield Core(controls, cpus_in_use, machine.memory_megabytes << 20)
+            yield Core(
+                controls, cpus_in_use, machine.memory_megabytes << 20, cpus_in_use, ExitStack()
+            )
         finally:
             os.sched_setaffinity(0, allowed)
 
     monkeypatch.setattr(cores, "measuring", measuring)
+    monkeypatch.setattr(host, "busy_seconds", lambda _: 0)
     monkeypatch.setattr(cores, "nearby_cpus", cpus)
     monkeypatch.setattr(local, "Clock", lambda: machine)
     monkeypatch.setattr(Launcher, "start", lambda launcher, *_: machine.start(launcher))

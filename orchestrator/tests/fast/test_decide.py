@@ -33,7 +33,8 @@ def test_only_the_first_choice_is_confirmed_when_the_rest_are_far_behind(bench):
 
 @pytest.mark.parametrize(("spread", "processes"), [(0.001, 4), (0.05, 7)])
 def test_a_close_call_gets_a_second_stage_only_if_it_is_undecided(bench, spread, processes):
-    decide(bench, {"a": Script(100_000, spread=spread), "b": Script(105_000, spread=spread)})
+    alternating = Script(lambda _: 105_000 * (1 + spread * (-1) ** bench.started.count("b")))
+    decide(bench, {"a": Script(100_000), "b": alternating})
     assert Counter(bench.started) == {"a": processes, "b": processes, **dict.fromkeys(SLOW, 1)}
 
 

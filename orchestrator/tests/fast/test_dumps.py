@@ -119,7 +119,7 @@ def test_messages_can_be_piped_in(tmp_path):
         (AVSC, AVRO_BYTES),
         ({"subject": "books-value", "id": 7, "schema": json.dumps(AVSC)}, lines(BOOKS)),
         (PROTO, [b"\0\0\0\0\x09\0" + data for data in PROTO_BYTES]),
-        (PROTO, grpc(PROTO_BYTES[0]) + grpc(gzip.compress(PROTO_BYTES[1]), flag=1)),
+        (PROTO, grpc(PROTO_BYTES[0]) + grpc(gzip.compress(PROTO_BYTES[1], mtime=0), flag=1)),
         (PROTO, f"a\t{TEXTS[0]}\na\tnull\nb\t{TEXTS[1]}\n"),
     ],
 )

@@ -10,6 +10,7 @@ from matplotlib.text import Text
 from serdemark.data import studies
 from serdemark.engine import describe
 from serdemark.engine.plan import make_plan
+from serdemark.records.base import COMBINED
 from serdemark.records.events import Block, End, Problem, Process, Series
 from serdemark.records.manifest import Controls
 from serdemark.records.study import Claim
@@ -100,19 +101,15 @@ def test_a_late_problem_takes_away_the_earlier_numbers():
     assert (case.status, case.candle, case.size_bytes) == ("lossy", None, None)
 
 
-def test_the_table_says_where_the_copy_changes_the_winner():
-    summary = synthetic_results(
-        ["node/protobufjs", "node/v8"], lambda name, *_: five(15 if "v8" in name else 10)
-    )
-    assert "node/v8 overtakes node/protobufjs at serialize" in results_table.render(summary)
+@pytest.mark.parametrize(("v8_ns", "overtakes"), [(1500, True), (1985, False)])
+def test_the_table_says_where_the_copy_changes_the_winner(v8_ns, overtakes):
+    """protobufjs takes 1,000 ns, and 2,000 with the copy, which ties with 1,985."""
 
+    def blocks(name, _, operation):
+        return five(v8_ns if "v8" in name else 2000 if operation in COMBINED.values() else 1000)
 
-def test_a_library_that_only_ties_once_the_copy_counts_does_not_overtake():
-    """With the copy, protobufjs takes 2,000 ns, which is within 1% of v8."""
-    summary = synthetic_results(
-        ["node/protobufjs", "node/v8"], lambda name, *_: five(1985 if "v8" in name else 1000)
-    )
-    assert "overtakes" not in results_table.render(summary)
+    table = results_table.render(synthetic_results(["node/protobufjs", "node/v8"], blocks))
+    assert ("node/v8 overtakes node/protobufjs at serialize" in table) == overtakes
 
 
 @pytest.mark.parametrize(
@@ -141,7 +138,7 @@ def test_80_rows_that_span_1000_to_1_are_sorted_logarithmic_and_apart():
         names.extend({name} - set(names))
         return five(1000 * 1000 ** (names.index(name) * 37 % 80 / 79))
 
-    results = synthetic_results(["*"], blocks, rounds=1)
+    results = synthetic_results(["csharp/*", "go/*", "java/*"], blocks, rounds=1)
     rows = [row for row in results.rows if row.operation == "serialize"]
     chart = selection.charts_for(replace(results, rows=rows))[0]
     medians = [mark.marks.median for mark in chart.panels[0].marks]

@@ -22,7 +22,9 @@ internal sealed class Request
 
     public int Number(string key) => int.Parse(values[key], CultureInfo.InvariantCulture);
 
-    public bool Flag(string key) => values.ContainsKey(key) && Number(key) == 1;
+    public bool Has(string key) => values.ContainsKey(key);
+
+    public bool Flag(string key) => Has(key) && Number(key) == 1;
 
     private static string TakeQuoted(ref ReadOnlySpan<char> rest)
     {

@@ -7,6 +7,7 @@ namespace Serdemark;
 internal sealed class Server
 {
     private readonly Heap heap = new();
+    private readonly Dictionary<string, Threads> threadsByOperation = [];
     private ISession? session;
 
     private ISession Session => session ?? throw new InvalidOperationException("load must come first");
@@ -22,6 +23,8 @@ internal sealed class Server
                 "encode" => Session.Encode(request.Flag("hold")),
                 "decode" => Session.Decode(new TokenReader(request.Text("data")), request.Flag("overwrite")),
                 "time" => Time(OperationOf(request), request.Number("samples"), request.Number("batch"), request.Flag("singly")),
+                "concurrent" => ThreadsOf(request).Run(request.Number("batch"), request.Number("ms")),
+                "last" when request.Has("thread") => ThreadsOf(request).Last(request.Number("thread")),
                 "last" => OperationOf(request).Last(),
                 "count" => Count(OperationOf(request), request.Number("calls")),
                 "fixture" => Session.Fixture(request.Text("name")),
@@ -83,6 +86,18 @@ internal sealed class Server
     }
 
     private IOperation OperationOf(Request request) => Session.Operation(request.Text("operation"));
+
+    private Threads ThreadsOf(Request request)
+    {
+        string name = request.Text("operation");
+        if (!threadsByOperation.TryGetValue(name, out var threads))
+        {
+            var operations = Enumerable.Range(0, request.Number("threads"))
+                .Select(_ => Session.OperationForThread(name, request.Flag("shared")));
+            threadsByOperation[name] = threads = new Threads([.. operations]);
+        }
+        return threads;
+    }
 
     private Reply Load(Request request)
     {

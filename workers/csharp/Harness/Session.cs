@@ -13,6 +13,9 @@ internal interface ISession
 
     IOperation Operation(string name);
 
+    /// <summary>Returns an operation for one thread. Unless it shares the adapter, it sets up its own.</summary>
+    IOperation OperationForThread(string name, bool isShared);
+
     Reply Fixture(string name);
 }
 
@@ -91,6 +94,9 @@ internal sealed class Session<T>(
         }
         return operation;
     }
+
+    public IOperation OperationForThread(string name, bool isShared) =>
+        (isShared ? Benchmark : setUp(api)).Operation(name, values, data, write);
 
     // Fixtures modify their value, so each gets a fresh copy.
     public Reply Fixture(string name) => Benchmark.Fixture(name, read(source.FromStart()));

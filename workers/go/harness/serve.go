@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 )
 
 type server struct {
@@ -17,6 +18,7 @@ type server struct {
 	session  session
 	prepared map[string]operation // cleared when the inputs change
 	lastRun  map[string]operation
+	parallel map[string]goroutines
 }
 
 // Serve answers requests about one library until stdin closes.
@@ -26,6 +28,7 @@ func Serve(library string, adapter Adapter) error {
 		return err
 	}
 	s := server{library: library, adapter: adapter, prepared: map[string]operation{}, lastRun: map[string]operation{}}
+	s.parallel = map[string]goroutines{}
 	input := bufio.NewReaderSize(pipe(syscall.Stdin), 64<<10)
 	for {
 		line, err := input.ReadString('\n')
@@ -68,8 +71,13 @@ func (s *server) dispatch(r request) (reply, error) {
 		return s.session.decode(r["data"], r.flag("overwrite"))
 	case "time", "count":
 		return s.measure(r)
+	case "concurrent":
+		return s.runConcurrently(r)
 	case "last":
 		timed, ok := s.lastRun[r["operation"]]
+		if _, isOfThread := r["thread"]; isOfThread {
+			timed, ok = s.parallel[r["operation"]][r.count("thread")], true
+		}
 		if !ok {
 			return nil, fmt.Errorf("%q has not been timed", r["operation"])
 		}
@@ -102,6 +110,18 @@ func (s *server) load(r request) error {
 	// A substring would keep the whole request alive, which would change the collector's pacing.
 	s.session = s.adapter.session(strings.Clone(r["api"]), r["values"])
 	return nil
+}
+
+func (s *server) runConcurrently(r request) (reply, error) {
+	name := r["operation"]
+	for len(s.parallel[name]) < r.count("threads") {
+		op, err := s.session.forGoroutine().operation(name)
+		if err != nil {
+			return nil, err
+		}
+		s.parallel[name] = append(s.parallel[name], op)
+	}
+	return s.parallel[name].run(r.count("batch"), time.Duration(r.count("ms"))*time.Millisecond)
 }
 
 func (s *server) measure(r request) (reply, error) {

@@ -36,6 +36,7 @@ type session interface {
 	encode(hold bool) (reply, error)
 	decode(data string, overwrite bool) (reply, error)
 	operation(name string) (operation, error)
+	forGoroutine() session
 }
 
 type typedSession[P, T any] struct {
@@ -65,6 +66,16 @@ func newSession[P, T any](adapter Converted[P, T], api, values string) *typedSes
 		s.Codec.Decode = func(data []byte) (*T, error) { return read(bytes.NewReader(data)) }
 	}
 	return s
+}
+
+// forGoroutine returns a copy with its own objects, since encoding may store their sizes in them.
+func (s *typedSession[P, T]) forGoroutine() session {
+	clone := *s
+	clone.objects = make([]*T, len(s.plain))
+	for i, value := range s.plain {
+		clone.objects[i] = s.FromPlain(value)
+	}
+	return &clone
 }
 
 func (s *typedSession[P, T]) setUp() error {

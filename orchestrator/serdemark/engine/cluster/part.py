@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from serdemark.engine import close_calls, describe, resume
 from serdemark.engine.cluster.tasks import ClusterTask, TaskResult, split_by_scenario
 from serdemark.engine.plan import Plan
-from serdemark.records.events import ColdCall, End, Event, Origin, Problem, Process, Resume, TaskEnd
+from serdemark.records.events import (
+    ColdCall,
+    End,
+    Event,
+    LoadProcess,
+    Origin,
+    Problem,
+    Process,
+    Resume,
+    TaskEnd,
+)
 from serdemark.records.interop import Interop
 from serdemark.records.manifest import Manifest
 from serdemark.results import reader
@@ -82,7 +92,7 @@ class Part:
             if isinstance(event, Process):
                 update = {"origin": origin.name, "group": first_group + (event.group or 0)}
                 yield event.model_copy(update=update)
-            elif isinstance(event, ColdCall):
+            elif isinstance(event, ColdCall | LoadProcess):
                 yield event.model_copy(update={"origin": origin.name})
             elif isinstance(event, Problem) and event.benchmark not in dropped:
                 yield event

@@ -35,6 +35,7 @@ def split_by_scenario(tasks: Sequence[Task], manifest: Manifest) -> Iterator[Clu
     scenario_of = [planned.id.scenario for planned in manifest.plan]
     for task in tasks:
         label = "cold calls" if task.stage == "cold" else f"round {task.round + 1}"
+        label += " under load" * (task.stage == "load")
         for number, scenario in enumerate(dict.fromkeys(scenario_of), 1):
             indices = tuple(index for index in task.benchmarks if scenario_of[index] == scenario)
             if indices:

@@ -24,7 +24,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from serdemark import files
 from serdemark.report import formatting
@@ -297,7 +297,11 @@ def _draw_curves(chart: CurveChart) -> Figure:
     width = 0.8 + step * len(panels) + _CHARACTER_WIDTH * max(map(len, labels))
     figure, bottom = _frame(chart, max(8.0, width), height, 0.8)
     points = [point for curve in chart.curves for point in curve.points]
-    scale = _size_against_batch if chart.x_axis == "batch" else _time_against_size
+    scales = {
+        "size": _time_against_size,
+        "batch": _size_against_batch,
+        "threads": _throughput_against_threads,
+    }
     for index, panel in enumerate(panels):
         axes = _axes(figure, 0.9 + step * index, bottom, step - 0.9, height)
         axes.set_title(panel)
@@ -305,7 +309,7 @@ def _draw_curves(chart: CurveChart) -> Figure:
             style = styles[curve.label]
             xs, ys = zip(*curve.points, strict=True)
             axes.plot(xs, ys, color=style.get_color(), marker=style.get_marker(), ms=4, lw=1)
-        scale(axes, points, height)
+        scales[chart.x_axis](axes, points, height)
     figure.legend(handles=list(styles.values()), loc="center right", frameon=False)
     return figure
 
@@ -316,6 +320,19 @@ def _time_against_size(axes: Axes, points: Sequence[tuple[float, float]], height
     axes.set(xlabel="size of the output, logarithmic", ylabel="time, logarithmic (less is better)")
     _ticks(axes.xaxis, formatting.round_size, math.log10(max(sizes) / min(sizes)), 4.1)
     _ticks(axes.yaxis, formatting.round_duration, math.log10(max(times) / min(times)), height)
+
+
+def _throughput_against_threads(
+    axes: Axes, points: Sequence[tuple[float, float]], height: float
+) -> None:
+    threads, rates = zip(*points, strict=True)
+    axes.set(xscale="log", yscale="log", ylim=(min(rates) / 1.5, max(rates) * 1.5))
+    axes.set(
+        xlabel="threads, logarithmic", ylabel="messages a second, logarithmic (more is better)"
+    )
+    axes.set_xticks(sorted({*threads}), list(map(formatting.count, sorted({*threads}))))
+    axes.xaxis.set_minor_locator(NullLocator())
+    _ticks(axes.yaxis, EngFormatter().format_eng, math.log10(2 * max(rates) / min(rates)), height)
 
 
 def _size_against_batch(axes: Axes, points: Sequence[tuple[float, float]], height: float) -> None:

@@ -82,8 +82,8 @@ class CurveChart:
     title: str
     notes: list[str]
     curves: list[Curve]
-    x_axis: Literal["size", "batch"] = "size"
-    """The y axis is time against the output's size, or size against the batch size."""
+    x_axis: Literal["size", "batch", "threads"] = "size"
+    """Their y axes are time, size and throughput."""
 
 
 Chart = RowChart | CurveChart

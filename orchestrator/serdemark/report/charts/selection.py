@@ -31,6 +31,7 @@ from serdemark.spec import Api, BenchmarkId
 _COPY_NOTE = "The copy is from and to your own classes, for a library that has classes of its own."
 _APIS: tuple[Api, ...] = ("bytes", "stream", "text")
 _TimeGetter = Callable[[BenchmarkResults], float | None]
+_MAX_CURVES = 20
 _AXES = {"ns": "time", "bytes": "size"}
 
 
@@ -47,6 +48,8 @@ def charts_for(results: Results) -> list[Chart]:
         for api_rows in _grouped(rows, lambda row: row.id.api):
             benchmarks = list(filter(BenchmarkResults.round_trip, by_benchmark(api_rows)))
             charts += builder.round_trips(benchmarks)
+            charts += builder.overview(benchmarks)
+            charts += builder.load(benchmarks)
     round_trip_rows = [row for row in results.measured if row.operation in ROUND_TRIP_OPERATIONS]
     for rows in _grouped(
         round_trip_rows, lambda row: (row.id.scenario._replace(scale=1), row.id.language)
@@ -95,7 +98,8 @@ def _bar(row: Result | None, metric: Metric) -> Bar | None:
 
 
 def _total_ns(benchmark: BenchmarkResults) -> float:
-    return (benchmark.first.round_trip_ns or 0) + (benchmark.copy_ns or 0)
+    time = benchmark.round_trip(with_copy=True)
+    return time.value if time else 0
 
 
 def _time_panel(title: str, benchmarks: Sequence[BenchmarkResults], ns_of: _TimeGetter) -> Panel:
@@ -250,6 +254,77 @@ class _ChartBuilder:
                 notes=[messages.BATCH_NOTE, formatting.provenance(self._manifest)],
                 curves=curves,
                 x_axis="batch",
+            )
+
+    def overview(self, benchmarks: Sequence[BenchmarkResults]) -> Iterator[RowChart]:
+        """Yield the candles of each language's best choice, best JSON library and usual one."""
+        in_json = [benchmark for benchmark in benchmarks if benchmark.format == "json"]
+        pairs = [
+            pair
+            for pool in (benchmarks, in_json)
+            if pool
+            for pair in best_by_language(pool, self._results)
+        ]
+        picks = sorted(unique(chain.from_iterable(pairs)), key=_total_ns)
+        shown = list(chain.from_iterable(group_by(picks, lambda pick: pick.id.language).values()))
+        if not shown:
+            return
+        first = shown[0].first
+        columns = {
+            title: [
+                pick.by_operation.get(COMBINED[operation], pick.by_operation[operation])
+                for pick in shown
+            ]
+            for title, operation in zip(("Write", "Read"), ROUND_TRIP_OPERATIONS, strict=True)
+        }
+        notes = ["Each language's best choice, its best JSON library, and its usual one."]
+        if copiers := [pick for pick in shown if pick.copy_ns]:
+            is_counted = all(COMBINED["serialize"] in pick.by_operation for pick in copiers)
+            notes.append(
+                f"The copy from and to generated classes is {'' if is_counted else 'not '}counted."
+            )
+        yield RowChart(
+            name=self._name(first.id, "overview", _api(first)),
+            title=f"Across languages: {self._payload(first)}",
+            notes=[*notes, *self._time_notes([*chain.from_iterable(columns.values())])],
+            rows=[self._row(pick.first) for pick in shown],
+            panels=[Panel(title, list(map(_candle, rows))) for title, rows in columns.items()],
+            quantity="time",
+            is_small=True,
+        )
+
+    def load(self, benchmarks: Sequence[BenchmarkResults]) -> Iterator[CurveChart]:
+        """Yield the chart of throughput against threads. Of many libraries, it shows the best."""
+        shown = [benchmark for benchmark in benchmarks if benchmark.first.under_load]
+        notes = ["Each line counts any copy from or to your own classes."]
+        if len(shown) > _MAX_CURVES:
+            shown = unique(chain.from_iterable(best_by_language(shown, self._results)))
+            notes.append("It shows each language's best choice and its usual JSON library.")
+        curves = []
+        for benchmark, operation in product(shown, ROUND_TRIP_OPERATIONS):
+            results = benchmark.load_results(operation, with_copy=True)
+            if points := [
+                (result.threads, rate) for result in results if (rate := result.messages_per_second)
+            ]:
+                is_flagged = any(
+                    result.flags
+                    for row in benchmark.by_operation.values()
+                    for result in row.under_load
+                )
+                curves.append(
+                    Curve(
+                        self._row(benchmark.first).label + " *" * is_flagged, operation, [*points]
+                    )
+                )
+        if curves:
+            first = shown[0].first
+            notes.append("* The CPUs were not quiet, or were siblings of one core.")
+            yield CurveChart(
+                name=self._name(first.id, "load", _api(first)),
+                title=f"Throughput under load: {self._payload(first)}",
+                notes=[*notes, *self._common_notes([benchmark.first for benchmark in shown])],
+                curves=curves,
+                x_axis="threads",
             )
 
     def scaling(self, rows: Sequence[Result]) -> CurveChart:

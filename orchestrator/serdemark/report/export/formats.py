@@ -51,6 +51,12 @@ def export(
     results = filtered(all_results, filter_)
     if table == "compression":
         return FORMATS[format_name](tables.compression(results))
+    if table == "load":
+        if not results.run.manifest.threads:
+            raise UserError(
+                "this run was not measured under load. Run it again with --threads all."
+            )
+        return FORMATS[format_name](tables.load(results))
     if table != "cases":
         if getattr(results.run, table) is None:
             command = f"serdemark {table} {results.run.folder}"

@@ -60,6 +60,11 @@ class Frames:
         """A row for each benchmark, codec and size of a batch."""
         return _frame(tables.compression(self.results))
 
+    @cached_property
+    def load(self) -> pd.DataFrame:
+        """A row for each benchmark, operation and number of threads."""
+        return _frame(tables.load(self.results))
+
     def __repr__(self) -> str:
         return f"<run {self.folder}: see .cases, .samples, .interop, .abilities and .manifest>"
 

@@ -12,6 +12,7 @@ from serdemark.iterables import unique
 from serdemark.report import formatting
 from serdemark.results.comparison import Change, Comparison
 from serdemark.results.interop import AbilityResult, InteropResult
+from serdemark.results.load import LoadResult
 from serdemark.results.measurements import Compressed
 from serdemark.results.metrics import METRICS
 from serdemark.results.result import Result, by_benchmark
@@ -51,7 +52,11 @@ _COST_KEYS = """
 messages_per_second writer_cores reader_cores bytes_per_second bytes_per_day
 compressed_bytes_per_day cores_saved bytes_per_day_saved codec messages_per_batch compress_cores
 decompress_cores cores sent_bytes_per_day stored_bytes monthly_cost sent_bytes_per_day_saved
-stored_bytes_saved monthly_cost_saved
+stored_bytes_saved monthly_cost_saved cost_threads peak_resident_bytes
+"""
+_LOAD_KEYS = """
+operation threads sharing flags reason messages_per_second scaling cpu_ns_per_message
+interval_low_ns interval_high_ns peak_resident_bytes
 """
 _ELIGIBILITY_KEYS = "unsafe eligible objections runtimes baseline rounds_times"
 _CANDLE_KEYS = [f"{mark}_ns" for mark in Ohlc._fields]
@@ -146,6 +151,22 @@ def compression(results: Results) -> Table:
     first_rows = (benchmark.first for benchmark in by_benchmark(results.measured))
     rows = (flat(row, entry) for row in first_rows for entry in row.compressed)
     return Table((*_ID_KEYS, "format", *Compressed._fields, "kafka_bytes_per_message"), rows)
+
+
+def load(results: Results) -> Table:
+    """Return a row for each benchmark, operation and number of threads."""
+
+    def values(row: Result, result: LoadResult) -> tuple[object, ...]:
+        interval = [round(ns, 2) for ns in result.interval] if result.interval else [None, None]
+        return (
+            *_identity(row.id).values(),
+            *(row.operation, result.threads, result.sharing, list(result.flags), result.reason),
+            *(result.messages_per_second, result.scaling, result.cpu and result.cpu.value),
+            *(*interval, result.peak_resident_bytes),
+        )
+
+    rows = (values(row, result) for row in results.measured for result in row.under_load)
+    return _zipped(" ".join([*_ID_KEYS, _LOAD_KEYS]), rows)
 
 
 def recommendations(recommendations: Sequence[Recommendation], options: AdviceOptions) -> Table:

@@ -33,6 +33,7 @@ def of_run(manifest: Manifest) -> Json:
             "predicates": PREDICATES,
             "minLazyFactor": advice_sentences.MIN_LAZY_FACTOR,
             "maxDetailLength": advice_sentences.MAX_DETAIL_LENGTH,
+            "costBases": cost.BASES,
             "costNote": cost.ASSUMPTIONS,
             "rate": {
                 "pattern": options.RATE.pattern,
@@ -100,12 +101,28 @@ def of_benchmark(
         times = {name: benchmark.time(name, with_copy=with_copy) for name in ROUND_TRIP_OPERATIONS}
         return {name: _quantity(time) for name, time in times.items() if time}
 
+    def loads(*, with_copy: bool) -> Json:
+        results = {
+            name: benchmark.under_load(name, with_copy=with_copy) for name in ROUND_TRIP_OPERATIONS
+        }
+        return {
+            name: {
+                "cpu": _quantity(result.cpu),
+                "threads": result.threads,
+                "peakBytes": result.peak_resident_bytes,
+                "poorScaling": f"{result.scaling:.1f}" if result.scales_badly else "",
+            }
+            for name, result in results.items()
+            if result and result.cpu
+        }
+
     messages = {
         key: message_in_transit(benchmark.first, selected) for key, selected in selections.items()
     }
     return {
         "sums": sums(with_copy=False),
         "sumsWithCopy": sums(with_copy=True),
+        "loads": {"sums": loads(with_copy=False), "sumsWithCopy": loads(with_copy=True)},
         "objections": candidates.objections(benchmark),
         "roundsTimes": benchmark.first.rounds_times,
         "items": benchmark.first.items or 1,

@@ -38,6 +38,10 @@ SENTENCES = {
         "{library} opens a message in {open}, and reads every field in {read}. A reader of few "
         "fields pays nearer the first."
     ),
+    "scales badly": (
+        "{library} scales badly: on {threads} threads, {operation} is {scaling} times as fast as "
+        "on one."
+    ),
     "writer schema": "An Avro reader must be given the writer's schema, as a schema registry does.",
     "baseline": "The baseline is {libraries}, at {time} and {size}.",
     "baseline unmeasured": "There is no baseline, since this was not measured: {libraries}.",
@@ -179,6 +183,10 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
                 "read": formatting.duration(reading.value),
             }
             yield _say("lazy", library=reader.id.library, **times)
+    for library, operation, _, result in (load for choice in shown for load in choice.loads):
+        if result.scales_badly:
+            values = {"threads": str(result.threads), "scaling": f"{result.scaling:.1f}"}
+            yield _say("scales badly", library=library, operation=operation, **values)
     if any(wire_format(choice.format).needs_writer_schema for choice in shown):
         yield _say("writer schema")
 

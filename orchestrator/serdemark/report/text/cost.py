@@ -7,11 +7,25 @@ from serdemark.advice.decision import estimate
 from serdemark.advice.recommendation import Recommendation
 from serdemark.report import formatting, layout
 from serdemark.report.text import advice_sentences
+from serdemark.text import quantity
 
+BASES = {
+    "single": (
+        "Cores are one thread's measured speed, scaled: fully busy, and as fast as the one that "
+        "was measured."
+    ),
+    "load": (
+        "Cores are the whole process's CPU time under load, scaled. Memory is the peak of the "
+        "largest service in that test."
+    ),
+    "mixed": (
+        "Rows that show their memory use the whole process's CPU time under load, and the others "
+        "one thread's speed. A saving uses the load only if both sides have it."
+    ),
+}
 ASSUMPTIONS = (
-    "Cores are one thread's measured speed, scaled: fully busy, and as fast as the one that was "
-    "measured. Compression was timed once for all languages, with native codecs. The network's "
-    "cost is left out."
+    "Compression was timed once for all languages, with native codecs. The network's cost is "
+    "left out."
 )
 
 
@@ -38,7 +52,15 @@ def table(advice: Recommendation) -> tuple[list[str], list[list[str]]]:
             [label, *cells(option), saving_text(option.saving_over(baseline)) if baseline else ""]
         )
     header = ["format", "cores to write", "to read", "for the codec", "in all"]
-    return [*header, "bytes a day", "as sent", "stored", "a month", f"against {name}"], rows
+    return [
+        *header,
+        "bytes a day",
+        "as sent",
+        "memory",
+        "stored",
+        "a month",
+        f"against {name}",
+    ], rows
 
 
 def cells(option: Estimate) -> Iterator[str]:
@@ -53,6 +75,8 @@ def cells(option: Estimate) -> Iterator[str]:
         ),
     )
     yield from map(formatting.size, (cost.bytes_per_day, cost.sent_bytes_per_day))
+    memory = formatting.size(cost.peak_resident_bytes)
+    yield f"{memory} on {quantity(cost.cost_threads, 'CPU')}" if cost.cost_threads else ""
     yield formatting.size(cost.stored_bytes) if cost.stored_bytes != cost.sent_bytes_per_day else ""
     yield "" if cost.monthly_cost is None else f"{cost.monthly_cost:,.2f}"
 
@@ -96,4 +120,6 @@ def assumptions(advice: Recommendation) -> Iterator[str]:
             f"A month costs {options.core_price or 0:g} for a core, and {options.gb_price or 0:g} "
             "for a stored gigabyte."
         )
+    has_load = {bool(choice.loads) for choice in (*advice.choices, advice.baseline) if choice}
+    yield BASES["mixed" if len(has_load) > 1 else "load" if True in has_load else "single"]
     yield ASSUMPTIONS

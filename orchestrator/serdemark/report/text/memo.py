@@ -123,6 +123,7 @@ def _reason(advice: Recommendation, decision: Decision) -> str:
 def _difference(advice: Recommendation, choice: Choice, other: Choice) -> str:
     """Describe a choice's whole cost against another's, in ratios if the rate is not known."""
     option, reference = estimate(advice, choice), estimate(advice, other)
+    option, reference = option.on_basis_of(reference), reference.on_basis_of(option)
     saving = option.saving_over(reference)
     if advice.options.rate:
         return cost.saving_text(saving)

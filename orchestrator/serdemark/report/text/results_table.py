@@ -6,7 +6,7 @@ from itertools import product
 from serdemark.records.base import ROUND_TRIP_OPERATIONS
 from serdemark.records.manifest import Manifest
 from serdemark.report import findings, formatting, layout
-from serdemark.report.text import interop, messages
+from serdemark.report.text import interop, load, messages
 from serdemark.results.metrics import METRICS
 from serdemark.results.quality import quality_of
 from serdemark.results.ranks import fastest_benchmarks
@@ -27,6 +27,7 @@ def render(results: Results) -> str:
         sections.append(_table(benchmarks, results.run.manifest))
         sections += messages.tails(benchmarks, results.run.manifest)
         sections += messages.batches(benchmarks, results.run.manifest)
+        sections += load.table(benchmarks, results.run.manifest)
     sections += _problems(results)
     sections += _listed("These took fewer samples:", list(findings.shortened(results)))
     sections += interop.overview(results)

@@ -6,9 +6,9 @@ from serdemark.advice.options import AdviceOptions
 from serdemark.advice.recommendation import Recommendation, recommend
 from serdemark.iterables import group_by, unique
 from serdemark.records.base import ROUND_TRIP_OPERATIONS
-from serdemark.records.events import Status
+from serdemark.records.events import UNDER_LOAD, Status
 from serdemark.report import findings, formatting, layout
-from serdemark.report.text import advice_sentences, recommendation
+from serdemark.report.text import advice_sentences, load, recommendation
 from serdemark.results.quality import quality_of
 from serdemark.results.ranks import beaten_by
 from serdemark.results.result import Result, by_scenario
@@ -35,6 +35,8 @@ def text(results: Results) -> str:
     groups = list(group_by(recommendations, lambda advice: advice.scenario).values())
     shown_count = 1 if groups and recommendation.is_overview(groups[0]) else _MAX_SCENARIOS
     sections = ["\n".join(_choices(group, results)) for group in groups[:shown_count]]
+    for benchmarks in list(by_scenario(results.measured).values())[:shown_count]:
+        sections += load.table(benchmarks, results.run.manifest)
     if hidden_count := len(groups[shown_count:]):
         sections.append(f"The report has {quantity(hidden_count, 'more scenario')}.")
     reliability = [*findings.interruptions(results), *findings.origins(results)]
@@ -100,7 +102,7 @@ def _missing(results: Results) -> Iterator[str]:
 
 def _reason(row: Result) -> str:
     """Return a row's reason without what is specific to its library, so that rows group."""
-    if row.status == "lossy":
+    if row.status == "lossy" and not (row.reason or "").startswith(UNDER_LOAD):
         return f"at {next((change.path for change in row.changes), '') or 'the top level'}"
     if row.is_fetch_failure:
         return "could not fetch their packages"

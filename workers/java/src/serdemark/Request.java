@@ -26,12 +26,16 @@ final class Request {
     return values.get(key);
   }
 
+  boolean has(String key) {
+    return values.containsKey(key);
+  }
+
   int number(String key) {
     return Integer.parseInt(values.get(key).strip());
   }
 
   boolean flag(String key) {
-    return values.containsKey(key) && number(key) == 1;
+    return has(key) && number(key) == 1;
   }
 
   private static int endOfNumber(String line, int start) {

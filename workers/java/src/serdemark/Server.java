@@ -2,10 +2,13 @@ package serdemark;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Answers the driver's requests. docs/protocol.md describes them. */
 final class Server {
   private final Jvm jvm = new Jvm();
+  private final Map<String, Threads> threadsByOperation = new HashMap<>();
   private Session<?> session;
 
   Reply answer(Request request) {
@@ -17,7 +20,9 @@ final class Server {
         case "decode" -> session.decode(new TokenReader(request.text("data")), request.flag("overwrite"));
         case "time" ->
             time(operationOf(request), request.number("samples"), request.number("batch"), request.flag("singly"));
-        case "last" -> operationOf(request).last();
+        case "concurrent" -> threadsOf(request).run(request.number("batch"), request.number("ms"));
+        case "last" ->
+            request.has("thread") ? threadsOf(request).last(request.number("thread")) : operationOf(request).last();
         case "count" -> count(operationOf(request), request.number("calls"));
         case "fixture" -> session.fixture(request.text("name"));
         case "collect" -> collect();
@@ -85,6 +90,15 @@ final class Server {
   private Reply collect() {
     jvm.collectYoung();
     return new Reply();
+  }
+
+  private Threads threadsOf(Request request) throws Exception {
+    String name = request.text("operation");
+    if (!threadsByOperation.containsKey(name)) {
+      var operations = session.operationsForThreads(name, request.number("threads"), request.flag("shared"));
+      threadsByOperation.put(name, new Threads(operations));
+    }
+    return threadsByOperation.get(name);
   }
 
   private Operation<?, ?> operationOf(Request request) throws Exception {

@@ -21,6 +21,7 @@ final class Session<P> {
   private final Map<String, Operation<?, ?>> operations = new HashMap<>();
   private String api;
   private TokenReader source;
+  private Adapter<?> adapter;
   private Benchmark<P, ?, ?, ?> benchmark;
 
   Session(Function<TokenReader, P> read, BiConsumer<TokenWriter, P> write, Supplier<Adapter<?>> setUp) {
@@ -85,12 +86,23 @@ final class Session<P> {
     return operations.get(name);
   }
 
+  /** Returns an operation for each thread. Unless they share the adapter, each sets up its own. */
+  List<Operation<?, ?>> operationsForThreads(String name, int threads, boolean isShared) throws Exception {
+    var perThread = new ArrayList<Operation<?, ?>>();
+    while (perThread.size() < threads) {
+      Adapter<?> threadAdapter = isShared ? adapter : setUp.get();
+      Benchmark<P, ?, ?, ?> threadBenchmark = Benchmark.of(threadAdapter, api);
+      perThread.add(threadBenchmark.operation(name, values, data, this::format));
+    }
+    return perThread;
+  }
+
   /** Sets the library up if necessary, and returns a start time that includes the setup. */
   private long startCall() {
     long setUpNanos = 0;
     if (benchmark == null) {
       long start = System.nanoTime();
-      Adapter<?> adapter = setUp.get();
+      adapter = setUp.get();
       setUpNanos = System.nanoTime() - start;
       benchmark = Benchmark.of(adapter, api);
     }

@@ -3,7 +3,7 @@ import { ADVICE_PARAMS } from "./answer.js";
 import { batches } from "./batches.js";
 import { menu, textField } from "./controls.js";
 import { make, note, small, table } from "./dom.js";
-import { costCells, estimate, parseRate, savingText } from "./estimate.js";
+import { costCells, estimate, memoryText, parseRate, savingText } from "./estimate.js";
 import { compression, formatList, UNKNOWN } from "./formatting.js";
 import { recommend, systemsOf } from "./recommendation.js";
 import { distinct, run, titleOf } from "./run.js";
@@ -61,6 +61,18 @@ export const cost = {
     if (!recommendations.length)
       return [note("There is no recommendation to estimate a cost for.")];
     const isOverview = systemsOf(view).length > 1;
+    const shown = recommendations.flatMap(({ choices, baseline }) =>
+      isOverview ? choices.slice(0, 1) : [...choices, ...(baseline ? [baseline] : [])],
+    );
+    const loadCount = shown.filter(({ loads }) => loads.length).length;
+    const basis = !loadCount ? "single" : loadCount === shown.length ? "load" : "mixed";
+    /** @type {(name: string, option: Estimate, saving: string) => (Child | Child[])[]} */
+    const row = (name, option, saving) => [
+      [name, small(formatList(option.choice.picks.map(({ benchmark }) => benchmark.label)))],
+      ...costCells(option),
+      ...(loadCount ? [memoryText(option)] : []),
+      saving,
+    ];
     const rows = recommendations.flatMap((advice) => {
       const baseline = advice.baseline && estimate(advice.baseline, rate, transport);
       const options = (isOverview ? advice.choices.slice(0, 1) : advice.choices).map((choice) => {
@@ -80,6 +92,7 @@ export const cost = {
       "In all",
       "Bytes a day",
       "Bytes sent",
+      ...(loadCount ? ["Memory"] : []),
     ];
     const [{ benchmark }] = recommendations[0].choices[0].picks;
     return [
@@ -96,16 +109,9 @@ export const cost = {
         benchmark.items > 1 && "A message is one item. ",
         view.scenario.transports[transport],
         " ",
-        run.advice.costNote,
+        `${run.advice.costBases[basis]} ${run.advice.costNote}`,
       ),
       ...batches(view, transport),
     ];
   },
 };
-
-/** @type {(name: string, option: Estimate, saving: string) => (Child | Child[])[]} */
-const row = (name, option, saving) => [
-  [name, small(formatList(option.choice.picks.map(({ benchmark }) => benchmark.label)))],
-  ...costCells(option),
-  saving,
-];

@@ -2,7 +2,7 @@
 import { cores, size } from "./formatting.js";
 import { compare } from "./recommendation.js";
 import { run } from "./run.js";
-import { scaled, sum } from "./statistics.js";
+import { scaled, sum, total } from "./statistics.js";
 
 const SECONDS_PER_DAY = 86400;
 
@@ -13,8 +13,8 @@ export function parseRate(text) {
   return match ? (Number(match[1]) * factors[match[2]]) / periods[match[3] ?? "s"] : NaN;
 }
 
-/** @type {(choice: Choice, rate: number, transport: string) => Estimate} */
-export function estimate(choice, rate, transport) {
+/** @type {(choice: Choice, rate: number, transport: string, loads?: Load[]) => Estimate} */
+export function estimate(choice, rate, transport, loads = choice.loads) {
   const { items } = choice.picks[0].benchmark;
   const [sent, compressNs, decompressNs] = [0, 1, 2].map((index) =>
     sum(
@@ -24,15 +24,24 @@ export function estimate(choice, rate, transport) {
     ),
   );
   const codecNs = compressNs + sum(choice.readers.map(({ role }) => role.readShare)) * decompressNs;
-  const [write, read, codec] = [choice.writeNs / items, choice.readNs / items, codecNs].map(
-    (ns) => (rate * ns) / 1e9,
-  );
+  const cpuTime = (/** @type {string[]} */ ...operations) =>
+    total(
+      loads
+        .filter(({ operation }) => operations.includes(operation))
+        .map(({ cpu, share }) => scaled(cpu, share)),
+    );
+  const messageNs = loads.length
+    ? [cpuTime("serialize").value, cpuTime("deserialize").value]
+    : [choice.writeNs / items, choice.readNs / items];
+  const [write, read, codec] = [...messageNs, codecNs].map((ns) => (rate * ns) / 1e9);
   return {
-    ...{ choice, write, read, codec },
+    ...{ choice, rate, transport, loads, write, read, codec },
     cores: write + read + codec,
     bytesPerDay: rate * SECONDS_PER_DAY * (choice.size / items),
     sentPerDay: rate * SECONDS_PER_DAY * sent,
-    time: scaled(choice.time, 1 / items, codecNs),
+    time: loads.length
+      ? scaled(cpuTime("serialize", "deserialize"), 1, codecNs)
+      : scaled(choice.time, 1 / items, codecNs),
   };
 }
 
@@ -42,8 +51,18 @@ export const costCells = (option) => [
   ...[option.bytesPerDay, option.sentPerDay].map(size),
 ];
 
-/** @type {(option: Estimate, baseline: Estimate) => string} */
-export function savingText(option, baseline) {
+/** @param {Estimate} option */
+export function memoryText({ loads }) {
+  if (!loads.length) return "";
+  const threads = Math.max(...loads.map((load) => load.threads));
+  return `${size(Math.max(...loads.map(({ peakBytes }) => peakBytes)))} on ${threads} CPU${threads > 1 ? "s" : ""}`;
+}
+
+/** @param {Estimate[]} pair An option and its baseline. The load counts only if both have it. */
+export function savingText(...pair) {
+  const [option, baseline] = pair.every(({ loads }) => loads.length)
+    ? pair
+    : pair.map(({ choice, rate, transport }) => estimate(choice, rate, transport, []));
   const outcome =
     run.advice.outcomes[compare(option.choice, baseline.choice, [option.time, baseline.time])];
   const [savedCores, savedBytes] = [

@@ -134,8 +134,24 @@ function choiceOf({ timeKind }, format, picks) {
     scaled(benchmark[timeKind].deserialize, role.readShare),
   );
   const [writeNs, readNs] = [writing, reading].map((times) => sum(times.map(({ value }) => value)));
+  const loads = [
+    ...writers.map(({ role, benchmark }) => ({
+      benchmark,
+      operation: "serialize",
+      share: role.writeShare,
+    })),
+    ...readers.map(({ role, benchmark }) => ({
+      benchmark,
+      operation: "deserialize",
+      share: role.readShare,
+    })),
+  ].flatMap(({ benchmark, operation, share }) => {
+    const result = benchmark.loads[timeKind][operation];
+    return result ? { ...result, library: benchmark.library, operation, share } : [];
+  });
   return {
     ...{ format, picks, writers, readers, writeNs, readNs },
+    loads: loads.length === writers.length + readers.length ? loads : [],
     time: total([...writing, ...reading]),
     size: Number(
       sum(writers.map(({ role, benchmark }) => role.writeShare * benchmark.size)).toFixed(2),

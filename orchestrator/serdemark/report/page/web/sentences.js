@@ -126,6 +126,12 @@ function caveats({ scenario }, shown) {
   return [
     ...(libraries ? [say("rounds times", { libraries })] : []),
     ...lazy,
+    ...shown
+      .flatMap(({ loads }) => loads)
+      .filter(({ poorScaling }) => poorScaling)
+      .map(({ library, operation, threads, poorScaling }) =>
+        say("scales badly", { library, operation, threads: String(threads), scaling: poorScaling }),
+      ),
     ...(shown.some(({ format }) => run.formats[format].needsWriterSchema)
       ? [say("writer schema")]
       : []),

@@ -16,6 +16,7 @@ interface Run {
     predicates: Record<string, string>;
     minLazyFactor: number;
     maxDetailLength: number;
+    costBases: Record<"single" | "load" | "mixed", string>;
     costNote: string;
     rate: { pattern: string; factors: Record<string, number>; periods: Record<string, number> };
   };
@@ -133,7 +134,23 @@ interface Benchmark extends Named {
   /** The times of writing and reading, for a recommendation. */
   sums: Record<string, Quantity>;
   sumsWithCopy: Record<string, Quantity>;
+  /** Writing and reading with the most threads, if the run measured that. */
+  loads: Record<TimeKind, Record<string, LoadResult | undefined>>;
   results: Record<string, Result>;
+}
+
+interface LoadResult {
+  cpu: Quantity;
+  threads: number;
+  peakBytes: number;
+  /** Its speed relative to one thread, if it scales badly. */
+  poorScaling: string;
+}
+
+interface Load extends LoadResult {
+  library: string;
+  operation: string;
+  share: number;
 }
 
 interface Result {
@@ -186,6 +203,8 @@ interface Choice {
   picks: LanguagePick[];
   writers: LanguagePick[];
   readers: LanguagePick[];
+  /** Empty unless every writer and reader was measured under load. */
+  loads: Load[];
   writeNs: number;
   readNs: number;
   time: Quantity;
@@ -204,6 +223,9 @@ interface Advice {
 /** A choice's cost. `write`, `read` and `codec` are in cores, and `time` is for one message. */
 interface Estimate {
   choice: Choice;
+  rate: number;
+  transport: string;
+  loads: Load[];
   write: number;
   read: number;
   codec: number;

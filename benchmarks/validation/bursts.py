@@ -1,4 +1,4 @@
-"""Usage: load.py CPU. Keeps a CPU and the memory bus busy in bursts, about 40% of the time."""
+"""Usage: bursts.py CPU. Keeps a CPU and the memory bus busy in bursts, about 40% of the time."""
 
 import os
 import random
