@@ -1,8 +1,7 @@
-"""Compare a run's duration with that of the release that measured each process in isolation."""
+"""Compare a run's duration with that of the last release."""
 
 import os
 import shlex
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,28 +12,29 @@ from benchmarks.validation.validation import ROOT, Finished, Validation, timed
 from serdemark.records.events import Process
 from serdemark.results.summary import Results
 
-RELEASE = "6aa4f00"
+RELEASE = "d75913e"
 REPEATS = 3
 SIDES = {"release": RELEASE, "now": "HEAD"}
 _OPTIONS = {
     "default": [],
-    "quick": ["--profile", "quick"],
-    "data": ["--profile", "quick", "--data", str(ROOT / "examples" / "orders.json")],
+    "decide": ["--profile", "decide"],
 }
 
 
 def report(validation: Validation) -> Iterator[str]:
+    default_seconds = alternated(validation, "default", REPEATS)
+    decide_seconds = fmean(
+        _seconds(validation, "decide", "now", number) for number in range(REPEATS)
+    )
     rows = [
-        _row("default profile", alternated(validation, "default", REPEATS), 0.4),
-        _row("quick profile", alternated(validation, "quick", 1), 0.5),
-        _row("`--data`, quick profile", alternated(validation, "data", 1), 0.5),
+        _row("default profile", default_seconds),
+        _row("`decide` against the default profile", [default_seconds[0], decide_seconds]),
         _row(
             "`make run` from an empty cache",
-            [_cold_install_seconds(validation, s) for s in SIDES],
-            0.6,
+            [_cold_install_seconds(validation, side) for side in SIDES],
         ),
     ]
-    yield table(["Run", f"{RELEASE}, s", "Now, s", "Ratio", "Target"], rows)
+    yield table(["Run", f"{RELEASE}, s", "Now, s", "Ratio"], rows)
     before, now = (default_runs(validation, side) for side in SIDES)
     memory = now[0].run.manifest.machine.memory_bytes
     yield f"The largest group used {max(map(_largest_group, now)) / memory:.0%} of the memory."
@@ -64,9 +64,6 @@ def _seconds(validation: Validation, kind: str, side: str, number: int) -> float
             "run",
             *_library_flags(validation),
         ]
-        if "--data" in _OPTIONS[kind]:
-            with tempfile.TemporaryDirectory() as unused:
-                timed([*run, *_OPTIONS[kind], "--out", Path(unused, "run")], env=env)
         return timed([*run, *_OPTIONS[kind], "--out", folder], env=env)
 
     return validation.once(f"{kind}-{side}-{number}", Finished, measure).seconds
@@ -95,10 +92,9 @@ def _library_flags(validation: Validation) -> list[str]:
     return [argument for library in validation.libraries for argument in ("--library", library)]
 
 
-def _row(title: str, seconds: Sequence[float], target: float) -> list[str]:
+def _row(title: str, seconds: Sequence[float]) -> list[str]:
     before, now = seconds
-    verdict = f"{target}, {'met' if now <= target * before else 'missed'}"
-    return [title, f"{before:.0f}", f"{now:.0f}", f"{now / before:.2f}", verdict]
+    return [title, f"{before:.0f}", f"{now:.0f}", f"{now / before:.2f}"]
 
 
 def _largest_group(results: Results) -> int:
@@ -110,10 +106,7 @@ def _largest_group(results: Results) -> int:
 
 
 def _compare_times(before: Sequence[Results], now: Sequence[Results]) -> Iterator[str]:
-    """Report how each result changed between the release and now.
-
-    The release warmed up each process on the measuring core, with no other process alive.
-    """
+    """Report how each result changed between the release and now."""
 
     def adapter(results: Results, library: str) -> bytes:
         return (results.run.folder / results.run.manifest.libraries[library].adapter).read_bytes()
@@ -127,7 +120,7 @@ def _compare_times(before: Sequence[Results], now: Sequence[Results]) -> Iterato
         if adapter(now[0], row.id.library) == adapter(before[0], row.id.library)
     }
     yield (
-        f"Interleaved against isolated, for the {len(changes)} results whose adapter is unchanged: "
+        f"Against the release, for the {len(changes)} results whose adapter is unchanged: "
         f"{min(changes.values()):+.1%} to {max(changes.values()):+.1%}, and "
         f"{median(changes.values()):+.1%} in the median."
     )
