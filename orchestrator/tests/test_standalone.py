@@ -71,7 +71,8 @@ def test_it_writes_one_of_the_users_messages(library_id, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "library_id", JAVA_LIBRARIES if harness.IS_EXHAUSTIVE else ["java/jackson-json"]
+    "library_id",
+    JAVA_LIBRARIES if harness.IS_EXHAUSTIVE else ["java/jackson-json", "java/protobuf"],
 )
 def test_a_java_project_builds_with_the_tools_of_debian_12(library_id, tmp_path):
     worker, library = harness.lookup(library_id)

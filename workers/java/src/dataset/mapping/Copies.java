@@ -21,9 +21,14 @@ final class Copies {
   }
 
   static <A, B> Map<String, B> map(Map<String, A> entries, Function<A, B> convert) {
-    Map<String, B> copy = HashMap.newHashMap(entries.size());
+    Map<String, B> copy = newMap(entries.size());
     entries.forEach((key, value) -> copy.put(key, convert.apply(value)));
     return copy;
+  }
+
+  /** Like HashMap.newHashMap, which a standalone project on Java 17 lacks. */
+  static <V> Map<String, V> newMap(int size) {
+    return new HashMap<>((int) Math.ceil(size / 0.75));
   }
 
   static byte[] bytes(ByteBuffer buffer) {
