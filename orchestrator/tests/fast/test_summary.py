@@ -10,6 +10,7 @@ from matplotlib.text import Text
 from serdemark.data import studies
 from serdemark.engine import describe
 from serdemark.engine.plan import make_plan
+from serdemark.records.base import COMBINED
 from serdemark.records.events import Block, End, Problem, Process, Series
 from serdemark.records.manifest import Controls
 from serdemark.records.study import Claim
@@ -100,9 +101,15 @@ def test_a_late_problem_takes_away_the_earlier_numbers():
     assert (case.status, case.candle, case.size_bytes) == ("lossy", None, None)
 
 
+def with_copy_as_slow(ns, operation):
+    """Return the blocks of a library whose copies take as long as its writing and reading."""
+    return five(2 * ns if operation in COMBINED.values() else ns)
+
+
 def test_the_table_says_where_the_copy_changes_the_winner():
     summary = synthetic_results(
-        ["node/protobufjs", "node/v8"], lambda name, *_: five(15 if "v8" in name else 10)
+        ["node/protobufjs", "node/v8"],
+        lambda name, _, operation: with_copy_as_slow(15 if "v8" in name else 10, operation),
     )
     assert "node/v8 overtakes node/protobufjs at serialize" in results_table.render(summary)
 
@@ -110,7 +117,8 @@ def test_the_table_says_where_the_copy_changes_the_winner():
 def test_a_library_that_only_ties_once_the_copy_counts_does_not_overtake():
     """With the copy, protobufjs takes 2,000 ns, which is within 1% of v8."""
     summary = synthetic_results(
-        ["node/protobufjs", "node/v8"], lambda name, *_: five(1985 if "v8" in name else 1000)
+        ["node/protobufjs", "node/v8"],
+        lambda name, _, operation: with_copy_as_slow(1985 if "v8" in name else 1000, operation),
     )
     assert "overtakes" not in results_table.render(summary)
 
