@@ -13,9 +13,13 @@ from serdemark.runner.protocol import Concurrent
 CPUS = sorted(os.sched_getaffinity(0))[:2]
 pytestmark = pytest.mark.skipif(len(CPUS) < 2, reason="it needs two CPUs")
 SHARED = [name for name in harness.library_ids() if harness.lookup(name)[1].threads == "shared"]
+LOSSY = ["csharp/system-text-json+source-gen", "go/bson"]
+"""These change some of the values on one thread too; see `limits/`."""
 
 
-@pytest.mark.parametrize("library_id", [*SHARED, "java/kryo", "csharp/newtonsoft"])
+@pytest.mark.parametrize(
+    "library_id", sorted({*SHARED, "java/kryo", "csharp/newtonsoft"} - {*LOSSY})
+)
 def test_an_adapter_is_as_thread_safe_as_it_declares(library_id):
     _, library = harness.lookup(library_id)
     payload = harness.all_types_for(library, slice(2))

@@ -41,8 +41,8 @@ def test_it_recommends_and_gives_one_line_for_each_reason(results):
 
 
 def test_it_says_where_the_users_own_library_ranked(tmp_path):
-    own = Library("go/mine", write=2000, read=2000, like="go/json", traits={"is_users_own": True})
-    text = run_summary.text(summarize(open_run(saved.write(tmp_path / "run", [*LIBRARIES, own]))))
+    mine = Library("go/mine", write=2000, read=2000, like="go/json", traits={"is_users_own": True})
+    text = run_summary.text(summarize(open_run(saved.write(tmp_path / "run", [*LIBRARIES, mine]))))
     assert "Your go/mine ranks 2 of 4 in Go, at 4.00 µs to serialize and deserialize" in text
 
 

@@ -62,7 +62,7 @@ MIN_LAZY_FACTOR = 3
 MAX_DETAIL_LENGTH = 200
 
 
-def _say(key: str, **values: str) -> str:
+def _sentence(key: str, **values: str) -> str:
     return SENTENCES[key].format(**values)
 
 
@@ -73,10 +73,10 @@ def _titles(advice: Recommendation, languages: Sequence[str]) -> str:
 def system_phrase(advice: Recommendation) -> str:
     system = advice.system
     if system.is_peers or len(system.roles) == 1:
-        return _say(
+        return _sentence(
             "peers" if system.is_peers else "alone", languages=_titles(advice, system.languages)
         )
-    return _say(
+    return _sentence(
         "route", writers=_titles(advice, system.writers), readers=_titles(advice, system.readers)
     )
 
@@ -84,13 +84,13 @@ def system_phrase(advice: Recommendation) -> str:
 def headline(advice: Recommendation, results: Results) -> str:
     system = system_phrase(advice)
     if advice.unmeasured_languages:
-        return _say("unmeasured", languages=_titles(advice, advice.unmeasured_languages))
+        return _sentence("unmeasured", languages=_titles(advice, advice.unmeasured_languages))
     if len(advice.system.roles) > 1 and results.run.interop is None:
-        return _say("no interop")
+        return _sentence("no interop")
     if not advice.eligible:
-        return _say("no eligible" if advice.choices else "no choice", system=system)
+        return _sentence("no eligible" if advice.choices else "no choice", system=system)
     if len(advice.eligible) == 1:
-        return _say("one eligible", system=system, format=advice.eligible[0].format)
+        return _sentence("one eligible", system=system, format=advice.eligible[0].format)
     fastest, smallest = (
         [choice.format for choice in group] for group in (advice.fastest, advice.smallest)
     )
@@ -106,7 +106,7 @@ def headline(advice: Recommendation, results: Results) -> str:
         if key == "fastest" and fastest == smallest
         else f"{joined(smallest)} {'are' if smallest[1:] else 'is'} "
     )
-    return _say(key, system=system, fastest=joined(fastest), smallest=f"{subject}the smallest")
+    return _sentence(key, system=system, fastest=joined(fastest), smallest=f"{subject}the smallest")
 
 
 def baseline_name(advice: Recommendation) -> str:
@@ -140,7 +140,7 @@ def format_marks(advice: Recommendation, choice: Choice) -> Iterator[str]:
 def close_rivals(advice: Recommendation, pick: Pick) -> str:
     outcomes, manifest = advice.close_rivals(pick), advice.chooser.candidates.manifest
     return "; ".join(
-        _say(
+        _sentence(
             f"rivals {outcome}",
             libraries=joined([formatting.name(rival.id, manifest) for rival in rivals]),
         )
@@ -162,11 +162,11 @@ def warnings(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
     """Yield what was passed over, and what a user of the shown choices must know."""
     if faster := advice.passed_over:
         factor = formatting.against(faster.time.value, advice.eligible[0].time.value)
-        yield _say(
+        yield _sentence(
             "passed over", format=faster.format, factor=factor, objections=objections(faster)
         )
     for choice in (choice for choice in shown if not choice.is_eligible):
-        yield _say("not recommended", format=choice.format, objections=objections(choice))
+        yield _sentence("not recommended", format=choice.format, objections=objections(choice))
     yield from caveats(advice, shown)
 
 
@@ -174,7 +174,7 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
     if rounders := unique(
         reader.id.library for choice in shown for reader in advice.time_rounders(choice)
     ):
-        yield _say("rounds times", libraries=joined(rounders))
+        yield _sentence("rounds times", libraries=joined(rounders))
     for reader in (pick.benchmark for choice in shown for pick in choice.readers):
         opening, reading = reader.time("open"), reader.time("deserialize")
         if opening and reading and MIN_LAZY_FACTOR * opening.value <= reading.value:
@@ -182,13 +182,13 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
                 "open": formatting.duration(opening.value),
                 "read": formatting.duration(reading.value),
             }
-            yield _say("lazy", library=reader.id.library, **times)
+            yield _sentence("lazy", library=reader.id.library, **times)
     for library, operation, _, result in (load for choice in shown for load in choice.loads):
         if result.scales_badly:
             values = {"threads": str(result.threads), "scaling": f"{result.scaling:.1f}"}
-            yield _say("scales badly", library=library, operation=operation, **values)
+            yield _sentence("scales badly", library=library, operation=operation, **values)
     if any(wire_format(choice.format).needs_writer_schema for choice in shown):
-        yield _say("writer schema")
+        yield _sentence("writer schema")
 
 
 def baseline_note(advice: Recommendation) -> str:
@@ -197,7 +197,7 @@ def baseline_note(advice: Recommendation) -> str:
         libraries = joined(
             [formatting.name(benchmark.id, manifest) for benchmark in baseline.benchmarks]
         )
-        return _say(
+        return _sentence(
             "baseline",
             libraries=libraries,
             time=formatting.duration(baseline.time.value),
@@ -209,7 +209,7 @@ def baseline_note(advice: Recommendation) -> str:
     ]
     measured = {benchmark.id.library for benchmark in advice.baseline_pool}
     missing = [library for library in expected if library not in measured]
-    return _say(
+    return _sentence(
         "baseline unmeasured" if missing else "baseline fails",
         libraries=joined(missing or expected),
     )
@@ -217,7 +217,7 @@ def baseline_note(advice: Recommendation) -> str:
 
 def failures(advice: Recommendation) -> Iterator[str]:
     for row in advice.failures():
-        yield _say(
+        yield _sentence(
             "failure",
             format=row.format,
             reader=row.reader.library,
@@ -229,7 +229,7 @@ def failures(advice: Recommendation) -> Iterator[str]:
 def method_notes(advice: Recommendation) -> Iterator[str]:
     """Yield what the times and the sizes include."""
     if len(advice.system.roles) > 1:
-        yield _say("peers basis" if advice.system.is_peers else "route basis")
+        yield _sentence("peers basis" if advice.system.is_peers else "route basis")
     yield copy_note(
         advice.scenario.api, with_copy=not advice.options.without_copy, switch="--without-copy"
     )

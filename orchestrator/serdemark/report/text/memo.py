@@ -148,10 +148,10 @@ def _libraries(choice: Choice) -> str:
 
 
 def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
-    chosen = decision.choice
-    for choice in (choice for choice in advice.choices if choice.benchmarks != chosen.benchmarks):
+    selected = decision.choice
+    for choice in (choice for choice in advice.choices if choice.benchmarks != selected.benchmarks):
         libraries = joined([benchmark.id.library for benchmark in choice.benchmarks])
-        saving = estimate(advice, choice).saving_over(estimate(advice, chosen))
+        saving = estimate(advice, choice).saving_over(estimate(advice, selected))
         if not choice.is_eligible:
             verdict = f"Not recommended: {advice_sentences.objections(choice)}."
         elif (saving.cores or 0) > 0 or saving.sent_bytes_per_day > 0:
@@ -159,7 +159,7 @@ def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
         else:
             verdict = "It shows no gain."
         yield (
-            f"{choice.format}, with {libraries}: {_difference(advice, choice, chosen)}, against "
+            f"{choice.format}, with {libraries}: {_difference(advice, choice, selected)}, against "
             f"the decision. {verdict}"
         )
     if advice.passed_over:

@@ -101,7 +101,7 @@ function overview(view, recommendations) {
     sentences.warnings(view, advice, advice.choices.slice(0, 1)),
   );
   return [
-    headline(sentences.say("overview")),
+    headline(sentences.sentence("overview")),
     table("Each language's best choice", headings, rows, "formats"),
     note("For services that exchange messages, select the languages that write and that read."),
     list(distinct(lines)),
@@ -121,7 +121,7 @@ function details(view, advice) {
   const rows = choices.map((choice) => cells(view, advice, choice));
   const lines = [...sentences.warnings(view, advice, choices), ...sentences.failures(view, advice)];
   const method = [
-    system.roles.length > 1 && sentences.say(system.isPeers ? "peers basis" : "route basis"),
+    system.roles.length > 1 && sentences.sentence(system.isPeers ? "peers basis" : "route basis"),
     system.roles.length > 1 &&
       "Each reader was verified against each writer's output, but timed on its own output.",
     view.scenario.copyNotes[Number(view.timeKind === "sumsWithCopy")],
@@ -130,7 +130,7 @@ function details(view, advice) {
   ];
   const text = sentences.headline(view, advice);
   return [
-    headline(text === sentences.say("no interop") ? prose(text) : text),
+    headline(text === sentences.sentence("no interop") ? prose(text) : text),
     rows.length > 0 &&
       table("Formats: the recommended first, and then by time", headings, rows, "formats"),
     list(lines),

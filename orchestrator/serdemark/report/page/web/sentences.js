@@ -6,7 +6,7 @@ import { distinct, run, titleOf } from "./run.js";
 import { outcomeOf } from "./statistics.js";
 
 /** @type {(key: string, values?: Record<string, string>) => string} */
-export const say = (key, values = {}) =>
+export const sentence = (key, values = {}) =>
   run.advice.sentences[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 /** @param {Role[]} roles */
@@ -15,9 +15,12 @@ const titles = (roles) => formatList(roles.map(({ language }) => titleOf(languag
 /** @param {System} system */
 export function systemPhrase({ roles, isPeers }) {
   if (isPeers || roles.length === 1)
-    return say(isPeers ? "peers" : "alone", { languages: titles(roles) });
+    return sentence(isPeers ? "peers" : "alone", { languages: titles(roles) });
   const writers = titles(roles.filter(({ writeShare }) => writeShare));
-  return say("route", { writers, readers: titles(roles.filter(({ readShare }) => readShare)) });
+  return sentence("route", {
+    writers,
+    readers: titles(roles.filter(({ readShare }) => readShare)),
+  });
 }
 
 /** @type {(view: View, advice: Advice) => string} */
@@ -26,10 +29,11 @@ export function headline({ scenario }, { system: selected, choices, eligible }) 
   const unmeasured = selected.roles.filter(
     (role) => !scenario.benchmarks.some(({ language }) => language === role.language),
   );
-  if (unmeasured.length) return say("unmeasured", { languages: titles(unmeasured) });
-  if (selected.roles.length > 1 && !scenario.matrices) return say("no interop");
-  if (!eligible.length) return say(choices.length ? "no eligible" : "no choice", { system });
-  if (eligible.length === 1) return say("one eligible", { system, format: eligible[0].format });
+  if (unmeasured.length) return sentence("unmeasured", { languages: titles(unmeasured) });
+  if (selected.roles.length > 1 && !scenario.matrices) return sentence("no interop");
+  if (!eligible.length) return sentence(choices.length ? "no eligible" : "no choice", { system });
+  if (eligible.length === 1)
+    return sentence("one eligible", { system, format: eligible[0].format });
   const outcomes = eligible.map((choice) => compare(choice, eligible[0]));
   const minSize = Math.min(...eligible.map((choice) => choice.size));
   const [fastest, smallest] = [
@@ -39,7 +43,11 @@ export function headline({ scenario }, { system: selected, choices, eligible }) 
   const key = outcomes.includes("too noisy") ? "too noisy" : fastest.length > 1 ? "tie" : "fastest";
   const isBoth = key === "fastest" && String(fastest) === String(smallest);
   const subject = isBoth ? "" : `${formatList(smallest)} ${smallest.length > 1 ? "are" : "is"} `;
-  return say(key, { system, fastest: formatList(fastest), smallest: `${subject}the smallest` });
+  return sentence(key, {
+    system,
+    fastest: formatList(fastest),
+    smallest: `${subject}the smallest`,
+  });
 }
 
 /** @type {(view: View, advice: Advice) => string} */
@@ -70,7 +78,7 @@ export function closeRivals(view, { role, benchmark, rivals }) {
   return distinct(kinds.filter((kind) => kind !== "slower"))
     .map((kind) => {
       const labels = rivals.filter((_, index) => kinds[index] === kind).map(({ label }) => label);
-      return say(`rivals ${kind}`, { libraries: formatList(labels) });
+      return sentence(`rivals ${kind}`, { libraries: formatList(labels) });
     })
     .join("; ");
 }
@@ -90,12 +98,12 @@ export function warnings(view, { passedOver, eligible }, shown) {
   const lines = shown
     .filter(({ isEligible }) => !isEligible)
     .map((choice) =>
-      say("not recommended", { format: choice.format, objections: objectionsOf(choice) }),
+      sentence("not recommended", { format: choice.format, objections: objectionsOf(choice) }),
     );
   if (passedOver) {
     const values = { format: passedOver.format, objections: objectionsOf(passedOver) };
     lines.unshift(
-      say("passed over", {
+      sentence("passed over", {
         ...values,
         factor: factor(passedOver.time.value, eligible[0].time.value),
       }),
@@ -121,19 +129,24 @@ function caveats({ scenario }, shown) {
     .flatMap(({ readers }) => readers.map(({ benchmark }) => benchmark))
     .filter(({ times }) => run.advice.minLazyFactor * times.open <= times.deserialize)
     .map(({ library, times }) =>
-      say("lazy", { library, open: duration(times.open), read: duration(times.deserialize) }),
+      sentence("lazy", { library, open: duration(times.open), read: duration(times.deserialize) }),
     );
   return [
-    ...(libraries ? [say("rounds times", { libraries })] : []),
+    ...(libraries ? [sentence("rounds times", { libraries })] : []),
     ...lazy,
     ...shown
       .flatMap(({ loads }) => loads)
       .filter(({ poorScaling }) => poorScaling)
       .map(({ library, operation, threads, poorScaling }) =>
-        say("scales badly", { library, operation, threads: String(threads), scaling: poorScaling }),
+        sentence("scales badly", {
+          library,
+          operation,
+          threads: String(threads),
+          scaling: poorScaling,
+        }),
       ),
     ...(shown.some(({ format }) => run.formats[format].needsWriterSchema)
-      ? [say("writer schema")]
+      ? [sentence("writer schema")]
       : []),
   ];
 }
@@ -142,7 +155,7 @@ function caveats({ scenario }, shown) {
 export function baselineNote(view, { system, baseline }) {
   if (baseline) {
     const libraries = formatList(baseline.picks.map(({ benchmark }) => benchmark.label));
-    return say("baseline", {
+    return sentence("baseline", {
       libraries,
       time: duration(baseline.time.value),
       size: size(baseline.size),
@@ -158,7 +171,7 @@ export function baselineNote(view, { system, baseline }) {
     (name) => !view.scenario.benchmarks.some(({ library }) => library === name),
   );
   const libraries = formatList(missing.length ? missing : expected);
-  return say(missing.length ? "baseline unmeasured" : "baseline fails", { libraries });
+  return sentence(missing.length ? "baseline unmeasured" : "baseline fails", { libraries });
 }
 
 /** @type {(view: View, advice: Advice) => string[]} */
@@ -185,7 +198,7 @@ export function failures({ scenario, allowed }, { system: { roles }, choices }) 
         const detail = [...matrix.details[tried.cell[1]]]
           .slice(0, run.advice.maxDetailLength)
           .join("");
-        return say("failure", {
+        return sentence("failure", {
           format,
           reader: tried.reader.library,
           writer: tried.writer.library,
