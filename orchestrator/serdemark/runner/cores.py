@@ -51,16 +51,23 @@ class MeasuringCore:
             yield [cpu for cpu in self.nearby_cpus if cpu in siblings or _share(claims, cpu)]
 
     @contextmanager
-    def with_cpus(self, count: int) -> Iterator[list[int]]:
+    def with_cpus(self, count: int, log: Log) -> Iterator[list[int]]:
         """Yield this many CPUs, once no other run uses their cores."""
-        cpus, own_core = self.load_cpus[:count], host.core_of(self.controls.cpu)
-        other_cores = set().union(*map(host.core_of, cpus)) - own_core
+        cpus = self.load_cpus[:count]
+        own_core, cores = host.core_of(self.controls.cpu), set().union(*map(host.core_of, cpus))
         with ExitStack() as claims:
-            while not _lock(claims, other_cores, fcntl.LOCK_EX):
+
+            def claim() -> list[int]:
+                if _lock(self.claim, own_core, fcntl.LOCK_EX) and _lock(
+                    claims, cores - own_core, fcntl.LOCK_EX
+                ):
+                    return cpus
                 self.claim.close()  # Two runs that each kept a core would wait for each other.
-                time.sleep(_RETRY_SECONDS)
-                while not _lock(self.claim, own_core, fcntl.LOCK_EX):
-                    time.sleep(_RETRY_SECONDS)
+                return []
+
+            if not _lock(claims, cores - own_core, fcntl.LOCK_EX):
+                self.claim.close()
+                _await(claim, log)
             yield cpus
 
 

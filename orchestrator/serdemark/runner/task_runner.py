@@ -10,7 +10,7 @@ from functools import partial
 from serdemark import noise
 from serdemark.builder.build import BuildFailure
 from serdemark.iterables import of_type
-from serdemark.progress import OnProgress, Progress
+from serdemark.progress import OnProgress, Progress, log_to
 from serdemark.records.base import Operation
 from serdemark.records.events import (
     UNDER_LOAD,
@@ -267,7 +267,7 @@ class TaskRunner:
         """Measure one process. A library that fails only when threads share a process is lossy."""
         benchmark = self._benchmarks[index]
         sharing = benchmark.library.threads
-        with self._core.with_cpus(threads) as cpus:
+        with self._core.with_cpus(threads, log_to(self._on_progress)) as cpus:
             event = partial(
                 LoadProcess,
                 benchmark=index,

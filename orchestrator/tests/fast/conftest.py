@@ -68,7 +68,7 @@ def bench(tmp_path, monkeypatch):
         def with_idle_cpus(self):
             return nullcontext(self.nearby_cpus)
 
-        def with_cpus(self, count):
+        def with_cpus(self, count, _log):
             return nullcontext(self.load_cpus[:count])
 
     def cpus(*_):
