@@ -44,6 +44,7 @@ def test_an_adapter_is_as_thread_safe_as_it_declares(library_id):
                 verification.check_result(client, payload, result)
 
 
+@pytest.mark.slow
 def test_a_buffer_that_threads_share_is_lossy(tmp_path):
     worker = harness.with_planted("go", harness.TESTS / "data" / "contended", tmp_path / "go")
     options = (
