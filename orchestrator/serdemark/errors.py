@@ -55,14 +55,13 @@ def unknown_name(kind: str, name: str, valid: Iterable[str], source: str = "") -
     nearest = difflib.get_close_matches(lowered, names, n=3)
     nearest += [other for other in names if lowered in other and other not in nearest][:5]
     cause = f"{source} has no {kind} {name!r}" if source else f"unknown {kind} {name!r}"
-    if kind == "wire format" and names:
-        return UserError(f"{cause}. Choose from {', '.join(names)}.")
-    if nearest:
-        return UserError(f"{cause}. Did you mean {' or '.join(nearest)}?")
+    guess = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
+    if guess and kind != "wire format":
+        return UserError(f"{cause}.{guess}")
     if not names:
         return UserError(f"{cause}. Leave it out.")
-    if len(names) <= 12 or source or kind == "option":
-        return UserError(f"{cause}. Choose from {', '.join(names)}.")
+    if len(names) <= 12 or source or kind in ("option", "wire format"):
+        return UserError(f"{cause}.{guess} Choose from {', '.join(names)}.")
     return UserError(f"{cause}. `serdemark list` shows them all.")
 
 

@@ -51,8 +51,11 @@ def test_links_resolve(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_documented_commands_parse(page, monkeypatch):
-    monkeypatch.chdir(harness.ROOT)
+def test_documented_commands_parse(page, monkeypatch, tmp_path):
+    (tmp_path / "examples").symlink_to(harness.ROOT / "examples")
+    for name in re.findall(r"\b(?:old|new)\.(?:proto|avsc|jsonl)", page.read_text()):
+        (tmp_path / name).touch()
+    monkeypatch.chdir(tmp_path)
     blocks = "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S))
     blocks = re.sub(r'make run ARGS="(.*)"', r"serdemark run \1", blocks)
     for line in re.findall(r"^serdemark ([^>\n]*)", blocks, re.M):

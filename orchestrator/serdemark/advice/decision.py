@@ -28,7 +28,9 @@ def decide(advice: Recommendation) -> Decision | None:
         return None
     estimates = [estimate(advice, choice) for choice in advice.eligible]
     costs = {option: option.on_basis_of(*estimates).cost for option in estimates}
-    estimates.sort(key=lambda option: (costs[option].monthly_cost or 0, costs[option].cores))
+    estimates.sort(key=lambda option: costs[option].cores)
+    if advice.options.has_both_prices:
+        estimates.sort(key=lambda option: costs[option].monthly_cost or 0)
     if advice.baseline is None or any(
         "unsafe" in pick.objections for pick in advice.baseline.picks
     ):
@@ -72,7 +74,7 @@ def _is_worthwhile(option: Estimate, current: Estimate, min_cores: float) -> boo
     cores = cost.cores - option.cost.cores
     core_threshold = max(MIN_CPU_SHARE * cost.cores, min_cores * has_rate)
     byte_threshold = max(MIN_BYTES_SHARE * cost.sent_bytes_per_day, MIN_BYTES_PER_DAY * has_rate)
-    if saving.monthly_cost is not None and saving.monthly_cost < 0:
+    if option.options.has_both_prices and (saving.monthly_cost or 0) < 0:
         return False
     if saving.sent_bytes_per_day >= byte_threshold and -cores < core_threshold:
         return True

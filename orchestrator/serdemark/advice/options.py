@@ -74,5 +74,10 @@ class AdviceOptions(Filter):
         return Filter(**{name: getattr(self, name) for name in vars(Filter())})
 
     @property
+    def has_both_prices(self) -> bool:
+        """Whether money can decide. With one price, the other resource would count as free."""
+        return self.core_price is not None and self.gb_price is not None
+
+    @property
     def has_prices(self) -> bool:
         return self.core_price is not None or self.gb_price is not None

@@ -199,6 +199,11 @@ class SchemaView:
                 return {**head, "symbols": [symbol.wire for symbol in view.symbols]}
             fields = [
                 {"name": member.avro, "type": render(member.type), **member.avro_options}
+                | (
+                    {"default": None}
+                    if self._keeps_names and member.type.branches[:1] == [None]
+                    else {}
+                )
                 for member in view.fields
             ]
             return {**head, "fields": fields}

@@ -46,6 +46,6 @@ def export(
 
     results = summarize(open_run(run), all_samples=all_samples)
     if not results.run.is_complete:
-        log("This run is partial: it was interrupted.")
+        log("This run is partial: it was interrupted, or is still running.")
     filter_ = Filter.parse(flags)
     show_export(formats.export(results, filter_, format_name, table, raw=raw, baseline=baseline))

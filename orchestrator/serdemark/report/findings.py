@@ -38,7 +38,7 @@ def unmaintained(rows: Iterable[Result]) -> list[str]:
 def interruptions(results: Results) -> Iterator[str]:
     run = results.run
     if not run.is_complete:
-        yield "This run is partial: it was interrupted."
+        yield "This run is partial: it was interrupted, or is still running."
     if resumes := sum(isinstance(event, Resume) for event in run.events):
         yield f"It was interrupted and resumed {'once' if resumes == 1 else f'{resumes} times'}."
     if omitted := [work for event in of_type(run.events, OverBudget) for work in event.left_out]:

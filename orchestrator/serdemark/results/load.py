@@ -35,6 +35,11 @@ class LoadResult:
     peak_resident_bytes: int | None = None
 
     @property
+    def is_noisy(self) -> bool:
+        """Whether its own CPU time is in doubt."""
+        return self.cpu is not None and self.cpu.is_doubted
+
+    @property
     def scales_badly(self) -> bool:
         """Whether it scales badly for a reason other than the machine."""
         return not self.flags and (self.scaling or self.threads) < POOR_EFFICIENCY * self.threads

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
+from statistics import fmean
 from typing import NamedTuple
 
 from serdemark import noise, parallel
@@ -24,11 +25,11 @@ SECONDS_PER_OPERATION = (_WARMUP_BLOCKS + _TIMED_BLOCKS) * _BLOCK_MILLISECONDS /
 
 
 class _Work(NamedTuple):
-    """What one process did. `harness_ns` is its time outside the timers, which is not counted."""
+    """What one process did. Its threads spent `timed_share` of their time inside the timers."""
 
     calls: int
     calls_per_second: float
-    harness_ns: int
+    timed_share: float
 
 
 def operations_of(benchmark: Benchmark) -> list[Operation]:
@@ -82,7 +83,7 @@ def _series(
     return LoadSeries(
         calls=sum(part.calls for part in work),
         calls_per_second=round(sum(part.calls_per_second for part in work), 3),
-        cpu_ns=max(1, used_ns - sum(part.harness_ns for part in work)),
+        cpu_ns=max(1, round(used_ns * fmean(part.timed_share for part in work))),
         is_quiet=is_alone and all(noise.is_quiet(pair, floor) for pair in calibration_pairs),
     )
 
@@ -158,7 +159,7 @@ class _Process:
                     verification.last_result(self.client, operation, thread=thread)
                 ] = None
             harness_ns += reply.untimed_ns + self._clock.now_ns() - start_ns
-        return _Work(calls, threads * calls / timed_ns * 1e9, harness_ns)
+        return _Work(calls, threads * calls / timed_ns * 1e9, timed_ns / (timed_ns + harness_ns))
 
     def _run_alone(self, operation: Operation, batch: int, blocks: int) -> _Work:
         block_ns = _BLOCK_MILLISECONDS * 1_000_000
@@ -169,7 +170,7 @@ class _Process:
                 Timed, "time", operation=operation, samples=samples, batch=batch
             )
             calls, timed_ns = calls + samples * batch, timed_ns + sum(timed.ns)
-        return _Work(calls, calls / max(1, timed_ns) * 1e9, elapsed_ns - timed_ns)
+        return _Work(calls, calls / max(1, timed_ns) * 1e9, min(1, timed_ns / elapsed_ns))
 
     def verify(self) -> None:
         """Check each thread's last result of every block. No timing may follow."""

@@ -64,7 +64,7 @@ def in_the_driver(advice, results):
                 for pick in choice.picks
             ],
             *(time, against, list(cost.cells(option))[:6]),
-            cost.saving_text(option.saving_over(baseline)) if baseline else "",
+            cost.saving_text(option.saving_over(baseline), advice.options) if baseline else "",
         ]
 
     warnings = advice_sentences.warnings(advice, advice.choices)

@@ -108,3 +108,25 @@ def test_a_batch_is_framed_as_a_kafka_producer_frames_it():
     )
     assert batch[compression.KAFKA_BATCH_HEADER_BYTES :] == records
     assert compression.measure_in_kafka([values], 0, Clock()).size == len(batch)
+
+
+def test_one_price_alone_does_not_decide(tmp_path):
+    """msgpack is four times as fast as Protobuf, and a tenth larger."""
+    libraries = [
+        Library("go/json", write=40_000, read=60_000, size=2000),
+        Library("go/msgp", write=2000, read=2000, size=990),
+        Library("go/protobuf", write=8000, read=8000, size=900),
+    ]
+    memo = (
+        "recommend",
+        saved.write(tmp_path / "run", libraries),
+        "-l",
+        "go",
+        "--rate",
+        "50k",
+        "--format",
+        "memo",
+    )
+    alone = invoke(*memo, "--gb-price", "1").stdout
+    assert "to msgpack" in alone and "for storage alone" in alone
+    assert "to protobuf" in invoke(*memo, "--gb-price", "1", "--core-price", "30").stdout

@@ -225,3 +225,22 @@ def test_a_node_project_keeps_a_key_named_proto(tmp_path):
     (path := tmp_path / "in.jsonl").write_text(lines([{"v": [{"__proto__": 1}]}, {"v": 1}]))
     invoke("source", "node/json", "--data", path, "--project", "--out", tmp_path / "out")
     assert '["__proto__"]: 1' in (tmp_path / "out" / "main.js").read_text()
+
+
+@pytest.mark.parametrize(
+    "status",
+    ["Processed a total of 2 messages", "% Reached end of topic a [0] at offset 2: exiting"],
+)
+@pytest.mark.parametrize("key", ["", "k\t"])
+def test_a_consumers_status_line_is_skipped(read, key, status):
+    imported = read("".join(f"{key}{text}\r\n" for text in TEXTS) + f"{status}\r\n")
+    assert imported.dataset.values == BOOKS
+    assert "Skipped: 1 status line of the consumer." in imported.notes
+
+
+def test_as_text_is_not_ignored_beside_a_schema(tmp_path):
+    (tmp_path / "books.jsonl").write_text(lines(BOOKS))
+    (tmp_path / "book.json").write_text('{"type": "object", "properties": {"id": {}}}')
+    options = ImportOptions(schema=tmp_path / "book.json", as_text=["id"])
+    with pytest.raises(UserError, match="--as-text guides inference"):
+        import_file(tmp_path / "books.jsonl", options)

@@ -3,6 +3,7 @@
 import json
 import os
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -98,3 +99,9 @@ def test_the_memo_gives_the_basis_the_memory_and_poor_scaling(run):
     text = invoke("recommend", run, *ROUTE).stdout
     assert "go/protobuf scales badly: on 4 threads, serialize is 1.5 times" in text
     assert text.count("scales badly") == 1
+
+
+def test_the_memo_says_when_the_cpus_were_not_quiet(tmp_path):
+    libraries = [replace(library, noisy=library.name == "go/json") for library in saved.UNDER_LOAD]
+    memo = invoke("recommend", saved.write(tmp_path / "run", libraries), *ROUTE, "--format", "memo")
+    assert "not quiet when go/json ran under load" in memo.stdout

@@ -22,6 +22,9 @@ _JSON_START = re.compile(
     rb'(\xef\xbb\xbf)?\s*(null\s+)*[\[{]\s*["{}\]]|\xff\xfe|\xfe\xff'
     rb'|[^\0-\x08\n]{1,1000}[\t:,;|=-] ?(null\r?\n|\{ ?")'
 )
+_STATUS_LINE = re.compile(
+    r"^(Processed a total of \d+ messages|% Reached end of topic .*)\r?$", re.M
+)
 _POSITION_KEYS = {"topic", "partition", "offset"}
 _ABSENT = object()
 
@@ -60,6 +63,14 @@ def without_confluent_headers(data: bytes, notes: list[str]) -> bytes:
         return data
     notes.append("Confluent's header is removed from each message.")
     return re.sub(_CONFLUENT_HEADER, b"", data)
+
+
+def without_status_lines(text: str, notes: list[str]) -> str:
+    """Blank the lines that the console consumer and kcat print to stderr."""
+    text, count = _STATUS_LINE.subn("", text)
+    if count:
+        notes.append(f"Skipped: {quantity(count, 'status line')} of the consumer.")
+    return text
 
 
 def has_keys(lines: Iterable[str]) -> bool:
@@ -110,7 +121,10 @@ def unwrap(values: Iterator[Document], select: str | None, notes: list[str]) -> 
             count += 1
             yield message
     if not count and skipped["absent"]:
-        raise UserError(f"--select {select} names nothing in it. Write a path as in `data.order`.")
+        raise UserError(
+            f"--select {select} names nothing in it. Write a path as in `data.order`, with [] "
+            "after an array, as in `Records[].body`."
+        )
     if not count:
         raise UserError("it holds no messages, or only nulls. Give a file that has some.")
     if select:
@@ -128,6 +142,10 @@ def _unwrap_tool(values: Iterator[Document], notes: list[str]) -> Iterator[Docum
         yield from _unwrap_tool(_select(values, "[]"), notes)
         return
     if (envelope := _envelope_of(first.value)) is None:
+        if isinstance(first.value, dict) and first.value.keys() == {"schema", "payload"}:
+            notes.append(
+                "Each message has Kafka Connect's envelope. --select payload leaves it out."
+            )
         yield from values
         return
     notes.append(

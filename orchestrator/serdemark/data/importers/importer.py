@@ -24,7 +24,7 @@ from serdemark.progress import Log
 from serdemark.spec import ImportOptions
 from serdemark.text import quantity
 
-_INFERENCE_OPTIONS = {"as_time", "as_map", "as_record", "as_enum"}
+_INFERENCE_OPTIONS = {"as_text", "as_time", "as_map", "as_record", "as_enum"}
 
 
 class Imported(NamedTuple):
@@ -104,10 +104,15 @@ def _load_schema(path: Path, options: ImportOptions) -> UserFormat:
             from serdemark.data.importers.protobuf import ProtobufFormat
 
             return ProtobufFormat(path, options)
-        if schema_files.is_json_schema(schema_files.read(path)):
+        if schema_files.is_json_schema(document := schema_files.read(path)):
             from serdemark.data.importers.json_schema import JsonSchemaFormat
 
             return JsonSchemaFormat(path, options)
+        if isinstance(document, dict) and "type" not in document:
+            raise UserError(
+                "it is not an Avro schema, a JSON Schema or an OpenAPI document. Give one of "
+                "those, or a .proto, as --schema."
+            )
         schema_json = schema_files.read_avro(path)
         return AvroFormat(schema_json, avsc.parse_user_schema(schema_json, options.root), options)
 

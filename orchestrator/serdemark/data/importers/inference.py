@@ -94,7 +94,12 @@ def _unmatched_path_errors(options: ImportOptions, findings: dict[str, list[str]
         ("--as-time", options.as_time, ["timestamp", "utc"], "no field of dates or times"),
         ("--as-map", options.as_map, ["map", "free-form"], "no object"),
         ("--as-record", options.as_record, ["record"], no_record),
-        ("--as-enum", options.as_enum, ["enum"], "no field of under 1,000 distinct identifiers"),
+        (
+            "--as-enum",
+            options.as_enum,
+            ["enum"],
+            "no field whose strings are identifiers (letters, digits and _), of under 1,000 kinds,",
+        ),
     ):
         matched = {path for name in finding_names for path in findings.get(name, [])}
         for path in (path for path in paths if path not in matched):

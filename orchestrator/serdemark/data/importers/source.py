@@ -92,7 +92,7 @@ def _decode(data: bytes, options: ImportOptions, notes: list[str]) -> files.Text
 
 
 def _json_values(text: files.Text, has_keys: bool, notes: list[str]) -> Iterator[Document]:
-    content = text.open().read()
+    content = envelopes.without_status_lines(text.open().read(), notes)
     return envelopes.read_keyed(content, notes) if has_keys else documents.read(content)
 
 

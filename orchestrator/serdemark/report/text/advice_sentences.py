@@ -42,6 +42,9 @@ SENTENCES = {
         "{library} scales badly: on {threads} threads, {operation} is {scaling} times as fast as "
         "on one."
     ),
+    "noisy load": (
+        "The CPUs were not quiet when {libraries} ran under load, so those cores are uncertain."
+    ),
     "writer schema": "An Avro reader must be given the writer's schema, as a schema registry does.",
     "baseline": "The baseline is {libraries}, at {time} and {size}.",
     "baseline unmeasured": "There is no baseline, since this was not measured: {libraries}.",
@@ -187,6 +190,9 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
         if result.scales_badly:
             values = {"threads": str(result.threads), "scaling": f"{result.scaling:.1f}"}
             yield _sentence("scales badly", library=library, operation=operation, **values)
+    loads = (load for choice in shown for load in choice.loads)
+    if noisy := unique(load.library for load in loads if load.result.is_noisy):
+        yield _sentence("noisy load", libraries=joined(noisy))
     if any(wire_format(choice.format).needs_writer_schema for choice in shown):
         yield _sentence("writer schema")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from serdemark.advice.cost import Estimate, Saving, Transport
 from serdemark.advice.decision import estimate
+from serdemark.advice.options import AdviceOptions
 from serdemark.advice.recommendation import Recommendation
 from serdemark.report import formatting, layout
 from serdemark.report.text import advice_sentences
@@ -49,7 +50,11 @@ def table(advice: Recommendation) -> tuple[list[str], list[list[str]]]:
         option = estimate(advice, choice)
         label = choice.format + " (not recommended)" * (not choice.is_eligible)
         rows.append(
-            [label, *cells(option), saving_text(option.saving_over(baseline)) if baseline else ""]
+            [
+                label,
+                *cells(option),
+                saving_text(option.saving_over(baseline), advice.options) if baseline else "",
+            ]
         )
     header = ["format", "cores to write", "to read", "for the codec", "in all"]
     return [
@@ -81,7 +86,7 @@ def cells(option: Estimate) -> Iterator[str]:
     yield "" if cost.monthly_cost is None else f"{cost.monthly_cost:,.2f}"
 
 
-def saving_text(saving: Saving) -> str:
+def saving_text(saving: Saving, options: AdviceOptions) -> str:
     def direction(saved: float) -> str:
         return "less" if saved > 0 else "more"
 
@@ -93,7 +98,7 @@ def saving_text(saving: Saving) -> str:
     ]
     if sent := saving.sent_bytes_per_day:
         parts.append(f"{formatting.size(abs(sent))} {direction(sent)} a day")
-    if money := saving.monthly_cost:
+    if options.has_both_prices and (money := saving.monthly_cost):
         parts.append(f"{abs(money):,.2f} {direction(money)} a month")
     return ", ".join(parts)
 
@@ -115,7 +120,15 @@ def assumptions(advice: Recommendation) -> Iterator[str]:
     yield transport_text(estimate(advice, first).transport)
     if (options.replicas, options.retention) != (1, 1) or options.gb_price:
         yield f"Storage is {options.replicas} × {options.retention:g} days of what is sent."
-    if options.has_prices:
+    if options.has_prices and not options.has_both_prices:
+        priced, flag = (
+            ("cores", "--gb-price") if options.gb_price is None else ("storage", "--core-price")
+        )
+        yield (
+            f"The monthly figures are for {priced} alone, and do not affect the decision. Add "
+            f"{flag} for the whole cost."
+        )
+    if options.has_both_prices:
         yield (
             f"A month costs {options.core_price or 0:g} for a core, and {options.gb_price or 0:g} "
             "for a stored gigabyte."

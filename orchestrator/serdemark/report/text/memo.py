@@ -110,7 +110,7 @@ def _reason(advice: Recommendation, decision: Decision) -> str:
     if decision.action == "adopt":
         return f"It has the lowest cost, and {advice_sentences.objections(advice.baseline)}."
     if decision.action == "stay":
-        return "No alternative saves enough to be worth the change."
+        return "No alternative saves enough CPU time or bytes without losing too much of the other."
     if decision.action == "measure again":
         return (
             f"The {decision.choice.format} libraries below may be worth a change, but this run is "
@@ -126,7 +126,7 @@ def _difference(advice: Recommendation, choice: Choice, other: Choice) -> str:
     option, reference = option.on_basis_of(reference), reference.on_basis_of(option)
     saving = option.saving_over(reference)
     if advice.options.rate:
-        return cost.saving_text(saving)
+        return cost.saving_text(saving, advice.options)
     speed = advice_sentences.OUTCOMES.get(saving.outcome) or formatting.against(
         option.cost.cores, reference.cost.cores
     )
@@ -152,10 +152,15 @@ def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
     for choice in (choice for choice in advice.choices if choice.benchmarks != selected.benchmarks):
         libraries = joined([benchmark.id.library for benchmark in choice.benchmarks])
         saving = estimate(advice, choice).saving_over(estimate(advice, selected))
+        saves_cores = (saving.cores or 0) > 0
         if not choice.is_eligible:
             verdict = f"Not recommended: {advice_sentences.objections(choice)}."
-        elif (saving.cores or 0) > 0 or saving.sent_bytes_per_day > 0:
-            verdict = "Its gain is too small for the change, or is outweighed."
+        elif saves_cores and saving.sent_bytes_per_day < 0:
+            verdict = "Its saving in cores is too small for a change that sends more bytes."
+        elif saving.sent_bytes_per_day > 0 and (saving.cores or 0) < 0:
+            verdict = "Its saving in bytes is too small for a change that takes more cores."
+        elif saves_cores or saving.sent_bytes_per_day > 0:
+            verdict = "Its saving is too small for the change."
         else:
             verdict = "It shows no gain."
         yield (
@@ -169,7 +174,7 @@ def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
 
 def _risks(advice: Recommendation, decision: Decision, results: Results) -> Iterator[str]:
     choice, manifest = decision.choice, results.run.manifest
-    if decision.action == "change format":
+    if advice.baseline and choice.format != advice.baseline.format:
         yield "Readers must accept both formats until no old message is left, so deploy them first."
     if any(benchmark.first.library.needs_schema for benchmark in choice.benchmarks):
         yield (
@@ -191,7 +196,7 @@ def _risks(advice: Recommendation, decision: Decision, results: Results) -> Iter
             for label in labels
             if label in formatting.CAVEATS
         )
-    yield from advice_sentences.caveats(advice, [choice])
+    yield from advice_sentences.caveats(advice, unique(filter(None, [choice, advice.baseline])))
     yield from findings.interruptions(results)
     if missing := unique(
         row.id.library

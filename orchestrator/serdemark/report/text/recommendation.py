@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from serdemark.advice.choice import Choice, Pick
 from serdemark.advice.recommendation import Recommendation
 from serdemark.iterables import group_by, unique
-from serdemark.report import formatting, layout
+from serdemark.report import findings, formatting, layout
 from serdemark.report.text import advice_sentences, cost
 from serdemark.results.quality import quality_of
 from serdemark.results.summary import Results
@@ -20,7 +20,8 @@ def text(recommendations: Sequence[Recommendation], results: Results) -> str:
         else:
             parts += (part for advice in group for part in _sections(advice, results))
     quality = quality_of(results)
-    return "\n\n".join([*parts, *([quality.summary] if quality else [])])
+    notes = [*findings.interruptions(results), *([quality.summary] if quality else [])]
+    return "\n\n".join([*parts, *notes])
 
 
 def is_overview(recommendations: Sequence[Recommendation]) -> bool:

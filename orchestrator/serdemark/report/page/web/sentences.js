@@ -125,6 +125,14 @@ function caveats({ scenario }, shown) {
     ),
   );
   const libraries = formatList(distinct(rounders.map(({ library }) => library)));
+  const noisy = formatList(
+    distinct(
+      shown
+        .flatMap(({ loads }) => loads)
+        .filter(({ cpu }) => cpu.isDoubted)
+        .map(({ library }) => library),
+    ),
+  );
   const lazy = shown
     .flatMap(({ readers }) => readers.map(({ benchmark }) => benchmark))
     .filter(({ times }) => run.advice.minLazyFactor * times.open <= times.deserialize)
@@ -145,6 +153,7 @@ function caveats({ scenario }, shown) {
           scaling: poorScaling,
         }),
       ),
+    ...(noisy ? [sentence("noisy load", { libraries: noisy })] : []),
     ...(shown.some(({ format }) => run.formats[format].needsWriterSchema)
       ? [sentence("writer schema")]
       : []),
