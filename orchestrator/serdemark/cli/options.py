@@ -95,8 +95,8 @@ data = _repeatable(
     "--data",
     metavar="PATH",
     type=DATA_PATH,
-    help="Your own JSON, JSON Lines, CSV, TSV, Avro or Protobuf file, a folder of messages, or - "
-    "for standard input.",
+    help="Your own JSON, JSON Lines, CSV, TSV, Parquet, Arrow, Avro or Protobuf file, a folder "
+    "of messages, or - for standard input.",
 )
 route = _combined(
     _repeatable("--from", "writers", metavar="LANGUAGE", help="A language that writes."),

@@ -13,7 +13,7 @@ import chardet
 from serdemark.data.importers.limits import MAX_BYTES, MEGABYTE
 from serdemark.errors import UserError
 
-FORMATS = "JSON, JSON Lines, CSV, TSV or Avro"
+FORMATS = "JSON, JSON Lines, CSV, TSV, Avro, Parquet or Arrow"
 
 _UTF8 = ["ascii", "utf-8", "utf-8-sig"]
 _UTF16_AND_32 = [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
@@ -21,7 +21,6 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _UNSUPPORTED_MAGIC = {
     b"PK\x03\x04": "a zip archive or a workbook",
     b"\xd0\xcf\x11\xe0": "a workbook",
-    b"PAR1": "a Parquet file",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
     b"\xfd7zXZ": "compressed with xz",
 }

@@ -83,7 +83,7 @@ def _read(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
     if user_format and user_format.allows_null and options.select is None:
         options = replace(options, select="")
     source = open_source(path, options, notes, user_format.binary if user_format else None)
-    if user_format and (source.table or source.avro_schema is not None):
+    if user_format and (source.kind == "table" or source.avro_schema is not None):
         raise UserError("--schema goes with JSON values. Leave it out for a table or an Avro file.")
     if source.table:
         return _read_table(source, options, notes)
@@ -91,9 +91,13 @@ def _read(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
         # In a container file, a list of records at the top is a union.
         node = {"type": schema_json} if isinstance(schema_json, list) else schema_json
         user_format = AvroFormat(schema_json, avsc.parse_user_schema(node), options)
-    if user_format and (flags := options.explicit_import_options().keys() & _INFERENCE_OPTIONS):
+    flags = options.explicit_import_options().keys() & _INFERENCE_OPTIONS
+    if flags and (user_format or source.columns):
         flag = _flag(min(flags))
         raise UserError(f"{flag} guides inference, and this has a schema. Leave it out.")
+    if source.columns:
+        schema, rows, description = source.columns
+        return _Contents(Typed(schema, [rows], "rows"), description)
     return _read_messages(source, user_format or untyped.InferredFormat(options), options, notes)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from serdemark.data.importers import container, documents, envelopes, files, tables
+from serdemark.data.importers import columnar, container, documents, envelopes, files, tables
 from serdemark.data.importers.documents import Document
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
@@ -33,6 +33,8 @@ class Source:
     avro_schema: Any = None
     table: tables.Table | None = None
     is_binary: bool = False
+    columns: columnar.Columns | None = None
+    """The contents of a Parquet or Arrow file, which has its own schema."""
 
 
 def uncompressed_name(path: Path) -> Path:
@@ -61,6 +63,8 @@ def _open_file(
     if data.startswith(container.MAGIC):
         schema, records = container.read(data)
         return Source("messages", records, schema, is_binary=True)
+    if columnar.is_columnar(data):
+        return Source("table", (), is_binary=True, columns=columnar.read(data, options, notes))
     is_text = suffix in _JSON_SUFFIXES | _TABLE_SUFFIXES or options.encoding
     if binary and not (is_text or envelopes.looks_like_json(data)):
         head, messages = _peek(binary.read(data, notes, is_in_folder=False))
