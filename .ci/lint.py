@@ -1,7 +1,7 @@
 """Usage: lint.py [LANGUAGE]... Runs the linters and type checkers, by default all of them.
 
 A worker's sources import generated code, so `.ci/lint-LANGUAGE` gets a finished build, and
-runs with that worker's toolchain.
+runs with that worker's toolchain. A second build, if any, holds the table-only libraries.
 """
 
 import subprocess
@@ -13,8 +13,9 @@ from serdemark import parallel
 from serdemark.builder import catalogue, manifest, toolchain
 from serdemark.builder.build import Builder
 from serdemark.builder.program import Program
-from serdemark.compat.conformance.all_types import ALL_TYPES
+from serdemark.compat.conformance.all_types import ALL_TYPES, common_table
 from serdemark.data import dataset
+from serdemark.data.schema import Schema
 
 Check = tuple[list[str], Mapping[str, str] | None]
 
@@ -30,20 +31,30 @@ def python_checks() -> Iterator[Check]:
 
 
 def worker_check(worker: manifest.Worker) -> Check:
-    """Use a build that the tests made, unless it lacks a library, which the linter would miss."""
+    """Use builds that the tests made, unless one lacks a library, which the linter would miss."""
+    general = [library for library in worker.libraries.values() if not library.tables_only]
     schema = dataset.load(ALL_TYPES).schema
-    if any(library.unsupported_reason(schema) for library in worker.libraries.values()):
+    if any(library.unsupported_reason(schema) for library in general):
         schema = dataset.find("northwind").schema
+    programs = [largest_program(worker, general, schema)]
+    if tabular := [library for library in worker.libraries.values() if library.tables_only]:
+        programs.append(largest_program(worker, tabular, common_table(tabular).schema))
+    folders = (str(program.folder) for program in programs)
+    return ["bash", f".ci/lint-{worker.language}", *folders], programs[0].environment()
+
+
+def largest_program(
+    worker: manifest.Worker, libraries: list[manifest.Library], schema: Schema
+) -> Program:
     runtime = next(iter(worker.runtimes))
-    libraries = [
+    supported = [
         library
-        for library in worker.libraries.values()
+        for library in libraries
         if worker.runtimes_of(library)[0] == runtime and not library.unsupported_reason(schema)
     ]
-    built = Builder(worker, runtime).build(schema, libraries).values()
+    built = Builder(worker, runtime).build(schema, supported).values()
     programs = [program for program in built if isinstance(program, Program)]
-    program = max(programs, key=lambda program: len(program.libraries))
-    return ["bash", f".ci/lint-{worker.language}", str(program.folder)], program.environment()
+    return max(programs, key=lambda program: len(program.libraries))
 
 
 def checks(languages: list[str]) -> Iterator[Check]:

@@ -49,11 +49,13 @@ def workers():
     return {worker.language: worker for worker in catalogue.discover()}
 
 
-def library_ids():
+def library_ids(tables_only=False):
+    """Return the libraries that take any schema, or else those that take only tables."""
     return [
         worker.id_of(library)
         for worker in workers().values()
         for library in worker.libraries.values()
+        if library.tables_only == tables_only
     ]
 
 
@@ -63,6 +65,7 @@ def ids_for_extra_schemas():
         worker.id_of(library)
         for worker in workers().values()
         for index, library in enumerate(worker.libraries.values())
+        if not library.tables_only
         if IS_EXHAUSTIVE or index == 0 or worker.language not in SLOW_TO_BUILD
     ]
 

@@ -36,6 +36,7 @@ class Library:
     read: float = 1000
     size: int = 1000
     copy: float | None = None
+    open: float | None = None
     factors: Sequence[float] = STEADY
     problem: tuple[str, str] | None = None
     like: str | None = None
@@ -46,6 +47,13 @@ class Library:
     lacks: Sequence[str] = ()
     only_reads: bool = False
     scenario: dict = field(default_factory=dict)
+
+
+TABLE_LIBRARIES = [
+    Library("go/json", write=400, read=600, size=2000),
+    Library("go/ipc", open=500, like="go/json", traits={"format": "arrow"}),
+    Library("go/parquet", read=2000, open=100, like="go/json", traits={"format": "parquet"}),
+]
 
 
 def write(folder, libraries, *, dataset="person", floor=100, values=1, samples=10, **changes):
@@ -129,7 +137,8 @@ def _abilities(libraries):
 def _times(library):
     copies = dict.fromkeys(("from_plain", "to_plain"), library.copy) if library.copy else {}
     writing = {} if library.only_reads else {"serialize": library.write}
-    return {**writing, "deserialize": library.read, **copies}
+    opening = {"open": library.open} if library.open else {}
+    return {**writing, "deserialize": library.read, **opening, **copies}
 
 
 def _planned(library, dataset, values):

@@ -89,7 +89,7 @@ def test_a_random_schema_round_trips(seed, library_id):
 def test_every_feature_is_in_some_tested_schema():
     schemas = [harness.ALL_TYPES_DATASET.schema, *(fuzz.payload(seed).schema for seed in range(30))]
     used = {name for schema in schemas for name in schema.features()}
-    assert FEATURES.keys() - used == {"list-cycle", "wide-record"}
+    assert FEATURES.keys() - used == {"list-cycle", "wide-record", "decimal-column"}
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from serdemark.advice.choice import Choice
 from serdemark.advice.options import SECONDS_PER_DAY, AdviceOptions
 from serdemark.advice.recommendation import compare
+from serdemark.data.wire_formats import wire_format
 from serdemark.errors import UserError
 from serdemark.results.result import Result
 from serdemark.results.statistics import Outcome, Quantity
@@ -76,13 +77,16 @@ def transport_of(row: Result, options: AdviceOptions) -> Transport:
 def message_in_transit(row: Result, options: AdviceOptions, header_bytes: int = 0) -> Message:
     """Return a writer's message, with a registry's header if `header_bytes` is above zero."""
     codec, batch, _ = transport_of(row, options)
+    uncompressed = Message((row.size_bytes or 0) / (row.items or 1) + header_bytes)
+    if wire_format(row.library.format).has_own_compression:
+        return uncompressed
     bare = next((entry for entry in row.compressed if entry[:2] == (codec, batch)), None)
     bare_bytes = bare.bytes_per_message if bare else 0
     for framed in row.in_kafka:
         if framed[:3] == (codec, batch, bool(header_bytes)):
             return Message(framed.bytes_per_message, bare_bytes, *framed[4:])
     if bare is None:
-        return Message((row.size_bytes or 0) / (row.items or 1) + header_bytes)
+        return uncompressed
     # In a batch, the repeated header compresses to almost nothing.
     sent_bytes = bare_bytes + header_bytes * (batch == 1)
     return Message(sent_bytes, bare_bytes, bare.compress_ns, bare.decompress_ns)

@@ -149,6 +149,7 @@ class Library(_Table):
     platforms: list[str] | None = None
     types: list[str] = _DEFAULT_TYPES
     extra_types: list[Literal["any", "union", "fixed"]] = []
+    tables_only: bool = False
     cannot: dict[str, str] = {}
     refuses: list[Refusal] = []
     differs: list[Caveat] | None = None
@@ -192,6 +193,9 @@ class Library(_Table):
     def supports(self, kind: str) -> bool:
         return kind in (*self.types, *self.extra_types)
 
+    def applies_to(self, schema: Schema) -> bool:
+        return schema.is_table or not self.tables_only
+
     def operations_for(self, api: Api) -> list[Operation]:
         """Return the operations for an API. Only `bytes` has the API-independent ones."""
         return [name for name in self.operations if api == "bytes" or name in ROUND_TRIP_OPERATIONS]
@@ -204,6 +208,8 @@ class Library(_Table):
         """Return why this library cannot run on this machine or represent a schema, if so."""
         if self.platforms is not None and platform.machine() not in self.platforms:
             return f"it runs only on {', '.join(self.platforms)}"
+        if not self.applies_to(schema):
+            return "it takes only a table, which is one list of flat records in mode whole"
         for kind, field in schema.kinds().items():
             if kind == "any" and not self.supports(kind):
                 return (

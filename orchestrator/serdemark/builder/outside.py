@@ -14,6 +14,7 @@ from serdemark.builder import checkouts, manifest
 from serdemark.builder.manifest import LOCAL, Library, Outside, Worker
 
 _INHERITED_KEYS = {"timestamps", "types", "extra_types", "cannot", "needs_schema", "runtimes"}
+_INHERITED_KEYS |= {"tables_only"}
 """The keys that a library inherits from its model, since they depend on the generated types."""
 
 

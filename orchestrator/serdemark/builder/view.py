@@ -11,7 +11,9 @@ from serdemark.data.schema import (
     Alternative,
     Array,
     Branch,
+    DateAsDays,
     Decimal,
+    DecimalAsText,
     Enum,
     Field,
     Fixed,
@@ -254,6 +256,12 @@ class SchemaView:
                 view = TypeView("int32", "Date", logical={"logicalType": "date"})
             case Decimal(precision, scale, fixed):
                 view = self._view(fixed) if fixed else TypeView("bytes", "Decimal")
+                view.logical = {"logicalType": "decimal", "precision": precision, "scale": scale}
+            case DateAsDays():
+                view = self._named_view("int32", "DateAsDays")
+                view.proto_kind, view.logical = type_.proto_kind, {"logicalType": "date"}
+            case DecimalAsText(precision=precision, scale=scale):
+                view = self._named_view("string", "DecimalAsText")
                 view.logical = {"logicalType": "decimal", "precision": precision, "scale": scale}
             case Scalar(kind, big, unit, proto_kind):
                 traits = [

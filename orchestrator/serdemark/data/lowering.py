@@ -15,7 +15,9 @@ from serdemark.data.schema import (
     Alternative,
     Array,
     Branch,
+    DateAsDays,
     Decimal,
+    DecimalAsText,
     Enum,
     Field,
     Fixed,
@@ -30,7 +32,7 @@ from serdemark.data.schema import (
     leaves,
 )
 from serdemark.data.values import UnionValue, Value, canonical_any
-from serdemark.data.wire_formats import SCHEMALESS_CONVENTIONS, Convention
+from serdemark.data.wire_formats import SCHEMALESS_CONVENTIONS, TABLE_CONVENTIONS, Convention
 
 _BOOL, _INT = Scalar("bool"), Scalar("int32")
 _DOUBLE, _STRING, _BYTES = Scalar("float64"), Scalar("string"), Scalar("bytes")
@@ -38,6 +40,8 @@ _AVRO_BRANCHES = {_BOOL, _INT, Scalar("int64"), Scalar("float32"), _DOUBLE, _STR
 """Other non-record branches are boxed in a one-field record, which adds no bytes in Avro."""
 _CONFUSABLE = {"int": "long", "long": "int", "float": "double", "double": "float"}
 """Pairs of branches that a dynamic language cannot tell apart by the value alone."""
+_MAX_COLUMN_PRECISION = 38
+"""The digits of a 128-bit decimal, the widest that every Arrow and Parquet library has."""
 
 Converter = Callable[[Value], Value]
 
@@ -146,8 +150,16 @@ class _Lowering:
                 return Optional(_STRING), _identity
             case Scalar(kind="date") | Decimal() if self._keeps_logical_types:
                 pass
-            case Scalar(kind="date" | "hex") if self._convention in ("json", "xml"):
+            case Scalar(kind="date" | "hex") if self._convention in ("json", "xml", "csv"):
                 return _STRING, as_json
+            case Enum() if self._convention in TABLE_CONVENTIONS:
+                return _STRING, _identity
+            case Scalar(kind="date") if self._convention == "columns":
+                return DateAsDays(), _identity
+            case Decimal(precision, scale) if (
+                self._convention == "columns" and precision <= _MAX_COLUMN_PRECISION
+            ):
+                return DecimalAsText(precision=precision, scale=scale), as_json
             case Scalar(kind="date"):
                 return _INT, _identity
             case Scalar(kind="hex"):

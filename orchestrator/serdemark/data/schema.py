@@ -32,6 +32,7 @@ FEATURES = {
     "bytes": "a byte string",
     "timestamp": "a timestamp",
     "micros": "a timestamp in microseconds",
+    "decimal-column": "a decimal in Arrow or Parquet",
     "enum": "an enum",
     "map": "a map",
     "optional": "an optional value",
@@ -46,6 +47,7 @@ FEATURES = {
     "empty-key": "a field whose name is empty",
     "nul-key": "a field whose name holds a NUL",
     "escaped-key": "a field whose name holds a quote, backslash or control, which JSON escapes",
+    "comma-key": "a field whose name holds a comma",
     "symbol-key": "a field whose name holds a quote, backslash, comma, control or non-ASCII symbol",
     "astral-key": "a field whose name holds a character past U+FFFF, such as an emoji",
     "padded-key": "a field whose name begins or ends with white space",
@@ -73,6 +75,22 @@ class Scalar:
     big: bool = False
     unit: Literal["ms", "us"] = "ms"
     proto_kind: Literal["varint", "zigzag", "fixed"] = "varint"
+
+
+@dataclass(frozen=True)
+class DateAsDays(Scalar):
+    """A lowered date: days since 1970 in a row, and the format's own date type in a column."""
+
+    kind: ScalarKind = "int32"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecimalAsText(Scalar):
+    """A lowered decimal: a string in a row, and the format's own decimal type in a column."""
+
+    kind: ScalarKind = "string"
+    precision: int
+    scale: int
 
 
 @dataclass(frozen=True)
@@ -233,6 +251,15 @@ class Schema:
         """Yield every field, with the name of its record."""
         return ((record, field) for record, fields in self.records.items() for field in fields)
 
+    @property
+    def is_table(self) -> bool:
+        """Whether the root is one list of flat records, and nothing else."""
+        match self.records[self.root]:
+            case [Field(type=Array(Ref(row)))]:
+                nested = {"record", "array", "map", "union", "any"}
+                return nested.isdisjoint(non_null(field.type).kind for field in self.records[row])
+        return False
+
     def map_fields(self, change: Callable[[str, Field], Field]) -> "Schema":
         """Return this schema with each field replaced by `change(record, field)`."""
         records = self.records.items()
@@ -302,6 +329,7 @@ class Schema:
         usage = {
             "big": isinstance(leaf, Scalar) and leaf.big,
             "micros": isinstance(leaf, Scalar) and leaf.unit == "us",
+            "decimal-column": isinstance(leaf, DecimalAsText),
             "enum": isinstance(leaf, Enum),
             "map": any(isinstance(layer, Map) for layer in stack),
             "optional": bool(optionals),
@@ -317,6 +345,7 @@ class Schema:
             "empty-key": not field.wire,
             "nul-key": "\0" in field.wire,
             "escaped-key": any(char in '"\\' or char < " " for char in field.wire),
+            "comma-key": "," in field.wire,
             "symbol-key": has_symbol(field.wire),
             "astral-key": any(char > "\uffff" for char in field.wire),
             "padded-key": field.wire != field.wire.strip(),

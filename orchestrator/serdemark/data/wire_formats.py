@@ -9,10 +9,12 @@ import bson
 import cbor2
 import msgpack
 
-Convention = Literal["json", "binary json", "xml", "protobuf", "avro", "binary"]
+Convention = Literal["json", "binary json", "xml", "protobuf", "avro", "csv", "columns", "binary"]
 """A way of lowering a dataset's types. Formats with the same convention get the same types."""
 SCHEMALESS_CONVENTIONS = ("json", "binary json")
 """The conventions of self-describing formats, which hold a value of any shape without a union."""
+TABLE_CONVENTIONS = ("csv", "columns")
+"""The conventions of the formats that tables are stored in."""
 
 _BSON_OPTIONS: bson.CodecOptions[dict[str, Any]] = bson.CodecOptions(
     datetime_conversion=bson.DatetimeConversion.DATETIME_AUTO
@@ -32,8 +34,15 @@ class WireFormat:
     """Whether a reader needs the schema that the writer used, as well as its own."""
     registry_header_bytes: int = 0
     """The size of Confluent's schema registry header: a zero, an id and any message index."""
+    has_own_compression: bool = False
+    """Whether compression is part of the format, so that its users add no codec around it."""
     parse_document: Callable[[bytes], object] | None = None
     """An independent parser for checking keys. It returns None for a record without key names."""
+
+    @property
+    def is_tabular(self) -> bool:
+        """Whether it stores a table. Its `open` then reads columns, and makes no rows."""
+        return self.convention in TABLE_CONVENTIONS
 
 
 def _parse_msgpack(data: bytes) -> object:
@@ -64,6 +73,9 @@ WIRE_FORMATS = {
         needs_writer_schema=True,
         registry_header_bytes=5,
     ),
+    "csv": WireFormat(convention="csv"),
+    "arrow": WireFormat(convention="columns"),
+    "parquet": WireFormat(convention="columns", has_own_compression=True),
     **dict.fromkeys(
         ("capnp", "flatbuffers", "hessian", "smile", "thrift-binary", "thrift-compact"),
         WireFormat(),

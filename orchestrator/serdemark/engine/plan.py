@@ -21,7 +21,7 @@ from serdemark.runner import host
 from serdemark.runner.benchmark import Benchmark, payload_for
 from serdemark.runner.client import Limits
 from serdemark.runner.policy import PROFILES
-from serdemark.spec import Api, BenchmarkId, Filter, Gc, RunSpec
+from serdemark.spec import Api, BenchmarkId, Filter, Gc, RunSpec, matches
 
 Libraries = Sequence[tuple[Worker, Library]]
 
@@ -69,6 +69,7 @@ def make_plan(spec: RunSpec, log: Log, extra_datasets: Sequence[Dataset] = ()) -
         _require_runtimes_used(spec, libraries)
         loaded_datasets = loaded_datasets or ([] if studies else [datasets.find("person")])
         benchmarks = list(combinations(libraries, loaded_datasets, spec, spec.gc_mode))
+        benchmarks = _applicable(benchmarks, spec)
         benchmarks += _of_studies(spec, studies, workers, libraries)
     if spec.data and not (spec.gc or earlier):
         log("Times include garbage collection. --gc excluded leaves it out.")
@@ -111,6 +112,27 @@ def combinations(
                         or payload_reason
                     )
                     yield Benchmark(benchmark_id, worker, library, dataset, payload, reason)
+
+
+def _applicable(benchmarks: Sequence[Benchmark], filter_: Filter) -> list[Benchmark]:
+    """Drop the table-only libraries from other data, except those that were asked for by name.
+
+    A glob such as `python/*` names none of them, since it matches other libraries too.
+    """
+    general = {
+        benchmark.id.library for benchmark in benchmarks if not benchmark.library.tables_only
+    }
+    globs = [
+        glob for glob in filter_.libraries if not any(matches(name, [glob]) for name in general)
+    ]
+    return [
+        benchmark
+        for benchmark in benchmarks
+        if benchmark.library.applies_to(benchmark.payload.schema)
+        or benchmark.library.format in filter_.formats
+        or benchmark.library.other
+        or matches(benchmark.id.library, globs)
+    ]
 
 
 def _like(

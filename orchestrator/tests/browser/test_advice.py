@@ -135,6 +135,13 @@ def test_every_scenario_of_the_studies(browser, tmp_path):
             assert_same(page, results, scenario)
 
 
+def test_the_formats_of_a_table(browser, tmp_path):
+    run = saved.write(tmp_path / "run", saved.TABLE_LIBRARIES)
+    results = summarize(open_run(run))
+    with opened(browser, page_of(run, tmp_path)) as page:
+        assert_same(page, results, results.measured[0].id.scenario)
+
+
 @pytest.mark.parametrize("factors", [[1], (0.7, 1, 1.6, 0.9, 1.2)])
 def test_a_noisy_run(browser, tmp_path, factors):
     libraries = [

@@ -1,5 +1,6 @@
 """Test that a worker can round-trip every type."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from serdemark import paths
@@ -13,11 +14,21 @@ from serdemark.runner.benchmark import Launcher
 from serdemark.runner.client import LibraryError
 
 ALL_TYPES = paths.SCHEMA / "check" / "alltypes"
+ALL_COLUMNS = paths.SCHEMA / "check" / "allcolumns"
 
 
 def all_types_for(library: Library) -> Payload:
     """Return values of every type, without the features that a library declares unsupported."""
+    if library.tables_only:
+        table = dataset.load(ALL_COLUMNS).payload(format_name=library.format)
+        return without_features(table, library.cannot)
     return without_features(_all_types(), library.cannot)
+
+
+def common_table(libraries: Iterable[Library]) -> Payload:
+    """Return the columns that all these libraries support, so that one build can hold them."""
+    unsupported = {feature for library in libraries for feature in library.cannot}
+    return without_features(dataset.load(ALL_COLUMNS).payload(format_name="arrow"), unsupported)
 
 
 @cache

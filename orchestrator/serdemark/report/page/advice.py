@@ -54,6 +54,7 @@ def of_run(manifest: Manifest) -> Json:
             name: {
                 "isPortable": is_portable(name, manifest.languages_of(name)),
                 "needsWriterSchema": wire_format(name).needs_writer_schema,
+                "isTabular": wire_format(name).is_tabular,
             }
             for name in unique(library.format for library in manifest.libraries.values())
         },
@@ -64,6 +65,7 @@ def of_scenario(candidates: Candidates, api: str) -> Json:
     """Return what a recommendation chooses among. A benchmark is named by its index."""
     benchmarks = candidates.benchmarks
     indices = {benchmark: index for index, benchmark in enumerate(benchmarks)}
+    formats = [benchmark.format for benchmark in benchmarks]
     cells = (
         (writer, reader, candidates.cell(writer, reader))
         for writer, reader in product(benchmarks, repeat=2)
@@ -83,7 +85,7 @@ def of_scenario(candidates: Candidates, api: str) -> Json:
             if cell and cell.rounds_times
         ],
         "transports": {
-            key: cost.transport_text(transport_of(benchmarks[0].first, selected))
+            key: cost.transport_text(transport_of(benchmarks[0].first, selected), formats)
             for key, selected in transports(benchmarks).items()
         },
         "copyNotes": [

@@ -38,6 +38,8 @@ SENTENCES = {
         "{library} opens a message in {open}, and reads every field in {read}. A reader of few "
         "fields pays nearer the first."
     ),
+    "columns": "An analytics job stops at the columns, and makes no rows. That takes {times}.",
+    "column time": "{open} in {library} ({read} with rows)",
     "writer schema": "An Avro reader must be given the writer's schema, as a schema registry does.",
     "baseline": "The baseline is {libraries}, at {time} and {size}.",
     "baseline unmeasured": "There is no baseline, since this was not measured: {libraries}.",
@@ -164,6 +166,23 @@ def warnings(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
     for choice in (choice for choice in shown if not choice.is_eligible):
         yield _say("not recommended", format=choice.format, objections=objections(choice))
     yield from caveats(advice, shown)
+    yield from column_note(advice)
+
+
+def column_note(advice: Recommendation) -> Iterator[str]:
+    """Yield the time of `open` in each table format, also in one that is not the best for rows."""
+    tabular = (choice for choice in advice.choices if wire_format(choice.format).is_tabular)
+    if times := [
+        _say(
+            "column time",
+            library=reader.id.library,
+            open=formatting.duration(opening.value),
+            read=formatting.duration(reading.value),
+        )
+        for reader in (pick.benchmark for choice in tabular for pick in choice.readers)
+        if (opening := reader.time("open")) and (reading := reader.time("deserialize"))
+    ]:
+        yield _say("columns", times=joined(times))
 
 
 def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
@@ -171,7 +190,8 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
         reader.id.library for choice in shown for reader in advice.time_rounders(choice)
     ):
         yield _say("rounds times", libraries=joined(rounders))
-    for reader in (pick.benchmark for choice in shown for pick in choice.readers):
+    of_messages = (choice for choice in shown if not wire_format(choice.format).is_tabular)
+    for reader in (pick.benchmark for choice in of_messages for pick in choice.readers):
         opening, reading = reader.time("open"), reader.time("deserialize")
         if opening and reading and MIN_LAZY_FACTOR * opening.value <= reading.value:
             times = {

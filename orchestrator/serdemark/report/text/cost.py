@@ -1,10 +1,12 @@
 """The cost of each choice of a recommendation at the user's message rate, as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from serdemark.advice.cost import Estimate, Saving, Transport
 from serdemark.advice.decision import estimate
 from serdemark.advice.recommendation import Recommendation
+from serdemark.data.wire_formats import wire_format
+from serdemark.iterables import unique
 from serdemark.report import formatting, layout
 from serdemark.report.text import advice_sentences
 
@@ -74,8 +76,10 @@ def saving_text(saving: Saving) -> str:
     return ", ".join(parts)
 
 
-def transport_text(transport: Transport) -> str:
+def transport_text(transport: Transport, formats: Iterable[str]) -> str:
     codec = "uncompressed" if transport.codec == "none" else f"compressed with {transport.codec}"
+    if exempt := unique(name for name in formats if wire_format(name).has_own_compression):
+        codec += f" (except in {formatting.joined(exempt)}, where the library sets the compression)"
     if transport.batch == 1:
         return f"Each message is sent alone, {codec}."
     framing = (
@@ -88,7 +92,9 @@ def assumptions(advice: Recommendation) -> Iterator[str]:
     options, first = advice.options, advice.choices[0]
     if first.items > 1:
         yield f"A message is one of the {first.items:,} items."
-    yield transport_text(estimate(advice, first).transport)
+    yield transport_text(
+        estimate(advice, first).transport, (choice.format for choice in advice.choices)
+    )
     if (options.replicas, options.retention) != (1, 1) or options.gb_price:
         yield f"Storage is {options.replicas} × {options.retention:g} days of what is sent."
     if options.has_prices:

@@ -163,6 +163,7 @@ def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
         )
     if advice.passed_over:
         yield next(advice_sentences.warnings(advice, []))
+    yield from advice_sentences.column_note(advice)
     yield from advice_sentences.failures(advice)
 
 

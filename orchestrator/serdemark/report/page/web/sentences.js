@@ -86,7 +86,7 @@ const objectionsOf = ({ picks }) =>
     .join("; ");
 
 /** @type {(view: View, advice: Advice, shown: Choice[]) => string[]} */
-export function warnings(view, { passedOver, eligible }, shown) {
+export function warnings(view, { passedOver, eligible, choices }, shown) {
   const lines = shown
     .filter(({ isEligible }) => !isEligible)
     .map((choice) =>
@@ -101,7 +101,19 @@ export function warnings(view, { passedOver, eligible }, shown) {
       }),
     );
   }
-  return [...lines, ...caveats(view, shown)];
+  return [...lines, ...caveats(view, shown), ...columnNote(choices)];
+}
+
+/** @param {Choice[]} choices */
+function columnNote(choices) {
+  const parts = choices
+    .filter(({ format }) => run.formats[format].isTabular)
+    .flatMap(({ readers }) => readers.map(({ benchmark }) => benchmark))
+    .filter(({ times }) => times.open && times.deserialize)
+    .map(({ library, times: { open, deserialize } }) =>
+      say("column time", { library, open: duration(open), read: duration(deserialize) }),
+    );
+  return parts.length ? [say("columns", { times: formatList(parts) })] : [];
 }
 
 /** @type {(view: View, shown: Choice[]) => string[]} */
@@ -118,6 +130,7 @@ function caveats({ scenario }, shown) {
   );
   const libraries = formatList(distinct(rounders.map(({ library }) => library)));
   const lazy = shown
+    .filter(({ format }) => !run.formats[format].isTabular)
     .flatMap(({ readers }) => readers.map(({ benchmark }) => benchmark))
     .filter(({ times }) => run.advice.minLazyFactor * times.open <= times.deserialize)
     .map(({ library, times }) =>

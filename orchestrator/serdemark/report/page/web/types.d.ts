@@ -28,7 +28,7 @@ interface Run {
     /** Student's t for the confidence level, at equal steps of 1 / degrees of freedom. */
     tQuantiles: number[];
   };
-  formats: Record<string, { isPortable: boolean; needsWriterSchema: boolean }>;
+  formats: Record<string, { isPortable: boolean; needsWriterSchema: boolean; isTabular: boolean }>;
   metrics: Metric[];
   machine: [string, string][];
   languages: Record<string, Language>;
