@@ -17,6 +17,7 @@
  * @property {(plain: any) => any} [fromPlain] For a library with its own classes.
  * @property {(message: any) => any} [toPlain]
  * @property {Lazy} [lazy] For a library that reads fields on demand.
+ * @property {boolean} [isAsync] Whether `decode` and `open` return promises.
  */
 
 /** Builds a Codec for a string-only library. Its bytes API includes the UTF-8 conversion.

@@ -44,6 +44,7 @@ export class Session {
   #plain = [];
   #excludesCollections = false;
   #readAll = identity;
+  #isAsync = false;
 
   /** @param {URL} adapter @param {string} library */
   constructor(adapter, library) {
@@ -99,6 +100,7 @@ export class Session {
     const codec = (await import(this.#adapter.href)).default(this.#library);
     const api = codec[this.#api];
     if (!api) throw new Error(`no ${this.#api} API`);
+    this.#isAsync = codec.isAsync ?? false;
     this.#readAll = codec.lazy?.readAll ?? identity;
     return (this.#operations = {
       serialize: { call: this.#api === "text" ? flattening(api.encode) : api.encode, inputs: [] },
@@ -146,7 +148,7 @@ export class Session {
 
   /** @param {string} name @param {number} samples @param {number} batch */
   async #time(name, samples, batch, singly = false) {
-    const [operation, awaited] = [this.#operations[name], this.#api === "stream"];
+    const [operation, awaited] = [this.#operations[name], this.#api === "stream" || this.#isAsync];
     const work = () =>
       singly ? timeSingly(operation, samples * batch, awaited) : timeBlock(operation, samples, batch, awaited);
     const { result, collections, allocated } = await watch(work, this.#excludesCollections);
