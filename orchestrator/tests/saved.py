@@ -25,7 +25,7 @@ STEADY = (1, 1.002, 0.998, 1.001, 0.999)
 @dataclass(frozen=True)
 class Library:
     """`factors` scales the times in each process, and `copy` is the time of each copy.
-    `like` lends its traits to a new name.
+    `combined` has the times of operations that include it. `like` lends its traits to a new name.
 
     Libraries of one format and `layout` read each other. `lacks` names abilities, and `scenario`
     changes the keys of its benchmark's id.
@@ -37,6 +37,7 @@ class Library:
     size: int = 1000
     copy: float | None = None
     open: float | None = None
+    combined: dict = field(default_factory=dict)
     factors: Sequence[float] = STEADY
     problem: tuple[str, str] | None = None
     like: str | None = None
@@ -138,7 +139,7 @@ def _times(library):
     copies = dict.fromkeys(("from_plain", "to_plain"), library.copy) if library.copy else {}
     writing = {} if library.only_reads else {"serialize": library.write}
     opening = {"open": library.open} if library.open else {}
-    return {**writing, "deserialize": library.read, **opening, **copies}
+    return {**writing, "deserialize": library.read, **opening, **copies, **library.combined}
 
 
 def _planned(library, dataset, values):

@@ -13,12 +13,15 @@ from pyarrow import parquet
 import harness
 from commands import exported, quick, serdemark
 from serdemark.builder import project
-from serdemark.compat.conformance import all_types
+from serdemark.compat.conformance import all_types, malformed_input
+from serdemark.compat.conformance.rules import BrokenRuleError
 from serdemark.data import dataset
 from serdemark.data.importers.importer import import_file
 from serdemark.data.trimming import without_features
 from serdemark.results.reader import open_run
 from serdemark.runner import verification
+from serdemark.runner.benchmark import Launcher
+from serdemark.runner.client import Limits
 from serdemark.spec import ImportOptions
 from test_adapters import find_limits, round_trip
 from test_standalone import run_project
@@ -105,6 +108,18 @@ def test_all_pass_the_check():
     assert result.stdout.endswith(f"{len(LIBRARY_IDS)} passed, 0 failed, 0 skipped\n"), (
         result.stdout
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "library_id", [name for name in LIBRARY_IDS if "unchecked" in harness.lookup(name)[1].differs]
+)
+def test_an_unchecked_library_accepts_truncated_input(library_id):
+    library, payload = harness.lookup(library_id)[1], malformed_input.small_table()
+    program = harness.build(library_id, payload.schema, lambda peer: peer.tables_only)
+    with pytest.raises(BrokenRuleError) as caught:
+        malformed_input.check(Launcher(program, library, "bytes", Limits()), payload)
+    assert caught.value.rule == "checked-input"
 
 
 @pytest.mark.slow
