@@ -23,6 +23,7 @@ function parseBoolean(cell) {
 const CELLS = {
   bool: [String, parseBoolean],
   string: [identity, identity],
+  decimal: [identity, identity],
   bytes: [(bytes) => bytes.toString("base64"), (cell) => Buffer.from(cell, "base64")],
   millis: [(date) => date.toISOString(), (cell) => new Date(cell)],
   micros: [microsToText, microsFromText],
