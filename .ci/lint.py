@@ -18,6 +18,8 @@ from serdemark.data import dataset
 from serdemark.data.schema import Schema
 
 Check = tuple[list[str], Mapping[str, str] | None]
+SLOW_TABLE_BUILDS = ("rust",)
+"""These take minutes to build their table-only libraries, which get only the formatter."""
 
 
 def python_checks() -> Iterator[Check]:
@@ -37,7 +39,8 @@ def worker_check(worker: manifest.Worker) -> Check:
     if any(library.unsupported_reason(schema) for library in general):
         schema = dataset.find("northwind").schema
     programs = [largest_program(worker, general, schema)]
-    if tabular := [library for library in worker.libraries.values() if library.tables_only]:
+    tabular = [library for library in worker.libraries.values() if library.tables_only]
+    if tabular and worker.language not in SLOW_TABLE_BUILDS:
         programs.append(largest_program(worker, tabular, common_table(tabular).schema))
     folders = (str(program.folder) for program in programs)
     return ["bash", f".ci/lint-{worker.language}", *folders], programs[0].environment()

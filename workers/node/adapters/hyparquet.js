@@ -7,7 +7,8 @@ import { COLUMNS, makeRow, ROWS } from "../model/columns.js";
 /**
  * @typedef {import("../model/column.js").Column} Column
  * @typedef {import("../model/column.js").Convert} Convert
- * @typedef {Omit<import("hyparquet").SchemaElement, "name"> & { write?: Convert, read?: Convert }} Mapping
+ * @typedef {Omit<import("hyparquet").SchemaElement, "name" | "logical_type">} ColumnType
+ * @typedef {ColumnType & { write?: Convert, read?: Convert }} Mapping
  * @typedef {{ count: number, chunks: Map<string, import("hyparquet").ColumnData[]> }} Table
  */
 
@@ -62,7 +63,7 @@ export default function setUp(library) {
     const { write = identity, read = identity, ...element } = MAPPINGS[column.kind](column);
     return { ...column, element, write: orNull(write), read: orNull(read) };
   });
-  /** @type {import("hyparquet").SchemaElement[]} */
+  /** @type {(ColumnType & { name: string })[]} */
   const elements = columns.map(({ name, isOptional, element }) => ({
     name,
     repetition_type: isOptional ? "OPTIONAL" : "REQUIRED",
