@@ -123,6 +123,7 @@ def _reason(advice: Recommendation, decision: Decision) -> str:
 def _difference(advice: Recommendation, choice: Choice, other: Choice) -> str:
     """Describe a choice's whole cost against another's, in ratios if the rate is not known."""
     option, reference = estimate(advice, choice), estimate(advice, other)
+    option, reference = option.on_basis_of(reference), reference.on_basis_of(option)
     saving = option.saving_over(reference)
     if advice.options.rate:
         return cost.saving_text(saving)
@@ -147,10 +148,10 @@ def _libraries(choice: Choice) -> str:
 
 
 def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
-    chosen = decision.choice
-    for choice in (choice for choice in advice.choices if choice.benchmarks != chosen.benchmarks):
+    selected = decision.choice
+    for choice in (choice for choice in advice.choices if choice.benchmarks != selected.benchmarks):
         libraries = joined([benchmark.id.library for benchmark in choice.benchmarks])
-        saving = estimate(advice, choice).saving_over(estimate(advice, chosen))
+        saving = estimate(advice, choice).saving_over(estimate(advice, selected))
         if not choice.is_eligible:
             verdict = f"Not recommended: {advice_sentences.objections(choice)}."
         elif (saving.cores or 0) > 0 or saving.sent_bytes_per_day > 0:
@@ -158,7 +159,7 @@ def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
         else:
             verdict = "It shows no gain."
         yield (
-            f"{choice.format}, with {libraries}: {_difference(advice, choice, chosen)}, against "
+            f"{choice.format}, with {libraries}: {_difference(advice, choice, selected)}, against "
             f"the decision. {verdict}"
         )
     if advice.passed_over:
