@@ -119,9 +119,9 @@ function columnNote(choices) {
     .flatMap(({ readers }) => readers.map(({ benchmark }) => benchmark))
     .filter(({ times }) => times.open && times.deserialize)
     .map(({ library, times: { open, deserialize } }) =>
-      say("column time", { library, open: duration(open), read: duration(deserialize) }),
+      sentence("column time", { library, open: duration(open), read: duration(deserialize) }),
     );
-  return parts.length ? [say("columns", { times: formatList(parts) })] : [];
+  return parts.length ? [sentence("columns", { times: formatList(parts) })] : [];
 }
 
 /** @type {(view: View, shown: Choice[]) => string[]} */
