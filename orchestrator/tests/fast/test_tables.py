@@ -180,7 +180,7 @@ def test_the_header_is_found_below_titles_and_comments(table, text, first):
     ],
 )
 def test_markup_is_refused_with_the_formats_that_are_read(table, name, text):
-    with pytest.raises(UserError, match="JSON, JSON Lines, CSV, TSV or Avro"):
+    with pytest.raises(UserError, match="JSON, JSON Lines, CSV, TSV, Avro, Parquet or Arrow"):
         table(text, name)
 
 
