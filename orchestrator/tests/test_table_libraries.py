@@ -8,20 +8,22 @@ from dataclasses import replace
 import pandas as pd
 import pyarrow as pa
 import pytest
-from pyarrow import parquet
+from pyarrow import csv, parquet
 
 import harness
 from commands import exported, quick, serdemark
 from serdemark.builder import project
+from serdemark.builder.build import Builder
 from serdemark.compat.conformance import all_types, malformed_input
 from serdemark.compat.conformance.rules import BrokenRuleError
 from serdemark.data import dataset
 from serdemark.data.importers.importer import import_file
+from serdemark.data.schema import DecimalAsText, Field, Scalar, Schema
 from serdemark.data.trimming import without_features
 from serdemark.results.reader import open_run
 from serdemark.runner import verification
 from serdemark.runner.benchmark import Launcher
-from serdemark.runner.client import Limits
+from serdemark.runner.client import CrashError, LibraryError, Limits
 from serdemark.spec import ImportOptions
 from test_adapters import find_limits, round_trip
 from test_standalone import run_project
@@ -30,10 +32,22 @@ LIBRARY_IDS = harness.library_ids(tables_only=True)
 COLUMNAR_IDS = [name for name in LIBRARY_IDS if harness.lookup(name)[1].format != "csv"]
 ALL_COLUMNS = dataset.load(all_types.ALL_COLUMNS)
 LIMITS = tomllib.loads((harness.TESTS / "limits" / "tables.toml").read_text())
+CANNOT_EXAMPLES = {
+    "bytes": ("blob", Scalar("bytes"), b"\xff"),
+    "empty-key": ("", Scalar("int32"), 1),
+    "comma-key": ("a,b", Scalar("int32"), 1),
+    "decimal-column": ("price", DecimalAsText(precision=9, scale=2), "19.90"),
+}
 FORMAT_FLAGS = [f"--wire-format={name}" for name in ("csv", "arrow", "parquet")]
 
 
-@pytest.mark.parametrize("library_id", LIBRARY_IDS)
+def slow_in_rust(library_id):
+    """Compiling Arrow and Parquet takes minutes there."""
+    is_rust = library_id.startswith("rust/")
+    return pytest.param(library_id, marks=[pytest.mark.slow] if is_rust else [])
+
+
+@pytest.mark.parametrize("library_id", list(map(slow_in_rust, LIBRARY_IDS)))
 def test_round_trip_of_an_ordinary_table(library_id):
     worker, library = harness.lookup(library_id)
     table = all_types.common_table(peer for peer in worker.libraries.values() if peer.tables_only)
@@ -120,6 +134,35 @@ def test_an_unchecked_library_accepts_truncated_input(library_id):
     with pytest.raises(BrokenRuleError) as caught:
         malformed_input.check(Launcher(program, library, "bytes", Limits()), payload)
     assert caught.value.rule == "checked-input"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("library_id", "feature"),
+    [
+        (name, feature)
+        for name in LIBRARY_IDS
+        for feature in harness.lookup(name)[1].cannot
+        if "+" not in name
+    ],
+)
+def test_a_declared_limit_is_real(library_id, feature):
+    """Either the library fails, or pyarrow finds another column in its output."""
+    worker, library = harness.lookup(library_id)
+    key, column_type, value = CANNOT_EXAMPLES[feature]
+    row = Schema("Row", {"Row": (Field("f1", key, column_type, 1),)})
+    payload = dataset.Payload(dataset.list_schema(row, "rows"), ({"rows": [{key: value}]},))
+    assert feature in payload.schema.features()
+    builder = Builder(worker, worker.runtimes_of(library)[0])
+    program = builder.build(payload.schema, [library])[library.name]
+    with harness.start(program, library, payload) as client:
+        try:
+            [output] = verification.to_bytes(verification.round_trip(client, payload))
+        except (LibraryError, CrashError, verification.LossyError):
+            return
+    read = parquet.read_table if library.format == "parquet" else csv.read_csv
+    [column] = read(io.BytesIO(output)).schema
+    assert not pa.types.is_decimal(column.type) if "decimal" in feature else column.name != key
 
 
 @pytest.mark.slow

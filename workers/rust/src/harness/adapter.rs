@@ -24,3 +24,10 @@ impl<P: Clone, O, V> Adapter<P, P, O, V> {
         Self { encode, decode, stream: None, from_plain: P::clone, to_plain: P::clone, lazy: None }
     }
 }
+
+/// A library that reads a table into batches of columns, `B`, which own their memory.
+pub struct Columnar<T, B> {
+    pub rows: Adapter<T>,
+    pub open: fn(&[u8]) -> Result<Vec<B>>,
+    pub to_rows: fn(&[B]) -> Result<T>,
+}

@@ -8,7 +8,8 @@ mod session;
 mod timing;
 pub mod tokens;
 
-pub use adapter::Adapter;
+#[allow(unused_imports, reason = "only a table library is columnar")]
+pub use adapter::{Adapter, Columnar};
 pub use serve::serve;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -2,7 +2,7 @@
 //! freely.
 
 use super::{
-    Adapter, Result,
+    Adapter, Columnar, Result,
     timing::{Loop, Operation},
     tokens::{Reader, TokenCodec, Writer},
 };
@@ -25,8 +25,11 @@ pub trait Session {
     fn operation(&mut self, name: &str) -> Result<&mut dyn Operation>;
 }
 
+type OperationOnInputs = Box<dyn Fn(&'static [Vec<u8>]) -> Box<dyn Operation>>;
+
 pub struct TypedSession<P: 'static, T: 'static, O, V> {
     adapter: Adapter<P, T, O, V>,
+    open_columns: Option<OperationOnInputs>,
     frees: bool,
     plain: &'static [P],
     objects: &'static [T],
@@ -40,6 +43,7 @@ impl<P: TokenCodec, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, 
         let plain: Vec<P> = (0..load.count).map(|_| P::read(&mut reader)).collect();
         Self {
             adapter,
+            open_columns: None,
             frees: load.frees,
             plain: plain.leak(),
             objects: &[],
@@ -57,6 +61,9 @@ impl<P: TokenCodec, T, O: AsRef<[u8]> + 'static, V: 'static> TypedSession<P, T, 
     fn prepare(&self, name: &str) -> Result<Box<dyn Operation>> {
         let Adapter { encode, decode, from_plain, to_plain, lazy, .. } = self.adapter;
         let (plain, objects, inputs, frees) = (self.plain, self.objects, self.inputs, self.frees);
+        if let ("open", Some(open_columns)) = (name, &self.open_columns) {
+            return Ok(open_columns(inputs));
+        }
         let format = move |object: &T| Ok(values_member([&to_plain(object)]));
         let format_plain = |value: &P| Ok(values_member([value]));
         Ok(match (name, lazy) {
@@ -152,5 +159,18 @@ impl<P: TokenCodec + 'static, T: 'static, O: AsRef<[u8]> + 'static, V: 'static>
             (self.encode, self.decode) = stream;
         }
         Box::new(TypedSession::new(self, load))
+    }
+}
+
+impl<T: TokenCodec + 'static, B: 'static> Columnar<T, B> {
+    pub fn session(self, load: &Load) -> Box<dyn Session> {
+        let Self { rows, open, to_rows } = self;
+        let frees = load.frees;
+        let mut session = TypedSession::new(rows, load);
+        session.open_columns = Some(Box::new(move |inputs| {
+            let format = move |batches: &Vec<B>| Ok(values_member([&to_rows(batches)?]));
+            Loop::boxed(inputs, frees, move |data| open(data), format)
+        }));
+        Box::new(session)
     }
 }
