@@ -48,6 +48,7 @@ class Library:
     read: float = 1000
     size: int = 1000
     copy: float | None = None
+    open: float | None = None
     combined: dict = field(default_factory=dict)
     loads: dict = field(default_factory=dict)
     factors: Sequence[float] = STEADY
@@ -62,6 +63,11 @@ class Library:
     scenario: dict = field(default_factory=dict)
 
 
+TABLE_LIBRARIES = [
+    Library("go/json", write=400, read=600, size=2000),
+    Library("go/ipc", open=500, like="go/json", traits={"format": "arrow"}),
+    Library("go/parquet", read=2000, open=100, like="go/json", traits={"format": "parquet"}),
+]
 _SCALES, _CONTENDS = {1: (1, 1), 4: (3.8, 1.5)}, {1: (1, 1), 4: (1.5, 3)}
 UNDER_LOAD = [
     Library("go/json", write=4000, read=6000, loads=_SCALES),
@@ -157,7 +163,8 @@ def _abilities(libraries):
 def _times(library):
     copies = dict.fromkeys(("from_plain", "to_plain"), library.copy) if library.copy else {}
     writing = {} if library.only_reads else {"serialize": library.write}
-    return {**writing, "deserialize": library.read, **copies, **library.combined}
+    opening = {"open": library.open} if library.open else {}
+    return {**writing, "deserialize": library.read, **opening, **copies, **library.combined}
 
 
 def _planned(library, dataset, values):

@@ -1,5 +1,7 @@
 """Test that a library detects truncated input and invalid UTF-8."""
 
+import csv
+import io
 from collections.abc import Iterator
 from functools import partial
 
@@ -91,8 +93,25 @@ def _truncations(message: bytes, format_name: str) -> Iterator[bytes]:
     spread = range(1, size, max(1, size // _SPREAD_LENGTHS))
     for length in sorted({*spread, *range(max(1, size - _TAIL_BYTES), size)}):
         prefix = message[:length]
-        if not (format_name in _UNTERMINATED_FORMATS and _ends_after_field(prefix)):
+        if not _may_end(prefix, format_name):
             yield prefix
+
+
+def _may_end(prefix: bytes, format_name: str) -> bool:
+    if format_name == "csv":
+        return _has_whole_rows(prefix)
+    if format_name == "arrow":  # A stream may end after its schema, which has an 8-byte header.
+        return len(prefix) == 8 + int.from_bytes(prefix[4:8], "little")
+    return format_name in _UNTERMINATED_FORMATS and _ends_after_field(prefix)
+
+
+def _has_whole_rows(prefix: bytes) -> bool:
+    """Whether CSV has equally long rows and no open quote. Nothing marks the last cell's end."""
+    text = io.StringIO(prefix.decode(errors="replace"), newline="")
+    try:
+        return len({len(row) for row in csv.reader(text, strict=True)}) == 1
+    except csv.Error:
+        return False
 
 
 def _ends_after_field(prefix: bytes) -> bool:
