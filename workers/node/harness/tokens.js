@@ -87,9 +87,11 @@ const string = checkedWriter(
   (value) => `x${hex(value)}`,
 );
 
+const integer = checkedWriter(Number.isInteger, (value) => String(BigInt(value)));
+
 export const write = {
   bool: checkedWriter((value) => typeof value === "boolean", (value) => (value ? "1" : "0")),
-  integer: checkedWriter(Number.isInteger, (value) => String(BigInt(value))),
+  integer,
   big: checkedWriter((value) => typeof value === "bigint", String),
   float32: checkedWriter(isNumber, (value) => bits(Float32Array.of(value))),
   float64: checkedWriter(isNumber, (value) => bits(Float64Array.of(value))),
@@ -98,7 +100,7 @@ export const write = {
   date: checkedWriter((value) => value instanceof Date && !isNaN(+value), (value) => String(+value)),
 
   /** @type {Writer} A library reads another language's native timestamp as a Date. */
-  micros: (value) => write.integer(value instanceof Date ? 1000 * +value : value),
+  micros: (value) => integer(value instanceof Date ? 1000 * +value : value),
 
   /** @type {Writer} */
   any(value) {

@@ -12,7 +12,8 @@ pub fn adapter() -> Adapter<RootRecord> {
 }
 
 fn transcode(mut data: &[u8]) -> Result<RootRecord> {
-    let (writer, reader) = (schema_in("SERDEMARK_WRITER_FILE")?, schema_in("SERDEMARK_READER_FILE")?);
+    let (writer, reader) =
+        (schema_in("SERDEMARK_WRITER_FILE")?, schema_in("SERDEMARK_READER_FILE")?);
     let resolver = GenericDatumReader::builder(&writer).reader_schema(&reader).build()?;
     let value = resolver.read_value(&mut data)?;
     let data = GenericDatumWriter::builder(&reader).build()?.write_value_to_vec(value)?;
