@@ -149,6 +149,12 @@ def recommend(results: Results, options: AdviceOptions) -> list[Recommendation]:
     if options.abilities and results.run.abilities is None:
         raise UserError(f"this run has no abilities. Add them with `serdemark abilities {folder}`.")
     measured_libraries = {row.id.library for row in results.measured}
+    for row in results.rows:
+        if row.id.library in {*options.baseline} - measured_libraries:
+            raise UserError(
+                f"{row.id.library} is {row.status} in this run, so it has no time. Give "
+                "another --baseline."
+            )
     require_among("library", options.baseline, measured_libraries, "this run")
     named = {*options.languages, *options.writers, *options.readers}
     present = named | {row.id.language for row in selected_rows}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from serdemark.data.importers import files, sampling
 from serdemark.data.importers.documents import Document, too_large_error
 from serdemark.data.importers.limits import MAX_PAYLOAD_BYTES
+from serdemark.data.importers.notes import format_paths
 from serdemark.data.schema import Schema
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
@@ -54,6 +55,11 @@ def read(data: bytes, options: ImportOptions, notes: list[str]) -> Columns:
     if sample.num_rows < table.num_rows:
         count = f"{sample.num_rows:,} of the {count}"
         notes.append("The rows are a seeded random sample; --sample sets how many.")
+    if names := [field.name for field in table.schema if pyarrow.types.is_dictionary(field.type)]:
+        notes.append(
+            "Warning: dictionaries are measured as plain values, so Arrow may be much larger "
+            f"than this file: {format_paths(names)}."
+        )
     schema, rows = arrow_types.convert(sample, options.as_text, notes)
     return Columns(schema, Document(rows, "", 0), f"A table of {count}")
 

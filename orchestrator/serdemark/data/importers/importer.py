@@ -92,6 +92,8 @@ def _read(path: Path, options: ImportOptions, notes: list[str]) -> _Contents:
         node = {"type": schema_json} if isinstance(schema_json, list) else schema_json
         user_format = AvroFormat(schema_json, avsc.parse_user_schema(node), options)
     flags = options.explicit_import_options().keys() & _INFERENCE_OPTIONS
+    if source.columns:
+        flags.discard("as_text")
     if flags and (user_format or source.columns):
         flag = _flag(min(flags))
         raise UserError(f"{flag} guides inference, and this has a schema. Leave it out.")

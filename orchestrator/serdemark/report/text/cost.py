@@ -108,7 +108,10 @@ def saving_text(saving: Saving, options: AdviceOptions) -> str:
 def transport_text(transport: Transport, formats: Iterable[str]) -> str:
     codec = "uncompressed" if transport.codec == "none" else f"compressed with {transport.codec}"
     if exempt := unique(name for name in formats if wire_format(name).has_own_compression):
-        codec += f" (except in {formatting.joined(exempt)}, where the library sets the compression)"
+        codec += (
+            f" (except in {formatting.joined(exempt)}, where the library sets the compression, so "
+            "measure its +zstd too)"
+        )
     if transport.batch == 1:
         return f"Each message is sent alone, {codec}."
     framing = (
@@ -121,6 +124,11 @@ def assumptions(advice: Recommendation) -> Iterator[str]:
     options, first = advice.options, advice.choices[0]
     if first.items > 1:
         yield f"A message is one of the {first.items:,} items."
+    elif advice.scenario.mode == "whole":
+        yield (
+            f"A message is the whole payload, of {formatting.size(first.size_bytes)} in "
+            f"{first.format}."
+        )
     yield transport_text(
         estimate(advice, first).transport, (choice.format for choice in advice.choices)
     )

@@ -10,7 +10,7 @@ from serdemark.advice.eligibility import PREDICATES
 from serdemark.advice.options import AdviceOptions
 from serdemark.advice.recommendation import Recommendation
 from serdemark.errors import UserError
-from serdemark.iterables import unique
+from serdemark.iterables import group_by, unique
 from serdemark.report import findings, formatting, layout
 from serdemark.report.formatting import joined
 from serdemark.report.layout import escape
@@ -199,14 +199,16 @@ def _risks(advice: Recommendation, decision: Decision, results: Results) -> Iter
         )
     yield from advice_sentences.caveats(advice, unique(filter(None, [choice, advice.baseline])))
     yield from findings.interruptions(results)
-    if missing := unique(
-        row.id.library
+    missing = [
+        row
         for row in results.rows
         if row.status != "ok"
         and row.id.scenario == advice.scenario
         and row.id.language in advice.system.languages
-    ):
-        yield f"Not measured, and so not considered: {joined(missing)}."
+    ]
+    for is_lossy, rows in group_by(missing, lambda row: row.status == "lossy").items():
+        cause = "Changed the data" if is_lossy else "Not measured"
+        yield f"{cause}, and so not considered: {joined(unique(row.id.library for row in rows))}."
     if quality := quality_of(results):
         yield (
             f"Measurement quality: {quality.grade}. {quality.facts} They were taken on "
