@@ -105,4 +105,5 @@ def test_the_declared_fixed_schemas_are_those_that_failed_the_test_of_abilities(
     failed = {answer.library for answer in answers if answer.answer in ("no", "silent")}
     assert {name for name in tested if saved.HEAD.libraries[name].fixed_schema} == failed
     declared = catalogue.libraries_by_id(catalogue.discover())
-    assert {name for name in tested if declared[name][1].fixed_schema} == failed
+    now_compatible = {"python/pyfory"}  # The run measured it in its same-schema mode.
+    assert {name for name in tested if declared[name][1].fixed_schema} == failed - now_compatible
