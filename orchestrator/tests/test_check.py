@@ -28,7 +28,6 @@ def liar_reports(tmp_path_factory):
     shutil.copy(harness.TESTS / "data" / "liar" / "liar.py", folder)
     head = (folder / "worker.toml").read_text().partition("[libraries.")[0]
     head = head.replace('"main.py", "{{ library.sources[0] }}"', '"liar.py"')
-    head = head.replace('usual_json = "json"', "")
     keys = 'title = ""\nformat = "pickle"\nsources = ["liar.py"]\nguide = ""\ntimestamps = "native"'
     keys += "\ndiffers = []"
     tables = (f"[libraries.{name}]\n{keys}\n" for name in ["honest", *VIOLATIONS])

@@ -266,8 +266,6 @@ class Worker(_Table):
                     raise ValueError(f"{library.name}: there is no file {source}")
             if unknown := set(library.runtimes or ()) - self.runtimes.keys():
                 raise ValueError(f"{library.name}: there is no runtime {min(unknown)}")
-        if self.usual_json and not self.outside and self.usual_json not in self.libraries:
-            raise ValueError(f"usual_json: there is no library {self.usual_json}")
         return self
 
     @property

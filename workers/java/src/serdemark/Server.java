@@ -21,8 +21,7 @@ final class Server {
         case "time" ->
             time(operationOf(request), request.number("samples"), request.number("batch"), request.flag("singly"));
         case "concurrent" -> threadsOf(request).run(request.number("batch"), request.number("ms"));
-        case "last" ->
-            request.has("thread") ? threadsOf(request).last(request.number("thread")) : operationOf(request).last();
+        case "last" -> last(request);
         case "count" -> count(operationOf(request), request.number("calls"));
         case "fixture" -> session.fixture(request.text("name"));
         case "collect" -> collect();
@@ -90,6 +89,10 @@ final class Server {
   private Reply collect() {
     jvm.collectYoung();
     return new Reply();
+  }
+
+  private Reply last(Request request) throws Exception {
+    return request.has("thread") ? threadsOf(request).last(request.number("thread")) : operationOf(request).last();
   }
 
   private Threads threadsOf(Request request) throws Exception {
