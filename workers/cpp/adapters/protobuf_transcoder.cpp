@@ -2,10 +2,12 @@
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
 #include "harness/session.hpp"
 
@@ -23,7 +25,7 @@ struct Transcoder {
       throw std::runtime_error("the message could not be parsed");
     message->DiscardUnknownFields();
     const std::string output = message->SerializeAsString();
-    return {{output.begin(), output.end()}};
+    return {std::vector<std::uint8_t>(output.begin(), output.end())};
   }
 
   static const protobuf::Message* load_prototype() {
