@@ -11,6 +11,8 @@ MIN_CPU_SHARE, MIN_BYTES_SHARE = 0.25, 0.25
 """The fraction of the CPU time, or of the bytes sent, that a change must save."""
 MIN_CORES_FOR_LIBRARIES, MIN_CORES_FOR_FORMAT, MIN_BYTES_PER_DAY = 0.25, 1.0, 100e9
 """What a change must also save when the rate is known. A migration must save more."""
+MIN_LANGUAGE_SHARE = 0.05
+"""The fraction of the CPU time that one language's change of library must save."""
 
 Action = Literal["adopt", "stay", "change libraries", "change format", "measure again"]
 
@@ -46,7 +48,8 @@ def decide(advice: Recommendation) -> Decision | None:
         )
         verdicts = [(option, _is_worthwhile(option, current, min_cores)) for option in options]
         if winner := next((option for option, verdict in verdicts if verdict), None):
-            current, decision = winner, Decision(action, winner.choice)
+            current = _fewest_changes(advice, winner, current) if keeps_format else winner
+            decision = Decision(action, current.choice)
         elif doubtful := next((option for option, verdict in verdicts if verdict is None), None):
             return Decision("measure again", doubtful.choice)
     return decision
@@ -61,6 +64,26 @@ _STEPS: tuple[tuple[Action, float], ...] = (
 def estimate(advice: Recommendation, choice: Choice) -> Estimate:
     """Return a choice's cost. Without a rate, only its ratios to other costs have a meaning."""
     return Estimate(choice, advice.options, advice.options.rate or _NOMINAL_RATE)
+
+
+def _fewest_changes(advice: Recommendation, option: Estimate, current: Estimate) -> Estimate:
+    """Keep the current library in each language where the option's would save little."""
+    for kept in current.choice.benchmarks:
+        pool = [
+            kept if benchmark.id.language == kept.id.language else benchmark
+            for benchmark in option.choice.benchmarks
+        ]
+        compatible = advice.chooser.best_by_format(pool)
+        if kept not in advice.pool or not compatible or not compatible[0].is_eligible:
+            continue
+        mixed = estimate(advice, compatible[0])
+        mixed_cores, option_cores, current_cores = (
+            side.on_basis_of(mixed, option, current).cost.cores for side in (mixed, option, current)
+        )
+        is_small_loss = mixed_cores - option_cores < MIN_LANGUAGE_SHARE * current_cores
+        if is_small_loss and _is_worthwhile(mixed, current, MIN_CORES_FOR_LIBRARIES):
+            option = mixed
+    return option
 
 
 def _is_worthwhile(option: Estimate, current: Estimate, min_cores: float) -> bool | None:

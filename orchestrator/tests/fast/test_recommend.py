@@ -166,6 +166,24 @@ def test_the_memo_decides_by_what_a_change_saves(run, options, decision):
     assert f"**{decision}**" in invoke("recommend", run, *options, "--format", "memo").stdout
 
 
+@pytest.mark.parametrize(
+    ("sonic_ns", "changed"), [(3600, "python/orjson"), (3000, "go/sonic and python/orjson")]
+)
+def test_a_language_keeps_its_library_if_another_saves_little(tmp_path, sonic_ns, changed):
+    """Of the 13 µs that a message takes now, Go's change saves 3% or 8%."""
+    libraries = [
+        Library("go/json", write=4000),
+        Library("go/sonic", write=sonic_ns),
+        Library("python/json", read=9000),
+        Library("python/orjson", read=2000),
+    ]
+    run = saved.write(tmp_path / "run", libraries)
+    options = ("--from", "go", "--to", "python", "--rate", "100k/s", "--codec", "none")
+    memo = invoke("recommend", run, *options, "--format", "memo").stdout
+    assert f"**Stay on json, and change to {changed}.**" in memo
+    assert ("| the decision | 0.4 | 0.2 |" in memo) == ("sonic" not in changed)
+
+
 def test_the_memo_has_the_command_that_reproduces_it_and_python_gives_the_same(run):
     options = {
         "rate": "2M/h",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from serdemark.advice.choice import Choice
 from serdemark.advice.cost import Estimate, Saving, Transport
 from serdemark.advice.decision import estimate
 from serdemark.advice.options import AdviceOptions
@@ -43,14 +44,22 @@ def rate_text(advice: Recommendation) -> str:
     return f"{rate:,.{0 if rate >= 100 else 2}f} messages a second"
 
 
-def table(advice: Recommendation) -> tuple[list[str], list[list[str]]]:
-    """Return the header, and a row for the baseline and for each choice."""
+def table(
+    advice: Recommendation, decided: Choice | None = None
+) -> tuple[list[str], list[list[str]]]:
+    """Return the header, and a row for the baseline, each choice, and a decision that is neither."""
     name = advice_sentences.baseline_name(advice)
     baseline = estimate(advice, advice.baseline) if advice.baseline else None
     rows = [[name, *cells(baseline), ""]] if baseline else []
-    for choice in advice.choices:
+    labelled = [
+        (choice.format + " (not recommended)" * (not choice.is_eligible), choice)
+        for choice in advice.choices
+    ]
+    listed = [choice.benchmarks for choice in (advice.baseline, *advice.choices) if choice]
+    if decided and decided.benchmarks not in listed:
+        labelled.insert(0, ("the decision", decided))
+    for label, choice in labelled:
         option = estimate(advice, choice)
-        label = choice.format + " (not recommended)" * (not choice.is_eligible)
         rows.append(
             [
                 label,

@@ -61,7 +61,10 @@ def text(recommendations: Sequence[Recommendation], results: Results) -> str:
         ]
         sections += ["## Libraries", _libraries(decision.choice)]
         if advice.options.rate:
-            sections += [f"## Cost at {cost.rate_text(advice)}", _table(*cost.table(advice))]
+            sections += [
+                f"## Cost at {cost.rate_text(advice)}",
+                _table(*cost.table(advice, decision.choice)),
+            ]
         sections += ["## Alternatives", _bullets(_alternatives(advice, decision))]
         sections += ["## Risks", _bullets(_risks(advice, decision, results))]
         sections += ["## Assumptions", _bullets(_assumptions(advice, results))]
@@ -93,10 +96,16 @@ def _only(recommendations: Sequence[Recommendation], results: Results) -> Recomm
 def action_text(advice: Recommendation, decision: Decision) -> str:
     choice, current = decision.choice, advice.baseline
     libraries = joined([benchmark.id.library for benchmark in choice.benchmarks])
+    current_benchmarks = current.benchmarks if current else []
+    changed = [
+        benchmark.id.library
+        for benchmark in choice.benchmarks
+        if benchmark not in current_benchmarks
+    ]
     return {
         "adopt": f"Use {choice.format}, with {libraries}.",
         "stay": f"Stay on {choice.format}, with {libraries}.",
-        "change libraries": f"Stay on {choice.format}, and change to {libraries}.",
+        "change libraries": f"Stay on {choice.format}, and change to {joined(changed)}.",
         "change format": (
             f"Move from {current.format if current else ''} to {choice.format}, with {libraries}."
         ),
@@ -211,7 +220,7 @@ def _risks(advice: Recommendation, decision: Decision, results: Results) -> Iter
         yield f"{cause}, and so not considered: {joined(unique(row.id.library for row in rows))}."
     if quality := quality_of(results):
         yield (
-            f"Measurement quality: {quality.grade}. {quality.facts} They were taken on "
+            f"Measurement quality: {quality.grade}. {quality.facts} The run: "
             f"{formatting.provenance(manifest)}."
         )
 
@@ -228,11 +237,13 @@ def _assumptions(advice: Recommendation, results: Results) -> Iterator[str]:
     yield " ".join(cost.assumptions(advice))
     rule = (
         f"A change is worth making if it saves {rules.MIN_CPU_SHARE:.0%} of the CPU time or "
-        f"{rules.MIN_BYTES_SHARE:.0%} of the bytes sent, without losing as much of the other."
+        f"{rules.MIN_BYTES_SHARE:.0%} of the bytes sent, without losing as much of the other. "
+        f"A language keeps its library unless another saves {rules.MIN_LANGUAGE_SHARE:.0%} of "
+        "the whole."
     )
     if advice.options.rate:
         yield (
-            f"{rule} It must also save {formatting.size(rules.MIN_BYTES_PER_DAY)} a day, "
+            f"{rule} A change must also save {formatting.size(rules.MIN_BYTES_PER_DAY)} a day, "
             f"{rules.MIN_CORES_FOR_LIBRARIES:g} cores with other libraries, or "
             f"{rules.MIN_CORES_FOR_FORMAT:g} more core with another format."
         )
