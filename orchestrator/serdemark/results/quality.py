@@ -6,13 +6,19 @@ from typing import Literal, NamedTuple
 from serdemark.results.summary import Results
 
 Grade = Literal["a first look", "good", "fair", "poor"]
+_FEW_DOUBTED_SHARE = 0.05
 _GRADES: tuple[tuple[Grade, float, float, str], ...] = (
-    ("good", 0.05, 0.05, "You can act on the ranking. Sizes are exact."),
+    ("good", _FEW_DOUBTED_SHARE, 0.05, "You can act on the ranking. Sizes are exact."),
     ("fair", 0.25, 0.12, "Trust only the large gaps. For the others, use an idle machine."),
 )
 """Each grade, its maximum fraction of flagged results and median margin, and its advice."""
 _ADAPTIVE_FACT = "Libraries that could not change a first choice were timed once. "
 _ADAPTIVE_ADVICE = "You can act on the recommendation. Sizes are exact."
+_WIDE_ADAPTIVE_ADVICE = (
+    "You can act on the recommendation, which says where a gap is too small to tell. "
+    "The default profile gives more precise times."
+)
+"""`decide` stops once a gap is established, so a wide margin alone is no sign of a busy machine."""
 
 
 class Quality(NamedTuple):
@@ -49,7 +55,10 @@ def quality_of(results: Results) -> Quality | None:
     facts = precision + conditions
     for grade, max_doubted_share, max_margin, advice in _GRADES:
         if margins and median(margins) <= max_margin and doubted <= max_doubted_share * len(rows):
-            is_decided = profile.is_adaptive and grade == "good"
-            return Quality(grade, facts, _ADAPTIVE_ADVICE if is_decided else advice)
+            if not profile.is_adaptive or doubted > _FEW_DOUBTED_SHARE * len(rows):
+                return Quality(grade, facts, advice)
+            return Quality(
+                grade, facts, _ADAPTIVE_ADVICE if grade == "good" else _WIDE_ADAPTIVE_ADVICE
+            )
     advice = "Do not rank by this run. Run `serdemark doctor`, and try again on an idle machine."
     return Quality("poor", facts, advice)

@@ -31,6 +31,13 @@ def test_only_the_first_choice_is_confirmed_when_the_rest_are_far_behind(bench):
     assert quality_of(results).advice.startswith("You can act on the recommendation")
 
 
+def test_a_wide_margin_on_a_quiet_machine_does_not_blame_the_machine(bench):
+    varying = Script(lambda _: 100_000 * (1 + 0.03 * (-1) ** bench.started.count("a")))
+    quality = quality_of(decide(bench, {"a": varying, "b": Script(200_000)})[0])
+    assert quality.grade == "fair"
+    assert quality.advice.startswith("You can act on the recommendation")
+
+
 @pytest.mark.parametrize(("spread", "processes"), [(0.001, 4), (0.05, 7)])
 def test_a_close_call_gets_a_second_stage_only_if_it_is_undecided(bench, spread, processes):
     alternating = Script(lambda _: 105_000 * (1 + spread * (-1) ** bench.started.count("b")))
