@@ -9,6 +9,7 @@ import fastavro
 import zstandard
 
 from serdemark.records.events import Block, Codec, Compression, KafkaBatches
+from serdemark.runner import policy
 from serdemark.runner.calibration import Clock
 
 _Transform = Callable[[bytes], "bytes | cramjam.Buffer"]
@@ -82,4 +83,6 @@ def _block(transform: _Transform, inputs: Sequence[bytes], batch: int, clock: Cl
         for data in inputs:
             transform(data)
         samples.append(clock.now_ns() - start)
+        if sum(samples) >= policy.BLOCK_NS:
+            break
     return Block(ns=samples, batch=batch, calibration=(before, clock.calibrate()))
