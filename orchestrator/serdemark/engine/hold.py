@@ -44,7 +44,7 @@ def hold(spec: RunSpec, operation: Operation, log: Log, on_ready: Callable[[str]
                 verification.round_trip(client, benchmark.payload)
                 values = len(benchmark.payload.values)
                 sampler = Sampler(client, hello, [operation], values, gc, Clock())
-                sampler.warm_up(worker.min_warmup_seconds(gc), benchmark.min_warmup_calls)
+                sampler.warm_up(worker.min_warmup_seconds(gc), worker.warmup_calls)
                 command, _ = program.launch(benchmark.library, gc, "hold")
                 log(f"In {program.folder}: {shlex.join(command)}")
                 cpu = core.controls.cpu

@@ -17,7 +17,7 @@ from serdemark.data.schema import Ref, leaves
 from serdemark.data.values import rounded_by_double
 from serdemark.records.base import Operation
 from serdemark.records.manifest import PlannedBenchmark
-from serdemark.runner import policy, verification
+from serdemark.runner import verification
 from serdemark.runner.client import Limits, WorkerClient, WorkerError
 from serdemark.runner.protocol import Hello
 from serdemark.spec import Api, BenchmarkId, Mode
@@ -91,11 +91,6 @@ class Benchmark:
     @property
     def operations(self) -> list[Operation]:
         return self.worker.operations_of(self.library, self.id.api)
-
-    @property
-    def min_warmup_calls(self) -> int:
-        value_bytes = len(self.payload.tokens) / len(self.payload.values)
-        return policy.min_warmup_calls(self.worker.warmup_calls, value_bytes)
 
     @property
     def planned(self) -> PlannedBenchmark:

@@ -125,7 +125,7 @@ class TimeEstimate:
         compiling = self._slowdown * (_COMPILING_FACTOR - 1) * worker.warmup_seconds
         calling = max(
             min_seconds,
-            benchmark.min_warmup_calls * pass_seconds / len(benchmark.payload.values),
+            worker.warmup_calls * pass_seconds / len(benchmark.payload.values),
             _STEADY_BLOCKS * max(pass_seconds, policy.BLOCK_NS / 1e9),
         )
         seconds = min(calling + compiling, max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds))

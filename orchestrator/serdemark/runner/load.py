@@ -125,7 +125,7 @@ class _Process:
             "included",
             self._clock,
         )
-        sampler.warm_up(worker.min_warmup_seconds("included"), benchmark.min_warmup_calls)
+        sampler.warm_up(worker.min_warmup_seconds("included"), worker.warmup_calls)
         self._call_ns = sampler.call_times()
 
     def run(self, operation: Operation, blocks: int, start: threading.Barrier) -> _Work:

@@ -39,8 +39,6 @@ _MAX_SINGLE_CALLS_PER_BLOCK = 20_000
 _MIN_STEADY_RATIO = 0.97
 _MAX_STEADY_JIT_SHARE = 0.04
 _MIN_WINDOW = 3
-_TOKEN_BYTES_PER_WARMUP_CALL = 250_000
-"""A little more than the largest built-in dataset, for which the manifests' calls were chosen."""
 
 _PROFILE_ROWS = (
     ("quick", 1, 0, 250, 1.0, 0),
@@ -115,11 +113,6 @@ def has_enough_single_calls(calls: int, ns: int, collections: int | None, rounds
     has_paused = collections is None or collections * rounds >= 4
     is_long = ns * rounds >= 0.4e9 or calls * rounds >= 400_000
     return (calls * rounds >= 5_000 and (has_paused or is_long)) or ns * rounds >= 2e9
-
-
-def min_warmup_calls(manifest_calls: int, token_bytes_per_value: float) -> int:
-    """Return the calls that a warm-up needs. A large value needs fewer, as each does more work."""
-    return math.ceil(manifest_calls / max(1, token_bytes_per_value / _TOKEN_BYTES_PER_WARMUP_CALL))
 
 
 def min_warmup_done(history: Sequence[WarmupBlock], seconds: float, calls: int) -> bool:

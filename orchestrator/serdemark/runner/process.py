@@ -50,7 +50,7 @@ class WarmProcess:
             clock,
             has_compiler=benchmark.worker.warmup_calls > 0,
         )
-        self.sampler.warm_up(benchmark.worker.min_warmup_seconds(gc), benchmark.min_warmup_calls)
+        self.sampler.warm_up(benchmark.worker.min_warmup_seconds(gc), benchmark.worker.warmup_calls)
         self._single_calls = SingleCallTimer(self._client, value_count, clock)
         if benchmark.planned.has_tails and gc == "included":
             self._single_calls.warm_up(self.sampler.call_times())

@@ -69,7 +69,10 @@ class Sampler:
         self._calibration, _ = calibrate_when_idle(client, clock)
 
     def warm_up(self, min_seconds: float, min_calls: int) -> None:
-        """Run each operation for the minimum, and then until it is steady or time is up."""
+        """Run each operation for the minimum, and then until it is steady or time is up.
+
+        If calls are too slow for their minimum to fit the time, steadiness alone decides at its end.
+        """
         max_seconds = max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
         waiting = self._states
         while waiting:
@@ -77,7 +80,9 @@ class Sampler:
                 start = self._clock.seconds()
                 state.warmup.append(self._warmup_block(state))
                 state.warmup_seconds += self._clock.seconds() - start
-                is_long_enough = policy.min_warmup_done(state.warmup, min_seconds, min_calls)
+                is_long_enough = state.warmup_seconds >= max_seconds or policy.min_warmup_done(
+                    state.warmup, min_seconds, min_calls
+                )
                 state.settled = is_long_enough and policy.is_steady(state.warmup)
             waiting = [state for state in waiting if not state.settled]
             waiting = [state for state in waiting if state.warmup_seconds < max_seconds]

@@ -97,11 +97,6 @@ def test_flat_timings_do_not_shorten_the_minimum_warm_up():
     assert not policy.min_warmup_done(flat, 0.5, 501)
 
 
-@pytest.mark.parametrize(("size", "calls"), [(100, 300), (250_000, 300), (10_000_000, 8)])
-def test_a_large_value_warms_up_in_fewer_calls(size, calls):
-    assert policy.min_warmup_calls(300, size) == calls
-
-
 @pytest.mark.parametrize(
     ("call_ns", "values", "max_calls", "expected"),
     [

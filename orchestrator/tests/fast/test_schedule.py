@@ -77,6 +77,11 @@ def test_warm_up_outlasts_a_plateau_on_which_the_jit_still_works(bench):
     assert (row.candle.high, row.flags) == (1e5, [])
 
 
+def test_calls_too_slow_for_their_minimum_settle_at_the_cap_if_they_are_steady(bench):
+    bench.scripts = {"a": Script(1.2e9)}
+    assert "unsettled" not in writing(bench.run(profile="quick", libraries="a"))["a"].flags
+
+
 def test_a_library_that_never_settles_is_flagged_at_the_cap(bench):
     bench.scripts = {"a": Script(2e6, compiles_for=1_000)}
     assert writing(bench.run(profile="quick", libraries="a"))["a"].flags == ["unsettled"]
