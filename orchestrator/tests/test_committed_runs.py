@@ -30,7 +30,7 @@ def results_of(name):
     return summarize(open_run(saved.REFERENCE.with_name(name)))
 
 
-@pytest.mark.parametrize("name", ["reference", "studies", "source-builds"])
+@pytest.mark.parametrize("name", ["reference", "studies", "source-builds", "orders"])
 def test_the_run_is_complete(name):
     results = results_of(name)
     assert results.run.is_complete
@@ -73,6 +73,32 @@ def test_every_language_and_route_gets_sound_defaults(name):
         choices = serdemark.recommend(run, writers=writer, readers=reader, apis="bytes").choices
         assert choices.eligible[0] and len(choices.baseline[0]) == 2
         assert_sound(choices, run.cases, interop)
+
+
+def test_the_memo_of_the_worked_example():
+    advice = serdemark.recommend(
+        Frames(results_of("orders")),
+        writers="java",
+        readers=["go", "python"],
+        baseline=["java/jackson-json+spring", "python/pydantic+orjson"],
+        rate="50k/s",
+    )
+    assert "**Stay on json, and change to go/goccy-json and python/msgspec-json.**" in advice.memo
+    assert "go/json and python/pydantic+orjson: 1 core less." in advice.memo
+
+
+def test_the_cores_under_load_are_the_rate_times_the_exported_cpu_time():
+    run = Frames(results_of("orders"))
+    advice = serdemark.recommend(run, writers="java", readers="go", formats="json", rate="50k/s")
+    first = advice.choices.iloc[0]
+    cpu_ns = run.load.query("threads == 2").set_index(["library", "operation"]).cpu_ns_per_message
+    assert (first.writer_cores, first.reader_cores) == pytest.approx(
+        (
+            5e4 * cpu_ns[first.writer, "serialize"] / 1e9,
+            5e4 * cpu_ns[first.reader, "deserialize"] / 1e9,
+        ),
+        rel=0.01,
+    )
 
 
 def test_the_counted_samples_give_each_case_its_times():

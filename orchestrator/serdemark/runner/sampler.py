@@ -71,7 +71,7 @@ class Sampler:
     def warm_up(self, min_seconds: float, min_calls: int) -> None:
         """Run each operation for the minimum, and then until it is steady or time is up.
 
-        If calls are too slow for their minimum to fit the time, steadiness alone decides at its end.
+        If the minimum calls do not fit in the time, steadiness alone decides when it is up.
         """
         max_seconds = max(policy.WARMUP_CAP_SECONDS, 4 * min_seconds)
         waiting = self._states

@@ -135,6 +135,25 @@ def test_every_scenario_of_the_studies(browser, tmp_path):
             assert_same(page, results, scenario)
 
 
+def test_the_worked_example_with_its_batches_and_its_load(browser, tmp_path):
+    folder = saved.REFERENCE.with_name("orders")
+    results = summarize(open_run(folder))
+    scenario = results.measured[0].id.scenario
+    with opened(browser, page_of(folder, tmp_path)) as page:
+        assert_same(page, results, scenario, writers="java", readers=["go", "python"])
+        assert_same(page, results, scenario, writers="java", readers="go")
+
+
+def test_the_saving_is_visible_beside_the_memory(browser, tmp_path):
+    path = page_of(saved.REFERENCE.with_name("orders"), tmp_path)
+    with opened(browser, path) as page:
+        page.set_viewport_size({"width": 1280, "height": 800})
+        page.get_by_role("group", name="Written by").get_by_label("Java").check()
+        table = page.locator(".costs")
+        expect(table).to_contain_text("on 2 CPUs")
+        assert table.evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
+
+
 def test_the_formats_of_a_table(browser, tmp_path):
     run = saved.write(tmp_path / "run", saved.TABLE_LIBRARIES)
     results = summarize(open_run(run))

@@ -47,7 +47,7 @@ def rate_text(advice: Recommendation) -> str:
 def table(
     advice: Recommendation, decided: Choice | None = None
 ) -> tuple[list[str], list[list[str]]]:
-    """Return the header, and a row for the baseline, each choice, and a decision that is neither."""
+    """Return the header, and rows for the baseline, the choices and any other decision."""
     name = advice_sentences.baseline_name(advice)
     baseline = estimate(advice, advice.baseline) if advice.baseline else None
     rows = [[name, *cells(baseline), ""]] if baseline else []
@@ -102,8 +102,9 @@ def saving_text(saving: Saving, options: AdviceOptions) -> str:
         return "less" if saved > 0 else "more"
 
     outcome = advice_sentences.OUTCOMES.get(saving.outcome)
+    cores = formatting.cores(abs(saving.cores or 0))
     parts = [
-        f"{formatting.cores(abs(saving.cores))} cores {direction(saving.cores)}"
+        f"{cores} {'core' if cores == '1' else 'cores'} {direction(saving.cores)}"
         if saving.cores
         else f"{outcome} in cores"
     ]

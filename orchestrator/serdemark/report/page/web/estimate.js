@@ -70,10 +70,11 @@ export function savingText(...pair) {
     baseline.sentPerDay - option.sentPerDay,
   ];
   const direction = (/** @type {number} */ saved) => (saved > 0 ? "less" : "more");
+  const amount = cores(Math.abs(savedCores));
   const parts = [
     outcome
       ? `${outcome} in cores`
-      : `${cores(Math.abs(savedCores))} cores ${direction(savedCores)}`,
+      : `${amount} ${amount === "1" ? "core" : "cores"} ${direction(savedCores)}`,
     savedBytes && `${size(Math.abs(savedBytes))} ${direction(savedBytes)} a day`,
   ];
   return parts.filter(Boolean).join(", ");
