@@ -155,3 +155,16 @@ def test_an_address_that_does_not_answer_is_an_error(tmp_path):
     result = run(Cluster(tmp_path), tmp_path / "run")
     assert result.returncode == 2 and "no Dask scheduler answers" in result.stderr
     assert not (tmp_path / "run").exists()
+
+
+def test_a_cluster_measures_under_load_and_refuses_more_threads_than_its_machines_have(tmp_path):
+    with Cluster(tmp_path) as cluster:
+        cluster.add_worker()
+        refused = run(cluster, tmp_path / "refused", "-d", NOTE, "--threads", "4096")
+        result = run(cluster, tmp_path / "run", "-d", NOTE, "--threads", "1")
+
+    assert refused.returncode == 1 and "--threads 4096 needs as many CPUs" in refused.stderr
+    assert result.returncode == 0, result.stderr
+    rows = exported(tmp_path / "run", "--table", "load")
+    assert len(rows) == 4
+    assert all(row["threads"] == 1 and row["cpu_ns_per_message"] > 0 for row in rows)
