@@ -140,7 +140,9 @@ def test_an_outside_library_made_by_its_new_still_runs(release, language, tmp_pa
 def test_its_unfinished_run_opens_but_cannot_be_resumed(request, release_name, reason, tmp_path):
     release = request.getfixturevalue(release_name)
     run, env = tmp_path / "run", {"PYTHONPATH": str(release / "orchestrator")}
-    with Driver("run", "--library=python/json", "-d", NOTE, "--out", run, env=env) as driver:
+    with Driver(
+        "run", "--library=python/json", "-d", "colorgroup", "--out", run, env=env
+    ) as driver:
         driver.wait_for_line("round 2 of")
         driver.kill()
         until(lambda: not driver.descendants())

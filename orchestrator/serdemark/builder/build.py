@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import jinja2
-
 from serdemark import __version__, paths
 from serdemark.builder import cache, command, generate, naming, toolchain, view
 from serdemark.builder.fetching import FetchTimeoutError
@@ -22,9 +20,6 @@ from serdemark.data.schema import Schema
 from serdemark.progress import Detail, Log
 
 _RECEIPT = "serdemark-receipt.json"
-# Jinja does not wrap the errors that a template's expressions raise.
-_EXPRESSION_ERRORS = (ArithmeticError, AttributeError, RecursionError, TypeError, ValueError)
-_TEMPLATE_ERRORS = (jinja2.TemplateError, *_EXPRESSION_ERRORS)
 
 
 @dataclass(frozen=True)
@@ -166,7 +161,7 @@ class Builder:
             blamed = self._blame(error, libraries) or blamed
             outcomes: Outcomes = {lib.name: _fetch_failure(lib, error.output) for lib in blamed}
             return outcomes | self._build_remaining(schema, libraries, blamed, root)
-        except (command.CommandError, *_TEMPLATE_ERRORS) as error:
+        except (command.CommandError, generate.RenderError, *generate.TEMPLATE_ERRORS) as error:
             output = str(error).replace(f"{program.folder}/", "")
             failure = BuildFailure("failed", f"the build failed: {command.excerpt(output)}", output)
             if blamed:

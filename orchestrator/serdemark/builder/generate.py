@@ -16,9 +16,17 @@ from serdemark.builder.manifest import Library, Worker
 from serdemark.builder.view import SchemaView
 from serdemark.data.schema import Schema
 from serdemark.data.values import Value
+from serdemark.errors import UserError
 
 FORMATS = paths.SCHEMA / "formats"
 _IGNORED = {"node_modules", "__pycache__", "bin", "obj", "target"}
+# Jinja does not wrap the errors that a template's expressions raise.
+_EXPRESSION_ERRORS = (ArithmeticError, AttributeError, RecursionError, TypeError, ValueError)
+TEMPLATE_ERRORS = (jinja2.TemplateError, *_EXPRESSION_ERRORS)
+
+
+class RenderError(UserError):
+    """A worker's template could not be rendered."""
 
 
 def files(folder: Path) -> Iterator[Path]:
@@ -82,13 +90,19 @@ def write_sources(
             if is_macros or source.as_posix() in optional - needed or output_path is None:
                 continue
             if source.suffix == ".j2":
-                template = templates.get_template(source.as_posix())
                 for path, file_context in _renderings(output_path.with_suffix(""), context):
-                    text = template.render(file_context)
+                    text = _render_file(templates, source, file_context)
                     _ensure_parent(destination / path).write_text(text, encoding="utf-8")
             else:
                 shutil.copyfile(folder / source, _ensure_parent(destination / output_path))
     (target / "formats" / "dataset.avsc").write_text(json.dumps(schema_view.avro(), indent=2))
+
+
+def _render_file(templates: jinja2.Environment, source: Path, context: Mapping[str, Any]) -> str:
+    try:
+        return templates.get_template(source.as_posix()).render(context)
+    except TEMPLATE_ERRORS as error:
+        raise RenderError(f"{error}. Fix the template {source}.") from error
 
 
 def render_format(template: str, context: Mapping[str, Any]) -> str:
