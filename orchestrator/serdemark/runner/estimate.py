@@ -73,9 +73,9 @@ class TimeEstimate:
         self, benchmarks: Sequence[Benchmark], thread_counts: Sequence[int] = ()
     ) -> float:
         """Estimate all the stages of a run, before any of it has been measured."""
-        profile = self._profile
-        rounds = profile.rounds + policy.further_rounds(profile)
-        cold = schedule.benchmarks_with_cold_calls([benchmark.id for benchmark in benchmarks])
+        profile, ids = self._profile, [benchmark.id for benchmark in benchmarks]
+        rounds = profile.rounds + policy.further_rounds(profile, ids)
+        cold = schedule.benchmarks_with_cold_calls(ids)
         cold_seconds = self.cold_round_seconds(benchmarks[index] for index in cold)
         timing_seconds = (
             rounds * self.round_seconds(benchmarks) + profile.cold_rounds * cold_seconds

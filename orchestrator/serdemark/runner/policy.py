@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean, median, stdev
@@ -24,8 +24,11 @@ COLLECTION_SPAN_NS = 1_000_000_000
 WIDE_SPREAD = 0.04
 SECOND_STAGE_SHARE = 0.25
 """The fraction of benchmarks that is expected to need the second stage."""
-CONTENDER_ROUNDS = 1.3
-"""The work that `decide` is expected to add, in rounds of all the benchmarks."""
+CONTENDER_ROUNDS, CONTENDER_ROUNDS_PER_LANGUAGE = 0.6, 0.25
+"""The work that `decide` is expected to add, in rounds of all the benchmarks.
+
+Each language adds routes, and so contenders. These fit runs of two, three and seven languages.
+"""
 BUSY_QUIET_SHARE = 0.2
 """If fewer of the latest blocks were quiet, the whole machine is busy."""
 TURN_OVERHEAD = 1.5
@@ -147,9 +150,12 @@ def is_wide(process_times: Sequence[float]) -> bool:
     return len(process_times) > 1 and stdev(process_times) > WIDE_SPREAD * fmean(process_times)
 
 
-def further_rounds(profile: Profile) -> float:
+def further_rounds(profile: Profile, ids: Iterable[BenchmarkId]) -> float:
     """Return the work that is expected after a profile's rounds, in rounds of all benchmarks."""
-    return CONTENDER_ROUNDS if profile.is_adaptive else SECOND_STAGE_SHARE * profile.extra_rounds
+    if not profile.is_adaptive:
+        return SECOND_STAGE_SHARE * profile.extra_rounds
+    languages = {benchmark_id.language for benchmark_id in ids}
+    return CONTENDER_ROUNDS + CONTENDER_ROUNDS_PER_LANGUAGE * len(languages)
 
 
 def shuffled_by_scenario(ids: Mapping[int, BenchmarkId], rng: random.Random) -> list[int]:

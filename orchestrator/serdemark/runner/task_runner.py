@@ -310,7 +310,8 @@ class TaskRunner:
             )
         if task.stage == "contenders":  # About half of them will need the second stage.
             return seconds + 1.5 * self._round_seconds(task.benchmarks)
-        further_rounds = policy.further_rounds(self._profile) if task.is_screening else 0
+        ids = (self._benchmarks[index].id for index in active)
+        further_rounds = policy.further_rounds(self._profile, ids) if task.is_screening else 0
         return seconds + further_rounds * self._round_seconds(active)
 
     def _round_seconds(self, indices: Sequence[int]) -> float:

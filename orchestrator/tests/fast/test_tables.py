@@ -225,6 +225,15 @@ def test_a_sample_is_seeded_spread_over_the_table_and_in_its_order(table):
     assert table(numbered_table(2000), sample=50).dataset.digest == result.dataset.digest
 
 
+def test_the_notes_say_that_a_sample_has_its_own_costs_and_that_many_rows_are_slow(table):
+    def notes(row_count, **options):
+        return " ".join(table(numbered_table(row_count), **options).notes)
+
+    assert "--sample 2000" in notes(10_001)
+    assert "--sample" not in notes(100)
+    assert "costs are those of the sample" in notes(100, sample=50)
+
+
 def test_only_a_table_over_the_size_limit_is_sampled_by_default(table, monkeypatch):
     assert len(rows(table(numbered_table(2000)))) == 2000
     monkeypatch.setattr(tables, "MAX_PAYLOAD_BYTES", 10_000)

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 from serdemark.data.importers import files, sampling
 from serdemark.data.importers.documents import Document, too_large_error
 from serdemark.data.importers.limits import MAX_PAYLOAD_BYTES
-from serdemark.data.importers.notes import format_paths
+from serdemark.data.importers.notes import describe_table, format_paths
 from serdemark.data.schema import Schema
 from serdemark.errors import UserError
 from serdemark.spec import ImportOptions
-from serdemark.text import quantity
 
 _PARQUET, _ARROW_FILE, _ARROW_STREAM = b"PAR1", b"ARROW1", b"\xff\xff\xff\xff"
 
@@ -51,17 +50,15 @@ def read(data: bytes, options: ImportOptions, notes: list[str]) -> Columns:
         raise UserError(f"it is {kind} that cannot be read ({cause}). Copy it again.") from error
     if not table.num_rows or not table.num_columns:
         raise UserError("it holds no rows. Give a file that has some.")
-    sample, count = _sample(table, options), quantity(table.num_rows, "row")
-    if sample.num_rows < table.num_rows:
-        count = f"{sample.num_rows:,} of the {count}"
-        notes.append("The rows are a seeded random sample; --sample sets how many.")
+    sample = _sample(table, options)
+    description = describe_table(sample.num_rows, table.num_rows, notes)
     if names := [field.name for field in table.schema if pyarrow.types.is_dictionary(field.type)]:
         notes.append(
             "Warning: dictionaries are measured as plain values, so Arrow may be much larger "
             f"than this file: {format_paths(names)}."
         )
     schema, rows = arrow_types.convert(sample, options.as_text, notes)
-    return Columns(schema, Document(rows, "", 0), f"A table of {count}")
+    return Columns(schema, Document(rows, "", 0), description)
 
 
 def _read_table(data: bytes) -> Any:

@@ -13,7 +13,7 @@ from serdemark.data.importers import fidelity, sampling, schema_files, untyped
 from serdemark.data.importers.avro import AvroFormat
 from serdemark.data.importers.documents import Document
 from serdemark.data.importers.limits import MAX_FIELDS, MAX_RECORD_FIELDS
-from serdemark.data.importers.notes import schema_summary
+from serdemark.data.importers.notes import describe_table, schema_summary
 from serdemark.data.importers.sampling import Sample
 from serdemark.data.importers.source import Source, open_source, uncompressed_name
 from serdemark.data.importers.typed import Typed, UserFormat
@@ -125,14 +125,11 @@ def _load_schema(path: Path, options: ImportOptions) -> UserFormat:
 
 def _read_table(source: Source, options: ImportOptions, notes: list[str]) -> _Contents:
     assert source.table
-    typed, rows = untyped.infer_table(source, options, notes), quantity(source.table.total, "row")
-    if len(source.table.rows) < source.table.total:
-        rows = f"{len(source.table.rows):,} of the {rows}"
-        notes.append(
-            "The rows are a seeded random sample, and the types are inferred from them alone; "
-            "--sample sets how many."
-        )
-    return _Contents(typed, f"A table of {rows}")
+    typed, row_count = untyped.infer_table(source, options, notes), len(source.table.rows)
+    description = describe_table(row_count, source.table.total, notes)
+    if row_count < source.table.total:
+        notes.append("The types are inferred from the sample alone.")
+    return _Contents(typed, description)
 
 
 def _read_messages(

@@ -30,6 +30,7 @@ _AVRO_NAMES = {"int32": "int", "int64": "long", "float64": "double", "float32": 
 _MAX_LISTED = 4
 _MAX_NAMES = 20
 _MAX_NAME_LENGTH = 40
+_MANY_ROWS = 10_000
 
 
 def schema_summary(schema: Schema) -> str:
@@ -44,6 +45,22 @@ def schema_summary(schema: Schema) -> str:
 
 def finding_notes(paths: Mapping[str, Sequence[str]]) -> list[str]:
     return [f"{_LABELS[key]}: {format_paths(paths[key])}." for key in _LABELS if key in paths]
+
+
+def describe_table(row_count: int, total_rows: int, notes: list[str]) -> str:
+    """Describe a table of which `row_count` rows are measured, and note what that implies."""
+    if row_count < total_rows:
+        notes.append(
+            "The rows are a seeded random sample; --sample sets how many. Times, sizes and costs "
+            "are those of the sample, and not of the whole table."
+        )
+        return f"A table of {row_count:,} of the {quantity(total_rows, 'row')}"
+    if row_count > _MANY_ROWS:
+        notes.append(
+            "Every call takes the whole table, so measuring is slow. For a first answer, give "
+            "--sample 2000, and then measure the best formats whole with --wire-format."
+        )
+    return f"A table of {quantity(total_rows, 'row')}"
 
 
 def header_note(line: int, cells: Sequence[str], names: Mapping[int, str]) -> str:
