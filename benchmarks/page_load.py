@@ -1,7 +1,6 @@
 """Usage: python -m benchmarks.page_load [RUN]
 
-Measures how long a run's page takes to show its first chart, in headless Chromium with no GPU. The
-target is at most 1.5 s for the reference run.
+Measures how long a run's page takes to show its first chart, in headless Chromium with no GPU.
 """
 
 import shutil
