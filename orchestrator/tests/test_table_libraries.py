@@ -94,10 +94,11 @@ def test_pyarrow_finds_the_types_and_values_of_the_dataset(library_id, tmp_path)
     )
     for data, value in zip(written(library_id), expected.values, strict=True):
         (tmp_path / "table").write_bytes(data)
-        [found] = import_file(tmp_path / "table", ImportOptions()).dataset.values
+        [imported] = import_file(tmp_path / "table", ImportOptions()).dataset.values
         if "decimal-column" in library.cannot:
-            value = {"rows": [{key: row[key] for key in found["rows"][0]} for row in value["rows"]]}
-        assert found == value
+            columns = imported["rows"][0]
+            value = {"rows": [{column: row[column] for column in columns} for row in value["rows"]]}
+        assert imported == value
 
 
 @pytest.mark.slow

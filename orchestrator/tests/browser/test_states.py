@@ -1,6 +1,7 @@
 """The page with filters applied, and on empty, noisy and partial runs."""
 
 import lzma
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -132,3 +133,22 @@ def test_zero_has_no_mark_on_a_logarithmic_axis_and_the_front_follows_the_filter
         expect(page.locator(".front .name").first).to_contain_text("python/")
         expect(page.locator("#tradeoff circle")).to_have_count(page.locator(".front .name").count())
     assert reference[1].stat().st_size < 3_000_000
+
+
+def test_a_run_of_messages_follows_the_filters(browser, tmp_path):
+    path = page_of(saved.REFERENCE.with_name("orders"), tmp_path)
+    with opened(browser, path, "language=go&format=avro") as page:
+        expect(names(page, "figures")).to_have_text(
+            [re.compile("^go/hamba-avro"), re.compile("^go/goavro")]
+        )
+        expect(page.locator("#interop")).to_contain_text("avro on order-events")
+        expect(page.locator("#cost")).to_contain_text("If a broker compresses your messages")
+
+
+def test_the_doubts_of_a_noisy_run_follow_the_filters(browser, make_page):
+    path = make_page(Library("go/json", noisy=True), Library("node/json"))
+    with opened(browser, path, "language=go") as page:
+        expect(page.locator("#quality")).to_contain_text("Measured on a busy machine (2)")
+    with opened(browser, path, "language=node") as page:
+        expect(names(page, "figures")).to_have_text(["node/json"])
+        expect(page.locator("#quality")).not_to_contain_text("Measured on a busy machine")
