@@ -1,4 +1,4 @@
-"""Fixtures: the browser, and the report pages of a synthetic run and of the reference run."""
+"""Fixtures: the browser, and the report pages of a synthetic run and of the committed runs."""
 
 import shutil
 
@@ -30,5 +30,13 @@ def synthetic_page(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def reference(tmp_path_factory):
-    path = page_of(saved.REFERENCE, tmp_path_factory.mktemp("reference"))
-    return summarize(open_run(saved.REFERENCE)), path
+    return _results_and_page(saved.REFERENCE, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def orders(tmp_path_factory):
+    return _results_and_page(saved.REFERENCE.with_name("orders"), tmp_path_factory)
+
+
+def _results_and_page(run, tmp_path_factory):
+    return summarize(open_run(run)), page_of(run, tmp_path_factory.mktemp(run.name))

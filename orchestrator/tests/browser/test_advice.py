@@ -135,17 +135,16 @@ def test_every_scenario_of_the_studies(browser, tmp_path):
             assert_same(page, results, scenario)
 
 
-def test_the_worked_example_with_its_batches_and_its_load(browser, tmp_path):
-    folder = saved.REFERENCE.with_name("orders")
-    results = summarize(open_run(folder))
+def test_the_worked_example_with_its_batches_and_its_load(browser, orders):
+    results, path = orders
     scenario = results.measured[0].id.scenario
-    with opened(browser, page_of(folder, tmp_path)) as page:
+    with opened(browser, path) as page:
         assert_same(page, results, scenario, writers="java", readers=["go", "python"])
         assert_same(page, results, scenario, writers="java", readers="go")
 
 
-def test_the_saving_is_visible_beside_the_memory(browser, tmp_path):
-    path = page_of(saved.REFERENCE.with_name("orders"), tmp_path)
+def test_the_saving_is_visible_beside_the_memory(browser, orders):
+    _, path = orders
     with opened(browser, path) as page:
         page.set_viewport_size({"width": 1280, "height": 800})
         page.get_by_role("group", name="Written by").get_by_label("Java").check()

@@ -135,8 +135,8 @@ def test_zero_has_no_mark_on_a_logarithmic_axis_and_the_front_follows_the_filter
     assert reference[1].stat().st_size < 3_000_000
 
 
-def test_a_run_of_messages_follows_the_filters(browser, tmp_path):
-    path = page_of(saved.REFERENCE.with_name("orders"), tmp_path)
+def test_a_run_of_messages_follows_the_filters(browser, orders):
+    _, path = orders
     with opened(browser, path, "language=go&format=avro") as page:
         expect(names(page, "figures")).to_have_text(
             [re.compile("^go/hamba-avro"), re.compile("^go/goavro")]
