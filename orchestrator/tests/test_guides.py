@@ -46,7 +46,7 @@ def test_the_language_guide_builds_a_worker_of_under_100_lines(tmp_path):
 
 
 def test_the_worked_example_leads_from_a_file_to_a_project(tmp_path):
-    text = (harness.ROOT / "docs" / "choosing.md").read_text().partition("\n## ")[0]
+    text = (harness.ROOT / "docs" / "tutorial.md").read_text().partition("## Measure")[2]
     shutil.copytree(harness.ROOT / "examples", tmp_path / "examples")
     *commands, last = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S)).splitlines()
     libraries = "java/jackson-json* go/json python/pydantic+orjson protobuf"
