@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from saved import Library
 from serdemark.report import page as report_page
+from serdemark.report import publishing
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 
@@ -24,9 +25,12 @@ expect.set_options(timeout=60_000)
 
 
 def page_of(run, folder):
-    path = folder / report_page.NAME
-    path.write_text(report_page.render(summarize(open_run(run))), encoding="utf-8")
-    return path
+    return page_of_results(summarize(open_run(run)), folder)
+
+
+def page_of_results(results, folder):
+    publishing.write_page(results, folder)
+    return folder / report_page.NAME
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import saved
-from pages import LIBRARIES, page_of
+from pages import LIBRARIES, page_of, page_of_results
 from serdemark.results.reader import open_run
 from serdemark.results.summary import summarize
 
@@ -39,4 +39,5 @@ def orders(tmp_path_factory):
 
 
 def _results_and_page(run, tmp_path_factory):
-    return summarize(open_run(run)), page_of(run, tmp_path_factory.mktemp(run.name))
+    results = summarize(open_run(run))
+    return results, page_of_results(results, tmp_path_factory.mktemp(run.name))

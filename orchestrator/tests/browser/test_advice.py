@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import saved
-from pages import names, opened, page_of
+from pages import names, opened, page_of_results
 from saved import Library
 from serdemark.advice.decision import estimate
 from serdemark.advice.options import AdviceOptions, Objection
@@ -130,7 +130,7 @@ def test_random_systems_under_any_switches(browser, reference):
 def test_every_scenario_of_the_studies(browser, tmp_path):
     folder = saved.REFERENCE.with_name("studies")
     results = summarize(open_run(folder))
-    with opened(browser, page_of(folder, tmp_path)) as page:
+    with opened(browser, page_of_results(results, tmp_path)) as page:
         for scenario in by_scenario(results.measured):
             assert_same(page, results, scenario)
 
@@ -156,7 +156,7 @@ def test_the_saving_is_visible_beside_the_memory(browser, orders):
 def test_the_formats_of_a_table(browser, tmp_path):
     run = saved.write(tmp_path / "run", saved.TABLE_LIBRARIES)
     results = summarize(open_run(run))
-    with opened(browser, page_of(run, tmp_path)) as page:
+    with opened(browser, page_of_results(results, tmp_path)) as page:
         assert_same(page, results, results.measured[0].id.scenario)
 
 
@@ -172,7 +172,7 @@ def test_a_noisy_run(browser, tmp_path, factors):
     ]
     run = saved.write(tmp_path / "run", libraries)
     results = summarize(open_run(run))
-    with opened(browser, page_of(run, tmp_path)) as page:
+    with opened(browser, page_of_results(results, tmp_path)) as page:
         expect(page.locator(".headline")).to_contain_text("too noisy to tell")
         assert_same(page, results, results.measured[0].id.scenario)
 
@@ -203,7 +203,7 @@ def test_the_controls_select_the_system_and_its_cost(browser, synthetic_page):
 def test_costs_under_load(browser, tmp_path):
     run = saved.write(tmp_path / "run", saved.UNDER_LOAD)
     results = summarize(open_run(run))
-    with opened(browser, page_of(run, tmp_path)) as page:
+    with opened(browser, page_of_results(results, tmp_path)) as page:
         page.get_by_role("group", name="Written by").get_by_label("Go").check()
         expect(page.locator("#cost")).to_contain_text("200 MB on 4 CPUs")
         expect(page.locator("#cost")).to_contain_text("Rows that show their memory")
