@@ -1,6 +1,5 @@
 """Write runs with known times, using the reference run's libraries and synthetic events."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,15 +17,13 @@ from serdemark.records.events import (
     WarmupBlock,
 )
 from serdemark.records.interop import Abilities, Ability, AbilityAnswer, Cell, Interop, Matrix
-from serdemark.records.manifest import FORMAT_VERSION, Manifest, PlannedBenchmark
-from serdemark.results.migration import add_library_facts, with_changes, with_fetch_failure
+from serdemark.records.manifest import Manifest, PlannedBenchmark
+from serdemark.results.migration import with_changes, with_fetch_failure
 from serdemark.results.writer import RunWriter, new_folder
 from serdemark.spec import BenchmarkId
 
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"
-_DOCUMENT = json.loads((REFERENCE / "run.json").read_bytes())
-add_library_facts(_DOCUMENT)
-HEAD = Manifest.model_validate(_DOCUMENT | {"format_version": FORMAT_VERSION})
+HEAD = Manifest.model_validate_json((REFERENCE / "run.json").read_bytes())
 PLAIN = {"differs": [], "unmaintained": "", "unsafe": "", "fixed_schema": False}
 _USUAL = {"scale": 1, "api": "bytes", "mode": "whole", "gc": "excluded"}
 STEADY = (1, 1.002, 0.998, 1.001, 0.999)

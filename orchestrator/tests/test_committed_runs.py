@@ -75,6 +75,15 @@ def test_every_language_and_route_gets_sound_defaults(name):
         assert_sound(choices, run.cases, interop)
 
 
+def test_jil_is_recommended_only_if_unmaintained_libraries_are_allowed():
+    run = Frames(results_of("source-builds"))
+    scenario = {"datasets": "person", "apis": "bytes", "formats": "json"}
+    by_default = serdemark.recommend(run, **scenario).choices
+    allowed = serdemark.recommend(run, allow="unmaintained", **scenario).choices
+    assert allowed.writer[0].startswith("csharp/jil")
+    assert not by_default.writer[0].startswith("csharp/jil")
+
+
 def test_the_memo_of_the_worked_example():
     advice = serdemark.recommend(
         Frames(results_of("orders")),
@@ -131,5 +140,4 @@ def test_the_declared_fixed_schemas_are_those_that_failed_the_test_of_abilities(
     failed = {answer.library for answer in answers if answer.answer in ("no", "silent")}
     assert {name for name in tested if saved.HEAD.libraries[name].fixed_schema} == failed
     declared = catalogue.libraries_by_id(catalogue.discover())
-    now_compatible = {"python/pyfory"}  # The run measured it in its same-schema mode.
-    assert {name for name in tested if declared[name][1].fixed_schema} == failed - now_compatible
+    assert {name for name in tested if declared[name][1].fixed_schema} == failed

@@ -3,10 +3,10 @@
 #include "harness/session.hpp"
 #include "mappings/boost_json.hpp"
 
-// It works on an untyped tree, so both directions include the copy between that and the structs.
+// The library uses an untyped tree, so both directions include converting from or to the structs.
 class BoostJson {
  public:
-  // The buffer is kept between calls, so the caller gets a copy.
+  // The buffer is reused, so the caller gets a copy.
   std::string encode(const plain::RootRecord& value) {
     boost::json::monotonic_resource memory(tree_space_.data(), tree_space_.size());
     const auto tree = boost::json::value_from(value, mapping::Context{}, &memory);
@@ -22,7 +22,7 @@ class BoostJson {
   plain::RootRecord decode(const std::string& data) {
     boost::json::monotonic_resource memory(tree_space_.data(), tree_space_.size());
     parser_.reset(&memory);
-    // After an error, the parser must let go of its tree while that memory is still there.
+    // After an error, the parser must release its tree while that memory is still valid.
     boost::system::error_code error;
     parser_.write(data, error);
     const auto tree = error ? boost::json::value() : parser_.release();
@@ -32,13 +32,13 @@ class BoostJson {
   }
 
  private:
-  // Each tree starts in the same scratch space, and takes from the heap only what outgrows it.
+  // Each tree starts in the same scratch space, and uses the heap only when that is full.
   static constexpr std::size_t kTreeSpace = 256 * 1024;
 
   std::vector<unsigned char> tree_space_ = std::vector<unsigned char>(kTreeSpace);
   std::string buffer_ = std::string(4096, '\0');
   boost::json::serializer serializer_;
-  // Without this option, a double can come back changed in its last bits.
+  // Without this option, a double can lose precision in a round trip.
   boost::json::parser parser_{{}, {.numbers = boost::json::number_precision::precise}};
 };
 

@@ -50,7 +50,7 @@ class CapnProto {
   }
 
  private:
-  // The defaults refuse a message over 64 MiB, or nested over 64 deep.
+  // The defaults reject a message over 64 MiB, or nested over 64 deep.
   static constexpr capnp::ReaderOptions kLimits{.traversalLimitInWords = 1U << 31,
                                                 .nestingLimit = 1024};
 

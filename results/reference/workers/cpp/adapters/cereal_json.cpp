@@ -8,7 +8,7 @@
 struct CerealJson {
   static void write(std::ostream& stream, const plain::RootRecord& value) {
     cereal::JSONOutputArchive archive(stream, cereal::JSONOutputArchive::Options::NoIndent());
-    // The archive is already an object, which `archive(value)` would put another into.
+    // The archive is already an object, and `archive(value)` would nest another inside it.
     serialize(archive, const_cast<plain::RootRecord&>(value));
   }
 

@@ -30,7 +30,7 @@ class FlatBuffers {
 
  private:
   static void verify(const std::string& data) {
-    // The defaults refuse over a million tables, or tables nested over 64 deep.
+    // The defaults reject over a million tables, or tables nested over 64 deep.
     constexpr flatbuffers::Verifier::Options kLimits{
         .max_depth = 1024, .max_tables = std::numeric_limits<flatbuffers::uoffset_t>::max()};
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(data.data());

@@ -6,14 +6,14 @@
 // Records are arrays, or maps where MSGPACK_USE_DEFINE_MAP is defined.
 class Msgpack {
  public:
-  // The buffer is kept between calls, so the caller gets a copy.
+  // The buffer is reused, so the caller gets a copy.
   std::string encode(const plain::RootRecord& value) {
     buffer_.clear();
     msgpack::pack(buffer_, value);
     return {buffer_.data(), buffer_.size()};
   }
 
-  // The tree in between points into the input. The structs get copies of their own.
+  // The intermediate tree points into the input. The structs get their own copies.
   plain::RootRecord decode(const std::string& data) {
     const auto by_reference = [](msgpack::type::object_type, std::size_t, void*) { return true; };
     plain::RootRecord value{};

@@ -3,7 +3,7 @@
 #include "harness/session.hpp"
 #include "mappings/nlohmann.hpp"
 
-// It works on an untyped tree, so both directions include the copy between that and the structs.
+// The library uses an untyped tree, so both directions include converting from or to the structs.
 struct Nlohmann {
   static std::string encode(const plain::RootRecord& value) { return nlohmann::json(value).dump(); }
 

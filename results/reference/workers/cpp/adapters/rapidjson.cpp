@@ -13,7 +13,7 @@
 
 class RapidJson {
  public:
-  // The buffer is kept between calls, so the caller gets a copy.
+  // The buffer is reused, so the caller gets a copy.
   std::string encode(const plain::RootRecord& value) {
     buffer_.Clear();
     writer_.Reset(buffer_);
@@ -40,15 +40,17 @@ class RapidJson {
   using Pool = rapidjson::MemoryPoolAllocator<>;
   static constexpr std::size_t kPoolSize = 256 * 1024;
   static constexpr std::size_t kFirstStackSize = 1024;
+  // By default, a double can lose precision in a round trip, and invalid UTF-8 is accepted.
+  static constexpr unsigned kParseFlags =
+      rapidjson::kParseFullPrecisionFlag | rapidjson::kParseValidateEncodingFlag;
 
-  // Each document starts in the same scratch space, and takes from the heap only what outgrows it.
+  // Each document starts in the same scratch space, and uses the heap only when that is full.
   plain::RootRecord parse(auto&& input) {
     Pool values(value_space_.get(), kPoolSize);
     Pool stack(stack_space_.get(), kPoolSize);
     rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool> document(&values, kFirstStackSize,
                                                                        &stack);
-    // Without this flag, a double can come back changed in its last bits.
-    if (document.ParseStream<rapidjson::kParseFullPrecisionFlag>(input).HasParseError()) {
+    if (document.ParseStream<kParseFlags>(input).HasParseError()) {
       throw std::invalid_argument(rapidjson::GetParseError_En(document.GetParseError()));
     }
     plain::RootRecord value{};

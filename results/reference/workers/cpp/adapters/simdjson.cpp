@@ -6,7 +6,7 @@
 
 class Simdjson {
  public:
-  // It needs spare bytes after its input, which an application leaves when it reads that input.
+  // simdjson needs padding after its input, which an application adds when it reads that input.
   static simdjson::padded_string prepare(const std::string& data) { return data; }
 
   plain::RootRecord decode(const simdjson::padded_string& data) {
@@ -14,7 +14,7 @@ class Simdjson {
     return read_all(document);
   }
 
-  // A document lives in its parser, so one that outlasts a call to decode needs another.
+  // A document lives in its parser, so one that outlives a call to decode needs a second parser.
   simdjson::ondemand::document open(const simdjson::padded_string& data) {
     return opener_.iterate(data);
   }
@@ -27,7 +27,7 @@ class Simdjson {
     return value;
   }
 
-  // The builder keeps its buffer between calls, so the caller gets a copy.
+  // The builder reuses its buffer, so the caller gets a copy.
   std::string encode(const plain::RootRecord& value) {
     builder_.clear();
     mapping::write(builder_, value);

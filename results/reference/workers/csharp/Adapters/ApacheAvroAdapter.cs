@@ -30,7 +30,7 @@ internal sealed class ApacheAvroAdapter : IStreamAdapter<ApacheAvroRoot>, IConve
 
     public PlainRoot ToPlain(ApacheAvroRoot value) => Mapping.ToPlain(value);
 
-    // Its reader matches records by their full names, so the writer's get the classes' namespace.
+    // Its reader matches records by their full names, so add the classes' namespace to the writer's schema.
     private static Schema WriterSchema() => Environment.GetEnvironmentVariable("SERDEMARK_WRITER_SCHEMA") is { } json
         ? Schema.Parse(json.Insert(1, $"\"namespace\": \"{typeof(ApacheAvroRoot).Namespace}\", "))
         : ApacheAvroRoot._SCHEMA;

@@ -3,7 +3,7 @@ using Google.FlatBuffers;
 
 namespace Serdemark.Adapters;
 
-// Building is the encoding, so the calls start from plain types and end in them.
+// Building is the encoding, so the calls take and return plain types.
 internal sealed class FlatBuffersAdapter : ILazyAdapter<PlainRoot, FlatBuffersRoot>
 {
     private readonly FlatBufferBuilder builder = new(1024);
@@ -17,7 +17,7 @@ internal sealed class FlatBuffersAdapter : ILazyAdapter<PlainRoot, FlatBuffersRo
 
     public PlainRoot Decode(byte[] data) => ReadAll(Open(data));
 
-    // Its Verifier holds a position in 16 bits, so past 32 kB it prints an exception for each field and skips it.
+    // Its Verifier stores positions in 16 bits, so past 32 kB it prints an exception for each field and skips it.
     public FlatBuffersRoot Open(byte[] data) => Mapping.Open(new ByteBuffer(data));
 
     public PlainRoot ReadAll(FlatBuffersRoot view) => Mapping.ReadAll(view);

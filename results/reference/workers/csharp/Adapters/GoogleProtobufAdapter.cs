@@ -3,7 +3,7 @@ using Google.Protobuf;
 
 namespace Serdemark.Adapters;
 
-// C# messages do not keep their size, so each call computes it anew.
+// C# messages do not cache their size, so each call recomputes it.
 internal sealed class GoogleProtobufAdapter : IStreamAdapter<GoogleProtobufRoot>, IConverter<PlainRoot, GoogleProtobufRoot>
 {
     public byte[] Encode(GoogleProtobufRoot value) => value.ToByteArray();

@@ -8,13 +8,13 @@ internal sealed class MemoryPackAdapter : IStreamAdapter<MemoryPackRoot>
 
     public MemoryPackRoot Decode(byte[] data) => MemoryPackSerializer.Deserialize<MemoryPackRoot>(data)!;
 
-    // The stream API is asynchronous only. On a stream in memory it ends before it returns.
+    // The stream API is asynchronous only. On a MemoryStream it completes synchronously.
     public void Write(MemoryPackRoot value, Stream stream) =>
         MemoryPackSerializer.SerializeAsync(stream, value).AsTask().GetAwaiter().GetResult();
 
     public MemoryPackRoot Read(Stream stream)
     {
-        var reading = MemoryPackSerializer.DeserializeAsync<MemoryPackRoot>(stream);
-        return (reading.IsCompleted ? reading.Result : reading.AsTask().GetAwaiter().GetResult())!;
+        var task = MemoryPackSerializer.DeserializeAsync<MemoryPackRoot>(stream);
+        return (task.IsCompleted ? task.Result : task.AsTask().GetAwaiter().GetResult())!;
     }
 }

@@ -3,7 +3,7 @@ using PeterO.Cbor;
 
 namespace Serdemark.Adapters;
 
-// A CBORObject is an untyped tree, so the calls start from plain types and end in them.
+// A CBORObject is an untyped tree, so the calls take and return plain types.
 internal sealed class PeterOCborAdapter : IStreamAdapter<PlainRoot>
 {
     private readonly MemoryStream scratch = new();

@@ -17,7 +17,7 @@ internal sealed class SemicolonTextAdapter : ITextAdapter<PlainRoot>
         return scratch.ToString();
     }
 
-    // Only verification reads. This is never timed.
+    // Decoding is only for verification, and is never timed.
     public PlainRoot DecodeText(string text) => Mapping.FromRows(text.Split("\r\n")[..^1].Select(Cells));
 
     private static string[] Cells(string line)

@@ -2,19 +2,19 @@ import { calculateObjectSize, deserialize, serialize, setInternalBufferSize } fr
 import { fromLongs } from "../model/longs.js";
 import { hasBytes } from "../model/plain.js";
 
-/** The size of its scratch space, which it never grows. Past that, it throws or cuts a string short. */
-let room = 17 << 20;
+/** The size of bson's internal buffer, which never grows. Larger values throw or are truncated. */
+let bufferSize = 17 << 20;
 
 /** @param {import("bson").Document} value */
 function encode(value) {
   try {
     const output = serialize(value);
-    if (2 * output.length < room) return output;
+    if (2 * output.length < bufferSize) return output;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
   }
-  room = Math.max(room, 3 * calculateObjectSize(value));
-  setInternalBufferSize(room);
+  bufferSize = Math.max(bufferSize, 3 * calculateObjectSize(value));
+  setInternalBufferSize(bufferSize);
   return serialize(value);
 }
 
@@ -23,7 +23,7 @@ export default function setUp() {
   return {
     bytes: {
       encode,
-      // A decoded bytes field is a view of what it was read from, so that must be a copy.
+      // Decoded bytes fields are views of the input, so decode from a copy.
       decode: (/** @type {Buffer} */ data) =>
         fromLongs(deserialize(hasBytes ? Buffer.from(data) : data, options)),
     },

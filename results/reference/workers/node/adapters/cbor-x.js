@@ -8,10 +8,10 @@ export default function setUp(library) {
   const options = {
     useRecords: library.endsWith("+records"),
     mapsAsObjects: true,
-    copyBuffers: true, // Or decoded bytes would be views of the input.
+    copyBuffers: true, // Otherwise decoded bytes would be views of the input.
     int64AsNumber: !hasBigInts,
   };
-  // Its type declarations lack useBuffer, which its guide advises.
+  // Its type declarations lack useBuffer, which its guide recommends.
   const encoder = /** @type {Encoder & { useBuffer(buffer: Buffer): void }} */ (new Encoder(options));
   let scratch = Buffer.allocUnsafeSlow(8192);
   return {
@@ -19,7 +19,7 @@ export default function setUp(library) {
       encode(/** @type {unknown} */ value) {
         encoder.useBuffer(scratch);
         const view = encoder.encode(value);
-        // It reserves three bytes for each character, so it needs more room than it fills.
+        // It reserves three bytes per character, so it needs more space than it uses.
         if (3 * view.length > scratch.length) scratch = Buffer.allocUnsafeSlow(4 * view.length);
         return Buffer.from(view);
       },

@@ -7,7 +7,7 @@ export default function setUp() {
   const builder = new Builder();
   return {
     bytes: {
-      // The builder is kept as scratch space, and each output copied.
+      // The builder is reused, so each output is copied.
       encode(/** @type {unknown} */ value) {
         builder.clear();
         builder.finish(buildRoot(builder, value));

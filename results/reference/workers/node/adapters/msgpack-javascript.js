@@ -7,7 +7,7 @@ export default function setUp() {
   return {
     bytes: {
       encode: (/** @type {unknown} */ value) => encoder.encode(value),
-      // A decoded bytes field is a view of what it was read from, so that must be a copy.
+      // Decoded bytes fields are views of the input, so decode from a copy.
       decode: (/** @type {Buffer} */ data) => decoder.decode(hasBytes ? Buffer.from(data) : data),
     },
   };

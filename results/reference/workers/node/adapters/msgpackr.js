@@ -14,13 +14,13 @@ export default function setUp(library) {
   const options = {
     useRecords: library.endsWith("+records"),
     mapsAsObjects: true,
-    copyBuffers: true, // Or decoded bytes would be views of the input.
+    copyBuffers: true, // Otherwise decoded bytes would be views of the input.
     int64AsType: /** @type {"bigint" | "number"} */ (hasBigInts ? "bigint" : "number"),
   };
   const packr = new Packr(options);
   return {
     bytes: {
-      // It returns a view of its own buffer. That is kept as scratch space, and each output copied.
+      // `pack` returns a view of its reused internal buffer, so each output is copied.
       encode: (/** @type {unknown} */ value) => Buffer.from(packr.pack(value, RESET_BUFFER_MODE)),
       decode: (/** @type {Buffer} */ data) => packr.unpack(data),
     },

@@ -7,7 +7,7 @@ export default function setUp() {
     bytes: {
       encode: (/** @type {import("@bufbuild/protobuf").Message} */ message) =>
         toBinary(rootSchema, message),
-      // A decoded bytes field is a view of what it was read from, so that must be a copy.
+      // Decoded bytes fields are views of the input, so decode from a copy.
       decode: (/** @type {Buffer} */ data) =>
         fromBinary(rootSchema, hasBytes ? Buffer.from(data) : data),
     },

@@ -5,7 +5,7 @@ export default function setUp() {
   return {
     bytes: {
       encode: serialize,
-      // A decoded Buffer is a view of what it was read from, so that must be a copy.
+      // Decoded Buffers are views of the input, so decode from a copy.
       decode: (/** @type {Buffer} */ data) => deserialize(hasBytes ? Buffer.from(data) : data),
     },
   };

@@ -17,20 +17,21 @@ def to_unsigned(number: int, *_schemas: object) -> int:
 
 
 def set_up(_library: str) -> Codec:
-    # Avro has no unsigned long, so a logical type holds one as the same 64 bits.
+    # Avro has no unsigned long, so a logical type stores it in the same 64 bits.
     fastavro.write.LOGICAL_WRITERS["long-unsigned"] = to_signed
     fastavro.read.LOGICAL_READERS["long-unsigned"] = to_unsigned
     schema = fastavro.parse_schema(SCHEMA)
-    other = os.environ.get("SERDEMARK_WRITER_SCHEMA")
-    written, wanted = (
-        (fastavro.parse_schema(json.loads(other)), schema) if other else (schema, None)
-    )
-    # Without its name, nothing would tell which of a union's records was read.
+    writer_json = os.environ.get("SERDEMARK_WRITER_SCHEMA")
+    writer_schema = fastavro.parse_schema(json.loads(writer_json)) if writer_json else schema
+    reader_schema = schema if writer_json else None
+    # Return record names, which are the only way to tell a union's record branches apart.
     named = bool(UNIONS)
-    # It knows only streams.
+    # fastavro has only a stream API.
     api = over_streams(
         lambda value, stream: fastavro.schemaless_writer(stream, schema, value),
-        lambda stream: fastavro.schemaless_reader(stream, written, wanted, named, named),
+        lambda stream: fastavro.schemaless_reader(
+            stream, writer_schema, reader_schema, named, named
+        ),
     )
     codec = Codec(bytes=api, stream=api)
     if UNIONS:

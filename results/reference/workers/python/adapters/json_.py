@@ -11,7 +11,7 @@ def as_text(value: datetime | bytes) -> str:
 
 
 def set_up(_library: str) -> Codec:
-    # Without spaces and without escaping non-ASCII text, as the other JSON libraries write.
+    # Match the other JSON libraries: no spaces, and no escaping of non-ASCII text.
     encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, default=as_text).encode
     decode = json.JSONDecoder().decode
     return Codec(

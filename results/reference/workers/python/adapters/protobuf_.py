@@ -6,7 +6,7 @@ from model.messages import RootRecord, from_plain, read_all
 def set_up(_library: str) -> Codec:
     if api_implementation.Type() != "upb":
         raise ImportError("its C extension did not load")
-    # A parsed message lives in C, and makes a Python object for a field only when that is read.
+    # A parsed message is stored in C, and creates a Python object only when a field is read.
     parse = RootRecord.FromString
     return Codec(
         bytes=Api(RootRecord.SerializeToString, lambda data: read_all(parse(data))),

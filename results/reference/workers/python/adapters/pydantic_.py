@@ -1,14 +1,17 @@
 from functools import partial
 
 from harness.adapter import Api, Codec
-from model.base_models import RootRecord
+from model.base_models import BaseRecord, RootRecord
 from pydantic import TypeAdapter
 
 
 def set_up(_library: str) -> Codec:
-    # A model's own methods give only a str. Only a field that is left out when null has a default.
-    adapter: TypeAdapter[RootRecord | None] = TypeAdapter(RootRecord | None)
-    # Its users declare their classes as models, so the copies from and to dicts are never timed.
+    # BaseModel's methods return only str. Only fields that are omitted when null have defaults.
+    # An adapter for an optional model ignores the model's cache_strings, unless it is given it.
+    adapter: TypeAdapter[RootRecord | None] = TypeAdapter(
+        RootRecord | None, config=BaseRecord.model_config
+    )
+    # Applications declare models directly, so conversion from and to dicts is not timed.
     return Codec(
         bytes=Api(partial(adapter.dump_json, exclude_defaults=True), adapter.validate_json),
         text=Api(

@@ -7,7 +7,7 @@ from model.from_json import NEEDED, revive
 
 
 def set_up(_library: str) -> Codec:
-    # Without escaping slashes and non-ASCII text, as the other JSON libraries write.
+    # Match the other JSON libraries: no escaping of slashes or non-ASCII text.
     encode = partial(ujson.dumps, ensure_ascii=False, escape_forward_slashes=False, default=as_text)
     decode = (lambda data: revive(ujson.loads(data))) if NEEDED else ujson.loads
     return Codec(bytes=Api(lambda value: encode(value).encode(), decode), text=Api(encode, decode))

@@ -5,7 +5,7 @@ namespace Serdemark.Adapters;
 
 internal sealed class MsgPackCliAdapter(SerializationMethod method) : IStreamAdapter<MsgPackCliRoot>
 {
-    // Enums go by value, as in the other MessagePack libraries. Its default is by name.
+    // Write enums by value, as the other MessagePack libraries do. The default is by name.
     private readonly MessagePackSerializer<MsgPackCliRoot> serializer = new SerializationContext(PackerCompatibilityOptions.None)
     {
         SerializationMethod = method,

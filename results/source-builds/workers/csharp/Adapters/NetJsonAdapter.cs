@@ -3,10 +3,10 @@ using NetJSON;
 
 namespace Serdemark.Adapters;
 
-// Its TextWriter and TextReader overloads only pass a whole string on, so it has no stream API.
+// Its TextWriter and TextReader overloads only wrap the string API, so it has no stream API.
 internal sealed class NetJsonAdapter : ITextAdapter<NetJsonRoot>
 {
-    // By default it writes dates as ticks with no zone, enums as numbers, and no zero or null.
+    // By default it writes dates as ticks with no zone, enums as numbers, and omits zeros and nulls.
     private readonly NetJSONSettings settings = new()
     {
         DateFormat = NetJSONDateFormat.ISO,

@@ -17,7 +17,7 @@ struct OnArena {
 
 template <class Holder>
 struct Protobuf {
-  // This works out the sizes anew. Only the WithCachedSizes calls would reuse them.
+  // This recomputes the sizes. Only the WithCachedSizes calls would reuse them.
   static std::string encode(const Holder& holder) {
     std::string output;
     require(holder.message.SerializeToString(&output));

@@ -17,9 +17,9 @@ internal sealed class ChrAvroAdapter : IAdapter<ChrAvroRoot>
         using var json = typeof(ChrAvroRoot).Assembly.GetManifestResourceStream("dataset.avsc")!;
         var schema = new JsonSchemaReader().Read(json);
         serialize = new BinarySerializerBuilder().BuildDelegate<ChrAvroRoot>(schema);
-        string? other = Environment.GetEnvironmentVariable("SERDEMARK_WRITER_SCHEMA");
-        var written = other is null ? schema : new JsonSchemaReader().Read(other);
-        deserialize = new BinaryDeserializerBuilder().BuildDelegate<ChrAvroRoot>(written);
+        string? writerJson = Environment.GetEnvironmentVariable("SERDEMARK_WRITER_SCHEMA");
+        var writerSchema = writerJson is null ? schema : new JsonSchemaReader().Read(writerJson);
+        deserialize = new BinaryDeserializerBuilder().BuildDelegate<ChrAvroRoot>(writerSchema);
     }
 
     public byte[] Encode(ChrAvroRoot value)

@@ -5,7 +5,7 @@ using Dataset.LinqToXml;
 
 namespace Serdemark.Adapters;
 
-// An XElement is an untyped tree, so the calls start from plain types and end in them.
+// An XElement is an untyped tree, so the calls take and return plain types.
 internal sealed class LinqToXmlAdapter : ITextAdapter<PlainRoot>, IStreamAdapter<PlainRoot>, IUntypedAdapter
 {
     // Entitize keeps a carriage return from being read back as a line feed.

@@ -8,10 +8,10 @@ namespace Serdemark.Adapters;
 internal sealed class SystemTextJsonAdapter(JsonTypeInfo<SystemTextJsonRoot> type)
     : ITextAdapter<SystemTextJsonRoot>, IStreamAdapter<SystemTextJsonRoot>
 {
-    public static SystemTextJsonAdapter Reflection() => Reflecting(encoder: null);
+    public static SystemTextJsonAdapter Reflection() => WithReflection(encoder: null);
 
-    // The default encoder escapes all text outside ASCII, and what is special in HTML.
-    public static SystemTextJsonAdapter Relaxed() => Reflecting(JavaScriptEncoder.UnsafeRelaxedJsonEscaping);
+    // The default encoder escapes all text outside ASCII, and HTML-sensitive characters.
+    public static SystemTextJsonAdapter Relaxed() => WithReflection(JavaScriptEncoder.UnsafeRelaxedJsonEscaping);
 
     public static SystemTextJsonAdapter SourceGenerated() => new(GeneratedContext.Default.DatasetRoot);
 
@@ -27,7 +27,7 @@ internal sealed class SystemTextJsonAdapter(JsonTypeInfo<SystemTextJsonRoot> typ
 
     public SystemTextJsonRoot Read(Stream stream) => JsonSerializer.Deserialize(stream, type)!;
 
-    private static SystemTextJsonAdapter Reflecting(JavaScriptEncoder? encoder)
+    private static SystemTextJsonAdapter WithReflection(JavaScriptEncoder? encoder)
     {
         var options = new JsonSerializerOptions { Encoder = encoder };
         options.MakeReadOnly(populateMissingResolver: true);

@@ -16,9 +16,9 @@ class DateType extends avro.types.LogicalType {
     return date instanceof Date ? date.getTime() : undefined;
   }
 
-  /** @param {avro.Type} written */
-  _resolve(written) {
-    return written instanceof DateType ? (/** @type {Date} */ date) => date : undefined;
+  /** @param {avro.Type} writerType */
+  _resolve(writerType) {
+    return writerType instanceof DateType ? (/** @type {Date} */ date) => date : undefined;
   }
 }
 
@@ -38,7 +38,7 @@ function bigIntType(fromBuffer) {
   });
 }
 
-/** `toBuffer` encodes a value of over 1 kB twice, so this keeps scratch space that is large enough.
+/** Creates an encoder with a reusable buffer. `toBuffer` would encode a value over 1 kB twice.
  * @param {avro.Type} type */
 function encoderOf(type) {
   let scratch = Buffer.allocUnsafeSlow(1024);
@@ -54,7 +54,7 @@ function encoderOf(type) {
   };
 }
 
-/** A RawEncoder also encodes a value twice, unless its batch has room for it.
+/** Creates the stream API. A RawEncoder also encodes twice, unless the value fits in its batch.
  * @param {avro.Type} type @returns {import("../harness/adapter.js").Api} */
 function streamsOf(type) {
   let batchSize = 65536;
@@ -75,17 +75,17 @@ function streamsOf(type) {
 export default function setUp() {
   const signed = bigIntType((buffer) => buffer.readBigInt64LE());
   const unsigned = bigIntType((buffer) => buffer.readBigUInt64LE());
-  const typeOf = (/** @type {any} */ described) =>
-    avro.Type.forSchema(described, {
+  const typeOf = (/** @type {any} */ definition) =>
+    avro.Type.forSchema(definition, {
       logicalTypes: { "timestamp-millis": DateType },
-      // An optional value stands bare. Any other union is wrapped, so that its branch is known.
+      // Optional values are unwrapped. Other unions are wrapped, so that the branch is known.
       wrapUnions: false,
       typeHook: (/** @type {any} */ union, options) =>
         union.isWrapped ? new WrappedUnionType(union, options) : undefined,
     });
   const type = typeOf(schema(signed, unsigned));
-  const other = process.env.SERDEMARK_WRITER_SCHEMA;
-  const resolver = other ? type.createResolver(typeOf(JSON.parse(other))) : undefined;
+  const writerSchema = process.env.SERDEMARK_WRITER_SCHEMA;
+  const resolver = writerSchema ? type.createResolver(typeOf(JSON.parse(writerSchema))) : undefined;
   return converting(toAvroNames, fromAvroNames, {
     bytes: { encode: encoderOf(type), decode: (data) => type.fromBuffer(data, resolver) },
     stream: streamsOf(type),

@@ -21,7 +21,7 @@ var Adapter = harness.Codec[model.RootRecord]{
 	DecodeStream: read,
 }
 
-// An encoder describes each type only once, so only a new one writes a message that stands alone.
+// write uses a new encoder, since an encoder sends each type's description only once.
 func write(w io.Writer, v *model.RootRecord) error { return gob.NewEncoder(w).Encode(v) }
 
 func read(r io.Reader) (*model.RootRecord, error) {

@@ -14,15 +14,15 @@ import (
 )
 
 var (
-	api     avro.API
-	schema  avro.Schema
-	reading avro.Schema
-	encoder *avro.Encoder
+	api          avro.API
+	schema       avro.Schema
+	readerSchema avro.Schema
+	encoder      *avro.Encoder
 )
 
 var Adapter = harness.Codec[model.RootRecord]{
 	SetUp: func() (err error) {
-		// One block for each array, with no size before it, as the other Avro libraries write.
+		// Write each array as one block with no size header, as the other Avro libraries do.
 		api = avro.Config{BlockLength: math.MaxInt32, DisableBlockSizeHeader: true, MaxByteSliceSize: -1}.Freeze()
 		for name, record := range model.BranchRecords {
 			api.Register(name, record)
@@ -31,13 +31,13 @@ var Adapter = harness.Codec[model.RootRecord]{
 			return err
 		}
 		encoder = api.NewEncoder(schema, nil)
-		reading, err = resolved(schema)
+		readerSchema, err = resolveSchema(schema)
 		return err
 	},
 	Encode: func(v *model.RootRecord) ([]byte, error) { return api.Marshal(schema, v) },
 	Decode: func(data []byte) (*model.RootRecord, error) {
 		v := new(model.RootRecord)
-		return v, api.Unmarshal(reading, data, v)
+		return v, api.Unmarshal(readerSchema, data, v)
 	},
 	EncodeStream: func(w io.Writer, v *model.RootRecord) error {
 		encoder.Reset(w)
@@ -45,19 +45,19 @@ var Adapter = harness.Codec[model.RootRecord]{
 	},
 	DecodeStream: func(r io.Reader) (*model.RootRecord, error) {
 		v := new(model.RootRecord)
-		return v, api.NewDecoder(reading, r).Decode(v)
+		return v, api.NewDecoder(readerSchema, r).Decode(v)
 	},
 }
 
-// resolved returns the schema to read by, which differs where the writer had another.
-func resolved(own avro.Schema) (avro.Schema, error) {
+// resolveSchema returns the schema to decode with, resolved against the writer's if one is set.
+func resolveSchema(reader avro.Schema) (avro.Schema, error) {
 	text, ok := os.LookupEnv("SERDEMARK_WRITER_SCHEMA")
 	if !ok {
-		return own, nil
+		return reader, nil
 	}
-	other, err := avro.ParseWithCache(text, "", &avro.SchemaCache{})
+	writer, err := avro.ParseWithCache(text, "", &avro.SchemaCache{})
 	if err != nil {
 		return nil, err
 	}
-	return avro.NewSchemaCompatibility().Resolve(own, other)
+	return avro.NewSchemaCompatibility().Resolve(reader, writer)
 }

@@ -10,8 +10,8 @@ import (
 	model "worker/model/jsonmodel"
 )
 
-// ConfigFastest would cut floats to six digits.
-var json = jsoniter.ConfigDefault
+// ConfigDefault escapes HTML, and ConfigFastest would truncate floats to six digits.
+var json = jsoniter.Config{EscapeHTML: false}.Froze()
 
 var Adapter = harness.Codec[model.RootRecord]{
 	Encode: func(v *model.RootRecord) ([]byte, error) { return json.Marshal(v) },

@@ -12,9 +12,12 @@ import (
 	model "worker/model/jsonmodel"
 )
 
+// By default, sonic passes invalid UTF-8 through.
+var json = sonic.Config{ValidateString: true}.Froze()
+
 // Unmarshal copies its input once, and its strings point into that copy. UnmarshalString would
-// point into the caller's text, unless it is told to copy.
-var copying = sonic.Config{CopyString: true}.Froze()
+// point into the caller's text, unless CopyString is set.
+var copying = sonic.Config{ValidateString: true, CopyString: true}.Froze()
 
 var Adapter = harness.Codec[model.RootRecord]{
 	SetUp: func() error {
@@ -23,19 +26,19 @@ var Adapter = harness.Codec[model.RootRecord]{
 		}
 		return sonic.Pretouch(reflect.TypeFor[model.RootRecord]())
 	},
-	Encode: func(v *model.RootRecord) ([]byte, error) { return sonic.Marshal(v) },
+	Encode: func(v *model.RootRecord) ([]byte, error) { return json.Marshal(v) },
 	Decode: func(data []byte) (*model.RootRecord, error) {
 		v := new(model.RootRecord)
-		return v, sonic.Unmarshal(data, v)
+		return v, json.Unmarshal(data, v)
 	},
-	EncodeText: func(v *model.RootRecord) (string, error) { return sonic.MarshalString(v) },
+	EncodeText: func(v *model.RootRecord) (string, error) { return json.MarshalToString(v) },
 	DecodeText: func(text string) (*model.RootRecord, error) {
 		v := new(model.RootRecord)
 		return v, copying.UnmarshalFromString(text, v)
 	},
-	EncodeStream: func(w io.Writer, v *model.RootRecord) error { return sonic.ConfigDefault.NewEncoder(w).Encode(v) },
+	EncodeStream: func(w io.Writer, v *model.RootRecord) error { return json.NewEncoder(w).Encode(v) },
 	DecodeStream: func(r io.Reader) (*model.RootRecord, error) {
 		v := new(model.RootRecord)
-		return v, sonic.ConfigDefault.NewDecoder(r).Decode(v)
+		return v, json.NewDecoder(r).Decode(v)
 	},
 }

@@ -33,7 +33,7 @@ func adapter[T any](structToArray bool) harness.Codec[T] {
 			decoder, streamDecoder = codec.NewDecoderBytes(nil, handle), codec.NewDecoder(nil, handle)
 			return nil
 		},
-		// The buffer is kept between calls, so the caller gets a copy.
+		// The buffer is reused, so the caller gets a copy.
 		Encode: func(v *T) ([]byte, error) {
 			encoder.ResetBytes(&scratch)
 			err := encoder.Encode(v)

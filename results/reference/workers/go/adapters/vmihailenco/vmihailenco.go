@@ -26,7 +26,7 @@ func codec[T any]() harness.Codec[T] {
 			encoder, decoder = msgpack.NewEncoder(io.Discard), msgpack.NewDecoder(bytes.NewReader(nil))
 			return nil
 		},
-		// The buffer is kept between calls, so the caller gets a copy. Marshal would grow a new one.
+		// The buffer is reused, so the caller gets a copy. Marshal would grow a new one.
 		Encode: func(v *T) ([]byte, error) {
 			scratch.Reset()
 			encoder.Reset(&scratch)

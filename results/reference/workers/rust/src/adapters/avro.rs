@@ -16,7 +16,7 @@ static READER: LazyLock<GenericDatumReader> =
 
 const WRITER_SCHEMA: &str = "SERDEMARK_WRITER_SCHEMA";
 
-// It reads only streams, and a slice is one.
+// The library reads only from `Read`, which a slice implements.
 pub fn adapter() -> Adapter<RootRecord> {
     let read = if env::var_os(WRITER_SCHEMA).is_some() { read_resolving } else { read };
     Adapter { stream: Some((write, read)), ..Adapter::plain(encode, read) }
@@ -39,7 +39,7 @@ fn read(mut stream: &[u8]) -> Result<RootRecord> {
 
 // Only a tree of Values can be resolved against another schema. This is never timed.
 fn read_resolving(mut stream: &[u8]) -> Result<RootRecord> {
-    let written = Schema::parse_str(&env::var(WRITER_SCHEMA)?)?;
-    let reader = GenericDatumReader::builder(&written).reader_schema(&SCHEMA).build()?;
+    let writer_schema = Schema::parse_str(&env::var(WRITER_SCHEMA)?)?;
+    let reader = GenericDatumReader::builder(&writer_schema).reader_schema(&SCHEMA).build()?;
     Ok(apache_avro::from_value(&reader.read_value(&mut stream)?)?)
 }

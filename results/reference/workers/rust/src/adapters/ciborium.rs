@@ -20,7 +20,7 @@ fn write(value: &RootRecord) -> Result<Vec<u8>> {
     Ok(stream)
 }
 
-// It reads only streams, and a slice is one.
+// The library reads only from `Read`, which a slice implements.
 fn read(stream: &[u8]) -> Result<RootRecord> {
     Ok(ciborium::from_reader(stream)?)
 }

@@ -9,7 +9,7 @@ thread_local! {
     static SCRATCH: RefCell<AlignedVec> = RefCell::new(AlignedVec::new());
 }
 
-// Inputs come from malloc, which aligns them as rkyv needs; validation would say if not.
+// Inputs come from malloc, which aligns them as rkyv needs; validation would catch a misalignment.
 pub fn adapter() -> Adapter<RootRecord, RootRecord, AlignedVec, Archived<RootRecord>> {
     Adapter {
         lazy: Some((
@@ -20,7 +20,7 @@ pub fn adapter() -> Adapter<RootRecord, RootRecord, AlignedVec, Archived<RootRec
     }
 }
 
-// The buffer is kept between calls, so the caller gets a copy.
+// The buffer is reused, so the caller gets a copy.
 fn encode(value: &RootRecord) -> Result<AlignedVec> {
     SCRATCH.with_borrow_mut(|buffer| {
         buffer.clear();

@@ -21,7 +21,7 @@ pub fn adapter() -> Adapter<RootRecord> {
     }
 }
 
-// It overwrites what it parses, so it gets a copy.
+// simd-json parses in place, so it needs a copy of the input.
 fn decode(data: &[u8]) -> Result<RootRecord> {
     INPUT.with_borrow_mut(|input| {
         data.clone_into(input);

@@ -18,20 +18,20 @@ var (
 	scratch        []byte
 )
 
-// goavro works on untyped maps, so both directions include the copy between those and structs.
+// Adapter includes the conversion between structs and goavro's untyped maps in both directions.
 var Adapter = harness.Codec[plain.RootRecord]{
 	SetUp: func() (err error) {
 		if writer, err = goavro.NewCodec(avsc.Schema); err != nil {
 			return err
 		}
-		// It resolves no schemas: it reads by the writer's, and the copy takes the fields by name.
+		// goavro does not resolve schemas, so decode with the writer's and convert fields by name.
 		reader = writer
-		if other, ok := os.LookupEnv("SERDEMARK_WRITER_SCHEMA"); ok {
-			reader, err = goavro.NewCodec(other)
+		if writerSchema, ok := os.LookupEnv("SERDEMARK_WRITER_SCHEMA"); ok {
+			reader, err = goavro.NewCodec(writerSchema)
 		}
 		return err
 	},
-	// The buffer is kept between calls, so the caller gets a copy.
+	// The buffer is reused, so the caller gets a copy.
 	Encode: func(v *plain.RootRecord) (_ []byte, err error) {
 		scratch, err = writer.BinaryFromNative(scratch[:0], avrotree.FromPlain(v))
 		return bytes.Clone(scratch), err

@@ -25,26 +25,26 @@ public final class AvroAdapter<P, T extends SpecificRecordBase>
   private final Function<T, P> toPlain;
   private final ByteArrayOutputStream scratch = new ByteArrayOutputStream();
 
-  // Avro's factories take the last encoder or decoder, and use its buffer again.
+  // Avro's factories reuse the buffer of the previous encoder or decoder.
   private BinaryEncoder encoder;
   private BinaryDecoder arrayDecoder;
   private BinaryDecoder streamDecoder;
 
   public AvroAdapter(T example, Function<P, T> fromPlain, Function<T, P> toPlain) {
-    // Avro's guide advises the coders that its compiler generates. Records that have none ignore this.
+    // Avro's guide recommends the coders that its compiler generates. Records that have none ignore this.
     var model = example.getSpecificData();
     model.setCustomCoders(true);
     writer = new SpecificDatumWriter<>(example.getSchema(), model);
-    String other = System.getenv("SERDEMARK_WRITER_SCHEMA");
-    Schema written = other == null ? example.getSchema() : inNamespaceOf(example.getSchema(), other);
-    reader = new SpecificDatumReader<>(written, example.getSchema(), model);
+    String writerJson = System.getenv("SERDEMARK_WRITER_SCHEMA");
+    Schema writerSchema = writerJson == null ? example.getSchema() : inNamespaceOf(example.getSchema(), writerJson);
+    reader = new SpecificDatumReader<>(writerSchema, example.getSchema(), model);
     this.fromPlain = fromPlain;
     this.toPlain = toPlain;
   }
 
   /** A field's aliases apply only to a record of the same full name. */
-  private static Schema inNamespaceOf(Schema own, String record) {
-    return new Schema.Parser().parse("{\"namespace\":\"" + own.getNamespace() + "\"," + record.substring(1));
+  private static Schema inNamespaceOf(Schema readerSchema, String record) {
+    return new Schema.Parser().parse("{\"namespace\":\"" + readerSchema.getNamespace() + "\"," + record.substring(1));
   }
 
   @Override

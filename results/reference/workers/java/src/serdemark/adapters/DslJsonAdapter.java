@@ -10,12 +10,12 @@ import java.io.OutputStream;
 import serdemark.Adapter;
 
 public final class DslJsonAdapter<T> implements Adapter.Streaming<T> {
-  // The basic set-up finds the generated converters, and makes those of nested collections at run time.
+  // The basic setup finds the generated converters, and creates those for nested collections at run time.
   // With the default precision, it reads a double of many digits only approximately, and throws on some.
   private final DslJson<Object> json = new DslJson<>(Settings.basicSetup().doublePrecision(DoublePrecision.EXACT));
   private final Class<T> type;
 
-  // Its guide advises keeping the writer. That is scratch space: each result is a copy.
+  // Its guide recommends reusing the writer. Each result is a copy.
   private final JsonWriter writer = json.newWriter();
 
   public DslJsonAdapter(Class<T> type) {

@@ -7,7 +7,7 @@ import java.util.function.ToIntBiFunction;
 import serdemark.Adapter;
 
 public final class FlatBuffersAdapter<T, V> implements Adapter.Lazy<T, V> {
-  // The builder is scratch space: each result is a copy.
+  // The builder is reused, so each result is a copy.
   private final FlatBufferBuilder builder = new FlatBufferBuilder();
   private final ToIntBiFunction<FlatBufferBuilder, T> build;
   private final Function<ByteBuffer, V> root;

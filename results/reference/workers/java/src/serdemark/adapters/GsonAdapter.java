@@ -70,7 +70,7 @@ public final class GsonAdapter<T> implements Adapter.Text<T>, Adapter.Streaming<
     return gson.fromJson(text, type);
   }
 
-  // It writes each token by itself, and reads through a buffer of its own.
+  // Gson writes token by token, so the writer needs a buffer. Its reader has its own.
   @Override
   public void write(T value, OutputStream stream) throws IOException {
     var writer = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));

@@ -8,9 +8,13 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import serdemark.Adapter;
 
-public final class JacksonJsonAdapter<T> extends JacksonAdapter<T> implements Adapter.Text<T> {
+public class JacksonJsonAdapter<T> extends JacksonAdapter<T> implements Adapter.Text<T> {
   public JacksonJsonAdapter(Class<T> type, Module... modules) {
-    super(mapper(modules), type);
+    this(mapper(modules), type);
+  }
+
+  JacksonJsonAdapter(JsonMapper mapper, Class<T> type) {
+    super(mapper, type);
   }
 
   // Times are ISO 8601 text, as in the other JSON libraries.

@@ -9,7 +9,7 @@ public final class JacksonMsgpackAdapter<T> extends JacksonAdapter<T> {
     super(mapper(), type);
   }
 
-  // Its guide's JsonArrayFormat would also take the timestamp extension for an array, and fail to read it.
+  // Its guide's JsonArrayFormat would also treat the timestamp extension as an array, and fail to read it.
   public JacksonMsgpackAdapter(Class<T> type, List<Class<?>> asArrays) {
     super(withArrays(mapper(), asArrays), type);
   }

@@ -20,7 +20,7 @@ public final class MoshiAdapter<T> implements Adapter.Text<T>, Adapter.Streaming
   private final JsonAdapter<T> adapter;
 
   public MoshiAdapter(Class<T> type) {
-    Writing<byte[]> base64 = (writer, bytes) -> writer.value(Base64.getEncoder().encodeToString(bytes));
+    ValueWriter<byte[]> base64 = (writer, bytes) -> writer.value(Base64.getEncoder().encodeToString(bytes));
     var moshi = new Moshi.Builder()
         .add(Instant.class, scalar((writer, time) -> writer.value(time.toString()), Instant::parse))
         .add(byte[].class, scalar(base64, Base64.getDecoder()::decode))
@@ -31,15 +31,15 @@ public final class MoshiAdapter<T> implements Adapter.Text<T>, Adapter.Streaming
     adapter = moshi.adapter(type).serializeNulls();
   }
 
-  private interface Writing<V> {
+  private interface ValueWriter<V> {
     void write(JsonWriter writer, V value) throws IOException;
   }
 
-  private static <V> JsonAdapter<V> scalar(Writing<V> writing, Function<String, V> parse) {
+  private static <V> JsonAdapter<V> scalar(ValueWriter<V> valueWriter, Function<String, V> parse) {
     return new JsonAdapter<V>() {
       @Override
       public void toJson(JsonWriter writer, V value) throws IOException {
-        writing.write(writer, value);
+        valueWriter.write(writer, value);
       }
 
       @Override

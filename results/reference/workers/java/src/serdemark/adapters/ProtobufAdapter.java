@@ -39,7 +39,7 @@ public final class ProtobufAdapter<P, T extends MessageLite> implements Adapter.
     return parser.parseFrom(stream);
   }
 
-  // A message keeps its size, and computing that is a pass over every field.
+  // A message caches its size, which takes a pass over every field to compute.
   @Override
   public boolean remembersEncoding() {
     return true;

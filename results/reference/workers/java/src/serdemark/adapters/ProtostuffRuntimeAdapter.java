@@ -5,7 +5,7 @@ import io.protostuff.runtime.DefaultIdStrategy;
 import io.protostuff.runtime.IdStrategy;
 import io.protostuff.runtime.RuntimeSchema;
 
-/** Makes the schema from the class, by reflection. */
+/** Derives the schema from the class, by reflection. */
 public final class ProtostuffRuntimeAdapter<T> extends ProtostuffAdapter<T> {
   // By default an empty list comes back as null, and a null item is dropped.
   private static final int FLAGS =

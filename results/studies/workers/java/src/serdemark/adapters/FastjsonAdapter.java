@@ -10,7 +10,7 @@ import serdemark.Adapter;
 
 public final class FastjsonAdapter<T> implements Adapter.Text<T>, Adapter.Streaming<T> {
   // Bytes are Base64, as in the other JSON libraries. The default is an array of numbers.
-  private static final JSONWriter.Feature[] WRITING = {JSONWriter.Feature.WriteByteArrayAsBase64};
+  private static final JSONWriter.Feature[] WRITER_FEATURES = {JSONWriter.Feature.WriteByteArrayAsBase64};
 
   private final Class<T> type;
 
@@ -24,7 +24,7 @@ public final class FastjsonAdapter<T> implements Adapter.Text<T>, Adapter.Stream
 
   @Override
   public byte[] encode(T value) {
-    return JSON.toJSONBytes(value, WRITING);
+    return JSON.toJSONBytes(value, WRITER_FEATURES);
   }
 
   @Override
@@ -34,7 +34,7 @@ public final class FastjsonAdapter<T> implements Adapter.Text<T>, Adapter.Stream
 
   @Override
   public String encodeText(T value) {
-    return JSON.toJSONString(value, WRITING);
+    return JSON.toJSONString(value, WRITER_FEATURES);
   }
 
   @Override
@@ -44,7 +44,7 @@ public final class FastjsonAdapter<T> implements Adapter.Text<T>, Adapter.Stream
 
   @Override
   public void write(T value, OutputStream stream) {
-    JSON.writeTo(stream, value, WRITING);
+    JSON.writeTo(stream, value, WRITER_FEATURES);
   }
 
   @Override

@@ -14,7 +14,7 @@ public final class HessianAdapter<T> implements Adapter.Streaming<T>, Adapter.Un
   private final Class<T> type;
   private final ByteArrayOutputStream scratch = new ByteArrayOutputStream();
 
-  // Kept for their buffers. Both forget every class and reference between calls.
+  // Reused for their buffers. Both reset their class and reference tables between calls.
   private final Hessian2Output output = new Hessian2Output();
   private final Hessian2Input input = new Hessian2Input();
 

@@ -19,7 +19,7 @@ public final class KryoAdapter<T> implements Adapter.Streaming<T>, Adapter.Untyp
   private final Kryo kryo = new Kryo();
   private final Class<T> type;
 
-  // Kryo's guide advises keeping these. They are scratch space: each result is a copy.
+  // Kryo's guide recommends reusing these. Each result is a copy.
   private final Output output = new Output(BUFFER_BYTES, -1);
   private final Output streamOutput = new Output(BUFFER_BYTES);
   private final Input streamInput = new Input(BUFFER_BYTES);

@@ -12,7 +12,7 @@ import serdemark.Adapter;
 public class ProtostuffAdapter<T> implements Adapter.Streaming<T> {
   private final Schema<T> schema;
 
-  // protostuff's guide advises keeping this. It is scratch space: each result is a copy.
+  // protostuff's guide recommends reusing this. Each result is a copy.
   private final LinkedBuffer buffer = LinkedBuffer.allocate();
 
   ProtostuffAdapter(Schema<T> schema) {

@@ -31,7 +31,7 @@ public class ProtostuffGraphAdapter<T> implements Adapter<T> {
     return value;
   }
 
-  /** Adds the copies from and to the beans that protostuff's compiler generates. */
+  /** Adds the conversions from and to the beans that protostuff's compiler generates. */
   public static final class OfBeans<P, T> extends ProtostuffGraphAdapter<T> implements Adapter.Converting<P, T> {
     private final Function<P, T> fromPlain;
     private final Function<T, P> toPlain;
