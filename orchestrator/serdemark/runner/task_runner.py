@@ -140,8 +140,8 @@ class TaskRunner:
             self._has_warned = True
             self._on_progress(
                 Progress(
-                    "The machine is busy, so the times will be noisy, and repeating them "
-                    "would not help. Stop other programs, or use an idle machine."
+                    "The machine is busy, so the times measured now will be noisy. "
+                    "Stop other programs, or use an idle machine."
                 )
             )
 
