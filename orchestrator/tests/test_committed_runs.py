@@ -82,6 +82,9 @@ def test_jil_is_recommended_only_if_unmaintained_libraries_are_allowed():
     allowed = serdemark.recommend(run, allow="unmaintained", **scenario).choices
     assert allowed.writer[0].startswith("csharp/jil")
     assert not by_default.writer[0].startswith("csharp/jil")
+    declared = catalogue.libraries_by_id(catalogue.discover())
+    settings = [library for name, (_, library) in declared.items() if name.startswith("csharp/jil")]
+    assert settings and all(library.unmaintained for library in settings)
 
 
 def test_the_memo_of_the_worked_example():
