@@ -98,6 +98,14 @@ def is_machine_busy(processes: Sequence[Process]) -> bool:
     return noise.quiet_share(blocks, floor) < policy.BUSY_QUIET_SHARE
 
 
+def expected_repeat_share(manifest: Manifest, events: Sequence[Event]) -> float:
+    """Return the fraction of the benchmarks measured so far that are due a repeat for noise."""
+    measured = {process.benchmark for process in of_type(events, Process)}
+    if manifest.profile.is_adaptive or not measured:
+        return 0
+    return len(_benchmarks_to_repeat(manifest, events)) / len(measured)
+
+
 def dropped_benchmarks(events: Sequence[Event]) -> set[int]:
     """Return the benchmarks that had a problem, and so get no further process."""
     return {event.benchmark for event in events if isinstance(event, Problem)}
@@ -135,13 +143,22 @@ def _timing_tasks(manifest: Manifest, events: Sequence[Event]) -> list[Task]:
         return tasks
 
     # The noise floor is final only now, so an earlier slow period may have passed as quiet.
-    if is_machine_busy(
-        [process for process in of_type(events, Process) if process.round < repeat_round]
-    ):
+    return round_tasks("repeat", [repeat_round], _benchmarks_to_repeat(manifest, events), events)
+
+
+def _benchmarks_to_repeat(manifest: Manifest, events: Sequence[Event]) -> list[int]:
+    """Return the benchmarks that have too few quiet processes so far, or none on a busy machine."""
+    profile = manifest.profile
+    repeat_round = profile.rounds + profile.extra_rounds
+    processes = [process for process in of_type(events, Process) if process.round < repeat_round]
+    if is_machine_busy(processes):
         return []
-    times = _quiet_times(manifest, events, repeat_round)
-    noisy = [index for index in times if min(map(len, times[index])) < profile.rounds]
-    return round_tasks("repeat", [repeat_round], noisy, events)
+    process_counts = Counter(process.benchmark for process in processes)
+    return [
+        index
+        for index, times in _quiet_times(manifest, events, repeat_round).items()
+        if min(map(len, times)) < min(profile.rounds, process_counts[index])
+    ]
 
 
 def _cold_tasks(manifest: Manifest, events: Sequence[Event]) -> list[Task]:

@@ -131,7 +131,8 @@ class TaskRunner:
             if not group:
                 yield from self._record(self._skip(waiting))
                 return
-            seconds_left = partial(self._seconds_left, waiting, task, later_tasks)
+            repeat_share = schedule.expected_repeat_share(self._manifest, self._events)
+            seconds_left = partial(self._seconds_left, waiting, task, later_tasks, repeat_share)
             yield from self._record(self._measure(group, task, rng, label, seconds_left))
             self._warn_if_busy()
 
@@ -298,7 +299,7 @@ class TaskRunner:
         return self._round_seconds(task.benchmarks)
 
     def _seconds_left(
-        self, waiting: Sequence[int], task: Task, later_tasks: Sequence[Task]
+        self, waiting: Sequence[int], task: Task, later_tasks: Sequence[Task], repeat_share: float
     ) -> float:
         """Estimate the rest of a task and all later work, including stages not yet scheduled."""
         seconds = self._round_seconds(waiting) + sum(map(self._task_seconds, later_tasks))
@@ -312,6 +313,8 @@ class TaskRunner:
             return seconds + 1.5 * self._round_seconds(task.benchmarks)
         ids = (self._benchmarks[index].id for index in active)
         further_rounds = policy.further_rounds(self._profile, ids) if task.is_screening else 0
+        if task.stage != "repeat":
+            further_rounds += repeat_share
         return seconds + further_rounds * self._round_seconds(active)
 
     def _round_seconds(self, indices: Sequence[int]) -> float:

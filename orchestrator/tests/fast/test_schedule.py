@@ -209,6 +209,17 @@ def test_the_estimate_is_within_30_percent_after_the_first_tenth(bench):
     assert estimates and all(math.isclose(estimate, end, rel_tol=0.3) for estimate in estimates)
 
 
+def test_the_estimate_includes_the_repeats_of_noisy_processes(bench):
+    """Half of the first round takes a slow period for quiet, and is measured again."""
+    bench.prepare(bench.folder, libraries=20).memory_megabytes = 1
+    bench.slowness = lambda seconds: 2 if len(bench.started) <= 10 else 1
+    bench.run(profile="quick", libraries="n*")
+    assert len(bench.started) == 20 + 10
+    first_round = [update for update in bench.progress if "round 1" in update[1].message]
+    seconds, progress = first_round[-1]
+    assert math.isclose(progress.seconds_left, bench.seconds() - seconds, rel_tol=0.3)
+
+
 def test_the_first_estimate_says_what_it_leaves_out_and_that_it_is_over_the_budget(bench):
     bench.run(budget="6s", abilities=True)
     [estimates] = [
