@@ -81,8 +81,8 @@ def require_utf8(path: str | Path) -> None:
 
 def explain(error: "ValidationError") -> str:
     """Summarize a validation error on one line."""
-    return "; ".join(
-        f"{'.'.join(map(str, problem['loc'])) or 'top level'}: "
-        f"{problem['msg'].removeprefix('Value error, ')}"
+    problems = (
+        (".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, "))
         for problem in error.errors()[:3]
     )
+    return "; ".join(f"{path}: {message}" if path else message for path, message in problems)

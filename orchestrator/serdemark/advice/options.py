@@ -25,7 +25,10 @@ def _per_second(rate: object) -> object:
         return rate
     match = RATE.fullmatch(rate.strip())
     if not match or not float(match[1]):
-        raise ValueError("give a rate above zero, as in 50000/s, 50k/s, 2M/min, 2M/h or 2M/day")
+        raise ValueError(
+            "give a number above zero with no commas, then optionally k or M, then /s, /min, /h or "
+            "/day, as in 50000/s or 2M/h"
+        )
     return float(match[1]) * RATE_FACTORS[match[2]] / RATE_PERIODS[match[3] or "s"]
 
 

@@ -65,7 +65,7 @@ def systems_of(options: AdviceOptions, measured_languages: Sequence[str]) -> lis
     """Return the system that the options describe. If they describe none, each language is one."""
     ends = unique([*options.writers, *options.readers])
     named = [name for name in measured_languages if name in options.languages]
-    require_among("language", ends, named or measured_languages, "this choice")
+    require_among("language", ends, named or measured_languages, "this selection of results")
     if ends:
         others = [name for name in named or measured_languages if name not in ends]
         writers, readers = (

@@ -107,7 +107,10 @@ def working(log: Log) -> Iterator[None]:
 
 def _await(claim: Callable[[], list[T]], log: Log) -> list[T]:
     if not (claimed := claim()):
-        log("Another run has the CPUs that this one may use. Waiting for it.")
+        log(
+            "Another serdemark run is building or measuring on the CPUs that this one may use. "
+            "Waiting until it releases them, which may be when it ends. Press Ctrl-C to stop."
+        )
     while not claimed:
         time.sleep(_RETRY_SECONDS)
         claimed = claim()

@@ -161,6 +161,8 @@ def test_a_field_of_mixed_kinds_can_be_kept_as_text(imported):
     ("lines", "message"),
     [
         (['{"a": 1}', '{"a": 1,}'], "line 2, column 9"),
+        (['{"a": 1}', '{"a": "cut sh'], "may be truncated"),
+        (['{"a": 1}', '{"a": [1,'], "may be truncated"),
         (['{"a": 1, "a": 2}'], 'the key "a" twice'),
         ([{"a": 1}, {"a": float("nan")}], "line 2, NaN is not JSON"),
         (['{"a": -1e400}'], "-1e400 is too large for a double"),

@@ -89,6 +89,7 @@ def test_an_ambiguous_file_names_the_flag_that_resolves_it(table, text, flag, op
     ("text", "message"),
     [
         ('a,b\n1,2\n3,"x\n', "line 3, column 3"),
+        ('INFO got {"a": 1, "b": 2}\nINFO got {"a": 3, "b": 4}\n', "is read as a table"),
         ("a,b,c,d\n1,2,3,4\n1,2,3,4,5\n1,2,3,4\n", "line 3, column 5"),
         ("a,b,c\n1,2,3\n1,2", "line 3, column 3"),
         ("a,a\nx,y\n", "two columns are named 'a'"),

@@ -72,7 +72,8 @@ def _bad_quote_error(text: files.Text, line: int, delimiter: str) -> UserError:
     valid = re.match(rf"(?:(?:{cell}){separator})*", row)
     return UserError(
         f"line {line}, column {valid.end() + 1 if valid else 1}: this quoted cell does not end at "
-        'a delimiter. Close it and write a quote inside it as "", or check --delimiter.'
+        'a delimiter. Close it and write a quote inside it as "", or check --delimiter. The file '
+        "is read as a table. If it holds JSON, remove the text before each value."
     )
 
 

@@ -70,10 +70,13 @@ def _parse_value(decoder: json.JSONDecoder, text: str, start: int, line: int) ->
         if is_truncated and is_at_end:
             raise too_large_error() from error
         context = f", in the value that starts on line {line}" if 1 < line < error.lineno else ""
-        raise UserError(
-            f"{files.position(text, error.pos)}: {error.msg.removesuffix(' at')}{context}. "
-            "Fix the JSON there."
-        ) from error
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        remedy = (
+            "The file ends inside this value, so it may be truncated. Complete or remove the value."
+            if error.msg.startswith("Unterminated") or not text[error.pos :].strip()
+            else "Fix the JSON there."
+        )
+        raise UserError(f"{files.position(text, error.pos)}: {cause}{context}. {remedy}") from error
     except RecursionError as error:
         raise too_deep_error() from error
     except (UserError, ValueError) as error:
