@@ -1,10 +1,12 @@
 """Decide whether a choice saves enough to be worth the change."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 from serdemark.advice.choice import Choice
 from serdemark.advice.cost import Estimate
 from serdemark.advice.recommendation import Recommendation
+from serdemark.iterables import group_by
 
 _NOMINAL_RATE = 1.0
 MIN_CPU_SHARE, MIN_BYTES_SHARE = 0.25, 0.25
@@ -15,6 +17,20 @@ MIN_LANGUAGE_SHARE = 0.05
 """The fraction of the CPU time that one language's change of library must save."""
 
 Action = Literal["adopt", "stay", "change libraries", "change format", "measure again"]
+Verdict = Literal[
+    "worthwhile",
+    "too noisy",
+    "costs more",
+    "more cores",
+    "more bytes",
+    "few cores",
+    "few bytes",
+    "small share",
+    "no gain",
+]
+"""Whether a change is worth making, and otherwise the first rule that it fails."""
+
+_STEPS: tuple[Action, ...] = ("change libraries", "change format")
 
 
 class Decision(NamedTuple):
@@ -39,26 +55,21 @@ def decide(advice: Recommendation) -> Decision | None:
         return Decision("adopt", estimates[0].choice)
     current = estimate(advice, advice.baseline)
     decision = Decision("stay", current.choice)
-    for action, min_cores in _STEPS:
+    for action in _STEPS:
         keeps_format = action == "change libraries"
         options = (
             option
             for option in estimates
             if (option.choice.format == advice.baseline.format) == keeps_format
         )
-        verdicts = [(option, _is_worthwhile(option, current, min_cores)) for option in options]
-        if winner := next((option for option, verdict in verdicts if verdict), None):
+        by_verdict = group_by(options, partial(verdict_on, current=current))
+        if "worthwhile" in by_verdict:
+            winner = by_verdict["worthwhile"][0]
             current = _fewest_changes(advice, winner, current) if keeps_format else winner
             decision = Decision(action, current.choice)
-        elif doubtful := next((option for option, verdict in verdicts if verdict is None), None):
-            return Decision("measure again", doubtful.choice)
+        elif "too noisy" in by_verdict:
+            return Decision("measure again", by_verdict["too noisy"][0].choice)
     return decision
-
-
-_STEPS: tuple[tuple[Action, float], ...] = (
-    ("change libraries", MIN_CORES_FOR_LIBRARIES),
-    ("change format", MIN_CORES_FOR_FORMAT),
-)
 
 
 def estimate(advice: Recommendation, choice: Choice) -> Estimate:
@@ -81,26 +92,34 @@ def _fewest_changes(advice: Recommendation, option: Estimate, current: Estimate)
             side.on_basis_of(mixed, option, current).cost.cores for side in (mixed, option, current)
         )
         is_small_loss = mixed_cores - option_cores < MIN_LANGUAGE_SHARE * current_cores
-        if is_small_loss and _is_worthwhile(mixed, current, MIN_CORES_FOR_LIBRARIES):
+        if is_small_loss and verdict_on(mixed, current) == "worthwhile":
             option = mixed
     return option
 
 
-def _is_worthwhile(option: Estimate, current: Estimate, min_cores: float) -> bool | None:
-    """Return whether an option saves enough, or None if the run is too noisy to tell."""
+def min_cores_for(choice: Choice, current: Choice) -> float:
+    """Return the cores that a change must save when the rate is known."""
+    return MIN_CORES_FOR_LIBRARIES if choice.format == current.format else MIN_CORES_FOR_FORMAT
+
+
+def verdict_on(option: Estimate, current: Estimate) -> Verdict:
+    """Judge a change from the current choice to an option."""
     option, current = option.on_basis_of(current), current.on_basis_of(option)
-    saving, cost, has_rate = (
-        option.saving_over(current),
-        current.cost,
-        option.options.rate is not None,
-    )
-    cores = cost.cores - option.cost.cores
-    core_threshold = max(MIN_CPU_SHARE * cost.cores, min_cores * has_rate)
-    byte_threshold = max(MIN_BYTES_SHARE * cost.sent_bytes_per_day, MIN_BYTES_PER_DAY * has_rate)
-    if option.options.has_both_prices and (saving.monthly_cost or 0) < 0:
-        return False
-    if saving.sent_bytes_per_day >= byte_threshold and -cores < core_threshold:
-        return True
-    if cores < core_threshold or -saving.sent_bytes_per_day >= byte_threshold:
-        return False
-    return None if saving.outcome == "too noisy" else saving.outcome == "faster"
+    saving, has_rate = option.saving_over(current), option.options.rate is not None
+    saved_cores, saved_bytes = current.cost.cores - option.cost.cores, saving.sent_bytes_per_day
+    core_share = MIN_CPU_SHARE * current.cost.cores
+    byte_share = MIN_BYTES_SHARE * current.cost.sent_bytes_per_day
+    core_threshold = max(core_share, min_cores_for(option.choice, current.choice) * has_rate)
+    byte_threshold = max(byte_share, MIN_BYTES_PER_DAY * has_rate)
+    rules: list[tuple[bool, Verdict]] = [
+        (option.options.has_both_prices and (saving.monthly_cost or 0) < 0, "costs more"),
+        (saved_bytes >= byte_threshold and -saved_cores >= core_threshold, "more cores"),
+        (saved_bytes >= byte_threshold, "worthwhile"),
+        (saved_cores >= core_threshold and -saved_bytes >= byte_threshold, "more bytes"),
+        (saved_cores >= core_threshold and saving.outcome == "too noisy", "too noisy"),
+        (saved_cores >= core_threshold and saving.outcome == "faster", "worthwhile"),
+        (saved_cores >= core_share and saving.outcome != "tie", "few cores"),
+        (saved_bytes >= byte_share, "few bytes"),
+        ((saving.cores or 0) > 0 or saved_bytes > 0, "small share"),
+    ]
+    return next((verdict for applies, verdict in rules if applies), "no gain")

@@ -42,6 +42,8 @@ def quality_of(results: Results) -> Quality | None:
         if doubted
         else "Every library had warmed up, and was timed while the machine was quiet."
     )
+    if results.run.manifest.threads:
+        conditions += " The tests under load are judged separately."
     margins = [row.margin for row in rows if row.margin is not None]
     profile = results.run.manifest.profile
     if (profile.rounds == 1 and not profile.is_adaptive) or all(row.processes == 1 for row in rows):

@@ -135,6 +135,26 @@ def test_a_long_chart_keeps_its_axis_in_sight_and_a_search_shortens_it(browser, 
         expect(page.locator(".headline")).to_contain_text("Each language's best choice")
 
 
+def test_a_search_finds_a_library_by_the_name_that_its_users_know(browser, reference):
+    with opened(browser, reference[1]) as page:
+        for search, library in [
+            ("System.Text.Json", "csharp/system-text-json"),
+            ("serde_json", "rust/serde-json"),
+            ("C# memorypack", "csharp/memorypack"),
+            ("protobuf python", "python/protobuf"),
+            ("go/*iter*", "go/jsoniter"),
+        ]:
+            page.get_by_label("Search libraries").fill(search)
+            expect(names(page, "figures").first).to_contain_text(library)
+
+
+def test_the_table_marks_a_library_that_fails_when_a_field_is_added(browser, reference):
+    with opened(browser, reference[1], "search=go/msgp") as page:
+        marked = names(page, "figures").filter(has_text="fixed-schema")
+        expect(marked).to_have_count(1)
+        expect(marked).to_contain_text("go/msgp+array")
+
+
 def test_a_linked_cell_and_the_keyboard_focus_are_in_sight(browser, reference):
     with opened(browser, reference[1], "matrix=json&cell=python/json+rust/serde-json") as page:
         cell = page.locator("#interop .mark[aria-current=true]")

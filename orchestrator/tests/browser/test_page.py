@@ -75,15 +75,16 @@ def test_a_format_that_does_not_work_says_so(browser, tmp_path):
 
 
 def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, synthetic_page):
+    sonic = re.compile("^go/sonic")  # A badge follows its name.
     with opened(browser, synthetic_page) as page:
         page.locator("#filters [name=format]").select_option("json")
         page.locator("#filters [name=axis]").select_option("linear")
-        expect(names(page, "figures")).to_have_text(["go/sonic", "go/json", "node/json"])
+        expect(names(page, "figures")).to_have_text([sonic, "go/json", "node/json"])
         page.locator("#figures").get_by_role("button", name="Serialize", exact=True).press("Enter")
-        expect(names(page, "figures")).to_have_text(["go/sonic", "node/json", "go/json"])
+        expect(names(page, "figures")).to_have_text([sonic, "node/json", "go/json"])
         page.keyboard.press("Enter")
         page.reload()
-        expect(names(page, "figures")).to_have_text(["go/json", "node/json", "go/sonic"])
+        expect(names(page, "figures")).to_have_text(["go/json", "node/json", sonic])
         expect(page.locator("#times .row .body")).to_have_count(3)
         expect(page.locator("#times .ruler .tick").first).to_have_text("0")
 

@@ -85,7 +85,7 @@ def test_a_rate_has_a_unit(text, rate):
     [
         (("--rate", "fast"), "as in 50000/s"),
         (("--rate", "0/s"), "above zero"),
-        (("--replicas", "3"), "Give --rate"),
+        (("--replicas", "3"), "Error: replicas, retention and prices need a message rate"),
         (("--rate", "1", "--batch", "7"), "Give one of 1"),
         (("--baseline", "go/jsn"), "go/json"),
         (("--baseline", "go/json", "-l", "node"), "which write and read here"),
@@ -130,3 +130,39 @@ def test_one_price_alone_does_not_decide(tmp_path):
     alone = invoke(*memo, "--gb-price", "1").stdout
     assert "to msgpack" in alone and "for storage alone" in alone
     assert "to protobuf" in invoke(*memo, "--gb-price", "1", "--core-price", "30").stdout
+
+
+@pytest.mark.parametrize(
+    ("half_ns", "size", "options", "reason"),
+    [
+        # JSON takes 11 µs with its codec, and sends 1,000 bytes: 0.55 cores and 4.32 TB at 50k/s.
+        (1000, 2012, ["--rate", "50k/s"], "A change of format must save at least 1 core."),
+        (5000, 1000, ["--rate", "100/s"], "A change must save at least 100 GB a day."),
+        (
+            5000,
+            1800,
+            ["--rate", "50k/s"],
+            "must save 25% of the CPU time or 25% of the bytes sent.",
+        ),
+        (20_000, 500, ["--rate", "50k/s"], "It saves enough bytes, but takes too many more cores."),
+        (1000, 4000, ["--rate", "500k/s"], "It saves enough cores, but sends too many more bytes."),
+        (10_000, 3000, [], "It shows no gain."),
+        (
+            1000,
+            2200,
+            ["--rate", "500k/s", "--core-price", "1", "--gb-price", "1"],
+            "It costs more at these prices.",
+        ),
+    ],
+)
+def test_the_memo_names_the_rule_that_an_alternative_fails(
+    tmp_path, half_ns, size, options, reason
+):
+    libraries = [
+        Library("go/json", write=4000, read=6000, size=2000),
+        Library("go/protobuf", write=half_ns, read=half_ns, size=size),
+    ]
+    run = saved.write(tmp_path / "run", libraries)
+    memo = invoke("recommend", run, *options, "--format", "memo").stdout
+    [alternative] = [line for line in memo.splitlines() if line.startswith("- protobuf, with")]
+    assert "**Stay on json, with go/json.**" in memo and alternative.endswith(reason)

@@ -105,3 +105,9 @@ def test_the_memo_says_when_the_cpus_were_not_quiet(tmp_path):
     libraries = [replace(library, noisy=library.name == "go/json") for library in saved.UNDER_LOAD]
     memo = invoke("recommend", saved.write(tmp_path / "run", libraries), *ROUTE, "--format", "memo")
     assert "not quiet when go/json ran under load" in memo.stdout
+
+
+def test_a_saving_on_one_thread_shows_its_cores_beside_a_row_under_load(run):
+    text = invoke("recommend", run, *ROUTE).stdout
+    assert text.count("(on one thread, ") == 1
+    assert "(on one thread, 0.5 against 0.6 cores)" in text

@@ -80,7 +80,8 @@ def test_the_filters_narrow_the_choices_but_not_the_baseline(run):
 
 def test_a_drawback_passes_a_library_over_until_it_is_allowed(run):
     text = invoke("recommend", run, *GO_TO_NODE).stdout
-    assert "Passed over: protobuf would be 1.2× as fast, but go/gogo is unmaintained." in text
+    assert "protobuf would be 1.2× as fast as the best choice, but go/gogo is unmaintained." in text
+    assert "as fast as the best choice in Python, but" in invoke("recommend", run).stdout
     assert recommended(run, *GO_TO_NODE, "--allow", "unmaintained")[0][0] == "go/gogo"
     assert [
         (row["format"], row["eligible"], row["unsafe"]) for row in rows(run, "-l", "python")
@@ -196,3 +197,12 @@ def test_the_memo_has_the_command_that_reproduces_it_and_python_gives_the_same(r
     command = next(line for line in memo.splitlines() if line.startswith("    serdemark recommend"))
     assert invoke(*command.split()[1:]).stdout == memo
     assert "about one system" in invoke("recommend", run, "--format", "memo").stderr
+
+
+@pytest.mark.parametrize("output_format", [(), ("--format", "memo")])
+def test_a_chosen_library_with_a_noisy_time_is_named(tmp_path, output_format):
+    libraries = [Library("go/json", noisy=True), Library("node/json")]
+    text = invoke(
+        "recommend", saved.write(tmp_path / "run", libraries), *GO_TO_NODE, *output_format
+    )
+    assert "when go/json ran, so those times may be too high" in text.stdout

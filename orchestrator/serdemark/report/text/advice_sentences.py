@@ -5,7 +5,7 @@ The page fills in the same `SENTENCES`, and a test compares its results with the
 
 from collections.abc import Iterator, Sequence
 
-from serdemark.advice.choice import Choice, Pick
+from serdemark.advice.choice import Choice, Pick, role_time
 from serdemark.advice.eligibility import PREDICATES
 from serdemark.advice.recommendation import Recommendation, compare
 from serdemark.data.wire_formats import is_portable, wire_format
@@ -29,20 +29,28 @@ SENTENCES = {
     "too noisy": (
         "{system}, the run is too noisy to tell which of {fastest} is the fastest, and {smallest}."
     ),
-    "passed over": "Passed over: {format} would be {factor}, but {objections}.",
+    "passed over": "Passed over: {format} would be {factor} as the best choice, but {objections}.",
+    "passed over alone": (
+        "Passed over: {format} would be {factor} as the best choice in {language}, but "
+        "{objections}."
+    ),
     "not recommended": "{format} is not recommended: {objections}.",
     "rounds times": (
         "{libraries} would hold timestamps to the millisecond, and this data has microseconds."
     ),
     "lazy": (
-        "{library} opens a message in {open}, and reads every field in {read}. A reader of few "
-        "fields pays nearer the first."
+        "{library} opens a message in {open}, and reads every field in {read}. A reader that "
+        "needs few fields takes closer to {open}."
     ),
     "columns": "An analytics job stops at the columns, and makes no rows. That takes {times}.",
     "column time": "{open} in {library} ({read} with rows)",
     "scales badly": (
         "{library} scales badly: on {threads} threads, {operation} is {scaling} times as fast as "
         "on one."
+    ),
+    "doubted": (
+        "The machine was busy, or warm-up had not finished, when {libraries} ran, so those times "
+        "may be too high."
     ),
     "noisy load": (
         "The CPUs were not quiet when {libraries} ran under load, so those cores are uncertain."
@@ -168,7 +176,11 @@ def warnings(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
     if faster := advice.passed_over:
         factor = formatting.against(faster.time.value, advice.eligible[0].time.value)
         yield _sentence(
-            "passed over", format=faster.format, factor=factor, objections=objections(faster)
+            "passed over" if len(advice.system.roles) > 1 else "passed over alone",
+            format=faster.format,
+            factor=factor,
+            language=_titles(advice, advice.system.languages),
+            objections=objections(faster),
         )
     for choice in (choice for choice in shown if not choice.is_eligible):
         yield _sentence("not recommended", format=choice.format, objections=objections(choice))
@@ -206,6 +218,13 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
                 "read": formatting.duration(reading.value),
             }
             yield _sentence("lazy", library=reader.id.library, **times)
+    if doubted := unique(
+        pick.benchmark.id.library
+        for choice in shown
+        for pick in choice.picks
+        if role_time(pick.role, pick.benchmark, choice.with_copy).is_doubted
+    ):
+        yield _sentence("doubted", libraries=joined(doubted))
     for library, operation, _, result in (load for choice in shown for load in choice.loads):
         if result.scales_badly:
             values = {"threads": str(result.threads), "scaling": f"{result.scaling:.1f}"}

@@ -24,7 +24,7 @@ BASES = {
     ),
     "mixed": (
         "Rows that show their memory use the whole process's CPU time under load, and the others "
-        "one thread's speed. A saving uses the load only if both sides have it."
+        "one thread's speed. Two rows of different kinds are both compared on one thread."
     ),
 }
 ASSUMPTIONS = (
@@ -60,18 +60,12 @@ def table(
         labelled.insert(0, ("the decision", decided))
     for label, choice in labelled:
         option = estimate(advice, choice)
-        rows.append(
-            [
-                label,
-                *cells(option),
-                saving_text(option.saving_over(baseline), advice.options) if baseline else "",
-            ]
-        )
+        rows.append([label, *cells(option), saving_cell(option, baseline) if baseline else ""])
     header = ["format", "cores to write", "to read", "for the codec", "in all"]
     return [
         *header,
         "bytes a day",
-        "as sent",
+        "sent a day",
         "memory",
         "stored",
         "a month",
@@ -95,6 +89,18 @@ def cells(option: Estimate) -> Iterator[str]:
     yield f"{memory} on {quantity(cost.cost_threads, 'CPU')}" if cost.cost_threads else ""
     yield formatting.size(cost.stored_bytes) if cost.stored_bytes != cost.sent_bytes_per_day else ""
     yield "" if cost.monthly_cost is None else f"{cost.monthly_cost:,.2f}"
+
+
+def saving_cell(option: Estimate, baseline: Estimate) -> str:
+    """Describe a saving, with the cores that it is from if the two rows show other ones."""
+    text = saving_text(option.saving_over(baseline), option.options)
+    if bool(option.loads) == bool(baseline.loads):
+        return text
+    option_cores, baseline_cores = (
+        formatting.cores(side.on_basis_of(option, baseline).cost.cores)
+        for side in (option, baseline)
+    )
+    return f"{text} (on one thread, {option_cores} against {baseline_cores} cores)"
 
 
 def saving_text(saving: Saving, options: AdviceOptions) -> str:

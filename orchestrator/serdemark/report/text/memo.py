@@ -119,7 +119,7 @@ def _reason(advice: Recommendation, decision: Decision) -> str:
     if decision.action == "adopt":
         return f"It has the lowest cost, and {advice_sentences.objections(advice.baseline)}."
     if decision.action == "stay":
-        return "No alternative saves enough CPU time or bytes without losing too much of the other."
+        return "No alternative is worth a change, for the reasons under Alternatives."
     if decision.action == "measure again":
         return (
             f"The {decision.choice.format} libraries below may be worth a change, but this run is "
@@ -160,26 +160,42 @@ def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
     selected = decision.choice
     for choice in (choice for choice in advice.choices if choice.benchmarks != selected.benchmarks):
         libraries = joined([benchmark.id.library for benchmark in choice.benchmarks])
-        saving = estimate(advice, choice).saving_over(estimate(advice, selected))
-        saves_cores = (saving.cores or 0) > 0
-        if not choice.is_eligible:
-            verdict = f"Not recommended: {advice_sentences.objections(choice)}."
-        elif saves_cores and saving.sent_bytes_per_day < 0:
-            verdict = "Its saving in cores is too small for a change that sends more bytes."
-        elif saving.sent_bytes_per_day > 0 and (saving.cores or 0) < 0:
-            verdict = "Its saving in bytes is too small for a change that takes more cores."
-        elif saves_cores or saving.sent_bytes_per_day > 0:
-            verdict = "Its saving is too small for the change."
-        else:
-            verdict = "It shows no gain."
         yield (
             f"{choice.format}, with {libraries}: {_difference(advice, choice, selected)}, against "
-            f"the decision. {verdict}"
+            f"the decision. {_verdict_text(advice, choice, selected)}"
         )
     if advice.passed_over:
         yield next(advice_sentences.warnings(advice, []))
     yield from advice_sentences.column_note(advice)
     yield from advice_sentences.failures(advice)
+
+
+def _verdict_text(advice: Recommendation, choice: Choice, selected: Choice) -> str:
+    """Say which rule keeps an alternative from replacing the selected choice."""
+    if not choice.is_eligible:
+        return f"Not recommended: {advice_sentences.objections(choice)}."
+    min_cores = rules.min_cores_for(choice, selected)
+    change = "libraries" if choice.format == selected.format else "format"
+    sentences: dict[rules.Verdict, str] = {
+        "worthwhile": "That saving is large enough to consider it too.",
+        "too noisy": "This run is too noisy to tell whether it saves enough.",
+        "costs more": "It costs more at these prices.",
+        "more cores": "It saves enough bytes, but takes too many more cores.",
+        "more bytes": "It saves enough cores, but sends too many more bytes.",
+        "few cores": (
+            f"A change of {change} must save at least {min_cores:g} "
+            f"{'core' if min_cores == 1 else 'cores'}."
+        ),
+        "few bytes": (
+            f"A change must save at least {formatting.size(rules.MIN_BYTES_PER_DAY)} a day."
+        ),
+        "small share": (
+            f"A change must save {rules.MIN_CPU_SHARE:.0%} of the CPU time or "
+            f"{rules.MIN_BYTES_SHARE:.0%} of the bytes sent."
+        ),
+        "no gain": "It shows no gain.",
+    }
+    return sentences[rules.verdict_on(estimate(advice, choice), estimate(advice, selected))]
 
 
 def _risks(advice: Recommendation, decision: Decision, results: Results) -> Iterator[str]:

@@ -2,7 +2,7 @@
 import { ADVICE_PARAMS } from "./answer.js";
 import { batches } from "./batches.js";
 import { menu, textField } from "./controls.js";
-import { make, note, small, table } from "./dom.js";
+import { make, note, prose, small, table } from "./dom.js";
 import { costCells, estimate, memoryText, parseRate, savingText } from "./estimate.js";
 import { compression, formatList, UNKNOWN } from "./formatting.js";
 import { recommend, systemsOf } from "./recommendation.js";
@@ -54,7 +54,7 @@ export const cost = {
   ],
   draw(view) {
     const [rate, transport] = [parseRate(rateOf(view)), transportOf(view)];
-    if (!(rate > 0)) return [note("Enter a rate above zero, as in 50000, 50k/s or 2M/h.")];
+    if (!(rate > 0)) return [note("Enter a rate above zero, written as in 50000, 50k/s or 2M/h.")];
     const recommendations = systemsOf(view)
       .map((system) => recommend(view, system))
       .filter(({ choices }) => choices.length);
@@ -91,7 +91,7 @@ export const cost = {
       "For the codec",
       "In all",
       "Bytes a day",
-      "Bytes sent",
+      "Sent a day",
       ...(loadCount ? ["Memory"] : []),
     ];
     const [{ benchmark }] = recommendations[0].choices[0].picks;
@@ -110,6 +110,12 @@ export const cost = {
         view.scenario.transports[transport],
         " ",
         `${run.advice.costBases[basis]} ${run.advice.costNote}`,
+      ),
+      note(
+        prose(
+          "`serdemark recommend RUN --format memo` says whether a change is worth making. It can " +
+            "add a schema registry's header, storage and prices.",
+        ),
       ),
       ...batches(view, transport),
     ];

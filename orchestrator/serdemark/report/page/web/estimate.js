@@ -77,5 +77,8 @@ export function savingText(...pair) {
       : `${amount} ${amount === "1" ? "core" : "cores"} ${direction(savedCores)}`,
     savedBytes && `${size(Math.abs(savedBytes))} ${direction(savedBytes)} a day`,
   ];
-  return parts.filter(Boolean).join(", ");
+  const text = parts.filter(Boolean).join(", ");
+  return Boolean(pair[0].loads.length) === Boolean(pair[1].loads.length)
+    ? text
+    : `${text} (on one thread, ${cores(option.cores)} against ${cores(baseline.cores)} cores)`;
 }

@@ -5,7 +5,7 @@ import { collapsible, list, note, prose } from "./dom.js";
 import { grid } from "./grid.js";
 import { swatch } from "./names.js";
 import { datasetLabel } from "./scenario.js";
-import { selectedOption } from "./view.js";
+import { selectedOption, matchesSearch } from "./view.js";
 
 /** @type {Record<string, string>} */
 const MARKS = { same: "✓", changed: "≠", refused: "✕" };
@@ -15,7 +15,7 @@ const membersOf = ({ languages, needs, readBy, allowed, search }, { members }) =
   members.filter(
     ({ language, library, label }) =>
       languages.includes(language) &&
-      label.toLowerCase().includes(search) &&
+      matchesSearch(label, search) &&
       meetsRequirements(library, needs) &&
       (!readBy.length || allowed.some((benchmark) => benchmark.label === label)),
   );
@@ -79,7 +79,7 @@ export const interop = {
     const untested = absent.filter(
       (line) =>
         view.languages.some((name) => line.startsWith(`${name}/`)) &&
-        line.split(":")[0].toLowerCase().includes(view.search),
+        matchesSearch(line.split(":")[0], view.search),
     );
     return [
       note(

@@ -30,6 +30,8 @@ export function nameButton(benchmark, operation = "") {
     ...differs.map((label) => tag("differs", label, run.departures[label] ?? label)),
     unsafe && tag("flag", "unsafe", unsafe),
     unmaintained && tag("flag", "unmaintained", unmaintained),
+    benchmark.objections.includes("fixed-schema") &&
+      tag("flag", "fixed-schema", `It ${run.advice.predicates["fixed-schema"]}.`),
     ...flags.map((flag) => tag("flag", flag, run.doubts[flag])),
   );
 }

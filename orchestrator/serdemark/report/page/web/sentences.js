@@ -94,7 +94,7 @@ const objectionsOf = ({ picks }) =>
     .join("; ");
 
 /** @type {(view: View, advice: Advice, shown: Choice[]) => string[]} */
-export function warnings(view, { passedOver, eligible, choices }, shown) {
+export function warnings(view, { passedOver, eligible, choices, system }, shown) {
   const lines = shown
     .filter(({ isEligible }) => !isEligible)
     .map((choice) =>
@@ -103,8 +103,9 @@ export function warnings(view, { passedOver, eligible, choices }, shown) {
   if (passedOver) {
     const values = { format: passedOver.format, objections: objectionsOf(passedOver) };
     lines.unshift(
-      sentence("passed over", {
+      sentence(system.roles.length > 1 ? "passed over" : "passed over alone", {
         ...values,
+        language: titles(system.roles),
         factor: factor(passedOver.time.value, eligible[0].time.value),
       }),
     );
@@ -125,7 +126,8 @@ function columnNote(choices) {
 }
 
 /** @type {(view: View, shown: Choice[]) => string[]} */
-function caveats({ scenario }, shown) {
+function caveats(view, shown) {
+  const { scenario } = view;
   const rounders = shown.flatMap(({ writers, readers }) =>
     writers.flatMap((writer) =>
       readers
@@ -145,6 +147,14 @@ function caveats({ scenario }, shown) {
         .map(({ library }) => library),
     ),
   );
+  const doubted = formatList(
+    distinct(
+      shown
+        .flatMap(({ picks }) => picks)
+        .filter(({ role, benchmark }) => roleTime(view, role, benchmark).isDoubted)
+        .map(({ benchmark }) => benchmark.library),
+    ),
+  );
   const lazy = shown
     .filter(({ format }) => !run.formats[format].isTabular)
     .flatMap(({ readers }) => readers.map(({ benchmark }) => benchmark))
@@ -155,6 +165,7 @@ function caveats({ scenario }, shown) {
   return [
     ...(libraries ? [sentence("rounds times", { libraries })] : []),
     ...lazy,
+    ...(doubted ? [sentence("doubted", { libraries: doubted })] : []),
     ...shown
       .flatMap(({ loads }) => loads)
       .filter(({ poorScaling }) => poorScaling)

@@ -83,7 +83,7 @@ export function currentView() {
       isReadBy(scenario, benchmark, readBy),
   );
   const format = selectedOption(params, "format", ["", ...formatsOf(allowed)]);
-  const search = (params.get("search") ?? "").trim().toLowerCase();
+  const search = (params.get("search") ?? "").trim();
   return {
     params,
     scenario,
@@ -107,4 +107,19 @@ export function currentView() {
 
 /** @type {(view: Pick<View, "format" | "search">, library: { label: string, format: string }) => boolean} */
 export const isShown = ({ format, search }, library) =>
-  (!format || library.format === format) && library.label.toLowerCase().includes(search);
+  (!format || library.format === format) && matchesSearch(library.label, search);
+
+/** @param {string} text Ignores case and separators, so that `serde_json` finds `serde-json`. */
+const normalize = (text) => text.toLowerCase().replace(/[._]/g, "-");
+
+/**
+ * Returns whether every word of a search is in a library's label or its language's name.
+ * @param {string} label
+ * @param {string} search
+ */
+export function matchesSearch(label, search) {
+  const text = normalize(`${label} ${run.languages[label.split("/")[0]]?.title ?? ""}`);
+  return normalize(search)
+    .split(/[\s*]+/)
+    .every((word) => text.includes(word));
+}
