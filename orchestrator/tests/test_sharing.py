@@ -38,7 +38,7 @@ def test_a_second_run_takes_another_core_or_waits(tmp_path):
         assert "a run is using the cache" in serdemark("cache", "clean").stderr
         second = ("run", *JSON, "--profile", "quick", "--out", tmp_path / "second")
         with Driver(*second, "--cpu", taken) as waiter:
-            waiter.wait_for_line("Waiting for it")
+            waiter.wait_for_line("Waiting until it releases them")
             assert not (tmp_path / "second" / "run.json").exists()
             refused = serdemark("run", "--resume", tmp_path / "second")
             assert "another serdemark is writing" in refused.stderr

@@ -39,8 +39,8 @@ SENTENCES = {
         "{libraries} would hold timestamps to the millisecond, and this data has microseconds."
     ),
     "lazy": (
-        "{library} opens a message in {open}, and reads every field in {read}. A reader that "
-        "needs few fields takes closer to {open}."
+        "{library} opens a message in {open}, and reads every field in {read}. Reading fewer "
+        "fields takes less time."
     ),
     "columns": "An analytics job stops at the columns, and makes no rows. That takes {times}.",
     "column time": "{open} in {library} ({read} with rows)",
