@@ -188,7 +188,7 @@ def test_the_controls_select_the_system_and_its_cost(browser, synthetic_page):
             ["go/msgp", "node/msgpackr", "go/json", "node/json"]
         )
         page.get_by_label("fixed-schema").check()
-        expect(names(page, "answer").nth(2)).to_contain_text("go/sonic")
+        expect(names(page, "answer").nth(2)).to_have_text("go/sonic" + "fixed-schema")
         page.locator("[name=rate]").fill("50k")
         rows = page.locator("#cost tbody tr")
         expect(rows.nth(0).locator("td")).to_have_text(

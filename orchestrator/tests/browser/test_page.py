@@ -75,7 +75,7 @@ def test_a_format_that_does_not_work_says_so(browser, tmp_path):
 
 
 def test_filters_and_sorting_live_in_the_url_and_work_by_keyboard(browser, synthetic_page):
-    sonic = re.compile("^go/sonic")  # A badge follows its name.
+    sonic = "go/sonic" + "fixed-schema"  # Its name and its badge.
     with opened(browser, synthetic_page) as page:
         page.locator("#filters [name=format]").select_option("json")
         page.locator("#filters [name=axis]").select_option("linear")

@@ -85,7 +85,10 @@ def test_a_rate_has_a_unit(text, rate):
     [
         (("--rate", "fast"), "as in 50000/s"),
         (("--rate", "0/s"), "above zero"),
-        (("--replicas", "3"), "Error: replicas, retention and prices need a message rate"),
+        (
+            ("--replicas", "3"),
+            "Error: replicas, retention and prices need a message rate. Give --rate",
+        ),
         (("--rate", "1", "--batch", "7"), "Give one of 1"),
         (("--baseline", "go/jsn"), "go/json"),
         (("--baseline", "go/json", "-l", "node"), "which write and read here"),

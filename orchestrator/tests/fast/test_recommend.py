@@ -80,7 +80,10 @@ def test_the_filters_narrow_the_choices_but_not_the_baseline(run):
 
 def test_a_drawback_passes_a_library_over_until_it_is_allowed(run):
     text = invoke("recommend", run, *GO_TO_NODE).stdout
-    assert "protobuf would be 1.2× as fast as the best choice, but go/gogo is unmaintained." in text
+    assert (
+        "Passed over: protobuf would be 1.2× as fast as the best choice, but go/gogo is "
+        "unmaintained."
+    ) in text
     assert "as fast as the best choice in Python, but" in invoke("recommend", run).stdout
     assert recommended(run, *GO_TO_NODE, "--allow", "unmaintained")[0][0] == "go/gogo"
     assert [
