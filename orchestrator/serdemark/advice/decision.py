@@ -106,9 +106,10 @@ def verdict_on(option: Estimate, current: Estimate) -> Verdict:
     """Judge a change from the current choice to an option."""
     option, current = option.on_basis_of(current), current.on_basis_of(option)
     saving, has_rate = option.saving_over(current), option.options.rate is not None
-    saved_cores, saved_bytes = current.cost.cores - option.cost.cores, saving.sent_bytes_per_day
-    core_share = MIN_CPU_SHARE * current.cost.cores
-    byte_share = MIN_BYTES_SHARE * current.cost.sent_bytes_per_day
+    current_cost = current.cost
+    saved_cores, saved_bytes = current_cost.cores - option.cost.cores, saving.sent_bytes_per_day
+    core_share = MIN_CPU_SHARE * current_cost.cores
+    byte_share = MIN_BYTES_SHARE * current_cost.sent_bytes_per_day
     core_threshold = max(core_share, min_cores_for(option.choice, current.choice) * has_rate)
     byte_threshold = max(byte_share, MIN_BYTES_PER_DAY * has_rate)
     rules: list[tuple[bool, Verdict]] = [

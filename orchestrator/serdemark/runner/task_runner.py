@@ -131,7 +131,11 @@ class TaskRunner:
             if not group:
                 yield from self._record(self._skip(waiting))
                 return
-            repeat_share = schedule.expected_repeat_share(self._manifest, self._events)
+            repeat_share = (
+                0.0
+                if task.stage == "repeat"
+                else schedule.expected_repeat_share(self._manifest, self._events)
+            )
             seconds_left = partial(self._seconds_left, waiting, task, later_tasks, repeat_share)
             yield from self._record(self._measure(group, task, rng, label, seconds_left))
             self._warn_if_busy()
@@ -313,9 +317,7 @@ class TaskRunner:
             return seconds + 1.5 * self._round_seconds(task.benchmarks)
         ids = (self._benchmarks[index].id for index in active)
         further_rounds = policy.further_rounds(self._profile, ids) if task.is_screening else 0
-        if task.stage != "repeat":
-            further_rounds += repeat_share
-        return seconds + further_rounds * self._round_seconds(active)
+        return seconds + (further_rounds + repeat_share) * self._round_seconds(active)
 
     def _round_seconds(self, indices: Sequence[int]) -> float:
         return self._time.round_seconds([self._benchmarks[index] for index in indices])
