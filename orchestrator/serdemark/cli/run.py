@@ -16,7 +16,7 @@ from serdemark.records.base import Operation
 from serdemark.spec import ProfileName, RunSpec
 
 
-@click.command(cls=GroupedOptions)
+@click.command(cls=GroupedOptions, context_settings={"allow_extra_args": True})
 @options.filters
 @options.others
 @options.data
@@ -108,6 +108,11 @@ def run(
     Options that choose what to measure can be given several times.
     """
     require_linux()
+    if extra_arguments := click.get_current_context().args:
+        raise UserError(
+            f"unexpected argument {extra_arguments[0]!r}. Give your own file with --data, "
+            "and repeat an option for each of its values, as in -l go -l java."
+        )
     from serdemark.engine.execution import Execution
     from serdemark.results.reader import parts_of
     from serdemark.results.summary import summarize
