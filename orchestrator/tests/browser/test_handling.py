@@ -192,6 +192,21 @@ def test_on_a_phone_the_sorted_column_the_saving_and_a_point_are_within_reach(
         expect(page.get_by_role("dialog")).to_contain_text("go/")
 
 
+def test_on_a_phone_a_long_name_wraps_between_its_parts(browser, reference):
+    with opened(browser, reference[1], **PHONE) as page:
+        name = names(page, "figures").filter(has_text="cpp/flatbuffers+unverified")
+        lines_of_each_part = name.evaluate(
+            """(button) => [...button.firstChild.childNodes]
+              .filter((node) => node.nodeType === Node.TEXT_NODE)
+              .map((text) => {
+                const range = new Range();
+                range.selectNode(text);
+                return range.getClientRects().length;
+              })"""
+        )
+        assert lines_of_each_part == [1, 1, 1]
+
+
 def test_a_double_click_on_a_name_leaves_its_details_open(browser, synthetic_page):
     with opened(browser, synthetic_page, viewport={"width": 1600, "height": 800}) as page:
         names(page, "figures").first.dblclick(position={"x": 3, "y": 5})

@@ -25,8 +25,7 @@ export function nameButton(benchmark, operation = "") {
   return button(
     { class: "name", "data-focus": key, title: note ? `${title}. ${note}` : title },
     () => setParams({ case: key }),
-    swatch(benchmark.language),
-    benchmark.label,
+    make("span", {}, swatch(benchmark.language), ...withBreakPoints(benchmark.label)),
     ...differs.map((label) => tag("differs", label, run.departures[label] ?? label)),
     unsafe && tag("flag", "unsafe", unsafe),
     unmaintained && tag("flag", "unmaintained", unmaintained),
@@ -35,6 +34,10 @@ export function nameButton(benchmark, operation = "") {
     ...flags.map((flag) => tag("flag", flag, run.doubts[flag])),
   );
 }
+
+/** @param {string} label Lets a name wrap after its language and before each setting. */
+const withBreakPoints = (label) =>
+  label.split(/(?<=\/)|(?=\+)/).flatMap((part) => [part, make("wbr")]);
 
 /** @type {(kind: string, text: string, title: string) => HTMLElement} */
 const tag = (kind, text, title) => make("span", { class: kind, title }, text);
