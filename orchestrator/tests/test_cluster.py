@@ -12,6 +12,7 @@ import pytest
 import scripted
 from clusters import OTHER_KIND, Cluster
 from commands import NOTE, Driver, exported, serdemark, until
+from serdemark.iterables import of_type
 from serdemark.records.events import Process
 from serdemark.results.reader import open_run, parts_of
 
@@ -81,7 +82,8 @@ def test_a_lost_client_leaves_no_data_for_a_later_worker(tmp_path):
         assert not [*tmp_path.glob("machine*/**/mine.json")]
         result = run(cluster, tmp_path / "decided", "-d", NOTE, "--profile", "decide")
     assert result.returncode == 0, result.stderr
-    assert max(row["processes"] for row in exported(tmp_path / "decided")) >= 3
+    processes = of_type(open_run(tmp_path / "decided").events, Process)
+    assert {process.round for process in processes if not process.is_screening} >= {2, 3, 4}
 
 
 def test_each_round_counts_once_whatever_is_killed(tmp_path):
