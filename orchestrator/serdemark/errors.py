@@ -55,6 +55,8 @@ def unknown_name(kind: str, name: str, valid: Iterable[str], source: str = "") -
     nearest = difflib.get_close_matches(lowered, names, n=3)
     nearest += [other for other in names if lowered in other and other not in nearest][:5]
     cause = f"{source} has no {kind} {name!r}" if source else f"unknown {kind} {name!r}"
+    if "," in name and {part.strip() for part in name.split(",")} <= set(names):
+        return UserError(f"{cause}. Repeat the option for each {kind}.")
     guess = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
     if guess and kind != "wire format":
         return UserError(f"{cause}.{guess}")

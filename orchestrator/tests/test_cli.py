@@ -162,6 +162,7 @@ def test_a_truncated_last_line_is_ignored_and_a_newer_format_rejected(run, tmp_p
         ("run -l node --library go/json", "no library passes all the filters"),
         ("run events.json", "'events.json'. Give your own file with --data"),
         ("run -l go java", "'java'. Give your own file with --data, and repeat an option"),
+        ("run -l go,java", "Repeat the option for each language."),
         ("run --cpu 4096", "may not use CPU 4096"),
         ("run --worker nowhere", "Give the folder of a worker"),
         ("report", "there is no run in"),
