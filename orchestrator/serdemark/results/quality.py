@@ -27,6 +27,11 @@ class Quality(NamedTuple):
     advice: str
 
     @property
+    def is_provisional(self) -> bool:
+        """Whether the run should be repeated before anyone acts on it."""
+        return self.grade in ("a first look", "poor")
+
+    @property
     def summary(self) -> str:
         return f"Quality: {self.grade}. {self.facts} {self.advice}"
 

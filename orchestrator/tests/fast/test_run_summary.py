@@ -69,3 +69,11 @@ def test_each_chart_names_its_payload_and_the_summary_is_small(results):
     assert trips == [[2500, 1505, 10_000], [None, 4000, None], [2500, 5505, 10_000]]
     assert [row.label for row in charts["person-summary"].rows] == ["go/sonic", "go/json"]
     assert drawing.draw(charts["person-summary"]).get_figwidth() <= 8.5
+
+
+@pytest.mark.parametrize("noisy", [False, True])
+def test_the_overview_chart_says_when_the_quality_is_poor(tmp_path, noisy):
+    libraries = [Library("go/json", noisy=noisy), Library("node/json")]
+    charts = selection.charts_for(summarize(open_run(saved.write(tmp_path / "run", libraries))))
+    [overview] = [chart for chart in charts if chart.name.endswith("overview")]
+    assert ("The run's quality is poor. Do not rank by it." in overview.notes) == noisy

@@ -24,6 +24,7 @@ from serdemark.report.charts.model import (
 )
 from serdemark.report.text import messages
 from serdemark.results.metrics import METRICS, Metric
+from serdemark.results.quality import quality_of
 from serdemark.results.result import BenchmarkResults, Result, by_benchmark
 from serdemark.results.summary import Results
 from serdemark.spec import Api, BenchmarkId
@@ -392,6 +393,8 @@ class _ChartBuilder:
             notes.append("† A sample is the mean of a batch of calls, so its candle is narrower.")
         if flags := sorted({flag for row in rows for flag in row.flags}):
             notes.append(f"* Flagged: {', '.join(flags)}.")
+        if (quality := quality_of(self._results)) and quality.grade == "poor":
+            notes.append("The run's quality is poor. Do not rank by it.")
         return [*notes, *self._common_notes(rows)]
 
     def _common_notes(self, rows: Sequence[Result]) -> list[str]:
