@@ -35,6 +35,7 @@ class Library:
     `combined` has the times of operations that include it. `like` lends its traits to a new name.
 
     `loads` gives, by the number of threads, the scaling and the factor on the CPU time.
+    `compress` is zstd's time for one message.
 
     Libraries of one format and `layout` read each other. `lacks` names abilities, and `scenario`
     changes the keys of its benchmark's id.
@@ -46,6 +47,7 @@ class Library:
     size: int = 1000
     copy: float | None = None
     open: float | None = None
+    compress: int = 700
     combined: dict = field(default_factory=dict)
     loads: dict = field(default_factory=dict)
     factors: Sequence[float] = STEADY
@@ -210,7 +212,9 @@ def _process(index, number, library, floor, values, samples):
         **{"clock_cost_ns": 1, "clock_resolution_ns": 1, "characters": None},
         **{"steal_seconds": 0, "involuntary_switches": 0},
         compression={
-            "zstd": Compression(size=size // 2, compress=passes(700), decompress=passes(300))
+            "zstd": Compression(
+                size=size // 2, compress=passes(library.compress), decompress=passes(300)
+            )
         },
         series={name: series(ns * factor) for name, ns in _times(library).items()},
     )

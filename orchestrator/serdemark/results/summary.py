@@ -17,6 +17,7 @@ from serdemark.records.manifest import (
     PlannedBenchmark,
 )
 from serdemark.results import interop, tails
+from serdemark.results.codec_times import with_pooled_codec_times
 from serdemark.results.interop import AbilityResult, InteropResult
 from serdemark.results.load import load_results
 from serdemark.results.measurements import Measurements, group_factors
@@ -96,7 +97,7 @@ def summarize(run: Run, *, all_samples: bool = False) -> Results:
     blocks = [block for process in all_processes for block in process.blocks]
     return Results(
         run,
-        ranked(_with_round_trips(rows)),
+        ranked(with_pooled_codec_times(_with_round_trips(rows))),
         measurements,
         floor,
         noise.quiet_share(blocks, floor) if blocks else None,

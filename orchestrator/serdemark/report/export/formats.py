@@ -84,15 +84,18 @@ def _json(table: Table) -> Iterator[str]:
 
 
 def _csv(table: Table) -> Iterator[str]:
-    rows = ([_text(key, row[key]) for key in table.keys] for row in table.rows)
+    rows = ([_csv_cell(key, row[key]) for key in table.keys] for row in table.rows)
     for cells in chain([table.keys], rows):
         line = io.StringIO()
-        # A spreadsheet would run a cell that starts like a formula.
-        csv.writer(line, lineterminator="\n").writerow(
-            printable(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell, "\n\t")
-            for cell in cells
-        )
+        csv.writer(line, lineterminator="\n").writerow(cells)
         yield line.getvalue()
+
+
+def _csv_cell(key: str, value: object) -> str:
+    """Return a cell, with an apostrophe before text that a spreadsheet would run as a formula."""
+    text = _text(key, value)
+    is_formula = text.startswith(_FORMULA_STARTS) and not isinstance(value, int | float)
+    return printable(f"'{text}" if is_formula else text, "\n\t")
 
 
 def _markdown(table: Table) -> Iterator[str]:

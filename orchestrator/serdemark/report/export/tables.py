@@ -136,21 +136,21 @@ def abilities(results: Results) -> Table:
 
 def compression(results: Results) -> Table:
     """Return a row for each benchmark, codec and size of a batch."""
+    framed_keys = "bytes_per_message", "compress_ns", "decompress_ns"
 
     def flat(row: Result, entry: Compressed) -> Row:
-        framed = (
-            other.bytes_per_message for other in row.in_kafka if other[:3] == (*entry[:2], False)
-        )
+        framed = next((other for other in row.in_kafka if other[:3] == (*entry[:2], False)), None)
         values = {
             "format": row.library.format,
             **entry._asdict(),
-            "kafka_bytes_per_message": next(framed, None),
+            **{f"kafka_{key}": framed and getattr(framed, key) for key in framed_keys},
         }
         return _identity(row.id) | values
 
     first_rows = (benchmark.first for benchmark in by_benchmark(results.measured))
     rows = (flat(row, entry) for row in first_rows for entry in row.compressed)
-    return Table((*_ID_KEYS, "format", *Compressed._fields, "kafka_bytes_per_message"), rows)
+    kafka_keys = (f"kafka_{key}" for key in framed_keys)
+    return Table((*_ID_KEYS, "format", *Compressed._fields, *kafka_keys), rows)
 
 
 def load(results: Results) -> Table:
