@@ -1,5 +1,6 @@
 """The cost of a choice, against sums worked by hand and against a Kafka client."""
 
+import csv
 import json
 
 import pytest
@@ -169,3 +170,65 @@ def test_the_memo_names_the_rule_that_an_alternative_fails(
     memo = invoke("recommend", run, *options, "--format", "memo").stdout
     [alternative] = [line for line in memo.splitlines() if line.startswith("- protobuf, with")]
     assert "**Stay on json, with go/json.**" in memo and alternative.endswith(reason)
+
+
+def test_noise_in_the_codec_time_of_similar_outputs_is_no_saving(tmp_path):
+    """Writing saves 4 µs, which is 0.2 cores. The codec's noise would add 2.3 µs to that."""
+    libraries = [
+        Library("go/json", write=5000, size=2000, compress=3000),
+        Library("go/sonic", write=1000, size=2000, compress=700),
+        Library("go/jsoniter", write=4000, size=2060, compress=800),
+        Library("go/json-v2", write=6000, size=3000, compress=5000),
+        Library("go/protobuf", write=9000, size=2000, compress=100),
+    ]
+    run = saved.write(tmp_path / "run", libraries)
+    rows = json.loads(invoke("export", run, "--table", "compression").stdout)
+    assert {row["library"]: row["compress_ns"] for row in rows} == {
+        **dict.fromkeys(["go/json", "go/sonic", "go/jsoniter"], 800),
+        "go/json-v2": 5000,
+        "go/protobuf": 100,
+    }
+    memo = invoke("recommend", run, "--rate", "50k/s", "--format", "memo").stdout
+    assert "**Stay on json, with go/json.**" in memo
+    assert "json, with go/sonic: 0.2 cores less" in memo
+    marked_rows = [line for line in memo.splitlines() if "(the decision)" in line]
+    assert [line.split(" | ")[0] for line in marked_rows] == ["| the usual JSON (the decision)"]
+
+
+def test_a_negative_saving_is_a_number_in_csv(tmp_path):
+    libraries = [Library("go/json", write=1000), Library("go/protobuf", write=5000)]
+    run = saved.write(tmp_path / "run", libraries)
+    text = invoke("recommend", run, "--rate", "50k/s", "--format", "csv").stdout
+    savings = {row["format"]: row["cores_saved"] for row in csv.DictReader(text.splitlines())}
+    assert float(savings["protobuf"]) == pytest.approx(-0.2)
+
+
+@pytest.mark.parametrize(
+    ("protobuf_ns", "protobuf_size", "reason"),
+    [
+        (5000, 500, "The decision saves enough over it to justify a change of format."),
+        # Protobuf saves 22 µs of the baseline's 82 µs, which is 1.1 cores, but 18 µs of sonic's.
+        (58_000, 2000, "Against the baseline, a change must save 25% of the CPU time or 25%"),
+    ],
+)
+def test_keeping_the_current_format_is_not_judged_as_a_change_of_format(
+    tmp_path, protobuf_ns, protobuf_size, reason
+):
+    libraries = [
+        Library("go/json", write=80_000, size=2000),
+        Library("go/sonic", write=76_000, size=2000),
+        Library("go/protobuf", write=protobuf_ns, size=protobuf_size),
+    ]
+    run = saved.write(tmp_path / "run", libraries)
+    memo = invoke("recommend", run, "--rate", "50k/s", "--format", "memo").stdout
+    [alternative] = [line for line in memo.splitlines() if line.startswith("- json, with")]
+    assert "**Move from json to protobuf" in memo and reason in alternative
+
+
+@pytest.mark.parametrize("noisy", [False, True])
+def test_the_memo_of_a_poor_run_is_provisional_and_names_the_noisy_alternatives(tmp_path, noisy):
+    libraries = [Library("go/json"), Library("go/protobuf", write=5000, noisy=noisy)]
+    memo = invoke("recommend", saved.write(tmp_path / "run", libraries), "--format", "memo").stdout
+    decision, details = memo.split("## Libraries")
+    assert ("**This is provisional.** Quality: poor. Do not rank by this run." in decision) == noisy
+    assert ("when go/protobuf ran, so those times may be too high" in details) == noisy

@@ -218,13 +218,7 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
                 "read": formatting.duration(reading.value),
             }
             yield _sentence("lazy", library=reader.id.library, **times)
-    if doubted := unique(
-        pick.benchmark.id.library
-        for choice in shown
-        for pick in choice.picks
-        if role_time(pick.role, pick.benchmark, choice.with_copy).is_doubted
-    ):
-        yield _sentence("doubted", libraries=joined(doubted))
+    yield from noisy_times(shown)
     for library, operation, _, result in (load for choice in shown for load in choice.loads):
         if result.scales_badly:
             values = {"threads": str(result.threads), "scaling": f"{result.scaling:.1f}"}
@@ -234,6 +228,17 @@ def caveats(advice: Recommendation, shown: Sequence[Choice]) -> Iterator[str]:
         yield _sentence("noisy load", libraries=joined(noisy))
     if any(wire_format(choice.format).needs_writer_schema for choice in shown):
         yield _sentence("writer schema")
+
+
+def noisy_times(shown: Sequence[Choice]) -> Iterator[str]:
+    """Yield a sentence that names the libraries whose times may be too high, if there are any."""
+    if doubted := unique(
+        pick.benchmark.id.library
+        for choice in shown
+        for pick in choice.picks
+        if role_time(pick.role, pick.benchmark, choice.with_copy).is_doubted
+    ):
+        yield _sentence("doubted", libraries=joined(doubted))
 
 
 def baseline_note(advice: Recommendation) -> str:

@@ -48,11 +48,16 @@ def table(
     advice: Recommendation, decided: Choice | None = None
 ) -> tuple[list[str], list[list[str]]]:
     """Return the header, and rows for the baseline, the choices and any other decision."""
+
+    def marked(label: str, choice: Choice) -> str:
+        is_decided = decided and choice.benchmarks == decided.benchmarks
+        return f"{label} (the decision)" if is_decided else label
+
     name = advice_sentences.baseline_name(advice)
     baseline = estimate(advice, advice.baseline) if advice.baseline else None
-    rows = [[name, *cells(baseline), ""]] if baseline else []
+    rows = [[marked(name, baseline.choice), *cells(baseline), ""]] if baseline else []
     labelled = [
-        (choice.format + " (not recommended)" * (not choice.is_eligible), choice)
+        (marked(choice.format + " (not recommended)" * (not choice.is_eligible), choice), choice)
         for choice in advice.choices
     ]
     listed = [choice.benchmarks for choice in (advice.baseline, *advice.choices) if choice]

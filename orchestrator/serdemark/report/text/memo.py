@@ -59,11 +59,14 @@ def text(recommendations: Sequence[Recommendation], results: Results) -> str:
             "## Decision",
             f"**{escape(action_text(advice, decision))}** {escape(_reason(advice, decision))}",
         ]
+        if (quality := quality_of(results)) and quality.is_provisional:
+            sections.append(f"**This is provisional.** Quality: {quality.grade}. {quality.advice}")
         sections += ["## Libraries", _libraries(decision.choice)]
         if advice.options.rate:
+            decided = None if decision.action == "measure again" else decision.choice
             sections += [
                 f"## Cost at {cost.rate_text(advice)}",
-                _table(*cost.table(advice, decision.choice)),
+                _table(*cost.table(advice, decided)),
             ]
         sections += ["## Alternatives", _bullets(_alternatives(advice, decision))]
         sections += ["## Risks", _bullets(_risks(advice, decision, results))]
@@ -158,12 +161,14 @@ def _libraries(choice: Choice) -> str:
 
 def _alternatives(advice: Recommendation, decision: Decision) -> Iterator[str]:
     selected = decision.choice
-    for choice in (choice for choice in advice.choices if choice.benchmarks != selected.benchmarks):
+    alternatives = [choice for choice in advice.choices if choice.benchmarks != selected.benchmarks]
+    for choice in alternatives:
         libraries = joined([benchmark.id.library for benchmark in choice.benchmarks])
         yield (
             f"{choice.format}, with {libraries}: {_difference(advice, choice, selected)}, against "
             f"the decision. {_verdict_text(advice, choice, selected)}"
         )
+    yield from advice_sentences.noisy_times(alternatives)
     if advice.passed_over:
         yield next(advice_sentences.warnings(advice, []))
     yield from advice_sentences.column_note(advice)
@@ -174,6 +179,18 @@ def _verdict_text(advice: Recommendation, choice: Choice, selected: Choice) -> s
     """Say which rule keeps an alternative from replacing the selected choice."""
     if not choice.is_eligible:
         return f"Not recommended: {advice_sentences.objections(choice)}."
+    baseline = advice.baseline
+    if baseline and choice.format == baseline.format != selected.format:
+        if rules.verdict_on(estimate(advice, selected), estimate(advice, choice)) == "worthwhile":
+            return "The decision saves enough over it to justify a change of format."
+        if choice.benchmarks == baseline.benchmarks:
+            return "It is the baseline."
+        return f"Against the baseline, {_lowered(_rule_text(advice, choice, baseline))}"
+    return _rule_text(advice, choice, selected)
+
+
+def _rule_text(advice: Recommendation, choice: Choice, selected: Choice) -> str:
+    """Return the verdict on a change from the selected choice to another, as a sentence."""
     min_cores = rules.min_cores_for(choice, selected)
     change = "libraries" if choice.format == selected.format else "format"
     sentences: dict[rules.Verdict, str] = {
