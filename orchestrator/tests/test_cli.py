@@ -134,7 +134,8 @@ def test_a_run_never_overwrites_another(run):
 def test_a_second_run_builds_and_downloads_nothing(run, tmp_path):
     result = quick(tmp_path / "run", "--library", "node/avsc", "-d", NOTE)
     assert result.returncode == 0
-    assert not any(word in result.stderr for word in ("building", "installing", "download"))
+    steps = ("building", "installing", "download")
+    assert not any(step in result.stderr for step in steps), result.stderr
 
 
 def test_a_truncated_last_line_is_ignored_and_a_newer_format_rejected(run, tmp_path):

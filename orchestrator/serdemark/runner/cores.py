@@ -108,7 +108,7 @@ def working(log: Log) -> Iterator[None]:
 def _await(claim: Callable[[], list[T]], log: Log) -> list[T]:
     if not (claimed := claim()):
         log(
-            "Another serdemark run is building or measuring on the CPUs that this one may use. "
+            "Another serdemark run holds the CPUs that this one may use, to build or measure. "
             "Waiting until it releases them, which may be when it ends. Press Ctrl-C to stop."
         )
     while not claimed:
