@@ -183,7 +183,8 @@ def test_noise_in_the_codec_time_of_similar_outputs_is_no_saving(tmp_path):
     ]
     run = saved.write(tmp_path / "run", libraries)
     rows = json.loads(invoke("export", run, "--table", "compression").stdout)
-    assert {row["library"]: row["compress_ns"] for row in rows} == {
+    assert sorted(row["compress_ns"] for row in rows) == [100, 700, 800, 3000, 5000]
+    assert {row["library"]: row["cost_compress_ns"] for row in rows} == {
         **dict.fromkeys(["go/json", "go/sonic", "go/jsoniter"], 800),
         "go/json-v2": 5000,
         "go/protobuf": 100,

@@ -69,7 +69,7 @@ def test_each_compressed_figure_names_its_codec_and_batch(bench, tmp_path):
         invoke("recommend", results.run.folder, "--rate", "1/day", "--format", "json").stdout
     )
     assert cost["sent_bytes_per_day"] == pytest.approx(framed["kafka_bytes_per_message"])
-    assert cost["compress_cores"] * 86_400e9 == pytest.approx(framed["kafka_compress_ns"])
+    assert cost["compress_cores"] * 86_400e9 == pytest.approx(framed["cost_compress_ns"])
     assert cost["compressed_bytes_per_day"] == pytest.approx(framed["bytes_per_message"])
     assert all(heading in results_table.render(results) for heading in ("zstd alone", "lz4, 100"))
 

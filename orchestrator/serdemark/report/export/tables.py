@@ -135,22 +135,27 @@ def abilities(results: Results) -> Table:
 
 
 def compression(results: Results) -> Table:
-    """Return a row for each benchmark, codec and size of a batch."""
-    framed_keys = "bytes_per_message", "compress_ns", "decompress_ns"
+    """Return a row for each benchmark, codec and size of a batch.
 
-    def flat(row: Result, entry: Compressed) -> Row:
-        framed = next((other for other in row.in_kafka if other[:3] == (*entry[:2], False)), None)
-        values = {
-            "format": row.library.format,
-            **entry._asdict(),
-            **{f"kafka_{key}": framed and getattr(framed, key) for key in framed_keys},
-        }
-        return _identity(row.id) | values
+    It has the benchmark's own times, and the pooled ones that its cost is from.
+    """
+    cost_keys = "kafka_bytes_per_message", "cost_compress_ns", "cost_decompress_ns"
 
-    first_rows = (benchmark.first for benchmark in by_benchmark(results.measured))
-    rows = (flat(row, entry) for row in first_rows for entry in row.compressed)
-    kafka_keys = (f"kafka_{key}" for key in framed_keys)
-    return Table((*_ID_KEYS, "format", *Compressed._fields, *kafka_keys), rows)
+    def flat(row: Result, measured: Compressed, pooled: Compressed) -> Row:
+        framed = next((other for other in row.in_kafka if other[:3] == (*pooled[:2], False)), None)
+        sent = framed or pooled
+        costs = framed and framed.bytes_per_message, sent.compress_ns, sent.decompress_ns
+        values = {"format": row.library.format, **measured._asdict()}
+        return _identity(row.id) | values | dict(zip(cost_keys, costs, strict=True))
+
+    rows = (
+        flat(row, measured, pooled)
+        for row in (benchmark.first for benchmark in by_benchmark(results.measured))
+        for measured, pooled in zip(
+            results.measurements[row.id, row.operation].compressed(), row.compressed, strict=True
+        )
+    )
+    return Table((*_ID_KEYS, "format", *Compressed._fields, *cost_keys), rows)
 
 
 def load(results: Results) -> Table:
