@@ -116,6 +116,7 @@ class _ChartBuilder:
     def __init__(self, results: Results) -> None:
         self._results = results
         self._manifest = results.run.manifest
+        self._quality = quality_of(results)
 
     def operation(self, rows: Sequence[Result]) -> RowChart:
         """Return the chart of one operation, with all languages together."""
@@ -393,7 +394,7 @@ class _ChartBuilder:
             notes.append("† A sample is the mean of a batch of calls, so its candle is narrower.")
         if flags := sorted({flag for row in rows for flag in row.flags}):
             notes.append(f"* Flagged: {', '.join(flags)}.")
-        if (quality := quality_of(self._results)) and quality.grade == "poor":
+        if self._quality and self._quality.grade == "poor":
             notes.append("The run's quality is poor. Do not rank by it.")
         return [*notes, *self._common_notes(rows)]
 
