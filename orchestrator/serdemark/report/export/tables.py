@@ -5,6 +5,7 @@ from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
 from serdemark.advice.choice import Choice
+from serdemark.advice.cost import message_in_transit
 from serdemark.advice.decision import estimate
 from serdemark.advice.options import AdviceOptions
 from serdemark.advice.recommendation import Recommendation, compare
@@ -141,19 +142,20 @@ def compression(results: Results) -> Table:
     """
     cost_keys = "kafka_bytes_per_message", "cost_compress_ns", "cost_decompress_ns"
 
-    def flat(row: Result, measured: Compressed, pooled: Compressed) -> Row:
-        framed = next((other for other in row.in_kafka if other[:3] == (*pooled[:2], False)), None)
-        sent = framed or pooled
-        costs = framed and framed.bytes_per_message, sent.compress_ns, sent.decompress_ns
-        values = {"format": row.library.format, **measured._asdict()}
+    def flat(row: Result, entry: Compressed) -> Row:
+        framed = (
+            other.bytes_per_message for other in row.in_kafka if other[:3] == (*entry[:2], False)
+        )
+        options = AdviceOptions(codec=entry.codec, batch=entry.messages_per_batch)
+        message = message_in_transit(row, options)
+        costs = next(framed, None), message.compress_ns, message.decompress_ns
+        values = {"format": row.library.format, **entry._asdict()}
         return _identity(row.id) | values | dict(zip(cost_keys, costs, strict=True))
 
     rows = (
-        flat(row, measured, pooled)
+        flat(row, entry)
         for row in (benchmark.first for benchmark in by_benchmark(results.measured))
-        for measured, pooled in zip(
-            results.measurements[row.id, row.operation].compressed(), row.compressed, strict=True
-        )
+        for entry in results.measurements[row.id, row.operation].compressed()
     )
     return Table((*_ID_KEYS, "format", *Compressed._fields, *cost_keys), rows)
 
